@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22)
+project(rangefinder VERSION 0.1.0 LANGUAGES C CXX)
+
+set(SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+option(STRICT "Treat warnings as errors" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_FLAGS_DEBUG "-Og -g1")
+add_compile_definitions(_GNU_SOURCE)
+# Contracting a * b + c into one instruction would make results differ between processors.
+add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off
+                    -fno-math-errno -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<BOOL:${STRICT}>:-Werror>)
+add_link_options(-Wl,--as-needed -static-libstdc++)
+if(SANITIZE)
+    add_compile_options(-fsanitize=${SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET
+    glib-2.0>=2.72
+    jansson>=2.14
+    libsodium
+    uchardet
+)
+pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
+    libcurl
+    libmicrohttpd
+    libuv
+    libwebsockets
+    sqlite3
+)
+pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
+
+include(cmake/assets.cmake)
+add_subdirectory(engine)
+add_subdirectory(worker)
+add_subdirectory(generators)
+add_subdirectory(web)
+add_subdirectory(server)
+add_subdirectory(tests/unit EXCLUDE_FROM_ALL)

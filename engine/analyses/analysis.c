@@ -1,0 +1,74 @@
+#include "analyses/analysis.h"
+
+#include "base/error.h"
+#include "base/names.h"
+
+extern const analysis DESCRIBE_ANALYSIS;
+extern const analysis GENERATE_ANALYSIS;
+extern const analysis ERA_ANALYSIS;
+extern const analysis RERA_ANALYSIS;
+
+/* clang-format off */
+const analysis *const ANALYSES[] = {
+    &DESCRIBE_ANALYSIS,
+    &GENERATE_ANALYSIS,
+    &ERA_ANALYSIS,
+    &RERA_ANALYSIS,
+    NULL,
+};
+/* clang-format on */
+
+const option SAMPLING_OPTIONS[] = {
+    {"set", OPTION_ASSIGNMENTS, "Sets a parameter."},
+    {"metrics", OPTION_NAMES, "The metrics to measure, in place of the source's default ones.", .max = MAX_METRICS},
+    {"seed", OPTION_INTEGER, "The seed from which every random choice follows.", "1", 0, MAX_SEED},
+    {"timeout", OPTION_NUMBER, "How many seconds one sample may take.", "10", 0.01, 3600},
+    {NULL},
+};
+
+const option READING_OPTIONS[] = {
+    {"solid", OPTION_TEXT, "The solid tiles of level files: their characters (X#?), or names between commas.",
+     .max = 20000},
+    {NULL},
+};
+
+const analysis *analysis_require(const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const analysis *const *each = ANALYSES; *each; each++)
+        g_ptr_array_add(names, (char *)(*each)->name);
+    int found = names_require(name, names, "kind of analysis", error);
+    return found < 0 ? NULL : ANALYSES[found];
+}
+
+void analysis_option_lists(const analysis *analysis, const option *more, const option *lists[ANALYSIS_OPTION_LISTS])
+{
+    if (analysis->options)
+        *lists++ = analysis->options;
+    if (analysis->samples)
+        *lists++ = SAMPLING_OPTIONS;
+    *lists++ = READING_OPTIONS;
+    *lists++ = more;
+    *lists = NULL;
+}
+
+bundle *analysis_apply_reading_options(bundle *files, const json_t *options)
+{
+    json_auto_t *reading = json_object();
+    for (const option *each = READING_OPTIONS; each->name; each++)
+        json_copy_member(reading, options, each->name);
+    if (json_object_size(reading) == 0)
+        return bundle_ref(files);
+    bundle *changed = bundle_copy(files);
+    json_object_update(changed->options, reading);
+    return bundle_seal(changed);
+}
+
+batch *study_batch(const study *study, const subject *subject, settings *chosen, parameter_set *named, GError **error)
+{
+    g_autoptr(batch) created = batch_new(subject->about, (uint32_t)json_get_integer(study->options, "seed", 1));
+    if (!settings_from_json(subject->about, json_object_get(study->options, "set"), chosen, named, error) ||
+        !batch_choose_metrics(created, json_object_get(study->options, "metrics"), error))
+        return NULL;
+    return g_steal_pointer(&created);
+}

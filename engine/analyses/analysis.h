@@ -1,0 +1,51 @@
+/* An analysis: straight-line code that asks a sampler for tables and reduces them to a result. To add one, write a file
+ * that defines an `analysis`, and name it in the list in analysis.c. */
+#pragma once
+
+#include "analyses/sampler.h"
+#include "base/options.h"
+
+enum { MAX_SUBJECTS = 32, ANALYSIS_OPTION_LISTS = 5 };
+
+/* One use of an analysis. */
+typedef struct study {
+    const json_t *options; /* checked, with their defaults */
+    const subject *subjects[MAX_SUBJECTS];
+    size_t subject_count;
+    sampler *sampler; /* NULL during `check` */
+} study;
+
+typedef struct analysis {
+    const char *name;
+    const char *summary;
+    const char *reading; /* one sentence on how to read the result */
+    size_t min_sources, max_sources;
+    const option *options; /* its own */
+    bool samples;          /* it also takes SAMPLING_OPTIONS */
+    /* Optional. Refuses what can be refused without measuring, so that no job is made of it. */
+    bool (*check)(const study *study, GError **error);
+    json_t *(*run)(const study *study, GError **error);
+    /* The result, for a person at a terminal. */
+    void (*print)(const json_t *result, GString *text);
+} analysis;
+
+/* Ended by NULL. */
+extern const analysis *const ANALYSES[];
+
+/* set, metrics, seed and timeout. */
+extern const option SAMPLING_OPTIONS[];
+
+/* Options that change how a source's files are read. They become part of its bundle, and so of its identity. */
+extern const option READING_OPTIONS[];
+
+const analysis *analysis_require(const char *name, GError **error);
+
+/* All the options that the analysis takes, then `more` if it is not NULL, then NULL. */
+void analysis_option_lists(const analysis *analysis, const option *more, const option *lists[ANALYSIS_OPTION_LISTS]);
+
+/* The bundle with whichever READING_OPTIONS are among `options` put into it. */
+bundle *analysis_apply_reading_options(bundle *files, const json_t *options);
+
+/* A batch with the study's seed and metrics, and no points or rows yet. `chosen` gets the defaults with "set" applied,
+ * and `named`, if not NULL, the parameters that "set" named. */
+batch *study_batch(const study *study, const subject *subject, settings *chosen, parameter_set *named, GError **error);

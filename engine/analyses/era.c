@@ -1,0 +1,100 @@
+/* Expressive range analysis (Smith and Whitehead), and Danesh's randomised form of it. */
+#include "analyses/analysis.h"
+#include "analyses/tally.h"
+#include "base/error.h"
+
+enum { ERA_SAMPLES = 500 };
+
+static const option ERA_OPTIONS[] = {
+    {"samples", OPTION_INTEGER, "How many samples to take: 500 of a generator, or every row of files.", NULL, 1,
+     MAX_ROWS},
+    {NULL},
+};
+
+static const option RERA_OPTIONS[] = {
+    {"samples", OPTION_INTEGER, "How many samples to take.", "5000", 1, MAX_ROWS},
+    {"vary", OPTION_NAMES, "Held parameters to randomise as well.", .max = MAX_PARAMETERS},
+    {NULL},
+};
+
+static batch *plan(const study *study, bool randomised, GError **error)
+{
+    const description *about = study->subjects[0]->about;
+    settings chosen;
+    parameter_set named;
+    g_autoptr(batch) rows = study_batch(study, study->subjects[0], &chosen, &named, error);
+    if (!rows)
+        return NULL;
+    batch_add_point(rows, chosen.values);
+    size_t usual = about->rows > 0 ? about->rows : ERA_SAMPLES;
+    rows->rows = (size_t)json_get_integer(study->options, "samples", (gint64)usual);
+    if (about->rows > 0)
+        rows->rows = MIN(rows->rows, about->rows);
+    if (randomised &&
+        !settings_free_parameters(about, named, json_object_get(study->options, "vary"), &rows->varied, error))
+        return NULL;
+    if (randomised && about->parameter_count == 0)
+        return fail_null(error, ERROR_INPUT, "%s has no parameters to randomise. Use \"era\" for it.",
+                         study->subjects[0]->name);
+    return g_steal_pointer(&rows);
+}
+
+static json_t *survey_range(const study *study, bool randomised, GError **error)
+{
+    g_autoptr(batch) rows = plan(study, randomised, error);
+    if (!rows)
+        return NULL;
+    study->sampler->expect(study->sampler, rows->rows);
+    return tally_run(study->sampler, study->subjects[0], rows, error);
+}
+
+static bool check_era(const study *study, GError **error)
+{
+    g_autoptr(batch) rows = plan(study, false, error);
+    return rows != NULL;
+}
+
+static bool check_rera(const study *study, GError **error)
+{
+    g_autoptr(batch) rows = plan(study, true, error);
+    return rows != NULL;
+}
+
+static json_t *run_era(const study *study, GError **error)
+{
+    return survey_range(study, false, error);
+}
+
+static json_t *run_rera(const study *study, GError **error)
+{
+    return survey_range(study, true, error);
+}
+
+const analysis ERA_ANALYSIS = {
+    .name = "era",
+    .summary = "Sample a source at one setting, and measure its expressive range.",
+    .reading =
+        "Each bin counts the samples that came out with those two values: the brighter it is, the more often the "
+        "generator lands there.",
+    .min_sources = 1,
+    .max_sources = 1,
+    .options = ERA_OPTIONS,
+    .samples = true,
+    .check = check_era,
+    .run = run_era,
+    .print = tally_print,
+};
+
+const analysis RERA_ANALYSIS = {
+    .name = "rera",
+    .summary = "Sample a generator with random parameters, to see all that it can make.",
+    .reading =
+        "Every sample has its own random parameters, so an empty area is one that no setting is likely to reach.",
+    .min_sources = 1,
+    .max_sources = 1,
+    .options = RERA_OPTIONS,
+    .samples = true,
+    .check = check_rera,
+    .run = run_rera,
+    .print = tally_print,
+};

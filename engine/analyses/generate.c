@@ -1,0 +1,91 @@
+/* generate: the sample that a seed makes, with its metrics. */
+#include "analyses/analysis.h"
+#include "analyses/printing.h"
+#include "base/error.h"
+
+static const option OPTIONS[] = {
+    {"count", OPTION_INTEGER, "How many samples to make, from this seed and the ones after it.", "1", 1, 1000},
+    {NULL},
+};
+
+static batch *plan(const study *study, GError **error)
+{
+    settings chosen;
+    batch *rows = study_batch(study, study->subjects[0], &chosen, NULL, error);
+    for (gint64 i = 0; rows && i < json_get_integer(study->options, "count", 1); i++)
+        batch_add_row(rows, (uint32_t)(rows->seed + i) & MAX_SEED, chosen.values);
+    return rows;
+}
+
+static bool check(const study *study, GError **error)
+{
+    g_autoptr(batch) rows = plan(study, error);
+    return rows != NULL;
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    g_autoptr(batch) rows = plan(study, error);
+    if (!rows)
+        return NULL;
+    json_auto_t *samples = json_array();
+    bool any_succeeded = false;
+    for (size_t row = 0; row < rows->rows; row++) {
+        json_t *sample = sampler_fetch(study->sampler, study->subjects[0], rows, row, error);
+        if (!sample)
+            return NULL;
+        json_object_del(sample, "row");
+        json_copy_member(sample, json_object_get(sample, "picture"), "rows");
+        json_copy_member(sample, json_object_get(sample, "picture"), "output");
+        json_array_append_new(samples, sample);
+        any_succeeded = any_succeeded || !json_object_get(sample, "error");
+    }
+    json_t *first = json_array_get(samples, 0);
+    if (!any_succeeded)
+        return fail_null(error, ERROR_INPUT, "The sample with seed %u failed: %s", rows->seed,
+                         json_get_text(first, "error", ""));
+    json_t *result = json_copy(first);
+    if (rows->rows > 1)
+        json_object_set(result, "samples", samples);
+    return result;
+}
+
+static void print_sample(const json_t *sample, GString *text)
+{
+    const json_t *rows = json_object_get(sample, "rows");
+    for (size_t y = 0; y < json_array_size(rows); y++)
+        g_string_append_printf(
+            text, "%s\n", json_is_string(json_array_get(rows, y)) ? json_string_value(json_array_get(rows, y)) : "");
+    const char *texts[] = {json_get_text(json_object_get(sample, "picture"), "text", NULL),
+                           json_get_text(sample, "output", NULL), json_get_text(sample, "error", NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (texts[i])
+            g_string_append_printf(text, "%s%s", texts[i], g_str_has_suffix(texts[i], "\n") ? "" : "\n");
+    if (json_object_get(sample, "name"))
+        g_string_append_printf(text, "%s: ", json_get_text(sample, "name", ""));
+    else
+        g_string_append_printf(text, "seed %ld: ", json_get_integer(sample, "seed", 0));
+    print_assignments(text, json_object_get(sample, "metrics"));
+    g_string_append_c(text, '\n');
+}
+
+static void print(const json_t *result, GString *text)
+{
+    const json_t *samples = json_object_get(result, "samples");
+    print_sample(result, text);
+    for (size_t i = 1; i < json_array_size(samples); i++)
+        print_sample(json_array_get(samples, i), g_string_append_c(text, '\n'));
+}
+
+const analysis GENERATE_ANALYSIS = {
+    .name = "generate",
+    .summary = "Make the sample that a seed gives, with its metrics.",
+    .reading = "A seed and the parameters fix a sample, so any row of a run can be made again.",
+    .min_sources = 1,
+    .max_sources = 1,
+    .options = OPTIONS,
+    .samples = true,
+    .check = check,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,52 @@
+/* How an analysis reaches its sources. The server implements this with workers and the store; an analysis sees neither,
+ * and so is the same code on the command line, in a preview, and when it is replayed after a crash. */
+#pragma once
+
+#include "base/bundle.h"
+#include "base/table.h"
+
+/* A source as an analysis sees it. */
+typedef struct subject {
+    const char *name;
+    bundle *files;
+    description *about;
+} subject;
+
+typedef struct sampler sampler;
+
+/* What only one kind of source can do, or a look at one row. */
+typedef struct source_request {
+    const char *name;
+    json_t *arguments;
+    bool fresh;     /* in a new process, which is then thrown away */
+    double timeout; /* in seconds; 0 for the job's own */
+} source_request;
+
+typedef enum table_use {
+    TABLE_WORKING, /* a step on the way */
+    TABLE_SHOWN,   /* one of the job's tables, which people plot and export */
+} table_use;
+
+/* Every call but `call` must come from the analysis's own thread, and in the same order each time that it runs. */
+struct sampler {
+    /* Measures a batch, and gives its tables to `visit` in order. */
+    bool (*stream)(sampler *sampler, const subject *subject, batch *batch, table_use use, table_visitor *visit,
+                   void *context, GError **error);
+    json_t *(*call)(sampler *sampler, const subject *subject, const source_request *request, GError **error);
+    /* Opens a source that the analysis has put together. The subject lasts as long as the job. */
+    const subject *(*open)(sampler *sampler, const char *name, bundle *files, GError **error);
+    /* Says how many rows the whole analysis will measure. */
+    void (*expect)(sampler *sampler, size_t rows);
+    /* Shows the result so far to whoever is watching. */
+    void (*report)(sampler *sampler, json_t *partial);
+};
+
+/* A batch's rows as one table, for batches small enough to hold. */
+table *sampler_measure(sampler *sampler, const subject *subject, batch *batch, table_use use, GError **error);
+
+/* Makes one of a batch's rows again: {row, seed, parameters, metrics, picture}, with `error` if it failed. */
+json_t *sampler_fetch(sampler *sampler, const subject *subject, batch *batch, size_t row, GError **error);
+
+/* The arguments of the "fetch" call that makes that row, and the row's JSON from the call's answer. */
+json_t *fetch_arguments(const batch *batch, size_t row);
+json_t *fetch_to_row(batch *batch, size_t row, const json_t *answer);

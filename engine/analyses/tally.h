@@ -1,0 +1,10 @@
+/* The statistics of a run, taken as its tables go by. */
+#pragma once
+
+#include "analyses/sampler.h"
+
+/* Measures a batch as one of the job's tables, and gives {samples, failed, metrics: {name: summary}, failures}.
+ * It is an error if no row succeeds, and a generator whose first rows all fail is stopped early. */
+json_t *tally_run(sampler *sampler, const subject *subject, batch *batch, GError **error);
+
+void tally_print(const json_t *result, GString *text);

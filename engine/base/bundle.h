@@ -1,0 +1,43 @@
+/* A source's bytes, unopened: its files, the options for reading them, and any sources that it wraps. This is what is
+ * stored, hashed and sent to workers. A bundle never changes once it is sealed, and threads may share it. */
+#pragma once
+
+#include "base/digest.h"
+#include "base/json.h"
+
+enum { BUNDLE_MAX_FILES = 200000, BUNDLE_MAX_BYTES = 512 << 20 };
+
+typedef struct bundle_file {
+    char *name; /* relative, with / between folders */
+    GBytes *bytes;
+} bundle_file;
+
+typedef struct bundle {
+    GPtrArray *files;   /* of bundle_file, in natural order of name once sealed */
+    GPtrArray *members; /* of bundle */
+    json_t *options;    /* "kind" names the kind of source, where the files' names do not tell */
+    GBytes *packed;     /* set by sealing */
+    digest hash;        /* of `packed` */
+} bundle;
+
+bundle *bundle_new(void);
+void bundle_add_file(bundle *bundle, const char *name, GBytes *bytes);
+void bundle_add_member(bundle *bundle, struct bundle *member);
+bundle *bundle_seal(bundle *bundle);
+
+/* An unsealed bundle with the same contents. */
+bundle *bundle_copy(const bundle *bundle);
+
+bundle *bundle_unpack(GBytes *packed);
+
+static inline const bundle_file *bundle_file_at(const bundle *bundle, size_t index)
+{
+    return bundle->files->pdata[index];
+}
+
+/* The first file whose name ends so, or NULL. */
+const bundle_file *bundle_find_ending(const bundle *bundle, const char *ending);
+
+bundle *bundle_ref(bundle *bundle);
+void bundle_unref(bundle *bundle);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(bundle, bundle_unref)

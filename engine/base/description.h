@@ -1,0 +1,62 @@
+/* What a source says of itself. It travels as the JSON that `describe` prints:
+ *
+ *     content      "grid", or another word for what a row holds
+ *     parameters   [{name, type, min, max, default, held, choices}]
+ *     metrics      [{name, help, min, max, default}]
+ *     rows         how many there are, for a source that is not a generator; their "seeds" are 1, 2, 3...
+ *     items        [{name, size, tiles}], one a level or world; if there is one a row, they name the rows
+ *     notes        sentences on what was assumed or left out
+ *     unavailable  {metric: why this source lacks it}
+ */
+#pragma once
+
+#include "base/json.h"
+
+enum { MAX_PARAMETERS = 64, MAX_METRICS = 1024, MAX_NAME_BYTES = 200 };
+
+typedef enum parameter_type { PARAMETER_INT, PARAMETER_REAL, PARAMETER_BOOL, PARAMETER_CHOICE } parameter_type;
+
+/* Every value is carried as a double: a bool as 0 or 1, and a choice as its position. */
+typedef struct parameter {
+    const char *name;
+    parameter_type type;
+    double min, max, initial;
+    bool held;
+    json_t *choices;
+} parameter;
+
+typedef struct metric {
+    const char *name;
+    const char *help;
+    double min, max; /* NaN where the metric has no natural bound */
+    bool is_default;
+} metric;
+
+/* It never changes, and threads may share it. The strings belong to `json`. */
+typedef struct description {
+    json_t *json;
+    parameter *parameters;
+    metric *metrics;
+    size_t parameter_count, metric_count;
+    size_t rows; /* 0 for a generator */
+} description;
+
+/* For sources, which build their descriptions as JSON. */
+json_t *description_begin(const char *content);
+void description_add_parameter(json_t *description, const parameter *parameter);
+void description_add_metric(json_t *description, const metric *metric);
+void description_add_note(json_t *description, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Checks everything, since the JSON comes from a process that ran users' code. */
+description *description_parse(json_t *json, GError **error);
+
+/* Both give a position, or -1 and an error that offers the nearest name. */
+int description_find_parameter(const description *about, const char *name, GError **error);
+int description_find_metric(const description *about, const char *name, GError **error);
+
+/* The name of the row with this seed, or NULL if rows have none. */
+const char *description_row_name(const description *about, double seed);
+
+description *description_ref(description *about);
+void description_unref(description *about);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(description, description_unref)

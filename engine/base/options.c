@@ -1,0 +1,204 @@
+#include "base/options.h"
+
+#include "base/error.h"
+#include "base/names.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static const struct {
+    const char *schema_type;
+    const char *expected;
+} TYPES[] = {
+    [OPTION_INTEGER] = {"integer", "a whole number"},
+    [OPTION_NUMBER] = {"number", "a number"},
+    [OPTION_FLAG] = {"boolean", "true or false"},
+    [OPTION_TEXT] = {"string", "text"},
+    [OPTION_CHOICE] = {"string", "text"},
+    [OPTION_NAMES] = {"array", "a list of names"},
+    [OPTION_ASSIGNMENTS] = {"object", "an object of names and values"},
+    [OPTION_LIST] = {"array", "a list"},
+    [OPTION_OBJECT] = {"object", "an object"},
+};
+
+static bool is_numeric(const option *option)
+{
+    return option->type == OPTION_INTEGER || option->type == OPTION_NUMBER;
+}
+
+static bool holds_only_text(const json_t *list)
+{
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!json_is_string(json_array_get(list, i)))
+            return false;
+    return json_is_array(list);
+}
+
+static bool has_type(const option *option, const json_t *value)
+{
+    switch (option->type) {
+    case OPTION_INTEGER:
+        return json_is_number(value) && json_number_value(value) == floor(json_number_value(value));
+    case OPTION_NUMBER:
+        return json_is_number(value);
+    case OPTION_FLAG:
+        return json_is_boolean(value);
+    case OPTION_TEXT:
+    case OPTION_CHOICE:
+        return json_is_string(value);
+    case OPTION_NAMES:
+        return holds_only_text(value);
+    case OPTION_LIST:
+        return json_is_array(value);
+    default:
+        return json_is_object(value);
+    }
+}
+
+static json_t *check_value(const option *option, json_t *value, GError **error)
+{
+    if (!has_type(option, value))
+        return fail_null(error, ERROR_USAGE, "\"%s\" must be %s.", option->name, TYPES[option->type].expected);
+    if (is_numeric(option)) {
+        double number = json_number_value(value);
+        if (number < option->min || number > option->max)
+            return fail_null(error, ERROR_INPUT, "\"%s\" must be from %s to %s, not %s.", option->name,
+                             number_text(option->min).text, number_text(option->max).text, number_text(number).text);
+        return json_measure(number);
+    }
+    if (option->type == OPTION_CHOICE) {
+        g_autoptr(GPtrArray) choices = names_from_list(option->choices);
+        int chosen = names_require(json_string_value(value), choices, option->name, error);
+        return chosen < 0 ? NULL : json_string(option->choices[chosen]);
+    }
+    size_t length =
+        json_is_string(value) ? (size_t)g_utf8_strlen(json_string_value(value), -1) : json_array_size(value);
+    if (option->max > 0 && (double)length > option->max)
+        return fail_null(error, ERROR_INPUT, "\"%s\" may have at most %.0f %s, not %zu.", option->name, option->max,
+                         json_is_string(value) ? "characters" : "items", length);
+    return json_incref(value);
+}
+
+const option *options_require(const option *const *lists, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    for (; *lists; lists++)
+        for (const option *each = *lists; each->name; each++) {
+            g_ptr_array_add(names, (char *)each->name);
+            g_ptr_array_add(options, (option *)each);
+        }
+    g_autoptr(GError) unknown = NULL;
+    int found = names_require(name, names, "option", &unknown);
+    return found < 0 ? fail_null(error, ERROR_USAGE, "%s", unknown->message) : options->pdata[found];
+}
+
+json_t *options_check(const option *const *lists, const json_t *given, GError **error)
+{
+    if (!json_is_object(given))
+        return fail_null(error, ERROR_USAGE, "The options must be a JSON object.");
+    json_auto_t *checked = json_object();
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)given, name, value) {
+        const option *option = options_require(lists, name, error);
+        if (!option)
+            return NULL;
+        if (!json_is_null(value) && json_object_set_new(checked, option->name, check_value(option, value, error)) < 0)
+            return NULL;
+    }
+    for (; *lists; lists++)
+        for (const option *each = *lists; each->name; each++) {
+            if (json_object_get(checked, each->name))
+                continue;
+            if (each->required)
+                return fail_null(error, ERROR_USAGE, "\"%s\" is needed. %s", each->name, each->help);
+            if (each->fallback && !option_add_typed(each, each->fallback, checked, error))
+                return NULL;
+        }
+    return json_incref(checked);
+}
+
+static json_t *member_or_new(json_t *object, const char *name, json_t *(*make)(void))
+{
+    if (!json_object_get(object, name))
+        json_object_set_new(object, name, make());
+    return json_object_get(object, name);
+}
+
+static void add_names(json_t *list, const char *text)
+{
+    g_auto(GStrv) names = g_strsplit(text, ",", -1);
+    for (char **name = names; *name; name++)
+        if (*g_strstrip(*name))
+            json_array_append_new(list, json_text(*name));
+}
+
+static bool add_assignment(const option *option, json_t *assignments, const char *text, GError **error)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_auto(GStrv) sides = g_strsplit(valid, "=", 2);
+    if (g_strv_length(sides) != 2)
+        return fail(error, ERROR_USAGE, "\"%s\" takes NAME=VALUE, not \"%s\".", option->name, valid);
+    double number;
+    json_t *value = text_to_number(sides[1], &number) ? json_measure(number) : json_string(g_strstrip(sides[1]));
+    json_object_set_new(assignments, g_strstrip(sides[0]), value);
+    return true;
+}
+
+bool option_add_typed(const option *option, const char *text, json_t *given, GError **error)
+{
+    double number;
+    switch (option->type) {
+    case OPTION_INTEGER:
+    case OPTION_NUMBER:
+        if (!text_to_number(text, &number))
+            return fail(error, ERROR_USAGE, "\"%s\" must be %s, not \"%s\".", option->name,
+                        TYPES[option->type].expected, text);
+        return json_object_set_new(given, option->name, json_measure(number)) == 0;
+    case OPTION_FLAG:
+        if (!g_str_equal(text, "true") && !g_str_equal(text, "false"))
+            return fail(error, ERROR_USAGE, "\"%s\" must be true or false, not \"%s\".", option->name, text);
+        return json_object_set_new(given, option->name, json_boolean(g_str_equal(text, "true"))) == 0;
+    case OPTION_TEXT:
+    case OPTION_CHOICE:
+        return json_object_set_new(given, option->name, json_text(text)) == 0;
+    case OPTION_NAMES:
+        add_names(member_or_new(given, option->name, json_array), text);
+        return true;
+    case OPTION_ASSIGNMENTS:
+        return add_assignment(option, member_or_new(given, option->name, json_object), text, error);
+    default:
+        return json_object_set_new(given, option->name, json_parse(text, strlen(text), option->name, error)) == 0;
+    }
+}
+
+static json_t *option_schema(const option *option)
+{
+    json_t *schema = json_pack("{s:s, s:s}", "type", TYPES[option->type].schema_type, "description", option->help);
+    if (is_numeric(option)) {
+        json_object_set_new(schema, "minimum", json_measure(option->min));
+        json_object_set_new(schema, "maximum", json_measure(option->max));
+    }
+    if (option->type == OPTION_NAMES)
+        json_object_set_new(schema, "items", json_pack("{s:s}", "type", "string"));
+    for (const char *const *choice = option->choices; choice && *choice; choice++)
+        json_array_append_new(member_or_new(schema, "enum", json_array), json_string(*choice));
+    json_auto_t *defaults = json_object();
+    if (option->fallback && option_add_typed(option, option->fallback, defaults, NULL))
+        json_object_set(schema, "default", json_object_get(defaults, option->name));
+    return schema;
+}
+
+json_t *options_schema(const option *const *lists)
+{
+    json_t *schema = json_pack("{s:s, s:b, s:{}}", "type", "object", "additionalProperties", false, "properties");
+    for (; *lists; lists++)
+        for (const option *each = *lists; each->name; each++) {
+            json_object_set_new(json_object_get(schema, "properties"), each->name, option_schema(each));
+            if (each->required)
+                json_array_append_new(member_or_new(schema, "required", json_array), json_string(each->name));
+        }
+    return schema;
+}

@@ -1,0 +1,39 @@
+/* What every reader of level files produces: levels that share one legend. */
+#pragma once
+
+#include "base/bundle.h"
+#include "grid/grid.h"
+
+typedef struct level {
+    char *name;
+    int width, height;
+    uint8_t *tiles; /* in reading order; positions in the set's legend */
+} level;
+
+typedef struct level_set {
+    GPtrArray *levels;
+    legend legend; /* the files' own tiles start at LEGEND_FIRST_OWN_TILE, under the files' own names */
+    int tile_count;
+    GHashTable *tiles_by_name;
+} level_set;
+
+void level_set_init(level_set *set);
+void level_set_clear(level_set *set);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(level_set, level_set_clear)
+
+/* The tile of this name, which is added if it is new. Gives -1 if the legend is full. A name of one character is also
+ * the tile's glyph. */
+int level_set_tile(level_set *set, const char *name, GError **error);
+
+/* Adds a level, with its tiles left for the caller to fill. */
+level *level_set_add(level_set *set, const char *name, gint64 width, gint64 height, GError **error);
+
+typedef struct level_format {
+    bool (*claims)(const bundle_file *file);
+    /* `files` has the options, and the other files that this one may refer to. An error need not name the file. */
+    bool (*read)(const bundle *files, const bundle_file *file, level_set *set, GError **error);
+} level_format;
+
+/* Reads a file in whichever format claims it. On an error, the set is left as it was. */
+bool level_set_read(level_set *set, const bundle *files, const bundle_file *file, GError **error);
+bool level_format_exists_for(const bundle_file *file);

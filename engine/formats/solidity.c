@@ -1,0 +1,164 @@
+#include "formats/solidity.h"
+
+#include "base/description.h"
+#include "base/error.h"
+#include "base/names.h"
+#include "base/text.h"
+
+#include <string.h>
+
+/* A character means different things in different games (# is a ladder in Lode Runner), so a convention applies only
+ * if the levels use its background tile and nothing that it does not know. */
+static const struct convention {
+    const char *name;
+    const char *background;
+    const char *solid, *open;
+} CONVENTIONS[] = {
+    {"Mario levels", "-", "X#SCUL?@Q!DtT<>[]*Bb", "-o|%MF12gEGkKrRyY"},
+    {"dungeon maps", ".", "#", ". SE@<>+"},
+    {"dungeon maps", " ", "#", ". SE@<>+"},
+    {"maps of ones and zeros", "0", "1", "0"},
+};
+
+static tile_kind *own_tiles(level_set *set, int *count)
+{
+    *count = set->tile_count - LEGEND_FIRST_OWN_TILE;
+    return set->legend.tiles + LEGEND_FIRST_OWN_TILE;
+}
+
+static bool is_one_of(const tile_kind *tile, const char *characters)
+{
+    return g_utf8_strlen(tile->name, -1) == 1 && strstr(characters, tile->name);
+}
+
+static char *list_tiles(level_set *set, bool solid)
+{
+    int count;
+    const tile_kind *tiles = own_tiles(set, &count);
+    GString *list = g_string_new("");
+    for (int i = 0; i < count; i++)
+        if (tiles[i].solid == solid)
+            g_string_append_printf(list, "%s%s", list->len ? " " : "",
+                                   g_str_equal(tiles[i].name, " ") ? "space" : tiles[i].name);
+    return g_string_free(list->len ? list : g_string_append(list, "none"), false);
+}
+
+/* "X#?" for tiles of one character; "wall,rock" for tiles with longer names. */
+static bool apply_option(level_set *set, const char *option, GError **error)
+{
+    int count;
+    tile_kind *tiles = own_tiles(set, &count);
+    g_auto(GStrv) names = g_strsplit(option, ",", -1);
+    bool all_characters = true;
+    for (int i = 0; i < count; i++)
+        all_characters = all_characters && g_utf8_strlen(tiles[i].name, -1) == 1;
+    bool any = false;
+    for (int i = 0; i < count; i++) {
+        tiles[i].solid =
+            all_characters ? is_one_of(&tiles[i], option) : g_strv_contains((const char **)names, tiles[i].name);
+        any = any || tiles[i].solid;
+    }
+    if (any || !*option)
+        return true;
+    g_autofree char *all = list_tiles(set, false);
+    return fail(error, ERROR_INPUT, "The levels have none of the solid tiles \"%s\". Their tiles are: %s", option, all);
+}
+
+static bool has_solid_tag(const json_t *tags)
+{
+    for (size_t i = 0; i < json_array_size(tags); i++) {
+        const char *tag = json_string_value(json_array_get(tags, i));
+        if (tag && g_ascii_strcasecmp(tag, "solid") == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Finds {"tiles": {"X": ["solid", "ground"], ...}}. A legend that cannot be read must not be passed over for a guess.
+ */
+static bool find_legend(const bundle *files, const bundle_file **found, json_t **tags, GError **error)
+{
+    for (guint i = 0; i < files->files->len; i++) {
+        const bundle_file *file = bundle_file_at(files, i);
+        if (!name_has_ending(file->name, ".json") || level_format_exists_for(file))
+            continue;
+        g_autofree char *text = text_decode(file->bytes, NULL);
+        if (!text || !strstr(text, "\"tiles\""))
+            continue;
+        json_auto_t *json = json_parse(text, strlen(text), file->name, error);
+        json_t *tiles = json_object_get(json, "tiles");
+        if (!json)
+            return false;
+        if (!json_is_object(tiles))
+            continue;
+        if (*tags && !json_equal(*tags, tiles))
+            return fail(error, ERROR_INPUT, "%s and %s are different legends. Open one game's levels at a time.",
+                        (*found)->name, file->name);
+        json_decref(*tags);
+        *found = file;
+        *tags = json_incref(tiles);
+    }
+    return true;
+}
+
+static void apply_legend(level_set *set, const char *file_name, const json_t *tags, json_t *description)
+{
+    int count;
+    tile_kind *tiles = own_tiles(set, &count);
+    for (int i = 0; i < count; i++) {
+        tiles[i].solid = has_solid_tag(json_object_get(tags, tiles[i].name));
+        if (!json_object_get(tags, tiles[i].name))
+            description_add_note(description, "%s does not list the tile \"%s\", which was taken as open.", file_name,
+                                 tiles[i].name);
+    }
+}
+
+static bool apply_convention(level_set *set, const struct convention *convention)
+{
+    int count;
+    tile_kind *tiles = own_tiles(set, &count);
+    if (!g_hash_table_contains(set->tiles_by_name, convention->background))
+        return false;
+    for (int i = 0; i < count; i++)
+        if (!is_one_of(&tiles[i], convention->solid) && !is_one_of(&tiles[i], convention->open))
+            return false;
+    for (int i = 0; i < count; i++)
+        tiles[i].solid = is_one_of(&tiles[i], convention->solid);
+    return true;
+}
+
+static bool guess(level_set *set, json_t *description)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(CONVENTIONS); i++)
+        if (apply_convention(set, &CONVENTIONS[i])) {
+            g_autofree char *solid = list_tiles(set, true);
+            description_add_note(description,
+                                 "There is no legend, so these were read as %s, with the solid tiles assumed to be: %s "
+                                 "(the option \"solid\" changes this).",
+                                 CONVENTIONS[i].name, solid);
+            return true;
+        }
+    g_autofree char *all = list_tiles(set, false);
+    description_add_note(description,
+                         "There is no legend, and the tiles follow no plain convention. To measure density and the "
+                         "like, say which are solid with the option \"solid\". The tiles are: %s",
+                         all);
+    return false;
+}
+
+bool solidity_decide(level_set *set, const bundle *files, json_t *description, bool *known, GError **error)
+{
+    *known = true;
+    const char *option = json_get_text(files->options, "solid", NULL);
+    if (option)
+        return apply_option(set, option, error);
+    const bundle_file *legend_file = NULL;
+    json_auto_t *tags = NULL;
+    if (!find_legend(files, &legend_file, &tags, error))
+        return false;
+    if (tags)
+        apply_legend(set, legend_file->name, tags, description);
+    else
+        *known = guess(set, description);
+    return true;
+}

@@ -1,0 +1,125 @@
+/* The largest region, by flooding. Most maps have one region that holds most of their floor, and finding it is proof
+ * enough. Maps of many small regions, and winding ones, go to the census instead. */
+#include "grid/kernels/lanes.h"
+
+enum { MAX_FLOODS = 4, MAX_ROUNDS = 40 };
+
+/* Adding a seed to its run carries along the run to its eastern end. No carry runs west, so there the water moves one
+ * cell a sweep: longer strides cost more than the sweeps that they save. */
+SPECIALISED lanes spread(lanes seeds, lanes open)
+{
+    return seeds | (open & (~(open + seeds) | seeds >> 1));
+}
+
+/* Lets the water run down (1) or up (-1) one strip, and gives the cells that it newly reached. */
+SPECIALISED lanes sweep(strip water, const lanes *open, int direction)
+{
+    lanes *reached = (lanes *)water.rows;
+    ptrdiff_t row = direction > 0 ? 0 : water.height - 1;
+    lanes incoming = direction > 0 ? strip_north(water, row) : strip_south(water, row);
+    lanes gained = lanes_of(0);
+    for (ptrdiff_t left = water.height; left > 0; left--, row += direction) {
+        lanes before = reached[row];
+        if (water.has_west)
+            incoming |= reached[row - water.height] >> 63;
+        if (water.has_east)
+            incoming |= reached[row + water.height] << 63;
+        incoming = spread(before | (incoming & open[row]), open[row]);
+        reached[row] = incoming;
+        gained |= incoming ^ before;
+    }
+    return gained;
+}
+
+static bool flood_lone_strip(const rf_grid *grid, const lanes *open, lanes *reached)
+{
+    strip water = strip_alone(grid, reached);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        lanes gained = sweep(water, open, 1);
+        if (!lanes_any(gained | sweep(water, open, -1)))
+            return true;
+    }
+    return false;
+}
+
+/* Gives false if the flood is taking longer than the census would. */
+static bool flood(const rf_grid *grid, const lanes *open, lanes *reached)
+{
+    if (grid->strips == 1)
+        return flood_lone_strip(grid, open, reached);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        lanes gained = lanes_of(0);
+        for (int turn = 0; turn < grid->strips; turn++) {
+            int index = round % 2 ? grid->strips - 1 - turn : turn;
+            strip water = strip_at(grid, reached, index);
+            const lanes *strip_open = open + (ptrdiff_t)index * grid->band_height;
+            gained |= sweep(water, strip_open, 1);
+            gained |= sweep(water, strip_open, -1);
+        }
+        if (!lanes_any(gained))
+            return true;
+    }
+    return false;
+}
+
+/* Wets one cell in a run of 16, 8 or 4 open cells, where a large region is likely. Gives false if there is none. */
+static bool place_spring(const rf_grid *grid, const lanes *open, lanes *reached)
+{
+    size_t vectors = plane_vectors(grid);
+    size_t middle = (size_t)(grid->strips / 2) * (size_t)grid->band_height;
+    memset(reached, 0, vectors * sizeof *reached);
+    for (int doublings = 4; doublings >= 2; doublings--)
+        for (size_t step = 0; step < vectors; step++) {
+            size_t i = middle + step < vectors ? middle + step : middle + step - vectors;
+            lanes wide = open[i];
+            for (int stride = 1; stride < 1 << doublings; stride *= 2)
+                wide &= wide >> stride;
+            if (!lanes_any(wide))
+                continue;
+            int lane = GRID_BANDS / 2;
+            while (!wide[lane])
+                lane = (lane + GRID_BANDS - 1) % GRID_BANDS;
+            lanes chosen = (lanes)((signed_lanes){0, 1, 2, 3} == lane);
+            reached[i] = wide & -wide & chosen;
+            return true;
+        }
+    return false;
+}
+
+/* Noise has runs that average under two and a half cells, and no large region unless nearly two thirds of it is open.
+ */
+static bool is_speckled(const rf_grid *grid, size_t open_cells)
+{
+    if (open_cells * 8 > grid_cells(grid) * 5)
+        return false;
+    size_t vectors = plane_vectors(grid);
+    const lanes *open = (const lanes *)grid->open;
+    lanes *starts = arena_new(grid->arena, lanes, vectors);
+    for (size_t i = 0; i < vectors; i++)
+        starts[i] = open[i] & ~(open[i] << 1);
+    return plane_count(starts, vectors) * 5 > open_cells * 2;
+}
+
+size_t KERNEL(largest_region)(const rf_grid *grid, size_t open_cells)
+{
+    size_t vectors = plane_vectors(grid);
+    lanes *reached = arena_new(grid->arena, lanes, 2 * vectors);
+    lanes *dry = reached + vectors;
+    rf_grid rest = *grid;
+    size_t largest = 0;
+    for (int floods = is_speckled(grid, open_cells) ? 0 : MAX_FLOODS; floods > 0; floods--) {
+        const lanes *open = (const lanes *)rest.open;
+        if (!place_spring(grid, open, reached) || !flood(grid, open, reached))
+            break;
+        size_t size = plane_count(reached, vectors);
+        largest = MAX(largest, size);
+        open_cells -= size;
+        if (largest >= open_cells)
+            return largest;
+        for (size_t i = 0; i < vectors; i++)
+            dry[i] = open[i] & ~reached[i];
+        rest.open = (uint64_t *)dry;
+    }
+    size_t largest_of_the_rest = KERNEL(census)(&rest).largest;
+    return MAX(largest, largest_of_the_rest);
+}

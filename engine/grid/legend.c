@@ -1,0 +1,44 @@
+#include "grid/legend.h"
+
+#include "base/json.h"
+
+#include <rangefinder.h>
+
+enum { FIRST_SPARE_GLYPH = 0x100 };
+
+static gunichar default_glyph(int tile)
+{
+    static const char READABLE[] = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    return tile < (int)strlen(READABLE) ? (gunichar)READABLE[tile] : (gunichar)(FIRST_SPARE_GLYPH + tile);
+}
+
+const legend *legend_plain(void)
+{
+    static legend plain;
+    static gsize ready;
+    if (g_once_init_enter(&ready)) {
+        for (int tile = 0; tile < LEGEND_TILES; tile++)
+            legend_define(&plain, tile, "", default_glyph(tile), false, TILE_NO_COLOUR);
+        legend_define(&plain, RF_FLOOR, "floor", '.', false, TILE_NO_COLOUR);
+        legend_define(&plain, RF_WALL, "wall", '#', true, TILE_NO_COLOUR);
+        g_once_init_leave(&ready, 1);
+    }
+    return &plain;
+}
+
+void legend_define(legend *legend, int tile, const char *name, gunichar glyph, bool solid, uint32_t colour)
+{
+    tile_kind *kind = &legend->tiles[tile];
+    *kind = (tile_kind){.glyph = glyph, .colour = colour, .solid = solid};
+    g_strlcpy(kind->name, name, sizeof kind->name);
+}
+
+json_t *legend_tile_to_json(const legend *legend, int tile)
+{
+    const tile_kind *kind = &legend->tiles[tile];
+    char glyph[8] = "";
+    g_unichar_to_utf8(kind->glyph, glyph);
+    json_t *colour = kind->colour < TILE_NO_COLOUR ? json_sprintf("#%06x", kind->colour) : NULL;
+    return json_pack("{s:o, s:o, s:b, s:o*}", "name", json_text(*kind->name ? kind->name : glyph), "glyph",
+                     json_text(glyph), "solid", kind->solid, "colour", colour);
+}

@@ -1,0 +1,29 @@
+/* What each of a source's 256 tiles is: its name, its character, its colour and whether it blocks the way. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { LEGEND_TILES = 256, LEGEND_FIRST_OWN_TILE = 2, TILE_NAME_BYTES = 64, TILE_NO_COLOUR = 0x1000000 };
+
+typedef struct tile_kind {
+    char name[TILE_NAME_BYTES]; /* empty if the source has no such tile */
+    gunichar glyph;
+    uint32_t colour; /* 0xRRGGBB, or TILE_NO_COLOUR to let the client choose */
+    bool solid;
+} tile_kind;
+
+/* Tile 0 is always open and tile 1 always solid, so that a grid of only those two is just its bits. */
+typedef struct legend {
+    tile_kind tiles[LEGEND_TILES];
+} legend;
+
+/* Floor and wall. The other tiles are open and unnamed, and each has a character of its own. */
+const legend *legend_plain(void);
+
+void legend_define(legend *legend, int tile, const char *name, gunichar glyph, bool solid, uint32_t colour);
+
+/* {name, glyph, solid, colour} */
+json_t *legend_tile_to_json(const legend *legend, int tile);

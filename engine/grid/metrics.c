@@ -1,0 +1,111 @@
+#include "grid/metrics.h"
+
+#include "grid/paths.h"
+
+survey survey_begin(const rf_grid *grid)
+{
+    return (survey){.grid = grid, .open_cells = kernels->count_open(grid)};
+}
+
+static const region_census *census_of(survey *survey)
+{
+    if (!survey->has_census)
+        survey->census = kernels->census(survey->grid);
+    survey->has_census = true;
+    return &survey->census;
+}
+
+double survey_tile_share(survey *survey, int tile)
+{
+    if (!survey->tile_counts) {
+        survey->tile_counts = arena_new(survey->grid->arena, size_t, LEGEND_TILES);
+        grid_count_tiles(survey->grid, survey->tile_counts);
+    }
+    return (double)survey->tile_counts[tile] / (double)grid_cells(survey->grid);
+}
+
+static double density(survey *survey)
+{
+    size_t cells = grid_cells(survey->grid);
+    return (double)(cells - survey->open_cells) / (double)cells;
+}
+
+/* A map with no floor has no openness, which is not the same as 0. The same goes for the next few. */
+static double openness(survey *survey)
+{
+    if (survey->open_cells == 0)
+        return NAN;
+    return (double)kernels->count_clear(survey->grid) / (double)survey->open_cells;
+}
+
+static double connectedness(survey *survey)
+{
+    if (survey->open_cells == 0)
+        return NAN;
+    return (double)kernels->largest_region(survey->grid, survey->open_cells) / (double)survey->open_cells;
+}
+
+static double longest_path(survey *survey)
+{
+    if (survey->open_cells == 0)
+        return NAN;
+    rf_point one_end = grid_farthest_from(survey->grid, census_of(survey)->in_largest).cell;
+    return grid_farthest_from(survey->grid, one_end).steps;
+}
+
+static double region_count(survey *survey)
+{
+    return (double)census_of(survey)->count;
+}
+
+static double dead_ends(survey *survey)
+{
+    return (double)kernels->count_dead_ends(survey->grid);
+}
+
+static double symmetry(survey *survey)
+{
+    const rf_grid *grid = survey->grid;
+    int pairs_a_row = grid->width / 2;
+    if (pairs_a_row == 0)
+        return 1;
+    const uint8_t *row = grid_tiles(grid);
+    int matches = 0;
+    for (int y = 0; y < grid->height; y++, row += grid->width)
+        for (int x = 0; x < pairs_a_row; x++)
+            matches += row[x] == row[grid->width - 1 - x];
+    return (double)matches / (pairs_a_row * grid->height);
+}
+
+static double tile_entropy(survey *survey)
+{
+    double bits = 0;
+    for (int tile = 0; tile < (survey->grid->tiles ? LEGEND_TILES : LEGEND_FIRST_OWN_TILE); tile++) {
+        double share = survey_tile_share(survey, tile);
+        if (share > 0)
+            bits -= share * log2(share);
+    }
+    return bits;
+}
+
+const grid_metric GRID_METRICS[] = {
+    {{"density", "The share of all cells that are solid.", 0, 1, true}, density, true},
+    {{"openness", "The share of open cells with no solid cell among their eight neighbours.", 0, 1, true},
+     openness,
+     true},
+    {{"connectedness", "The share of open cells that lie in the largest region.", 0, 1, true}, connectedness, true},
+    {{"region_count", "How many separate open regions there are.", 0, NAN, false}, region_count, true},
+    {{"longest_path", "The steps between two far ends of the largest region, found by two sweeps.", 0, NAN, false},
+     longest_path,
+     true},
+    {{"dead_ends", "How many open cells have exactly one open cell among their four neighbours.", 0, NAN, false},
+     dead_ends,
+     true},
+    {{"symmetry", "The share of cells that hold the same tile as their mirror image, left to right.", 0, 1, false},
+     symmetry,
+     false},
+    {{"tile_entropy", "The entropy of the tiles' shares, in bits. A more even mix scores higher.", 0, NAN, false},
+     tile_entropy,
+     false},
+    {{NULL}, NULL, false},
+};

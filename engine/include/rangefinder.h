@@ -1,0 +1,129 @@
+/* rangefinder.h: all that a generator's author includes.
+ *
+ * A generator is a function that makes one piece of content from a sample's random numbers:
+ *
+ *     #include <rangefinder.h>
+ *
+ *     static double wall_chance = 0.3;
+ *     RF_TUNABLE(wall_chance, 0.0, 0.6);
+ *
+ *     static rf_grid *scatter(rf_sample *sample)
+ *     {
+ *         rf_grid *map = rf_grid_new(sample, 40, 40);
+ *         rf_grid_scatter(sample, map, wall_chance);
+ *         return map;
+ *     }
+ *     RF_GENERATOR(scatter);
+ *
+ * `rangefinder era scatter.c` compiles it and plots what it makes. The same seed and parameters must give the same
+ * content, so take randomness from the sample (or from rand(), which is seeded for you) and carry nothing over from
+ * one sample to the next. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/* One call of the generator: its random numbers and its memory. */
+typedef struct rf_sample rf_sample;
+
+/* A rectangle of tiles. (0, 0) is the top left. */
+typedef struct rf_grid rf_grid;
+
+typedef struct rf_point {
+    int x, y;
+} rf_point;
+
+/* ---- Annotations: write them at file level, after what they name. ---- */
+
+/* The generator: `rf_grid *f(rf_sample *)`, or `void *f(rf_sample *)` for content of any other kind. */
+#define RF_GENERATOR(function) RF_DECLARE_GENERATOR(function)
+
+/* A parameter: an int, bool, float or double variable. Its initial value is the default. */
+#define RF_TUNABLE(variable, low, high) RF_DECLARE_PARAMETER(variable, .min = (low), .max = (high))
+
+/* A parameter that randomised ERA and tuning hold still unless asked, such as a map's size. */
+#define RF_HELD(variable, low, high) RF_DECLARE_PARAMETER(variable, .min = (low), .max = (high), .held = true)
+
+/* An int variable that holds the position of one of these names. Analyses treat the names as unordered. */
+#define RF_CHOICE(variable, ...) RF_DECLARE_PARAMETER(variable, .choices = (const char *const[]){__VA_ARGS__, NULL})
+
+/* A metric: `double f(const rf_grid *)`, or `double f(const void *)`. NAN means "undefined for this content".
+ * A sentence that defines it may follow: RF_METRIC(rooms, "How many rooms were placed."). */
+#define RF_METRIC(function, ...) RF_DECLARE_METRIC(function, "" __VA_ARGS__)
+
+/* A tile from 2 to 255, or a new look for RF_FLOOR or RF_WALL: RF_TILE(2, "lava", '~', RF_OPEN, 0xe4572e). */
+#define RF_TILE(tile, name, glyph, solid, colour) RF_DECLARE_TILE(tile, name, glyph, solid, colour)
+
+enum { RF_FLOOR = 0, RF_WALL = 1 };
+enum { RF_OPEN = 0, RF_SOLID = 1 };
+
+/* ---- The sample ---- */
+
+/* Zeroed memory that is freed with the sample. */
+void *rf_alloc(rf_sample *sample, size_t bytes);
+
+/* Gives up on this sample. Its row records the reason, and the run goes on. */
+_Noreturn void rf_fail(rf_sample *sample, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* ---- Random numbers ---- */
+
+/* Uniform, from 0 up to but not including 1. */
+static inline double rf_random(rf_sample *sample);
+
+/* Uniform, from `low` to `high`, both included. */
+static inline int rf_random_int(rf_sample *sample, int low, int high);
+
+/* Normal, with mean 0 and standard deviation 1. */
+double rf_random_normal(rf_sample *sample);
+
+/* Puts `count` items of `size` bytes each in a random order. */
+void rf_shuffle(rf_sample *sample, void *items, size_t count, size_t size);
+
+/* Smooth gradient noise from -1 to 1, with features about one unit across. Each further octave adds detail of half the
+ * size. The landscape is fixed by the sample's seed, and reading it uses up no random numbers. */
+double rf_noise(const rf_sample *sample, double x, double y, int octaves);
+
+/* ---- Grids ---- */
+
+/* A grid of floor, freed with the sample. A side is 1 to 16,384 cells, and a grid at most 16,777,216 cells. */
+rf_grid *rf_grid_new(rf_sample *sample, int width, int height);
+rf_grid *rf_grid_copy(const rf_grid *grid);
+
+static inline int rf_grid_width(const rf_grid *grid);
+static inline int rf_grid_height(const rf_grid *grid);
+
+/* Beyond the edge, reading gives RF_WALL and writing does nothing. */
+static inline int rf_grid_get(const rf_grid *grid, int x, int y);
+static inline void rf_grid_set(rf_grid *grid, int x, int y, int tile);
+static inline bool rf_grid_is_solid(const rf_grid *grid, int x, int y);
+
+/* Sets every cell of a rectangle. */
+void rf_grid_fill(rf_grid *grid, int x, int y, int width, int height, int tile);
+
+/* How many cells hold this tile. */
+int rf_grid_count(const rf_grid *grid, int tile);
+
+/* Makes each cell a wall with this chance, and floor otherwise. */
+void rf_grid_scatter(rf_sample *sample, rf_grid *grid, double wall_chance);
+
+/* One step of a cellular automaton over the eight neighbours; those beyond the edge count as solid. A solid cell with
+ * at most `death_limit` solid neighbours becomes floor, and an open cell with at least `birth_limit` becomes wall. */
+void rf_grid_step(rf_grid *grid, int death_limit, int birth_limit);
+
+/* ---- Regions and paths: open cells join up, down, left and right. ---- */
+
+/* Numbers the open regions from 0, in reading order. Cell (x, y) is at [y * width + x]; solid cells hold -1. */
+int *rf_grid_regions(const rf_grid *grid, int *count);
+
+/* Walls up every open region but the largest. */
+void rf_grid_keep_largest_region(rf_grid *grid);
+
+/* The steps from `start` to each cell, at [y * width + x]; -1 where it cannot be reached. */
+int *rf_grid_distances(const rf_grid *grid, rf_point start);
+
+/* The cells of a shortest path, both ends included. Where there is none, gives NULL and a length of 0. */
+rf_point *rf_grid_path(const rf_grid *grid, rf_point start, rf_point goal, int *length);
+
+#include "rangefinder_inline.h"

@@ -1,0 +1,94 @@
+/* A generator written in C as a source. The daemon has compiled it already. */
+#include "base/error.h"
+#include "sources/c/library.h"
+#include "sources/source.h"
+
+#include <float.h>
+
+typedef struct c_generator {
+    source source;
+    c_library library;
+    bool makes_grids;
+} c_generator;
+
+static content make(source *source, rf_sample *sample, const double *settings)
+{
+    const c_generator *generator = (c_generator *)source;
+    const c_library *library = &generator->library;
+    for (guint i = 0; i < library->variables->len; i++)
+        c_variable_set(&g_array_index(library->variables, c_variable, i).annotation, settings[i]);
+    if (library->uses_rand) {
+        /* srand takes 0 for 1, and nearby seeds start nearby streams. */
+        unsigned seed = (unsigned)rf_mix_bits(sample->seed + 1ULL);
+        srand(seed);
+        srand48(seed);
+    }
+    void *made = library->generate(sample);
+    if (!made)
+        rf_fail(sample, "%s returned NULL", library->generator_name);
+    return (content){generator->makes_grids ? made : NULL, made};
+}
+
+static double measure(source *source, rf_sample *sample, content content, size_t metric)
+{
+    return g_array_index(((c_generator *)source)->library.metrics, c_metric, metric).function(content.value);
+}
+
+static const source_methods METHODS = {.make = make, .measure = measure};
+
+/* 0.3f is not 0.3, but it is what the author wrote. */
+static double as_written(const rf_parameter_annotation *variable, double value)
+{
+    if (variable->type != RF_FLOAT)
+        return value;
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    double brief = g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%." G_STRINGIFY(FLT_DIG) "g", value), NULL);
+    return (float)brief == (float)value ? brief : value;
+}
+
+static void describe_variable(json_t *description, const c_variable *variable)
+{
+    static const parameter_type TYPES[] = {[RF_INT] = PARAMETER_INT,
+                                           [RF_BOOL] = PARAMETER_BOOL,
+                                           [RF_FLOAT] = PARAMETER_REAL,
+                                           [RF_DOUBLE] = PARAMETER_REAL};
+    const rf_parameter_annotation *declared = &variable->annotation;
+    parameter described = {
+        .name = declared->name,
+        .type = variable->choices ? PARAMETER_CHOICE : TYPES[declared->type],
+        .min = as_written(declared, declared->min),
+        .max = variable->choices ? (double)json_array_size(variable->choices) - 1 : as_written(declared, declared->max),
+        .initial = as_written(declared, c_variable_get(declared)),
+        .held = declared->held,
+        .choices = variable->choices,
+    };
+    description_add_parameter(description, &described);
+}
+
+static bool claims(const bundle *files)
+{
+    return bundle_find_ending(files, COMPILED_LIBRARY_NAME) != NULL;
+}
+
+static source *open_generator(bundle *files, GError **error)
+{
+    if (!claims(files))
+        return fail_null(error, ERROR_INPUT, "A generator in C needs a file whose name ends in .c.");
+    c_generator *generator = g_new(c_generator, 1);
+    const c_library *library = &generator->library;
+    if (!c_library_load(&generator->library, bundle_find_ending(files, COMPILED_LIBRARY_NAME)->bytes, error))
+        return NULL;
+    source *source = &generator->source;
+    source_init(source, &METHODS, library->content);
+    source->legend = library->legend;
+    generator->makes_grids = g_str_equal(library->content, "grid");
+    for (guint i = 0; i < library->variables->len; i++)
+        describe_variable(source->description, &g_array_index(library->variables, c_variable, i));
+    for (guint i = 0; i < library->metrics->len; i++) {
+        const c_metric *own = &g_array_index(library->metrics, c_metric, i);
+        description_add_metric(source->description, &(metric){own->name, own->help, NAN, NAN, true});
+    }
+    return source;
+}
+
+const source_kind C_GENERATOR_KIND = {"c", claims, open_generator};

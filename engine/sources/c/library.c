@@ -1,0 +1,122 @@
+#include "sources/c/library.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/memory_file.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+/* Annotations run as constructors, inside dlopen, and have no other way to find their library. */
+static c_library *loading;
+
+#define refuse(...) \
+    (loading->mistake ? (void)0 : g_set_error(&loading->mistake, error_domain(), ERROR_INPUT, __VA_ARGS__))
+
+void rf_declare_generator(const char *name, rf_generator_function *function, const char *content)
+{
+    if (loading->generate)
+        refuse("Both %s and %s are marked with RF_GENERATOR. Keep one, or choose between them with RF_CHOICE.",
+               loading->generator_name, name);
+    loading->generate = function;
+    loading->generator_name = name;
+    loading->content = content;
+}
+
+void rf_declare_parameter(const rf_parameter_annotation *parameter)
+{
+    c_variable variable = {*parameter, parameter->choices ? json_array() : NULL};
+    for (const char *const *choice = parameter->choices; choice && *choice; choice++)
+        json_array_append_new(variable.choices, json_text(*choice));
+    if (parameter->choices && parameter->type != RF_INT)
+        refuse("RF_CHOICE needs an int variable, which %s is not.", parameter->name);
+    variable.annotation.choices = NULL;
+    g_array_append_val(loading->variables, variable);
+}
+
+void rf_declare_metric(const char *name, rf_metric_function *function, const char *help)
+{
+    c_metric metric = {name, help, function};
+    g_array_append_val(loading->metrics, metric);
+}
+
+void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uint32_t colour)
+{
+    if (tile < 0 || tile >= LEGEND_TILES)
+        refuse("The tile \"%s\" is number %d, but tiles are numbered 0 to %d.", name, tile, LEGEND_TILES - 1);
+    else if (tile < LEGEND_FIRST_OWN_TILE && solid != (tile == RF_WALL))
+        refuse("Tile 0 is always open and tile 1 always solid. Give \"%s\" a number from 2 up.", name);
+    else if (!g_unichar_isprint(glyph))
+        refuse("The tile \"%s\" needs a printable character, such as '~' or U'≈'.", name);
+    else
+        legend_define(&loading->legend, tile, name, glyph, solid, colour);
+}
+
+/* Seeding rand() costs as much as a small map, so it is done only for libraries that name it among their symbols. */
+static bool names_rand(GBytes *compiled)
+{
+    static const char *const ENDINGS[] = {"rand", "random", "rand48"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++) {
+        g_autofree char *symbol = g_strconcat(ENDINGS[i], "@GLIBC", NULL);
+        if (memmem(g_bytes_get_data(compiled, NULL), g_bytes_get_size(compiled), symbol, strlen(symbol)))
+            return true;
+    }
+    return false;
+}
+
+bool c_library_load(c_library *library, GBytes *compiled, GError **error)
+{
+    *library = (c_library){
+        .variables = g_array_new(false, false, sizeof(c_variable)),
+        .metrics = g_array_new(false, false, sizeof(c_metric)),
+        .legend = *legend_plain(),
+        .uses_rand = names_rand(compiled),
+    };
+    /* The descriptor stays open: dlopen would take a second library with the same path for the first. */
+    int file = memory_file_from_bytes("generator", compiled, error);
+    if (file < 0)
+        return false;
+    g_autofree char *path = memory_file_path(file);
+    loading = library;
+    library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library->handle) {
+        const char *reason = dlerror();
+        return fail(error, ERROR_INPUT, "The generator cannot be loaded: %s",
+                    g_str_has_prefix(reason, path) ? reason + strlen(path) + strlen(": ") : reason);
+    }
+    if (library->mistake)
+        return fail(error, ERROR_INPUT, "%s", library->mistake->message);
+    return library->generate ||
+           fail(error, ERROR_INPUT, "No function is marked as the generator. Write RF_GENERATOR(its_name); after it.");
+}
+
+double c_variable_get(const rf_parameter_annotation *variable)
+{
+    switch (variable->type) {
+    case RF_INT:
+        return *(int *)variable->address;
+    case RF_BOOL:
+        return *(bool *)variable->address;
+    case RF_FLOAT:
+        return *(float *)variable->address;
+    default:
+        return *(double *)variable->address;
+    }
+}
+
+void c_variable_set(const rf_parameter_annotation *variable, double value)
+{
+    switch (variable->type) {
+    case RF_INT:
+        *(int *)variable->address = (int)value;
+        break;
+    case RF_BOOL:
+        *(bool *)variable->address = value != 0;
+        break;
+    case RF_FLOAT:
+        *(float *)variable->address = (float)value;
+        break;
+    default:
+        *(double *)variable->address = value;
+    }
+}

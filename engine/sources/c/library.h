@@ -1,0 +1,36 @@
+/* A compiled generator, loaded, and what its annotations declared. */
+#pragma once
+
+#include "grid/legend.h"
+
+#include <rangefinder.h>
+
+/* The name under which the compiler's output joins a generator's files. */
+#define COMPILED_LIBRARY_NAME ".compiled.so"
+
+typedef struct c_variable {
+    rf_parameter_annotation annotation; /* without its choices, which do not outlive the declaration */
+    json_t *choices;
+} c_variable;
+
+typedef struct c_metric {
+    const char *name, *help;
+    rf_metric_function *function;
+} c_metric;
+
+typedef struct c_library {
+    void *handle;
+    rf_generator_function *generate;
+    const char *generator_name;
+    const char *content;
+    GArray *variables; /* of c_variable */
+    GArray *metrics;   /* of c_metric */
+    legend legend;
+    bool uses_rand;
+    GError *mistake; /* the first annotation that made no sense */
+} c_library;
+
+bool c_library_load(c_library *library, GBytes *compiled, GError **error);
+
+double c_variable_get(const rf_parameter_annotation *variable);
+void c_variable_set(const rf_parameter_annotation *variable, double value);

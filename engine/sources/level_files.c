@@ -1,0 +1,86 @@
+/* A set of level files as a source: a row for each level. */
+#include "base/error.h"
+#include "formats/solidity.h"
+#include "sources/source.h"
+
+enum { MOST_PROBLEMS_LISTED = 20 };
+
+typedef struct level_files {
+    source source;
+    level_set set;
+} level_files;
+
+static content make(source *source, rf_sample *sample, const double *settings)
+{
+    const level *level = ((level_files *)source)->set.levels->pdata[sample->seed - 1];
+    return (content){.grid =
+                         grid_from_tiles(&sample->arena, &source->legend, level->width, level->height, level->tiles)};
+}
+
+static const source_methods METHODS = {.make = make};
+
+static bool claims(const bundle *files)
+{
+    for (guint i = 0; i < files->files->len; i++)
+        if (level_format_exists_for(bundle_file_at(files, i)))
+            return true;
+    return false;
+}
+
+/* One broken file is reported, and the rest load. */
+static bool read_files(level_set *set, const bundle *files, json_t *description, GError **error)
+{
+    size_t problems = 0;
+    g_autofree char *first_problem = NULL;
+    for (guint i = 0; i < files->files->len; i++) {
+        const bundle_file *file = bundle_file_at(files, i);
+        g_autoptr(GError) problem = NULL;
+        if (!level_format_exists_for(file) || level_set_read(set, files, file, &problem))
+            continue;
+        if (problems++ == 0)
+            first_problem = g_strdup_printf("%s cannot be read: %s.", file->name, problem->message);
+        if (problems <= MOST_PROBLEMS_LISTED)
+            description_add_note(description, "%s was left out: %s.", file->name, problem->message);
+    }
+    if (problems > MOST_PROBLEMS_LISTED)
+        description_add_note(description, "%zu more files were left out.", problems - MOST_PROBLEMS_LISTED);
+    return set->levels->len > 0 ||
+           fail(error, ERROR_INPUT, "%s", first_problem ? first_problem : "There are no levels.");
+}
+
+static json_t *describe_level(const level *level, const legend *legend)
+{
+    size_t counts[LEGEND_TILES] = {0};
+    for (int cell = 0; cell < level->width * level->height; cell++)
+        counts[level->tiles[cell]]++;
+    json_t *tiles = json_object();
+    for (int tile = 0; tile < LEGEND_TILES; tile++)
+        if (counts[tile] > 0)
+            json_object_set_new(tiles, legend->tiles[tile].name, json_integer((json_int_t)counts[tile]));
+    return json_pack("{s:o, s:[i, i], s:o}", "name", json_text(level->name), "size", level->width, level->height,
+                     "tiles", tiles);
+}
+
+static source *open_files(bundle *files, GError **error)
+{
+    level_files *opened = g_new(level_files, 1);
+    source *source = &opened->source;
+    source_init(source, &METHODS, "grid");
+    level_set_init(&opened->set);
+    bool solidity_known = false;
+    if (!read_files(&opened->set, files, source->description, error) ||
+        !solidity_decide(&opened->set, files, source->description, &solidity_known, error))
+        return NULL;
+    source->solidity_unknown = !solidity_known;
+    source->legend = opened->set.legend;
+    *source->legend.tiles[RF_FLOOR].name = *source->legend.tiles[RF_WALL].name = '\0';
+
+    json_t *items = json_array();
+    for (guint i = 0; i < opened->set.levels->len; i++)
+        json_array_append_new(items, describe_level(opened->set.levels->pdata[i], &source->legend));
+    json_object_set_new(source->description, "rows", json_integer(opened->set.levels->len));
+    json_object_set_new(source->description, "items", items);
+    return source;
+}
+
+const source_kind LEVEL_FILES_KIND = {"levels", claims, open_files};

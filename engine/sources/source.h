@@ -1,0 +1,68 @@
+/* A source: anything that yields numbered rows. Sources open users' bytes, so they exist only inside a worker, and each
+ * lives as long as its process. A kind of source supplies the content; the stock metrics and the pictures of grids are
+ * added here. */
+#pragma once
+
+#include "base/bundle.h"
+#include "base/description.h"
+#include "base/sample.h"
+#include "grid/grid.h"
+
+/* What one row holds. It lasts until the sample is begun again. */
+typedef struct content {
+    const rf_grid *grid; /* set if the description's content is "grid" */
+    const void *value;   /* whatever the source's own metrics need */
+} content;
+
+typedef struct source source;
+
+/* The first three may call rf_fail. */
+typedef struct source_methods {
+    content (*make)(source *source, rf_sample *sample, const double *settings);
+    /* One of the metrics that the source itself described. */
+    double (*measure)(source *source, rf_sample *sample, content content, size_t metric);
+    /* Optional. Giving NULL leaves the grid's own picture, or none. */
+    json_t *(*draw)(source *source, rf_sample *sample, content content);
+    /* Optional: what only this kind can do. For a name that it does not know, it gives NULL and no error. */
+    json_t *(*call)(source *source, const char *name, const json_t *arguments, GError **error);
+} source_methods;
+
+/* Each kind's own struct begins with this. */
+struct source {
+    const source_methods *methods;
+    json_t *description;
+    legend legend;
+    bool solidity_unknown;
+
+    /* Filled in by source_open. */
+    description *about;
+    size_t own_metrics;
+    GArray *stock_metrics;
+};
+
+typedef struct source_kind {
+    const char *name;
+    /* Whether these files are of this kind. NULL for kinds that are only ever asked for by name. */
+    bool (*claims)(const bundle *files);
+    source *(*open)(bundle *files, GError **error);
+} source_kind;
+
+source *source_open(bundle *files, GError **error);
+
+/* For kinds: starts a source with the plain legend and an empty description. */
+void source_init(source *source, const source_methods *methods, const char *content);
+
+/* One row to make, and what is wanted of it. */
+typedef struct row_order {
+    uint32_t seed;
+    const double *settings;
+    const guint *metrics;
+    size_t metric_count;
+    double *values;   /* gets one for each metric */
+    json_t **picture; /* NULL if none is wanted */
+} row_order;
+
+/* Gives false if the row failed, with the reason in the sample. */
+bool source_make_row(source *source, rf_sample *sample, const row_order *order);
+
+json_t *source_call(source *source, const char *name, const json_t *arguments, GError **error);

@@ -1,0 +1,68 @@
+#include "sources/stock.h"
+
+/* Either a grid metric, or the share of one tile. */
+typedef struct stock_metric {
+    double (*measure)(survey *survey);
+    int tile;
+} stock_metric;
+
+static bool names_one(const json_t *list, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (g_str_equal(json_get_text(json_array_get(list, i), "name", ""), name))
+            return true;
+    return false;
+}
+
+/* An author's own metric or parameter keeps its name, and the stock metric gives way. */
+static void add(source *source, const metric *about, stock_metric stock)
+{
+    if (names_one(json_object_get(source->description, "metrics"), about->name) ||
+        names_one(json_object_get(source->description, "parameters"), about->name))
+        return;
+    description_add_metric(source->description, about);
+    g_array_append_val(source->stock_metrics, stock);
+}
+
+static void add_share(source *source, int tile)
+{
+    const char *tile_name = source->legend.tiles[tile].name;
+    /* These two could not be typed in a list of metrics. */
+    if (g_str_equal(tile_name, " "))
+        tile_name = "space";
+    else if (g_str_equal(tile_name, ","))
+        tile_name = "comma";
+    g_autofree char *name = g_strconcat("share_", tile_name, NULL);
+    g_autofree char *help = g_strdup_printf("The share of all cells that hold the tile \"%s\".", tile_name);
+    add(source, &(metric){name, help, 0, 1, false}, (stock_metric){.tile = tile});
+}
+
+void stock_describe(source *source)
+{
+    source->stock_metrics = g_array_new(false, false, sizeof(stock_metric));
+    json_t *unavailable = json_object();
+    for (const grid_metric *each = GRID_METRICS; each->about.name; each++) {
+        metric about = each->about;
+        about.is_default = about.is_default || source->solidity_unknown;
+        if (each->needs_solidity && source->solidity_unknown)
+            json_object_set_new(unavailable, about.name,
+                                json_string("Say which tiles are solid first, with the option \"solid\"."));
+        else
+            add(source, &about, (stock_metric){.measure = each->measure});
+    }
+    json_object_set_new(source->description, "unavailable", unavailable);
+
+    json_t *tiles = json_array();
+    for (int tile = 0; tile < LEGEND_TILES; tile++)
+        if (*source->legend.tiles[tile].name) {
+            add_share(source, tile);
+            json_array_append_new(tiles, legend_tile_to_json(&source->legend, tile));
+        }
+    json_object_set_new(source->description, "tiles", tiles);
+}
+
+double stock_measure(const source *source, survey *survey, size_t index)
+{
+    const stock_metric *stock = &g_array_index(source->stock_metrics, stock_metric, index);
+    return stock->measure ? stock->measure(survey) : survey_tile_share(survey, stock->tile);
+}

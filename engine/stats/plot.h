@@ -1,0 +1,35 @@
+/* An expressive range: how many rows fall in each bin of two columns. It is fed a run's tables one after another.
+ *
+ * Square (column, line) spans one bin each way from its corner. Hexagon (column, line) is centred on that corner, and
+ * odd lines are moved half a bin to the right:
+ *
+ *     line 1      o   o   o
+ *     line 0    o   o   o   o
+ */
+#pragma once
+
+#include "base/options.h"
+#include "base/table.h"
+
+typedef struct plot plot;
+
+extern const option PLOT_OPTIONS[];
+
+/* `spec` has been checked against PLOT_OPTIONS. */
+plot *plot_new(batch *batch, const json_t *spec, GError **error);
+
+/* A table_visitor. */
+bool plot_add(table *table, void *plot, GError **error);
+
+/* The first row that the plot has not seen. */
+size_t plot_next_row(const plot *plot);
+
+/* If rows fell outside an axis that is free to grow, widens it, forgets every row and gives true. */
+bool plot_refit(plot *plot);
+
+/* {x, y, shape, rows, plotted, failed, correlation, cells}. `cells` is flat: column, line, count and an example row for
+ * each bin that is not empty. */
+json_t *plot_to_json(const plot *plot);
+
+void plot_free(plot *plot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(plot, plot_free)

@@ -1,0 +1,21 @@
+/* Count, mean, spread and extremes of a stream of values. Undefined values are left out. */
+#pragma once
+
+#include "base/json.h"
+
+/* A zeroed summary is empty. The sums are taken in row order, about the first value: that keeps their digits, and makes
+ * them the same to the last bit however the stream was cut up. */
+typedef struct summary {
+    size_t count;
+    double origin, sum, squares;
+    double min, max;
+} summary;
+
+void summary_add(summary *summary, const double *values, size_t count);
+
+/* NaN where there are too few values. The deviation divides by n - 1. */
+double summary_mean(const summary *summary);
+double summary_deviation(const summary *summary);
+
+/* {count, mean, sd, min, max} */
+json_t *summary_to_json(const summary *summary);

@@ -1,0 +1,15 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(rangefinder ${sources})
+target_include_directories(rangefinder PRIVATE .)
+target_link_libraries(rangefinder PRIVATE confinement PkgConfig::SERVER_LIBRARIES)
+target_compile_definitions(rangefinder PRIVATE RANGEFINDER_VERSION="${PROJECT_VERSION}" GENERATOR_COMMAND="${GENERATOR_COMMAND}")
+set_target_properties(rangefinder PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+embed_assets(rangefinder
+    FOLDERS
+        ${ENGINE_ASSETS}
+        generators=${PROJECT_SOURCE_DIR}/generators
+        migrations=${PROJECT_SOURCE_DIR}/migrations
+        programs=${PROGRAMS_FOLDER}
+        web=${CLIENT_FOLDER}
+    DEPENDS rangefinder-worker generators ${GENERATOR_LIBRARIES} client ${CLIENT_FOLDER}/index.html)
+install(TARGETS rangefinder)

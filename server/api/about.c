@@ -1,0 +1,77 @@
+/* What the server says of itself. The documents are made from the same declarations that check requests. */
+#include "api/operations.h"
+#include "api/routes.h"
+
+#include <string.h>
+
+static json_t *get_health(request *request, GError **error)
+{
+    return json_pack("{s:s, s:s}", "status", "ok", "version", RANGEFINDER_VERSION);
+}
+
+const operation GET_HEALTH = {"Say that the server is up.", get_health};
+
+static json_t *list_analyses(request *request, GError **error)
+{
+    json_t *list = json_object();
+    for (const analysis *const *each = ANALYSES; *each; each++) {
+        const option *lists[ANALYSIS_OPTION_LISTS];
+        analysis_option_lists(*each, NULL, lists);
+        json_object_set_new(list, (*each)->name,
+                            json_pack("{s:s, s:s, s:o}", "summary", (*each)->summary, "reading", (*each)->reading,
+                                      "options", options_schema(lists)));
+    }
+    return list;
+}
+
+const operation LIST_ANALYSES = {"List the kinds of analysis, with their options.", list_analyses};
+
+static json_t *describe_parameters(const route *route, json_t *query_schema)
+{
+    json_t *parameters = json_array();
+    const char *opening = strchr(route->path, '{');
+    if (opening)
+        json_array_append_new(parameters,
+                              json_pack("{s:s%, s:s, s:b, s:{s:s}}", "name", opening + 1, strcspn(opening + 1, "}"),
+                                        "in", "path", "required", true, "schema", "type", "string"));
+    const char *name;
+    json_t *schema;
+    json_object_foreach(json_object_get(query_schema, "properties"), name, schema)
+        json_array_append_new(parameters, json_pack("{s:s, s:s, s:O}", "name", name, "in", "query", "schema", schema));
+    return parameters;
+}
+
+static json_t *describe_route(const route *route)
+{
+    static const char *const ROLES[] = {"none", "viewer", "member", "admin"};
+    const operation *operation = route->operation;
+    json_auto_t *schema =
+        operation->schema ? operation->schema() : options_schema((const option *const[]){operation->options, NULL});
+    bool has_body = !g_str_equal(route->method, "GET") && (operation->schema || operation->options);
+    json_t *described =
+        json_pack("{s:s, s:s, s:o, s:{s:{s:s}, s:{s:s}}}", "summary", operation->summary, "x-role", ROLES[route->role],
+                  "parameters", describe_parameters(route, has_body ? NULL : schema), "responses", "200", "description",
+                  "Done.", "default", "description", "A failure: {\"error\": \"what is wrong\"}.");
+    if (has_body)
+        json_object_set_new(described, "requestBody",
+                            json_pack("{s:{s:{s:O}}}", "content", "application/json", "schema", schema));
+    if (route->scope == SCOPE_ANYONE)
+        json_object_set_new(described, "security", json_array());
+    return described;
+}
+
+static json_t *get_openapi(request *request, GError **error)
+{
+    json_t *paths = json_object();
+    for (const route *each = ROUTES; each->method; each++) {
+        if (!json_object_get(paths, each->path))
+            json_object_set_new(paths, each->path, json_object());
+        g_autofree char *method = g_ascii_strdown(each->method, -1);
+        json_object_set_new(json_object_get(paths, each->path), method, describe_route(each));
+    }
+    return json_pack("{s:s, s:{s:s, s:s}, s:o, s:{s:{s:{s:s, s:s}}}, s:[{s:[]}]}", "openapi", "3.1.0", "info", "title",
+                     "Rangefinder", "version", RANGEFINDER_VERSION, "paths", paths, "components", "securitySchemes",
+                     "token", "type", "http", "scheme", "bearer", "security", "token");
+}
+
+const operation GET_OPENAPI = {"Describe this API as an OpenAPI document.", get_openapi};

@@ -1,0 +1,25 @@
+/* Every operation, by the file that holds it. */
+#pragma once
+
+#include "api/request.h"
+
+/* about.c */
+extern const operation GET_HEALTH, GET_OPENAPI, LIST_ANALYSES;
+
+/* signing.c */
+extern const operation SIGN_IN, SIGN_OUT, GET_ME;
+
+/* sources.c */
+extern const operation LIST_SOURCES, DESCRIBE_SOURCE, SAVE_SOURCE, DELETE_SOURCE;
+
+/* keeping.c */
+extern const operation LIST_KEPT, KEEP_SAMPLE, DELETE_KEPT;
+
+/* runs.c */
+extern const operation LIST_JOBS, SUBMIT_JOB, GET_JOB, RENAME_JOB, DELETE_JOB, CANCEL_JOB;
+
+/* tables.c */
+extern const operation EXPORT_TABLE, PLOT_TABLE;
+
+/* rows.c */
+extern const operation SHOW_ROWS;

@@ -1,0 +1,67 @@
+/* An operation is a plain function from a request to JSON. It runs on a thread of its own and may wait. By the time it
+ * is called, routes.c has checked who is asking, what about, and with which options. */
+#pragma once
+
+#include "jobs/jobs.h"
+#include "store/people.h"
+
+typedef struct app {
+    workshop workshop;
+    jobs *jobs;
+    bool is_loopback;
+} app;
+
+typedef struct caller {
+    gint64 person; /* 0 for a stranger */
+    gint64 workspace;
+} caller;
+
+/* An answer that is not JSON, made a piece at a time. */
+typedef struct download {
+    const char *media_type;
+    char *file_name;
+    /* Appends the next piece, or nothing at the end. */
+    bool (*next)(void *state, GString *piece, GError **error);
+    GDestroyNotify free;
+    void *state;
+} download;
+
+typedef struct request {
+    app *app;
+    const char *token;
+    caller caller;
+    char *name;      /* the {id} or {name} in the path */
+    job *job;        /* for routes about a job */
+    json_t *options; /* from the body, or the query of a GET; checked, if the operation declares them */
+
+    /* What an operation may leave besides its answer. */
+    download download;
+    char *new_cookie; /* empty to sign the browser out */
+} request;
+
+typedef struct operation {
+    const char *summary;
+    json_t *(*run)(request *request, GError **error);
+    const option *options;
+    /* In place of `options`, for an operation that checks its own: their JSON Schema. */
+    json_t *(*schema)(void);
+    size_t most_body_bytes; /* 0 for the usual limit */
+} operation;
+
+static inline store *request_store(const request *request)
+{
+    return request->app->workshop.store;
+}
+
+/* For work that the caller is waiting to see. */
+claim request_claim(const request *request);
+
+/* Fills in the caller from the token. */
+bool request_identify(request *request, GError **error);
+
+/* Both refuse a caller with less than the role. A stranger's job is reported as not existing. */
+bool request_require_role(const request *request, role needed, GError **error);
+job *request_find_job(const request *request, const char *id, role needed, GError **error);
+
+void request_clear(request *request);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, request_clear)

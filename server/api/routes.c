@@ -1,0 +1,111 @@
+#include "api/routes.h"
+
+#include "api/operations.h"
+#include "base/error.h"
+
+#include <string.h>
+
+/* clang-format off */
+const route ROUTES[] = {
+    {"GET",    "/api/health",                  SCOPE_ANYONE,    ROLE_NONE,   &GET_HEALTH},
+    {"GET",    "/api/openapi.json",            SCOPE_SELF,      ROLE_NONE,   &GET_OPENAPI},
+    {"GET",    "/api/analyses",                SCOPE_SELF,      ROLE_NONE,   &LIST_ANALYSES},
+
+    {"POST",   "/api/sign-in",                 SCOPE_SELF,      ROLE_NONE,   &SIGN_IN},
+    {"POST",   "/api/sign-out",                SCOPE_SELF,      ROLE_NONE,   &SIGN_OUT},
+    {"GET",    "/api/me",                      SCOPE_SELF,      ROLE_NONE,   &GET_ME},
+
+    {"GET",    "/api/sources",                 SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_SOURCES},
+    {"GET",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_VIEWER, &DESCRIBE_SOURCE},
+    {"PUT",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &SAVE_SOURCE},
+    {"DELETE", "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &DELETE_SOURCE},
+
+    {"GET",    "/api/kept",                    SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_KEPT},
+    {"POST",   "/api/kept",                    SCOPE_WORKSPACE, ROLE_MEMBER, &KEEP_SAMPLE},
+    {"DELETE", "/api/kept/{id}",               SCOPE_WORKSPACE, ROLE_MEMBER, &DELETE_KEPT},
+
+    {"GET",    "/api/jobs",                    SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_JOBS},
+    {"POST",   "/api/jobs",                    SCOPE_WORKSPACE, ROLE_MEMBER, &SUBMIT_JOB},
+    {"GET",    "/api/jobs/{id}",               SCOPE_JOB,       ROLE_VIEWER, &GET_JOB},
+    {"PATCH",  "/api/jobs/{id}",               SCOPE_JOB,       ROLE_MEMBER, &RENAME_JOB},
+    {"DELETE", "/api/jobs/{id}",               SCOPE_JOB,       ROLE_MEMBER, &DELETE_JOB},
+    {"POST",   "/api/jobs/{id}/cancel",        SCOPE_JOB,       ROLE_MEMBER, &CANCEL_JOB},
+    {"GET",    "/api/jobs/{id}/table.csv",     SCOPE_JOB,       ROLE_VIEWER, &EXPORT_TABLE},
+    {"POST",   "/api/jobs/{id}/plot",          SCOPE_JOB,       ROLE_VIEWER, &PLOT_TABLE},
+    {"POST",   "/api/jobs/{id}/rows",          SCOPE_JOB,       ROLE_VIEWER, &SHOW_ROWS},
+
+    {NULL},
+};
+/* clang-format on */
+
+/* Gives the placeholder's value, or "" if the pattern has none, or NULL if the path does not fit. */
+static char *fit(const char *pattern, const char *path)
+{
+    size_t before = strcspn(pattern, "{");
+    if (!pattern[before])
+        return g_str_equal(pattern, path) ? g_strdup("") : NULL;
+    if (strncmp(pattern, path, before) != 0)
+        return NULL;
+    size_t length = strcspn(path + before, "/");
+    bool fits = length > 0 && g_str_equal(strchr(pattern, '}') + 1, path + before + length);
+    return fits ? g_utf8_make_valid(path + before, (gssize)length) : NULL;
+}
+
+const route *route_match(const char *method, const char *path, request *request, GError **error)
+{
+    for (const route *each = ROUTES; each->method; each++) {
+        char *name = g_str_equal(each->method, method) ? fit(each->path, path) : NULL;
+        if (name) {
+            g_free(request->name);
+            request->name = name;
+            return each;
+        }
+    }
+    return fail_null(error, ERROR_NOT_FOUND, "There is no %.10s %.200s. /api/openapi.json lists the routes.", method,
+                     path);
+}
+
+bool route_admit(const route *route, request *request, GError **error)
+{
+    if (route->scope == SCOPE_ANYONE)
+        return true;
+    if (!request_identify(request, error))
+        return false;
+    switch (route->scope) {
+    case SCOPE_SELF:
+        return true;
+    case SCOPE_WORKSPACE:
+        return request_require_role(request, route->role, error);
+    case SCOPE_JOB:
+        g_clear_pointer(&request->job, job_unref);
+        request->job = request_find_job(request, request->name, route->role, error);
+        return request->job != NULL;
+    default:
+        return fail(error, ERROR_FORBIDDEN, "This route has no access rule.");
+    }
+}
+
+static json_t *check_options(const operation *operation, json_t *body, const json_t *query, GError **error)
+{
+    if (operation->schema)
+        return json_is_object(body) ? json_incref(body)
+                                    : fail_null(error, ERROR_USAGE, "The body must be a JSON object.");
+    const option *lists[] = {operation->options, NULL};
+    json_auto_t *typed = json_object();
+    const char *name;
+    json_t *text;
+    json_object_foreach((json_t *)query, name, text) {
+        const option *option = options_require(lists, name, error);
+        if (!option || !option_add_typed(option, json_string_value(text), typed, error))
+            return NULL;
+    }
+    return options_check(lists, body ? body : typed, error);
+}
+
+json_t *route_call(const route *route, request *request, json_t *body, const json_t *query, GError **error)
+{
+    if (!route_admit(route, request, error))
+        return NULL;
+    request->options = check_options(route->operation, body, query, error);
+    return request->options ? route->operation->run(request, error) : NULL;
+}

@@ -1,0 +1,120 @@
+/* The library: the bundled generators, and what a workspace has saved. */
+#include "api/operations.h"
+#include "api/references.h"
+#include "base/error.h"
+#include "library/bundled.h"
+#include "store/versions.h"
+#include "worker/confine.h"
+#include "workers/trial.h"
+
+#include <sodium.h>
+#include <string.h>
+
+enum { MOST_UPLOAD_BYTES = 256 << 20, LONGEST_NAME = 120 };
+
+static json_t *list_sources(request *request, GError **error)
+{
+    json_t *saved = versions_list_newest(request_store(request), request->caller.workspace, error);
+    return saved ? json_pack("{s:o, s:o}", "bundled", bundled_list(), "saved", saved) : NULL;
+}
+
+const operation LIST_SOURCES = {"List the bundled generators and the workspace's own sources.", list_sources};
+
+static json_t *describe_source(request *request, GError **error)
+{
+    g_autoptr(named_source) named = reference_resolve(request, request->name, error);
+    if (!named)
+        return NULL;
+    claim claim = request_claim(request);
+    g_autoptr(bundle) files = analysis_apply_reading_options(named->files, request->options);
+    g_autoptr(hosted) source = hosted_open(request->app->workshop.pool, files, &claim, error);
+    if (!source || !trial_run(source, &claim, error))
+        return NULL;
+    json_t *described = json_copy(source->about->json);
+    json_object_update_new(described, json_pack("{s:s, s:I, s:s, s:o, s:s?}", "name", named->name, "version",
+                                                (json_int_t)named->version, "hash", files->hash.text, "cost",
+                                                json_measure(source->cost), "unrepeatable", source->unrepeatable));
+    return described;
+}
+
+const operation DESCRIBE_SOURCE = {
+    "Describe a source, with its cost in seconds a sample, and whether it is repeatable.", describe_source,
+    READING_OPTIONS};
+
+static GBytes *decode_base64(const char *text)
+{
+    size_t room = strlen(text) / 4 * 3 + 3;
+    g_autofree unsigned char *bytes = g_malloc(room);
+    size_t size;
+    if (sodium_base642bin(bytes, room, text, strlen(text), "\r\n ", &size, NULL, sodium_base64_VARIANT_ORIGINAL) != 0)
+        return NULL;
+    return g_bytes_new_take(g_steal_pointer(&bytes), size);
+}
+
+static bool add_uploaded_file(bundle *files, const json_t *file, GError **error)
+{
+    const char *name = json_get_text(file, "name", "");
+    const char *text = json_get_text(file, "text", NULL);
+    const char *base64 = json_get_text(file, "base64", NULL);
+    g_autoptr(GBytes) bytes = NULL;
+    if (text || base64)
+        bytes = text ? g_bytes_new(text, strlen(text)) : decode_base64(base64);
+    if (!*name || !bytes)
+        return fail(error, ERROR_USAGE, "Each file needs a \"name\", and either \"text\" or valid \"base64\".");
+    bundle_add_file(files, name, bytes);
+    return true;
+}
+
+static bool check_upload(const request *request, GError **error)
+{
+    const char *name = request->name;
+    if (g_utf8_strlen(name, -1) > LONGEST_NAME || g_regex_match_simple("^run:|^\\.\\.?$|@\\d+$|\\p{Cc}", name, 0, 0))
+        return fail(
+            error, ERROR_INPUT,
+            "A source's name has at most %d characters. It may not begin with \"run:\", or end with @ and a number.",
+            LONGEST_NAME);
+    if (json_array_size(json_object_get(request->options, "files")) == 0)
+        return fail(error, ERROR_INPUT, "A source needs at least one file.");
+    bool is_alone = request->caller.person == OWNER && request->app->is_loopback;
+    return is_alone || !confinement_gap() ||
+           fail(error, ERROR_FORBIDDEN, "This server takes no uploads, because it cannot confine them: %s.",
+                confinement_gap());
+}
+
+/* What is saved need not compile: nobody should lose their work to a typo. */
+static json_t *save_source(request *request, GError **error)
+{
+    if (!check_upload(request, error))
+        return NULL;
+    g_autoptr(bundle) files = bundle_new();
+    size_t index;
+    json_t *file;
+    json_array_foreach(json_object_get(request->options, "files"), index, file)
+        if (!add_uploaded_file(files, file, error))
+            return NULL;
+    json_object_update(files->options, json_object_get(request->options, "options"));
+    json_t *saved = versions_save(request_store(request), request->caller.workspace, request->caller.person,
+                                  request->name, bundle_seal(files), error);
+    workshop_announce(&request->app->workshop, "/api/sources");
+    return saved;
+}
+
+static const option SAVE_OPTIONS[] = {
+    {"files", OPTION_LIST, "The source's files: [{name, text}] or [{name, base64}].", .max = BUNDLE_MAX_FILES,
+     .required = true},
+    {"options", OPTION_OBJECT, "How to read them, such as {\"solid\": \"X#\"}."},
+    {NULL},
+};
+
+const operation SAVE_SOURCE = {"Save a source, or a new version of it.", save_source, SAVE_OPTIONS,
+                               .most_body_bytes = MOST_UPLOAD_BYTES};
+
+static json_t *delete_source(request *request, GError **error)
+{
+    if (!versions_delete(request_store(request), request->caller.workspace, request->name, error))
+        return NULL;
+    workshop_announce(&request->app->workshop, "/api/sources");
+    return json_object();
+}
+
+const operation DELETE_SOURCE = {"Delete a source and all its versions. Its runs still open.", delete_source};

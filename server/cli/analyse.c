@@ -1,0 +1,111 @@
+/* rangefinder KIND SOURCE... */
+#include "base/error.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/errand.h"
+#include "cli/terminal.h"
+
+volatile sig_atomic_t interrupted;
+
+static const option COMMAND_OPTIONS[] = {
+    {"json", OPTION_FLAG, "Print the result as one JSON object."},
+    {"csv", OPTION_TEXT, "Write every row to this file; - is standard output."},
+    {"workers", OPTION_INTEGER, "How many samples to make at once. Default: one a core.", NULL, 1, MOST_WORKERS},
+    {"data", OPTION_TEXT, "Store the run in this folder, and reuse the rows that are there."},
+    {"server", OPTION_TEXT, "Run on the server at this address, with the token in RANGEFINDER_TOKEN."},
+    {"name", OPTION_TEXT, "What to call the stored run.", .max = 200},
+    {NULL},
+};
+
+static void note_interruption(int signal_number)
+{
+    interrupted = true;
+}
+
+static void print_notes(const json_t *notes)
+{
+    for (size_t i = 0; i < json_array_size(notes); i++) {
+        g_autofree char *line = g_strconcat("Note: ", json_string_value(json_array_get(notes, i)), NULL);
+        terminal_print(stderr, line);
+        terminal_print(stderr, "\n");
+    }
+}
+
+static void print_result(const errand *errand, const json_t *result)
+{
+    if (json_get_flag(errand->command_options, "json")) {
+        json_dumpf(result, stdout, JSON_INDENT(2));
+        printf("\n");
+    } else if (errand->wants_plot) {
+        g_autoptr(GString) text = g_string_new("");
+        errand->analysis->print(result, text);
+        terminal_show_heat_map(errand->plot);
+        terminal_print(stdout, text->str);
+    }
+}
+
+static bool report(const errand *errand, GError **error)
+{
+    const char *state = json_get_text(errand->job, "state", "");
+    print_notes(json_object_get(errand->job, "notes"));
+    if (g_str_equal(state, "cancelled"))
+        return fail(error, ERROR_CANCELLED, "Cancelled.");
+    /* Rows that failed are worth having, for their reasons, but not in place of an earlier file. */
+    bool is_done = g_str_equal(state, "done");
+    bool keeps_csv =
+        errand->csv && errand->csv->has_contents && (is_done || !g_file_test(errand->csv->path, G_FILE_TEST_EXISTS));
+    if (keeps_csv && !output_file_finish(errand->csv, error))
+        return false;
+    if (!is_done)
+        return fail(error, ERROR_INPUT, "%s", json_get_text(errand->job, "error", "The job failed."));
+    if (errand->csv && !keeps_csv)
+        return fail(error, ERROR_USAGE, "%s makes no table, so there is nothing for --csv.", errand->analysis->name);
+    print_result(errand, json_object_get(errand->job, "result"));
+    return true;
+}
+
+static bool carry_out(errand *errand, GError **error)
+{
+    const char *csv_path = json_get_text(errand->command_options, "csv", NULL);
+    bool csv_is_the_output = g_strcmp0(csv_path, "-") == 0;
+    bool wants_json = json_get_flag(errand->command_options, "json");
+    if (csv_is_the_output && wants_json)
+        return fail(error, ERROR_USAGE, "--json and --csv - both want standard output. Give --csv a file.");
+    g_autoptr(output_file) csv = csv_path ? output_file_open(csv_path, error) : NULL;
+    if (csv_path && !csv)
+        return false;
+    errand->csv = csv;
+    errand->wants_plot = !wants_json && !csv_is_the_output;
+    struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &once, NULL);
+    sigaction(SIGTERM, &once, NULL);
+
+    bool is_remote = json_object_get(errand->command_options, "server") != NULL;
+    bool succeeded = (is_remote ? errand_run_on_server : errand_run_here)(errand, error) && report(errand, error);
+    json_decref(errand->job);
+    json_decref(errand->plot);
+    return succeeded;
+}
+
+bool command_analyse(const analysis *analysis, char **words, GError **error)
+{
+    const option *lists[ANALYSIS_OPTION_LISTS];
+    analysis_option_lists(analysis, COMMAND_OPTIONS, lists);
+    g_auto(arguments) typed = {0};
+    if (!arguments_read(&typed, words, lists, error))
+        return false;
+    if (typed.wants_help) {
+        g_autofree char *usage =
+            g_strdup_printf("%s SOURCE%s [OPTION]...", analysis->name, analysis->max_sources > 1 ? "..." : "");
+        g_autofree char *summary = g_strjoin("\n", analysis->summary, analysis->reading, NULL);
+        arguments_print_help(usage, summary, lists);
+        return true;
+    }
+    if (typed.words->len == 0)
+        return fail(error, ERROR_USAGE, "%s needs a source: a bundled generator such as cave, a file or a folder.",
+                    analysis->name);
+    json_auto_t *command_options = arguments_take(&typed, COMMAND_OPTIONS, error);
+    analysis_option_lists(analysis, NULL, lists);
+    json_auto_t *options = command_options ? options_check(lists, typed.given, error) : NULL;
+    return options && carry_out(&(errand){analysis, options, command_options, typed.words}, error);
+}

@@ -1,0 +1,103 @@
+#include "cli/client.h"
+
+#include "base/error.h"
+
+#include <curl/curl.h>
+#include <string.h>
+
+enum { CONNECT_SECONDS = 15, FIRST_FAILING_STATUS = 300 };
+
+struct client {
+    CURL *curl;
+    char *base;
+    struct curl_slist *headers;
+};
+
+typedef struct reception {
+    CURL *curl;
+    GString *text;
+    output_file *file; /* gets the body instead, unless that is an error's */
+    GError *error;
+} reception;
+
+client *client_new(const char *address, GError **error)
+{
+    const char *in_link = strstr(address, "#token=");
+    const char *token = in_link ? in_link + strlen("#token=") : g_getenv("RANGEFINDER_TOKEN");
+    if (!token || !*token || strpbrk(token, "\r\n"))
+        return fail_null(error, ERROR_USAGE, "Set RANGEFINDER_TOKEN to the token that is in the server's link.");
+    client *created = g_new0(client, 1);
+    created->curl = curl_easy_init();
+    created->base = g_strndup(address, strcspn(address, "#?"));
+    g_autofree char *authorization = g_strconcat("Authorization: Bearer ", token, NULL);
+    created->headers = curl_slist_append(curl_slist_append(NULL, authorization), "Content-Type: application/json");
+    return created;
+}
+
+static bool has_failed(CURL *curl)
+{
+    long status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    return status >= FIRST_FAILING_STATUS;
+}
+
+static size_t receive(char *bytes, size_t one, size_t size, void *context)
+{
+    reception *reception = context;
+    if (reception->file && !has_failed(reception->curl))
+        return output_file_write(reception->file, bytes, size, &reception->error) ? size : 0;
+    g_string_append_len(reception->text, bytes, (gssize)size);
+    return size;
+}
+
+static GString *perform(client *client, const char *method, const char *path, const json_t *body, output_file *file,
+                        GError **error)
+{
+    g_autofree char *address = g_strconcat(client->base, g_str_has_suffix(client->base, "/") ? "" : "/", path, NULL);
+    g_autofree char *sent = body ? json_to_text(body) : NULL;
+    g_autoptr(GString) text = g_string_new("");
+    reception reception = {client->curl, text, file, NULL};
+    CURL *curl = client->curl;
+    curl_easy_reset(curl);
+    curl_easy_setopt(curl, CURLOPT_URL, address);
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, client->headers);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reception);
+    if (sent)
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, sent);
+    CURLcode outcome = curl_easy_perform(curl);
+    if (reception.error) {
+        g_propagate_error(error, reception.error);
+        return NULL;
+    }
+    if (outcome != CURLE_OK)
+        return fail_null(error, ERROR_ENVIRONMENT, "Cannot reach %s: %s.", client->base, curl_easy_strerror(outcome));
+    if (!has_failed(curl))
+        return g_steal_pointer(&text);
+    json_auto_t *refusal = json_loadb(text->str, text->len, 0, NULL);
+    return fail_null(error, ERROR_INPUT, "%s",
+                     json_get_text(refusal, "error", "That address does not answer as a Rangefinder server."));
+}
+
+json_t *client_call(client *client, const char *method, const char *path, const json_t *body, GError **error)
+{
+    g_autoptr(GString) text = perform(client, method, path, body, NULL, error);
+    return text ? json_parse(text->str, text->len, "The server's answer", error) : NULL;
+}
+
+bool client_download(client *client, const char *path, output_file *file, GError **error)
+{
+    g_autoptr(GString) text = perform(client, "GET", path, NULL, file, error);
+    return text != NULL;
+}
+
+void client_free(client *client)
+{
+    curl_slist_free_all(client->headers);
+    curl_easy_cleanup(client->curl);
+    g_free(client->base);
+    g_free(client);
+}

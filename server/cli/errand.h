@@ -1,0 +1,28 @@
+/* An analysis that the command line has been asked for. It is carried out either in this process or on a server. */
+#pragma once
+
+#include "analyses/analysis.h"
+#include "cli/output_file.h"
+
+#include <signal.h>
+
+typedef struct errand {
+    const analysis *analysis;
+    json_t *options; /* the analysis's, checked */
+    const json_t *command_options;
+    const GPtrArray *sources; /* as they were typed */
+    output_file *csv;         /* may be NULL */
+    bool wants_plot;
+
+    /* What comes back. */
+    json_t *job; /* as GET /api/jobs/ID shows it once it has ended */
+    json_t *plot;
+} errand;
+
+bool errand_run_here(errand *errand, GError **error);
+bool errand_run_on_server(errand *errand, GError **error);
+
+/* Set by Ctrl-C. */
+extern volatile sig_atomic_t interrupted;
+
+static const double PROGRESS_SECONDS = 0.1;

@@ -1,0 +1,80 @@
+/* Running an errand on a server. Local files are saved to its library first. */
+#include "base/error.h"
+#include "cli/client.h"
+#include "cli/errand.h"
+#include "cli/terminal.h"
+#include "library/bundled.h"
+#include "library/disk.h"
+
+static json_t *upload(client *client, const char *path, GError **error)
+{
+    g_autoptr(bundle) files = disk_load(path, error);
+    if (!files)
+        return NULL;
+    json_t *list = json_array();
+    for (guint i = 0; i < files->files->len; i++) {
+        const bundle_file *file = bundle_file_at(files, i);
+        g_autofree char *base64 = g_base64_encode(g_bytes_get_data(file->bytes, NULL), g_bytes_get_size(file->bytes));
+        json_array_append_new(list, json_pack("{s:s, s:s}", "name", file->name, "base64", base64));
+    }
+    json_auto_t *body = json_pack("{s:o, s:O}", "files", list, "options", files->options);
+    g_autofree char *name = disk_name(path);
+    g_autofree char *escaped = g_uri_escape_string(name, NULL, false);
+    g_autofree char *route = g_strconcat("api/sources/", escaped, NULL);
+    json_auto_t *saved = client_call(client, "PUT", route, body, error);
+    return saved ? json_sprintf("%s@%ld", name, json_get_integer(saved, "version", 0)) : NULL;
+}
+
+static json_t *submit(client *client, const errand *errand, GError **error)
+{
+    json_auto_t *references = json_array();
+    for (guint i = 0; i < errand->sources->len; i++) {
+        const char *typed = errand->sources->pdata[i];
+        g_autoptr(bundle) bundled = bundled_find(typed);
+        bool is_local = !bundled && g_file_test(typed, G_FILE_TEST_EXISTS);
+        if (json_array_append_new(references, is_local ? upload(client, typed, error) : json_text(typed)) < 0)
+            return NULL;
+    }
+    json_auto_t *body = json_pack("{s:s, s:O}", "kind", errand->analysis->name, "sources", references);
+    json_object_update(body, errand->options);
+    json_copy_member(body, errand->command_options, "name");
+    return client_call(client, "POST", "api/jobs", body, error);
+}
+
+static bool is_under_way(const json_t *job)
+{
+    const char *state = json_get_text(job, "state", "");
+    return g_str_equal(state, "queued") || g_str_equal(state, "running");
+}
+
+static bool follow(client *client, errand *errand, const char *route, GError **error)
+{
+    g_autofree char *waiting = g_strdup_printf("%s?wait=%g", route, PROGRESS_SECONDS * 2);
+    while (errand->job && is_under_way(errand->job) && !interrupted) {
+        terminal_show_progress(errand->job);
+        json_decref(errand->job);
+        errand->job = client_call(client, "GET", waiting, NULL, error);
+    }
+    terminal_show_progress(NULL);
+    if (errand->job && interrupted)
+        return fail(error, ERROR_CANCELLED, "The job goes on, on the server. Its id is %s.",
+                    json_get_text(errand->job, "id", ""));
+    return errand->job != NULL;
+}
+
+bool errand_run_on_server(errand *errand, GError **error)
+{
+    g_autoptr(client) client = client_new(json_get_text(errand->command_options, "server", ""), error);
+    errand->job = client ? submit(client, errand, error) : NULL;
+    g_autofree char *route = g_strconcat("api/jobs/", json_get_text(errand->job, "id", ""), NULL);
+    if (!follow(client, errand, route, error))
+        return false;
+    g_autofree char *csv_route = g_strconcat(route, "/table.csv", NULL);
+    bool has_table = json_array_size(json_object_get(errand->job, "tables")) > 0;
+    if (errand->csv && has_table && !client_download(client, csv_route, errand->csv, error))
+        return false;
+    json_auto_t *plot_options = errand->wants_plot ? terminal_plot_options(errand->job) : NULL;
+    g_autofree char *plot_route = g_strconcat(route, "/plot", NULL);
+    errand->plot = plot_options ? client_call(client, "POST", plot_route, plot_options, NULL) : NULL;
+    return true;
+}

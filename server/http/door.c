@@ -1,0 +1,56 @@
+#include "http/door.h"
+
+#include "base/error.h"
+#include "http/exchange.h"
+#include "http/listener.h"
+
+enum { MOST_CONNECTIONS = 4096, IDLE_SECONDS = 60, CONNECTION_BYTES = 128 << 10 };
+
+static void run(door *door);
+
+static void on_timer(uv_timer_t *timer)
+{
+    run(timer->data);
+}
+
+static void on_ready(uv_poll_t *readiness, int status, int events)
+{
+    run(readiness->data);
+}
+
+static void run(door *door)
+{
+    uv_timer_stop(&door->timer);
+    MHD_run(door->daemon);
+    /* A connection that was resumed during the run has set the timer already. */
+    MHD_UNSIGNED_LONG_LONG milliseconds;
+    if (!uv_is_active((uv_handle_t *)&door->timer) && MHD_get_timeout(door->daemon, &milliseconds) == MHD_YES)
+        uv_timer_start(&door->timer, on_timer, milliseconds, 0);
+}
+
+void door_resume(door *door, struct MHD_Connection *connection)
+{
+    MHD_resume_connection(connection);
+    uv_timer_start(&door->timer, on_timer, 0, 0);
+}
+
+bool door_open(door *door, uv_loop_t *loop, const char *address, int port, const char *public_url, GError **error)
+{
+    listener listener;
+    if (!listener_open(&listener, address, port, error) ||
+        !site_init(&door->site, address, listener.port, public_url, error))
+        return false;
+    door->app->is_loopback = listener.is_loopback && !public_url;
+    door->daemon = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_advance, door,
+                                    MHD_OPTION_LISTEN_SOCKET, listener.socket, MHD_OPTION_NOTIFY_COMPLETED,
+                                    exchange_end, NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+                                    MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+                                    MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_END);
+    if (!door->daemon)
+        return fail(error, ERROR_ENVIRONMENT, "libmicrohttpd could not start.");
+    uv_timer_init(loop, &door->timer);
+    uv_poll_init(loop, &door->readiness, MHD_get_daemon_info(door->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
+    door->timer.data = door->readiness.data = door;
+    uv_poll_start(&door->readiness, UV_READABLE, on_ready);
+    return true;
+}

@@ -1,0 +1,205 @@
+/* libmicrohttpd calls once with the headers, once for each piece of the body, and once more when it is whole. Whatever
+ * needs the store is done on a thread, with the connection suspended; the same call then comes again.
+ *
+ *     headers --> [ADMITTING] --> RECEIVING --> ANSWERING --> response
+ *                      \--> HANDED_OVER, for a WebSocket
+ */
+#include "http/exchange.h"
+
+#include "api/routes.h"
+#include "base/error.h"
+#include "http/responses.h"
+#include "http/upgrade.h"
+
+#include <string.h>
+
+/* A body above the first is not read until its sender is known. */
+enum { SMALL_BODY_BYTES = 16 << 10, USUAL_BODY_BYTES = 1 << 20 };
+
+typedef enum phase { ADMITTING, RECEIVING, ANSWERING, HANDED_OVER } phase;
+
+typedef struct exchange {
+    door *door;
+    struct MHD_Connection *connection;
+    phase phase;
+    const route *route; /* NULL for a file of the client */
+    request request;
+    char *handshake;
+    json_t *query;
+    GString *body;
+    struct MHD_Response *response;
+    GError *error;
+} exchange;
+
+static const route SOCKET_ROUTE = {"GET", "/ws", SCOPE_SELF};
+
+static const char *header(const exchange *exchange, const char *name)
+{
+    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+}
+
+static const char *token_of(const exchange *exchange)
+{
+    static const char SCHEME[] = "Bearer ";
+    const char *authorization = header(exchange, MHD_HTTP_HEADER_AUTHORIZATION);
+    if (authorization && g_ascii_strncasecmp(authorization, SCHEME, strlen(SCHEME)) == 0)
+        return authorization + strlen(SCHEME);
+    return MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, exchange->door->site.cookie_name);
+}
+
+static enum MHD_Result add_to_query(void *query, enum MHD_ValueKind kind, const char *name, const char *value)
+{
+    g_autofree char *valid_name = g_utf8_make_valid(name, -1);
+    json_object_set_new(query, valid_name, json_text(value ? value : "true"));
+    return MHD_YES;
+}
+
+static bool body_fits(exchange *exchange, guint64 size)
+{
+    const operation *operation = exchange->route ? exchange->route->operation : NULL;
+    size_t most = operation && operation->most_body_bytes ? operation->most_body_bytes : USUAL_BODY_BYTES;
+    return size <= most ||
+           fail(&exchange->error, ERROR_TOO_LARGE, "This request's body may be at most %zu MB.", most >> 20);
+}
+
+static void admit(void *data)
+{
+    exchange *exchange = data;
+    route_admit(exchange->route, &exchange->request, &exchange->error);
+}
+
+static void answer(void *data)
+{
+    exchange *exchange = data;
+    json_auto_t *body = NULL;
+    if (exchange->body->len > 0) {
+        /* Someone with no token is told that first, whatever they sent. */
+        g_autoptr(GError) malformed = NULL;
+        body = json_parse(exchange->body->str, exchange->body->len, "The body", &malformed);
+        g_string_free(g_steal_pointer(&exchange->body), true);
+        if (!body && route_admit(exchange->route, &exchange->request, &exchange->error))
+            exchange->error = g_steal_pointer(&malformed);
+        if (!body)
+            return;
+    }
+    json_auto_t *result = route_call(exchange->route, &exchange->request, body, exchange->query, &exchange->error);
+    if (result && !exchange->request.download.next)
+        exchange->response = response_from_json(result);
+}
+
+static void come_back(void *data)
+{
+    exchange *exchange = data;
+    if (exchange->handshake && !exchange->error) {
+        upgrade_hand_over(exchange->door, exchange->connection, exchange->handshake, exchange->request.token);
+        exchange->phase = HANDED_OVER;
+    }
+    door_resume(exchange->door, exchange->connection);
+}
+
+static enum MHD_Result go_to_thread(exchange *exchange, phase phase, bridge_function *work)
+{
+    exchange->phase = phase;
+    MHD_suspend_connection(exchange->connection);
+    bridge_offload(exchange->door->bridge, work, come_back, exchange);
+    return MHD_YES;
+}
+
+static enum MHD_Result respond(exchange *exchange)
+{
+    if (exchange->error) {
+        if (error_kind_of(exchange->error) == ERROR_ENVIRONMENT)
+            g_warning("%s", exchange->error->message);
+        return response_send(exchange->connection, response_status_of(exchange->error),
+                             response_from_error(exchange->error));
+    }
+    if (exchange->request.download.next)
+        exchange->response = response_from_download(exchange->door, exchange->connection, &exchange->request.download);
+    if (exchange->request.new_cookie) {
+        g_autofree char *cookie = site_cookie(&exchange->door->site, exchange->request.new_cookie);
+        MHD_add_response_header(exchange->response, MHD_HTTP_HEADER_SET_COOKIE, cookie);
+    }
+    return response_send(exchange->connection, MHD_HTTP_OK, g_steal_pointer(&exchange->response));
+}
+
+static bool find_target(exchange *exchange, const char *method, const char *path)
+{
+    if (!site_check(&exchange->door->site, header(exchange, MHD_HTTP_HEADER_HOST), header(exchange, "Origin"),
+                    &exchange->error))
+        return false;
+    if (g_str_equal(method, "HEAD"))
+        method = "GET";
+    if (g_str_equal(method, "GET"))
+        exchange->response = response_from_client_file(path);
+    if (g_str_equal(method, SOCKET_ROUTE.method) && g_str_equal(path, SOCKET_ROUTE.path)) {
+        exchange->route = &SOCKET_ROUTE;
+        exchange->handshake = upgrade_handshake(exchange->connection, &exchange->error);
+    } else if (!exchange->response) {
+        exchange->route = route_match(method, path, &exchange->request, &exchange->error);
+    }
+    return !exchange->error;
+}
+
+static enum MHD_Result begin(exchange *exchange, const char *method, const char *path)
+{
+    exchange->request = (request){.app = exchange->door->app, .token = token_of(exchange)};
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_to_query, exchange->query);
+    const char *length = header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    guint64 size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
+    if (!find_target(exchange, method, path) || !body_fits(exchange, size))
+        return respond(exchange);
+    bool may_be_large = size > SMALL_BODY_BYTES || header(exchange, MHD_HTTP_HEADER_TRANSFER_ENCODING);
+    if (exchange->handshake || (exchange->route && may_be_large))
+        return go_to_thread(exchange, ADMITTING, admit);
+    exchange->phase = RECEIVING;
+    return MHD_YES;
+}
+
+/* No response can be sent in the middle of a body, so the rest of one that has grown too large is dropped. */
+static void receive(exchange *exchange, const char *upload, size_t *upload_size)
+{
+    if (!exchange->error && body_fits(exchange, exchange->body->len + *upload_size))
+        g_string_append_len(exchange->body, upload, (gssize)*upload_size);
+    *upload_size = 0;
+}
+
+enum MHD_Result exchange_advance(void *door, struct MHD_Connection *connection, const char *path, const char *method,
+                                 const char *version, const char *upload, size_t *upload_size, void **state)
+{
+    exchange *present = *state;
+    if (!present) {
+        *state = g_memdup2(&(exchange){door, connection, .query = json_object(), .body = g_string_new("")},
+                           sizeof(exchange));
+        return begin(*state, method, path);
+    }
+    switch (present->phase) {
+    case ADMITTING:
+        present->phase = RECEIVING;
+        return present->error ? respond(present) : MHD_YES;
+    case RECEIVING:
+        if (*upload_size > 0) {
+            receive(present, upload, upload_size);
+            return MHD_YES;
+        }
+        return present->route && !present->error ? go_to_thread(present, ANSWERING, answer) : respond(present);
+    case ANSWERING:
+        return respond(present);
+    default:
+        return MHD_NO;
+    }
+}
+
+void exchange_end(void *unused, struct MHD_Connection *connection, void **state, enum MHD_RequestTerminationCode reason)
+{
+    exchange *ended = g_steal_pointer(state);
+    if (!ended)
+        return;
+    request_clear(&ended->request);
+    g_free(ended->handshake);
+    json_decref(ended->query);
+    if (ended->body)
+        g_string_free(ended->body, true);
+    g_clear_pointer(&ended->response, MHD_destroy_response);
+    g_clear_error(&ended->error);
+    g_free(ended);
+}

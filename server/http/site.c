@@ -1,0 +1,62 @@
+#include "http/site.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum { COOKIE_SECONDS = 90 * 24 * 60 * 60 };
+
+bool site_init(site *site, const char *address, int port, const char *public_url, GError **error)
+{
+    *site = (struct site){.cookie_name = g_strdup_printf("rangefinder_%d", port)};
+    if (!public_url) {
+        bool is_everywhere = g_str_equal(address, "0.0.0.0") || g_str_equal(address, "::");
+        site->link =
+            g_uri_join(G_URI_FLAGS_NONE, "http", NULL, is_everywhere ? "127.0.0.1" : address, port, "/", NULL, NULL);
+        return true;
+    }
+    site->link = g_strconcat(public_url, g_str_has_suffix(public_url, "/") ? "" : "/", NULL);
+    site->public_url = g_uri_parse(site->link, G_URI_FLAGS_SCHEME_NORMALIZE | G_URI_FLAGS_ENCODED, NULL);
+    if (site->public_url && g_uri_get_host(site->public_url) &&
+        g_str_has_prefix(g_uri_get_scheme(site->public_url), "http"))
+        return true;
+    return fail(error, ERROR_USAGE, "The public URL must be like https://lab.example/rangefinder/, not \"%s\".",
+                public_url);
+}
+
+static bool same_origin(GUri *one, GUri *other)
+{
+    return one && other && g_str_equal(g_uri_get_scheme(one), g_uri_get_scheme(other)) && g_uri_get_host(other) &&
+           g_ascii_strcasecmp(g_uri_get_host(one), g_uri_get_host(other)) == 0 &&
+           g_uri_get_port(one) == g_uri_get_port(other);
+}
+
+/* An address, unlike a name, cannot be pointed elsewhere by whoever owns it. */
+static bool is_our_name(const site *site, const char *name)
+{
+    return g_hostname_is_ip_address(name) || g_ascii_strcasecmp(name, "localhost") == 0 ||
+           (site->public_url && g_ascii_strcasecmp(name, g_uri_get_host(site->public_url)) == 0);
+}
+
+bool site_check(const site *site, const char *host, const char *origin, GError **error)
+{
+    g_autofree char *address = g_strconcat("http://", host, NULL);
+    g_autoptr(GUri) addressed =
+        host && !strpbrk(host, "@/") ? g_uri_parse(address, G_URI_FLAGS_SCHEME_NORMALIZE, NULL) : NULL;
+    if (!addressed || !is_our_name(site, g_uri_get_host(addressed)))
+        return fail(error, ERROR_FORBIDDEN,
+                    "This server does not answer to that name. To use it, start the server with --public-url.");
+    if (!origin)
+        return true;
+    g_autoptr(GUri) sender = g_uri_parse(origin, G_URI_FLAGS_SCHEME_NORMALIZE, NULL);
+    return same_origin(addressed, sender) || same_origin(site->public_url, sender) ||
+           fail(error, ERROR_FORBIDDEN, "This server takes no requests from other sites' pages.");
+}
+
+char *site_cookie(const site *site, const char *token)
+{
+    bool is_secure = site->public_url && g_str_equal(g_uri_get_scheme(site->public_url), "https");
+    return g_strdup_printf("%s=%s; Path=%s; Max-Age=%d; HttpOnly; SameSite=Strict%s", site->cookie_name, token,
+                           site->public_url ? g_uri_get_path(site->public_url) : "/", *token ? COOKIE_SECONDS : 0,
+                           is_secure ? "; Secure" : "");
+}

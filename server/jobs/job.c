@@ -1,0 +1,253 @@
+#include "jobs/job.h"
+
+#include "base/error.h"
+#include "base/names.h"
+#include "store/job_records.h"
+#include "store/series.h"
+
+enum { ANNOUNCE_MILLISECONDS = 35, DEFAULT_TIMEOUT_SECONDS = 10 };
+
+static const GTimeSpan LIST_INTERVAL = G_TIME_SPAN_SECOND / 4;
+
+static const char *const STATE_NAMES[] = {"queued", "running", "done", "failed", "cancelled", NULL};
+
+void workshop_announce(const workshop *workshop, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *address = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (workshop->announce)
+        workshop->announce(address, workshop->context);
+}
+
+named_source *named_source_new(const char *name, gint64 version, bundle *files)
+{
+    named_source *source = g_new(named_source, 1);
+    *source = (named_source){g_utf8_make_valid(name, -1), version, bundle_ref(files)};
+    return source;
+}
+
+void named_source_free(named_source *source)
+{
+    g_free(source->name);
+    bundle_unref(source->files);
+    g_free(source);
+}
+
+static void free_subject(void *data)
+{
+    job_subject *each = data;
+    g_free((char *)each->subject.name);
+    hosted_unref(each->hosted);
+    g_free(each);
+}
+
+job *job_from_record(const workshop *workshop, json_t *record)
+{
+    g_autoptr(GPtrArray) states = names_from_list(STATE_NAMES);
+    const json_t *outcome = json_object_get(record, "outcome");
+    job *created = g_atomic_rc_box_new0(job);
+    created->workshop = workshop;
+    created->id = g_strdup(json_get_text(record, "id", ""));
+    created->person = json_get_integer(record, "person", 0);
+    created->workspace = json_get_integer(record, "workspace", 0);
+    created->subjects = g_ptr_array_new_with_free_func(free_subject);
+    created->record = record;
+    created->state = (job_state)MAX(names_find(json_get_text(record, "state", ""), states), JOB_QUEUED);
+    created->done = (size_t)json_get_integer(outcome, "done", 0);
+    created->total = (size_t)json_get_integer(outcome, "total", 0);
+    created->notes = json_array();
+    return created;
+}
+
+store *job_store(const job *job)
+{
+    return job->is_preview ? NULL : job->workshop->store;
+}
+
+job_state job_get_state(job *job)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    return job->state;
+}
+
+claim job_claim(job *job, bool urgent)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    double timeout = json_get_number(json_object_get(job->record, "options"), "timeout", DEFAULT_TIMEOUT_SECONDS);
+    return (claim){job->person, urgent, timeout, &job->cancelled};
+}
+
+static double seconds_running(const job *job)
+{
+    return job->started_at ? (double)(g_get_monotonic_time() - job->started_at) / G_TIME_SPAN_SECOND : 0;
+}
+
+/* With the lock held. */
+static json_t *progress_of(const job *job)
+{
+    return json_pack("{s:I, s:I, s:b, s:f, s:o, s:b}", "done", (json_int_t)job->done, "total",
+                     (json_int_t)MAX(job->total, job->done), "cached", job->done > 0 && !job->measuring, "seconds",
+                     seconds_running(job), "notes", json_copy(job->notes), "has_tables",
+                     job->tables && job->tables->len > 0);
+}
+
+json_t *job_to_json(job *job, bool brief)
+{
+    static const char *const SHOWN[] = {"id", "name", "kind", "sources", "options", "created"};
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    json_t *json = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++)
+        json_copy_member(json, job->record, SHOWN[i]);
+    json_object_set_new(json, "state", json_string(STATE_NAMES[job->state]));
+    json_object_update_new(json, progress_of(job));
+    if (job_state_is_final(job->state)) {
+        json_object_update(json, json_object_get(job->record, "outcome"));
+    } else if (job->measured > 0) {
+        double rate = (double)job->measured / seconds_running(job);
+        json_object_set_new(json, "rate", json_measure(rate));
+        if (job->total > job->done)
+            json_object_set_new(json, "seconds_left", json_measure((double)(job->total - job->done) / rate));
+    }
+    if (!brief) {
+        json_t *result = json_object_get(job->record, "result");
+        json_object_set(json, "result", result ? result : json_null());
+        if (job->partial && !result)
+            json_object_set(json, "partial", job->partial);
+    }
+    return json;
+}
+
+/* With the lock held. */
+static bool load_tables(job *job, GError **error)
+{
+    if (job->tables)
+        return true;
+    json_auto_t *stored = series_shown_by(job_store(job), job->id, error);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)run_table_free);
+    for (size_t i = 0; i < json_array_size(stored); i++) {
+        run_table *loaded = run_table_load(job_store(job), json_array_get(stored, i), error);
+        if (!loaded)
+            return false;
+        g_ptr_array_add(tables, loaded);
+    }
+    job->tables = stored ? g_steal_pointer(&tables) : NULL;
+    return stored != NULL;
+}
+
+run_table *job_table(job *job, size_t index, GError **error)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    if (!load_tables(job, error))
+        return NULL;
+    if (index < job->tables->len)
+        return job->tables->pdata[index];
+    if (job_state_is_final(job->state))
+        return fail_null(error, ERROR_NOT_FOUND, "This job has no such table.");
+    return fail_null(error, ERROR_CONFLICT, "This job has no rows yet.");
+}
+
+size_t job_table_count(job *job)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    return load_tables(job, NULL) ? job->tables->len : 0;
+}
+
+void job_announce(const job *job)
+{
+    workshop_announce(job->workshop, "/api/jobs/%s", job->id);
+    if (!job->is_preview)
+        workshop_announce(job->workshop, "/api/jobs");
+}
+
+void job_begin(job *job)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    job->state = JOB_RUNNING;
+    job->started_at = job->announced_at = g_get_monotonic_time();
+    if (!job->is_preview)
+        job_announce(job);
+}
+
+void job_progressed(job *job)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    gint64 now = g_get_monotonic_time();
+    if (now - job->announced_at < ANNOUNCE_MILLISECONDS * G_TIME_SPAN_MILLISECOND)
+        return;
+    bool is_news_for_the_list = now / LIST_INTERVAL != job->announced_at / LIST_INTERVAL;
+    job->announced_at = now;
+    if (is_news_for_the_list)
+        job_announce(job);
+    else
+        workshop_announce(job->workshop, "/api/jobs/%s", job->id);
+}
+
+bool job_has_announced_progress(job *job)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    return job->announced_at > job->started_at;
+}
+
+bool job_end(job *job, json_t *result, const GError *error)
+{
+    job_state state = JOB_DONE;
+    if (error)
+        state = error_kind_of(error) == ERROR_CANCELLED ? JOB_CANCELLED : JOB_FAILED;
+    g_mutex_lock(&job->lock);
+    if (state == JOB_DONE)
+        job->total = job->done;
+    json_t *outcome = progress_of(job);
+    g_mutex_unlock(&job->lock);
+    if (state == JOB_FAILED)
+        json_object_set_new(outcome, "error", json_text(error->message));
+
+    /* Nobody is told that a job is done until the store says so. */
+    g_autoptr(GError) unsaved = NULL;
+    if (job_store(job) &&
+        !job_records_set_state(job_store(job), job->id, STATE_NAMES[state], outcome, result, &unsaved)) {
+        state = JOB_FAILED;
+        result = NULL;
+        json_object_set_new(outcome, "error", json_text(unsaved->message));
+    }
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    job->state = state;
+    json_object_set_new(job->record, "outcome", outcome);
+    if (result)
+        json_object_set(job->record, "result", result);
+    g_cond_broadcast(&job->changed);
+    job_announce(job);
+    return !unsaved;
+}
+
+bool job_wait(job *job, double seconds, bool or_measuring)
+{
+    gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_TIME_SPAN_SECOND);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    while (!job_state_is_final(job->state) && !(or_measuring && job->measuring))
+        if (!g_cond_wait_until(&job->changed, &job->lock, deadline))
+            return false;
+    return true;
+}
+
+job *job_ref(job *job)
+{
+    return g_atomic_rc_box_acquire(job);
+}
+
+static void clear_job(void *data)
+{
+    job *job = data;
+    g_free(job->id);
+    g_ptr_array_unref(job->subjects);
+    json_decref(job->record);
+    json_decref(job->partial);
+    json_decref(job->notes);
+    g_clear_pointer(&job->tables, g_ptr_array_unref);
+}
+
+void job_unref(job *job)
+{
+    g_atomic_rc_box_release_full(job, clear_job);
+}

@@ -1,0 +1,228 @@
+#include "jobs/jobs.h"
+
+#include "base/error.h"
+#include "jobs/runner.h"
+#include "store/job_records.h"
+#include "workers/spawn.h"
+
+struct jobs {
+    const workshop *workshop;
+    GThreadPool *threads;
+    GMutex lock;      /* guards the rest; taken before any job's own */
+    GHashTable *live; /* id -> job: those not yet ended, and previews that someone holds */
+    GQueue waiting;   /* of stored jobs, which `live` holds */
+    GQueue running;   /* likewise */
+};
+
+static guint count_of(const GQueue *queue, gint64 person)
+{
+    guint count = 0;
+    for (const GList *each = queue->head; each; each = each->next)
+        count += ((job *)each->data)->person == person;
+    return count;
+}
+
+/* With the lock held. */
+static void start_waiting_jobs(jobs *jobs)
+{
+    for (GList *each = jobs->waiting.head, *next; each; each = next) {
+        next = each->next;
+        job *job = each->data;
+        if (!atomic_load(&job->cancelled) && count_of(&jobs->running, job->person) >= JOBS_RUNNING_A_PERSON)
+            continue;
+        g_queue_unlink(&jobs->waiting, each);
+        g_queue_push_tail_link(&jobs->running, each);
+        g_thread_pool_push(jobs->threads, job_ref(job), NULL);
+    }
+}
+
+static void run_job(void *data, void *context)
+{
+    jobs *jobs = context;
+    g_autoptr(job) job = data;
+    g_autoptr(GError) error = NULL;
+    json_auto_t *result = NULL;
+    job_begin(job);
+    if (atomic_load(&job->cancelled))
+        g_set_error_literal(&error, error_domain(), ERROR_CANCELLED, "Cancelled.");
+    else
+        result = runner_run(job, &error);
+    /* If the store could not record the end, as on a full disk, only the job in memory can say what happened. */
+    bool is_recorded = job_end(job, result, error);
+    if (job->is_preview)
+        return;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    g_queue_remove(&jobs->running, job);
+    if (is_recorded)
+        g_hash_table_remove(jobs->live, job->id);
+    start_waiting_jobs(jobs);
+}
+
+jobs *jobs_new(const workshop *workshop)
+{
+    jobs *created = g_new0(jobs, 1);
+    created->workshop = workshop;
+    created->threads = g_thread_pool_new(run_job, created, -1, false, NULL);
+    created->live = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)job_unref);
+    return created;
+}
+
+static void enqueue(jobs *jobs, job *job)
+{
+    job->tables = g_ptr_array_new_with_free_func((GDestroyNotify)run_table_free);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    g_hash_table_insert(jobs->live, job->id, job_ref(job));
+    if (job->is_preview) {
+        g_thread_pool_push(jobs->threads, job_ref(job), NULL);
+        return;
+    }
+    g_queue_push_tail(&jobs->waiting, job);
+    start_waiting_jobs(jobs);
+    workshop_announce(jobs->workshop, "/api/jobs");
+}
+
+static bool check_order(jobs *jobs, const job_order *order, GError **error)
+{
+    const analysis *analysis = order->analysis;
+    guint count = order->sources->len;
+    if (count < analysis->min_sources || count > analysis->max_sources) {
+        if (analysis->min_sources == analysis->max_sources)
+            return fail(error, ERROR_USAGE, "%s takes %zu source%s, not %u.", analysis->name, analysis->min_sources,
+                        analysis->min_sources == 1 ? "" : "s", count);
+        return fail(error, ERROR_USAGE, "%s takes %zu to %zu sources, not %u.", analysis->name, analysis->min_sources,
+                    analysis->max_sources, count);
+    }
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    return order->is_preview || count_of(&jobs->waiting, order->person) < JOBS_WAITING_A_PERSON ||
+           fail(error, ERROR_TOO_MANY, "You have %d jobs waiting. Let some finish, or cancel them.",
+                JOBS_WAITING_A_PERSON);
+}
+
+static job *job_from_order(jobs *jobs, const job_order *order, const GPtrArray *bundles)
+{
+    g_autofree char *id = random_name(ID_BYTES);
+    json_t *sources = json_array();
+    for (guint i = 0; i < bundles->len; i++) {
+        const named_source *source = order->sources->pdata[i];
+        json_array_append_new(sources, json_pack("{s:s, s:o?, s:s}", "name", source->name, "version",
+                                                 source->version ? json_integer(source->version) : NULL, "hash",
+                                                 ((bundle *)bundles->pdata[i])->hash.text));
+    }
+    json_t *record = json_pack("{s:s, s:I, s:I, s:s, s:s, s:O, s:o, s:I}", "id", id, "workspace",
+                               (json_int_t)order->workspace, "person", (json_int_t)order->person, "name",
+                               order->name ? order->name : "", "kind", order->analysis->name, "options", order->options,
+                               "sources", sources, "created", (json_int_t)store_now());
+    job *created = job_from_record(jobs->workshop, record);
+    created->is_preview = order->is_preview;
+    created->on_rows = order->on_rows;
+    created->context = order->context;
+    if (job_store(created))
+        json_object_set_new(record, "engine", json_string(engine_version()));
+    return created;
+}
+
+job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
+{
+    if (!check_order(jobs, order, error))
+        return NULL;
+    g_autoptr(GPtrArray) bundles = g_ptr_array_new_with_free_func((GDestroyNotify)bundle_unref);
+    for (guint i = 0; i < order->sources->len; i++)
+        g_ptr_array_add(
+            bundles, analysis_apply_reading_options(((named_source *)order->sources->pdata[i])->files, order->options));
+    g_autoptr(job) job = job_from_order(jobs, order, bundles);
+    for (guint i = 0; i < bundles->len; i++) {
+        const char *name = ((named_source *)order->sources->pdata[i])->name;
+        if (runner_open(job, name, bundles->pdata[i], error))
+            continue;
+        if (bundles->len > 1)
+            g_prefix_error(error, "%s: ", name);
+        return NULL;
+    }
+    if (!runner_check(job, error) ||
+        (job_store(job) && !job_records_add(job_store(job), job->record, (bundle **)bundles->pdata, error)))
+        return NULL;
+    enqueue(jobs, job);
+    return g_steal_pointer(&job);
+}
+
+bool jobs_resume(jobs *jobs, GError **error)
+{
+    store *store = jobs->workshop->store;
+    json_auto_t *unfinished = job_records_unfinished(store, error);
+    for (size_t i = 0; i < json_array_size(unfinished); i++) {
+        const char *id = json_get_text(json_array_get(unfinished, i), "id", "");
+        g_autoptr(job) job = job_records_adopt(store, id, engine_version(), error) ? jobs_find(jobs, id, error) : NULL;
+        if (!job)
+            return false;
+        enqueue(jobs, job);
+    }
+    return unfinished != NULL;
+}
+
+static job *find_live(jobs *jobs, const char *id)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    job *found = g_hash_table_lookup(jobs->live, id);
+    return found ? job_ref(found) : NULL;
+}
+
+job *jobs_find(jobs *jobs, const char *id, GError **error)
+{
+    job *found = find_live(jobs, id);
+    if (found)
+        return found;
+    json_t *record = job_records_get(jobs->workshop->store, id, error);
+    return record ? job_from_record(jobs->workshop, record) : NULL;
+}
+
+json_t *jobs_list(jobs *jobs, gint64 workspace, gint64 limit, gint64 offset, GError **error)
+{
+    json_t *list = job_records_list(jobs->workshop->store, workspace, limit, offset, error);
+    size_t index;
+    json_t *record;
+    json_array_foreach(list, index, record) {
+        /* A job that the list calls unfinished may have ended, and left memory, since the list was read. */
+        g_autoptr(job) job = job_from_record(jobs->workshop, json_incref(record));
+        g_autoptr(job) fresher = job_state_is_final(job->state) ? NULL : jobs_find(jobs, job->id, NULL);
+        json_array_set_new(list, index, job_to_json(fresher ? fresher : job, true));
+    }
+    return list;
+}
+
+void jobs_cancel(jobs *jobs, job *job)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    atomic_store(&job->cancelled, true);
+    start_waiting_jobs(jobs);
+}
+
+bool jobs_rename(jobs *jobs, job *job, const char *name, GError **error)
+{
+    if (!job_records_rename(jobs->workshop->store, job->id, name, error))
+        return false;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    json_object_set_new(job->record, "name", json_string(name));
+    job_announce(job);
+    return true;
+}
+
+bool jobs_delete(jobs *jobs, job *job, GError **error)
+{
+    jobs_cancel(jobs, job);
+    g_autoptr(job) live = find_live(jobs, job->id);
+    if (live && !job_wait(live, JOB_STOP_SECONDS, false))
+        return fail(error, ERROR_CONFLICT, "The job is still stopping. Try again in a moment.");
+    if (!job_records_delete(jobs->workshop->store, job->id, error))
+        return false;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    g_hash_table_remove(jobs->live, job->id);
+    job_announce(job);
+    return true;
+}
+
+void jobs_drop_preview(jobs *jobs, job *preview)
+{
+    atomic_store(&preview->cancelled, true);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    g_hash_table_remove(jobs->live, preview->id);
+}

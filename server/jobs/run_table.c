@@ -1,0 +1,135 @@
+#include "jobs/run_table.h"
+
+#include "base/error.h"
+#include "store/bundles.h"
+#include "store/series.h"
+#include "workers/hosted.h"
+
+run_table *run_table_new(const char *name, batch *batch, bundle *files, bool repeatable)
+{
+    run_table *run = g_new0(run_table, 1);
+    run->name = g_strdup(name);
+    run->batch = batch_ref(batch);
+    run->repeatable = repeatable;
+    run->kept = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
+    if (files) {
+        run->files = bundle_ref(files);
+        run->source = files->hash;
+    }
+    return run;
+}
+
+json_t *run_table_to_record(const run_table *run)
+{
+    return json_pack("{s:s, s:O, s:o, s:b}", "name", run->name, "description", run->batch->about->json, "batch",
+                     batch_to_json(run->batch), "repeatable", run->repeatable);
+}
+
+run_table *run_table_load(store *store, const json_t *stored, GError **error)
+{
+    const json_t *shown = json_object_get(stored, "shown");
+    g_autoptr(description) about = description_parse(json_object_get(shown, "description"), error);
+    g_autoptr(batch) rule = about ? batch_from_json(about, json_object_get(shown, "batch"), error) : NULL;
+    if (!rule)
+        return NULL;
+    run_table *run = run_table_new(json_get_text(shown, "name", ""), rule, NULL, json_get_flag(shown, "repeatable"));
+    g_strlcpy(run->source.text, json_get_text(stored, "bundle", ""), sizeof run->source.text);
+    run->store = store;
+    run->series = json_get_integer(stored, "series", 0);
+    run->rows = MIN(rule->rows, (size_t)json_get_integer(stored, "rows", 0));
+    return run;
+}
+
+void run_table_add(run_table *run, const table *rows)
+{
+    size_t end = rows->first_row + rows->rows;
+    if (!run->store) {
+        if (rows->first_row >= MOST_ROWS_IN_MEMORY)
+            return;
+        end = MIN(end, MOST_ROWS_IN_MEMORY);
+        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&run->lock);
+        g_ptr_array_add(run->kept, table_slice(rows, rows->first_row, end - rows->first_row));
+    }
+    run->rows = end;
+}
+
+static table *read_from_memory(run_table *run, size_t row)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&run->lock);
+    guint low = 0;
+    guint high = run->kept->len;
+    while (high - low > 1) {
+        guint middle = (low + high) / 2;
+        if (((table *)run->kept->pdata[middle])->first_row <= row)
+            low = middle;
+        else
+            high = middle;
+    }
+    const table *chunk = run->kept->pdata[low];
+    return table_slice(chunk, row, chunk->first_row + chunk->rows - row);
+}
+
+table *run_table_read(run_table *run, size_t row, GError **error)
+{
+    table *found = NULL;
+    if (row < run->rows && !run->store)
+        return read_from_memory(run, row);
+    if (row < run->rows && !series_read(run->store, run->series, run->batch, row, &found, error))
+        return NULL;
+    return found ? found : fail_null(error, ERROR_NOT_FOUND, "The table has no row %zu.", row);
+}
+
+bool run_table_scan(run_table *run, size_t first_row, table_visitor *visit, void *context, GError **error)
+{
+    for (size_t row = first_row, end = run->rows; row < end;) {
+        g_autoptr(table) chunk = run_table_read(run, row, error);
+        if (!chunk || !visit(chunk, context, error))
+            return false;
+        row += chunk->rows;
+    }
+    return true;
+}
+
+json_t *run_table_plot(run_table *run, plot *plot, GError **error)
+{
+    do {
+        if (!run_table_scan(run, plot_next_row(plot), plot_add, plot, error))
+            return NULL;
+    } while (plot_refit(plot));
+    return plot_to_json(plot);
+}
+
+bundle *run_table_files(const run_table *run, GError **error)
+{
+    bundle *files = run->files ? bundle_ref(run->files) : hosted_remembered_files(run->source.text);
+    return files ? files : bundles_get(run->store, run->source.text, error);
+}
+
+json_t *run_table_to_json(const run_table *run)
+{
+    const batch *rule = run->batch;
+    json_t *metrics = json_array();
+    for (guint i = 0; i < rule->metrics->len; i++)
+        json_array_append_new(metrics, json_string(batch_metric(rule, i)->name));
+    json_t *varied = json_array();
+    json_t *fixed = json_object();
+    bool has_one_point = rule->points->len == rule->about->parameter_count;
+    for (size_t i = 0; i < rule->about->parameter_count; i++) {
+        const parameter *each = &rule->about->parameters[i];
+        if (has_one_point && !(rule->varied & parameter_bit(i)))
+            json_object_set_new(fixed, each->name, setting_to_json(each, g_array_index(rule->points, double, i)));
+        else
+            json_array_append_new(varied, json_string(each->name));
+    }
+    return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o}", "name", run->name, "rows", (json_int_t)run->rows, "total",
+                     (json_int_t)rule->rows, "metrics", metrics, "varied", varied, "parameters", fixed);
+}
+
+void run_table_free(run_table *run)
+{
+    g_free(run->name);
+    batch_unref(run->batch);
+    g_clear_pointer(&run->files, bundle_unref);
+    g_ptr_array_unref(run->kept);
+    g_free(run);
+}

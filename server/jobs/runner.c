@@ -1,0 +1,129 @@
+#include "jobs/runner.h"
+
+#include "base/error.h"
+#include "jobs/stream.h"
+#include "store/bundles.h"
+#include "workers/trial.h"
+
+typedef struct runner {
+    sampler sampler;
+    job *job;
+    gint64 steps;
+} runner;
+
+static job *job_of(sampler *sampler)
+{
+    return ((runner *)sampler)->job;
+}
+
+static void add_note(job *job, const char *source_name, const char *note)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    bool has_several = json_array_size(json_object_get(job->record, "sources")) > 1;
+    json_auto_t *text = has_several ? json_sprintf("%s: %s", source_name, note) : json_string(note);
+    for (size_t i = 0; i < json_array_size(job->notes); i++)
+        if (json_equal(json_array_get(job->notes, i), text))
+            return;
+    json_array_append(job->notes, text);
+}
+
+const subject *runner_open(job *job, const char *name, bundle *files, GError **error)
+{
+    claim claim = job_claim(job, true);
+    g_autoptr(hosted) source = hosted_open(job->workshop->pool, files, &claim, error);
+    /* Where nothing is kept, no row is ever made twice, and the trial would be time wasted. */
+    if (!source || (job->workshop->store && !trial_run(source, &claim, error)))
+        return NULL;
+    const json_t *notes = json_object_get(source->about->json, "notes");
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        if (json_is_string(json_array_get(notes, i)))
+            add_note(job, name, json_string_value(json_array_get(notes, i)));
+    if (source->unrepeatable)
+        add_note(job, name, source->unrepeatable);
+    job_subject *opened = g_new(job_subject, 1);
+    *opened = (job_subject){{g_strdup(name), source->files, source->about}, hosted_ref(source)};
+    g_ptr_array_add(job->subjects, opened);
+    return &opened->subject;
+}
+
+static bool stream(sampler *sampler, const subject *subject, batch *batch, table_use use, table_visitor *visit,
+                   void *context, GError **error)
+{
+    stream_order order = {
+        job_of(sampler), ((runner *)sampler)->steps++, (const job_subject *)subject, batch, use, visit, context};
+    return stream_rows(&order, error);
+}
+
+static json_t *call(sampler *sampler, const subject *subject, const source_request *request, GError **error)
+{
+    claim claim = job_claim(job_of(sampler), job_of(sampler)->is_preview);
+    return hosted_call(((const job_subject *)subject)->hosted, request, &claim, error);
+}
+
+static const subject *open_source(sampler *sampler, const char *name, bundle *files, GError **error)
+{
+    return runner_open(job_of(sampler), name, files, error);
+}
+
+static void expect(sampler *sampler, size_t rows)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job_of(sampler)->lock);
+    job_of(sampler)->total = rows;
+}
+
+static void report(sampler *sampler, json_t *partial)
+{
+    job *job = job_of(sampler);
+    json_t *snapshot = json_deep_copy(partial);
+    g_mutex_lock(&job->lock);
+    json_decref(job->partial);
+    job->partial = snapshot;
+    g_mutex_unlock(&job->lock);
+    job_progressed(job);
+}
+
+/* These members of the record never change, so they outlast the lock. */
+static const analysis *read_record(job *job, study *study, const json_t **sources, GError **error)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    *sources = json_object_get(job->record, "sources");
+    *study =
+        (struct study){.options = json_object_get(job->record, "options"), .subject_count = json_array_size(*sources)};
+    return analysis_require(json_get_text(job->record, "kind", ""), error);
+}
+
+static const analysis *begin_study(job *job, study *study, GError **error)
+{
+    const json_t *sources;
+    const analysis *analysis = read_record(job, study, &sources, error);
+    for (size_t i = 0; analysis && i < study->subject_count; i++) {
+        const json_t *source = json_array_get(sources, i);
+        if (i == job->subjects->len) {
+            g_autoptr(bundle) files = bundles_get(job_store(job), json_get_text(source, "hash", ""), error);
+            if (!files || !runner_open(job, json_get_text(source, "name", ""), files, error))
+                return NULL;
+        }
+        study->subjects[i] = job->subjects->pdata[i];
+    }
+    return analysis;
+}
+
+bool runner_check(job *job, GError **error)
+{
+    study study;
+    const analysis *analysis = begin_study(job, &study, error);
+    return analysis && (!analysis->check || analysis->check(&study, error));
+}
+
+json_t *runner_run(job *job, GError **error)
+{
+    runner runner = {{stream, call, open_source, expect, report}, job, 0};
+    study study;
+    const analysis *analysis = begin_study(job, &study, error);
+    study.sampler = &runner.sampler;
+    json_t *result = analysis ? analysis->run(&study, error) : NULL;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    if (result && json_array_size(job->notes) > 0)
+        json_object_set_new(result, "notes", json_copy(job->notes));
+    return result;
+}

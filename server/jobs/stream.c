@@ -1,0 +1,195 @@
+#include "jobs/stream.h"
+
+#include "base/error.h"
+#include "store/series.h"
+#include "workers/spawn.h"
+
+enum {
+    /* Enough are queued that workers stay busy while the store pauses for a checkpoint. */
+    TASKS_A_SLOT = 6,
+    /* The source's known cost may be that of other settings, so tasks start small and grow. */
+    FIRST_TASK_ROWS = 128,
+    GROWTH = 4,
+    /* A preview's first rows go ahead of everyone's other work. The rest refine it as capacity allows. */
+    URGENT_ROWS = 512,
+    GALLERY_ROWS = 24,
+    MOST_KEPT_PICTURES = 10000,
+};
+
+static const double TASK_SECONDS = 0.008;
+
+/* A preview keeps the pictures of rows that cost more than this, so that nobody waits for them twice. */
+static const double SLOW_ROW_SECONDS = 0.005;
+
+typedef struct stream {
+    stream_order order;
+    store *store;
+    gint64 series;
+    run_table *shown;
+    size_t delivered, submitted, measured;
+    GQueue tasks; /* in order of row */
+} stream;
+
+static hosted *source_of(const stream *stream)
+{
+    return stream->order.source->hosted;
+}
+
+static bool begin(stream *stream, GError **error)
+{
+    const stream_order *order = &stream->order;
+    const hosted *source = source_of(stream);
+    bool repeatable = !source->unrepeatable;
+    if (order->use == TABLE_SHOWN)
+        stream->shown = run_table_new(order->source->subject.name, order->batch, source->files, repeatable);
+    if (stream->store) {
+        g_autofree char *rule =
+            g_strjoin(" ", engine_version(), source->files->hash.text, batch_digest(order->batch).text, NULL);
+        json_auto_t *shown = stream->shown ? run_table_to_record(stream->shown) : NULL;
+        step step = {order->job->id, order->step, digest_of_text(rule), repeatable, shown, source->files};
+        stream->series = series_for_step(stream->store, &step, error);
+    }
+    if (stream->shown) {
+        stream->shown->store = stream->store;
+        stream->shown->series = stream->series;
+        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&order->job->lock);
+        g_ptr_array_add(order->job->tables, stream->shown);
+    }
+    return !stream->store || stream->series > 0;
+}
+
+static bool deliver(stream *stream, table *rows, bool measured, GError **error)
+{
+    job *job = stream->order.job;
+    if (atomic_load(&job->cancelled))
+        return fail(error, ERROR_CANCELLED, "Cancelled.");
+    stream->delivered += rows->rows;
+    if (stream->shown) {
+        run_table_add(stream->shown, rows);
+        if (job->on_rows && !job->on_rows(rows, job->context, error))
+            return false;
+    }
+    g_mutex_lock(&job->lock);
+    job->done += rows->rows;
+    job->measured += measured ? rows->rows : 0;
+    g_mutex_unlock(&job->lock);
+    job_progressed(job);
+    return stream->order.visit(rows, stream->order.context, error);
+}
+
+static bool replay(stream *stream, GError **error)
+{
+    while (stream->store && stream->delivered < stream->order.batch->rows) {
+        g_autoptr(table) rows = NULL;
+        if (!series_read(stream->store, stream->series, stream->order.batch, stream->delivered, &rows, error))
+            return false;
+        if (!rows)
+            break;
+        if (!deliver(stream, rows, false, error))
+            return false;
+    }
+    return true;
+}
+
+static size_t next_task_rows(const stream *stream, size_t slots)
+{
+    const batch *batch = stream->order.batch;
+    double cost = source_of(stream)->cost;
+    size_t rows = cost > 0 ? (size_t)CLAMP(TASK_SECONDS / cost, 1, (double)task_capacity(batch)) : 1;
+    rows = MIN(rows, MAX(FIRST_TASK_ROWS, GROWTH * stream->measured));
+    /* A small batch is still shared between the slots. */
+    rows = MIN(rows, batch->rows / slots + 1);
+    return MIN(rows, batch->rows - stream->submitted);
+}
+
+/* How many of the batch's first rows keep their pictures. */
+static size_t pictures_wanted(const stream *stream)
+{
+    bool is_preview = stream->order.job->is_preview;
+    if (!stream->shown || !(stream->store || is_preview))
+        return 0;
+    if (!stream->shown->repeatable || (is_preview && source_of(stream)->cost > SLOW_ROW_SECONDS))
+        return MOST_KEPT_PICTURES;
+    return is_preview ? GALLERY_ROWS : 0;
+}
+
+static void submit_tasks(stream *stream)
+{
+    job *job = stream->order.job;
+    pool *pool = job->workshop->pool;
+    size_t slots = (size_t)pool_slots(pool);
+    size_t most = stream->measured > 0 ? slots * TASKS_A_SLOT : slots * 2;
+    while (stream->tasks.length < most && stream->submitted < stream->order.batch->rows) {
+        size_t rows = next_task_rows(stream, slots);
+        size_t pictures = pictures_wanted(stream);
+        task *next = g_new0(task, 1);
+        next->claim =
+            job_claim(job, job->is_preview && job->measured + stream->submitted - stream->delivered < URGENT_ROWS);
+        next->files = source_of(stream)->prepared;
+        next->table = table_new(stream->order.batch, stream->submitted, rows);
+        next->pictures = MIN(rows, pictures - MIN(pictures, stream->submitted));
+        stream->submitted += rows;
+        g_queue_push_tail(&stream->tasks, next);
+        pool_submit(pool, next);
+    }
+}
+
+static void free_task(task *task)
+{
+    table_free(task->table);
+    g_clear_error(&task->error);
+    g_free(task);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(task, free_task)
+
+static void withdraw_tasks(stream *stream)
+{
+    for (const GList *each = stream->tasks.head; each; each = each->next)
+        atomic_store(&((task *)each->data)->withdrawn, true);
+    while (stream->tasks.length > 0) {
+        g_autoptr(task) unwanted = g_queue_pop_tail(&stream->tasks);
+        pool_withdraw(stream->order.job->workshop->pool, unwanted);
+    }
+}
+
+/* Goes on to the last row, or until another job that shares the series gets ahead. */
+static bool measure(stream *stream, GError **error)
+{
+    job *job = stream->order.job;
+    g_mutex_lock(&job->lock);
+    job->measuring = true;
+    g_cond_broadcast(&job->changed);
+    g_mutex_unlock(&job->lock);
+
+    stream->submitted = stream->delivered;
+    for (submit_tasks(stream); stream->tasks.length > 0;) {
+        g_autoptr(task) oldest = g_queue_pop_head(&stream->tasks);
+        pool_wait(job->workshop->pool, oldest);
+        if (oldest->error) {
+            g_propagate_error(error, g_steal_pointer(&oldest->error));
+            return false;
+        }
+        stream->measured += oldest->table->rows;
+        source_of(stream)->cost = MAX(oldest->seconds / (double)oldest->table->rows, 1e-9);
+        submit_tasks(stream);
+        bool added = true;
+        if (stream->store && !series_append(stream->store, stream->series, oldest->table, &added, error))
+            return false;
+        if (!added)
+            break;
+        if (!deliver(stream, oldest->table, true, error))
+            return false;
+    }
+    return true;
+}
+
+bool stream_rows(const stream_order *order, GError **error)
+{
+    stream stream = {.order = *order, .store = job_store(order->job)};
+    bool going = begin(&stream, error);
+    while (going && stream.delivered < order->batch->rows) {
+        going = replay(&stream, error) && (stream.delivered == order->batch->rows || measure(&stream, error));
+        withdraw_tasks(&stream);
+    }
+    return going;
+}

@@ -1,0 +1,11 @@
+/* The generators that come with Rangefinder: every file at the top of generators/, known by its name less the ending.
+ */
+#pragma once
+
+#include "base/bundle.h"
+
+/* [{name, file, summary}]. The summary is the first sentence of the file's opening comment. */
+json_t *bundled_list(void);
+
+/* NULL if there is none of that name. */
+bundle *bundled_find(const char *name);

@@ -1,0 +1,13 @@
+/* Sources that are files on this machine. Only the command line leads here, never a request. */
+#pragma once
+
+#include "base/bundle.h"
+
+/* The absolute paths of the files that make up a source: everything in a folder that is not hidden; a C file and the
+ * files that it includes; or any other file and the legends beside it. The named file comes first. */
+GPtrArray *disk_list(const char *path, GError **error);
+
+bundle *disk_load(const char *path, GError **error);
+
+/* What to call the source: the last part of its path. */
+char *disk_name(const char *path);

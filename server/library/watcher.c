@@ -1,0 +1,120 @@
+/* It looks at the files' times instead of asking for events, because that also works for editors that save by renaming,
+ * and on the network and WSL drives where events never come. */
+#include "library/watcher.h"
+
+#include "base/error.h"
+#include "base/names.h"
+#include "library/disk.h"
+#include "store/people.h"
+#include "store/versions.h"
+
+#include <sys/stat.h>
+
+/* Looking at a large folder takes a while, so the pause grows to keep that a small share of the time. */
+enum { PAUSE_MILLISECONDS = 150, PAUSES_PER_LOOK = 50 };
+
+typedef struct watcher {
+    const workshop *workshop;
+    GPtrArray *roots;
+    GHashTable *stamps; /* path -> its files' names, sizes and times, hashed */
+    GHashTable *owners; /* source's name -> path */
+} watcher;
+
+static bool is_generator(const char *name)
+{
+    static const char *const ENDINGS[] = {".c", ".lua", ".lp"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
+        if (name_has_ending(name, ENDINGS[i]))
+            return true;
+    return false;
+}
+
+static GPtrArray *sources_in(const char *root)
+{
+    GPtrArray *sources = g_ptr_array_new_with_free_func(g_free);
+    bool is_shelf = false;
+    g_autoptr(GDir) entries = g_dir_open(root, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(root, name, NULL);
+        if (*name == '.' || (!is_generator(name) && !g_file_test(path, G_FILE_TEST_IS_DIR)))
+            continue;
+        is_shelf = is_shelf || is_generator(name);
+        g_ptr_array_add(sources, g_steal_pointer(&path));
+    }
+    if (!is_shelf) {
+        g_ptr_array_set_size(sources, 0);
+        g_ptr_array_add(sources, g_strdup(root));
+    }
+    return sources;
+}
+
+static char *stamp_of(const char *path)
+{
+    g_autoptr(GPtrArray) files = disk_list(path, NULL);
+    g_autoptr(GString) facts = g_string_new("");
+    struct stat status;
+    for (guint i = 0; files && i < files->len; i++)
+        if (stat(files->pdata[i], &status) == 0)
+            g_string_append_printf(facts, "%s %ld %ld.%ld\n", (char *)files->pdata[i], status.st_size,
+                                   status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    return g_strdup(digest_of_text(facts->str).text);
+}
+
+static bool save_if_changed(watcher *watcher, const char *path, GError **error)
+{
+    g_autofree char *stamp = stamp_of(path);
+    if (g_strcmp0(stamp, g_hash_table_lookup(watcher->stamps, path)) == 0)
+        return true;
+    g_hash_table_insert(watcher->stamps, g_strdup(path), g_steal_pointer(&stamp));
+    g_autofree char *name = disk_name(path);
+    const char *owner = g_hash_table_lookup(watcher->owners, name);
+    if (owner && !g_str_equal(owner, path))
+        return fail(error, ERROR_INPUT, "%s and %s would both be called \"%s\". Rename one.", owner, path, name);
+    g_hash_table_insert(watcher->owners, g_strdup(name), g_strdup(path));
+    g_autoptr(bundle) files = disk_load(path, error);
+    json_auto_t *saved =
+        files ? versions_save(watcher->workshop->store, OWNERS_WORKSPACE, OWNER, name, files, error) : NULL;
+    workshop_announce(watcher->workshop, "/api/sources");
+    return saved != NULL;
+}
+
+static void look(watcher *watcher)
+{
+    for (guint i = 0; i < watcher->roots->len; i++) {
+        g_autoptr(GPtrArray) sources = sources_in(watcher->roots->pdata[i]);
+        for (guint j = 0; j < sources->len; j++) {
+            g_autoptr(GError) error = NULL;
+            if (!save_if_changed(watcher, sources->pdata[j], &error))
+                g_message("%s", error->message);
+        }
+    }
+}
+
+static void *keep_looking(void *watcher)
+{
+    for (;;) {
+        gint64 began = g_get_monotonic_time();
+        look(watcher);
+        gint64 spent = g_get_monotonic_time() - began;
+        g_usleep((gulong)CLAMP(spent * PAUSES_PER_LOOK, PAUSE_MILLISECONDS * G_TIME_SPAN_MILLISECOND,
+                               MAX(spent, G_TIME_SPAN_SECOND)));
+    }
+    return NULL;
+}
+
+bool watcher_start(const workshop *workshop, const GPtrArray *paths, GError **error)
+{
+    for (guint i = 0; i < paths->len; i++)
+        if (!g_file_test(paths->pdata[i], G_FILE_TEST_EXISTS))
+            return fail(error, ERROR_INPUT, "There is no file or folder %s.", (char *)paths->pdata[i]);
+    if (paths->len == 0)
+        return true;
+    watcher *started = g_new(watcher, 1);
+    *started = (watcher){workshop, g_ptr_array_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    for (guint i = 0; i < paths->len; i++)
+        g_ptr_array_add(started->roots, g_canonicalize_filename(paths->pdata[i], NULL));
+    look(started);
+    g_thread_unref(g_thread_new("watcher", keep_looking, started));
+    return true;
+}

@@ -1,0 +1,8 @@
+/* Keeps the owner's library in step with the files and folders that were given to `serve`. */
+#pragma once
+
+#include "jobs/job.h"
+
+/* Saves each source now, and again whenever its files change. A folder with generators at its top is a shelf, on which
+ * each generator and each inner folder is a source; any other folder is one source. */
+bool watcher_start(const workshop *workshop, const GPtrArray *paths, GError **error);

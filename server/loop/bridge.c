@@ -1,0 +1,59 @@
+#include "loop/bridge.h"
+
+#include <stdbool.h>
+
+/* Operations spend their time waiting for workers, so there are many more threads than cores. libuv's own pool is of a
+ * fixed size, and a few slow samples would fill it. */
+enum { MOST_THREADS = 512, MOST_UNUSED_THREADS = 32 };
+
+struct bridge {
+    uv_async_t wake;
+    GAsyncQueue *posted;
+    GThreadPool *threads;
+};
+
+typedef struct errand {
+    bridge_function *work, *done;
+    void *data;
+} errand;
+
+static void run_posted(uv_async_t *wake)
+{
+    bridge *bridge = wake->data;
+    for (errand *next; (next = g_async_queue_try_pop(bridge->posted)); g_free(next))
+        next->done(next->data);
+}
+
+static void post(bridge *bridge, errand *errand)
+{
+    g_async_queue_push(bridge->posted, errand);
+    uv_async_send(&bridge->wake);
+}
+
+static void run_errand(void *data, void *bridge)
+{
+    errand *errand = data;
+    errand->work(errand->data);
+    post(bridge, errand);
+}
+
+bridge *bridge_new(uv_loop_t *loop)
+{
+    bridge *created = g_new0(bridge, 1);
+    uv_async_init(loop, &created->wake, run_posted);
+    created->wake.data = created;
+    created->posted = g_async_queue_new();
+    created->threads = g_thread_pool_new(run_errand, created, MOST_THREADS, false, NULL);
+    g_thread_pool_set_max_unused_threads(MOST_UNUSED_THREADS);
+    return created;
+}
+
+void bridge_offload(bridge *bridge, bridge_function *work, bridge_function *done, void *data)
+{
+    g_thread_pool_push(bridge->threads, g_memdup2(&(errand){work, done, data}, sizeof(errand)), NULL);
+}
+
+void bridge_post(bridge *bridge, bridge_function *function, void *data)
+{
+    post(bridge, g_memdup2(&(errand){NULL, function, data}, sizeof(errand)));
+}

@@ -1,0 +1,25 @@
+/* What the store's own machinery shares. A transaction is a connection, on loan from the store. */
+#pragma once
+
+#include "store/store.h"
+
+struct store {
+    char *path;
+    GAsyncQueue *idle_readers;
+    GMutex writer_lock; /* SQLite's own way of waiting for a lock is to sleep */
+    transaction *writer;
+};
+
+struct transaction {
+    store *store;
+    sqlite3 *connection;
+    GHashTable *statements; /* by the address of their SQL */
+    GPtrArray *in_use;
+    GError *error;
+};
+
+/* Records SQLite's last error, unless there is an earlier one. */
+void db_note_failure(transaction *db);
+
+/* Runs any number of statements that take no arguments. */
+void db_script(transaction *db, const char *sql);

@@ -1,0 +1,46 @@
+#include "store/versions.h"
+
+#include "base/error.h"
+#include "store/bundles.h"
+
+#define VERSION_COLUMNS "name, number AS version, bundle AS hash, created AS saved"
+#define VERSIONS_OF_ONE "SELECT " VERSION_COLUMNS " FROM versions WHERE workspace = ? AND name = ? ORDER BY number DESC"
+
+json_t *versions_save(store *store, gint64 workspace, gint64 person, const char *name, const bundle *files,
+                      GError **error)
+{
+    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    json_auto_t *newest = db_row(db, VERSIONS_OF_ONE, "is", workspace, name);
+    if (!g_str_equal(json_get_text(newest, "hash", ""), files->hash.text)) {
+        bundles_put(db, files);
+        db_run(db, "INSERT INTO versions (workspace, name, number, bundle, person, created) VALUES (?, ?, ?, ?, ?, ?)",
+               "isisii", workspace, name, json_get_integer(newest, "version", 0) + 1, files->hash.text, person,
+               store_now());
+    }
+    return db_finish_with(db, db_row(db, VERSIONS_OF_ONE, "is", workspace, name), error);
+}
+
+json_t *versions_list_newest(store *store, gint64 workspace, GError **error)
+{
+    g_autoptr(transaction) db = store_read(store);
+    json_t *rows = db_rows(db,
+                           "SELECT " VERSION_COLUMNS " FROM versions AS this WHERE workspace = ?1 AND number ="
+                           " (SELECT max(number) FROM versions WHERE workspace = ?1 AND name = this.name)"
+                           " ORDER BY name COLLATE NOCASE",
+                           "i", workspace);
+    return db_finish_with(db, rows, error);
+}
+
+json_t *versions_list(store *store, gint64 workspace, const char *name, GError **error)
+{
+    g_autoptr(transaction) db = store_read(store);
+    return db_finish_with(db, db_rows(db, VERSIONS_OF_ONE, "is", workspace, name), error);
+}
+
+bool versions_delete(store *store, gint64 workspace, const char *name, GError **error)
+{
+    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    int deleted = db_run(db, "DELETE FROM versions WHERE workspace = ? AND name = ?", "is", workspace, name);
+    store_sweep(db);
+    return db_finish(db, error) && (deleted > 0 || fail(error, ERROR_NOT_FOUND, "The library has no \"%s\".", name));
+}

@@ -1,0 +1,222 @@
+#include "workers/process.h"
+
+#include "base/error.h"
+#include "base/memory_file.h"
+#include "base/text.h"
+#include "workers/spawn.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    TICK_MILLISECONDS = 20,
+    /* A worker that is told to stop gets this long to finish its row, since starting another may cost more. */
+    GRACE_MILLISECONDS = 60,
+    OPENING_SECONDS = 10,
+    OPENING_BYTES_A_SECOND = 1 << 19,
+    READ_BYTES = 1 << 16,
+    MOST_REPLY_MEGABYTES = 256,
+    LAST_WORDS_BYTES = 300,
+};
+
+static int end_process(process *process)
+{
+    int status = process->id > 0 ? spawn_reap(process->id) : 0;
+    process->id = 0;
+    return status;
+}
+
+/* The last line printed, which for a failed assert says where and what. */
+static char *last_words(const process *process)
+{
+    size_t length = MIN(atomic_load(&process->slate->output_length), sizeof process->slate->output);
+    g_autofree char *output = g_strchomp(g_strndup(process->slate->output, length));
+    const char *line = strrchr(output, '\n') ? strrchr(output, '\n') + 1 : output;
+    if (g_str_has_prefix(line, "rangefinder-worker: "))
+        line += strlen("rangefinder-worker: ");
+    return *line ? g_strdup_printf(": %.*s", LAST_WORDS_BYTES, line) : g_strdup("");
+}
+
+static bool explain_death(process *process, GError **error)
+{
+    int status = end_process(process);
+    g_autofree char *words = last_words(process);
+    if (atomic_load(&process->slate->out_of_memory))
+        return fail(error, ERROR_TOO_LARGE, "ran out of memory (the limit is %d MB)", WORKER_MEMORY_MEGABYTES);
+    if (WIFEXITED(status))
+        return fail(error, ERROR_INPUT, "exited with status %d%s", WEXITSTATUS(status), words);
+    /* Who sent it, and whether they would again, is unknown, so this is no more certain a failure than a timeout. */
+    process->was_killed_from_outside = WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM;
+    if (process->was_killed_from_outside)
+        return fail(error, ERROR_TIMED_OUT, "was killed by the system, which may be short of memory");
+    g_autofree char *cause = g_ascii_strdown(g_strsignal(WTERMSIG(status)), -1);
+    return fail(error, ERROR_INPUT, "crashed (%s)%s", cause, WTERMSIG(status) == SIGABRT ? words : "");
+}
+
+/* Takes the notes out of the inbox, and then the reply if it has come. */
+static json_t *take_reply(process *process, json_t *notes)
+{
+    GString *inbox = process->inbox;
+    json_t *reply = NULL;
+    size_t start = 0;
+    const char *end;
+    while (!reply && (end = memchr(inbox->str + process->searched, '\n', inbox->len - process->searched))) {
+        process->searched = (size_t)(end - inbox->str) + 1;
+        json_auto_t *message = json_loadb(inbox->str + start, process->searched - start, 0, NULL);
+        start = process->searched;
+        if (!json_object_get(message, "note"))
+            reply = message ? json_incref(message) : json_object();
+        else if (notes)
+            json_array_append(notes, json_object_get(message, "note"));
+    }
+    process->searched = reply ? 0 : inbox->len - start;
+    g_string_erase(inbox, 0, (gssize)start);
+    return reply;
+}
+
+typedef struct conversation {
+    const char *unsent;
+    size_t unsent_size;
+    size_t received;
+    unsigned rows_done;
+    gint64 last_progress, stopped_at;
+} conversation;
+
+/* Moves what bytes it can in one tick. Gives false if the worker has hung up. */
+static bool exchange(process *process, conversation *talk)
+{
+    if (talk->unsent_size > 0) {
+        ssize_t sent = send(process->channel, talk->unsent, talk->unsent_size, MSG_DONTWAIT | MSG_NOSIGNAL);
+        talk->unsent += MAX(sent, 0);
+        talk->unsent_size -= (size_t)MAX(sent, 0);
+    }
+    struct pollfd channel = {process->channel, talk->unsent_size > 0 ? POLLIN | POLLOUT : POLLIN, 0};
+    if (poll(&channel, 1, TICK_MILLISECONDS) <= 0 || channel.revents == POLLOUT)
+        return true;
+    char buffer[READ_BYTES];
+    ssize_t size = recv(process->channel, buffer, sizeof buffer, MSG_DONTWAIT);
+    if (size <= 0)
+        return size < 0 && (errno == EAGAIN || errno == EINTR);
+    g_string_append_len(process->inbox, buffer, size);
+    talk->received += (size_t)size;
+    return true;
+}
+
+/* Gives false, with the reason, if the worker must be killed. */
+static bool may_go_on(process *process, conversation *talk, const vigil *vigil, GError **error)
+{
+    gint64 now = g_get_monotonic_time();
+    unsigned rows_done = atomic_load(&process->slate->rows_done);
+    if (rows_done > talk->rows_done && rows_done <= SLATE_CELLS) {
+        talk->rows_done = rows_done;
+        talk->last_progress = now;
+    }
+    if (!talk->stopped_at && !vigil->keep_waiting(vigil->context)) {
+        talk->stopped_at = now;
+        atomic_store(&process->slate->stop, true);
+    }
+    if (talk->stopped_at && now - talk->stopped_at > GRACE_MILLISECONDS * G_TIME_SPAN_MILLISECOND)
+        return fail(error, ERROR_CANCELLED, "Cancelled.");
+    if (talk->received >> 20 > MOST_REPLY_MEGABYTES)
+        return fail(error, ERROR_INPUT, "sent an answer of more than %d MB", MOST_REPLY_MEGABYTES);
+    return (double)(now - talk->last_progress) / G_TIME_SPAN_SECOND <= vigil->timeout ||
+           fail(error, ERROR_TIMED_OUT, "timed out after %s s", number_text(vigil->timeout).text);
+}
+
+static json_t *read_reply(const json_t *reply, const conversation *talk, GError **error)
+{
+    if (talk->stopped_at)
+        return fail_null(error, ERROR_CANCELLED, "Cancelled.");
+    if (json_object_get(reply, "answer"))
+        return json_incref(json_object_get(reply, "answer"));
+    error_kind kind = json_get_integer(reply, "kind", 0) == ERROR_TOO_LARGE ? ERROR_TOO_LARGE : ERROR_INPUT;
+    return fail_null(error, kind, "%s", json_get_text(reply, "error", "The worker's answer made no sense."));
+}
+
+static json_t *converse(process *process, const char *request, const vigil *vigil, json_t *notes, GError **error)
+{
+    conversation talk = {.unsent = request, .unsent_size = strlen(request), .last_progress = g_get_monotonic_time()};
+    while (exchange(process, &talk)) {
+        json_auto_t *reply = take_reply(process, notes);
+        if (reply)
+            return read_reply(reply, &talk, error);
+        if (!may_go_on(process, &talk, vigil, error)) {
+            end_process(process);
+            /* Notes on rows that the slate counts as done may still be on their way. */
+            while (exchange(process, &talk))
+                json_decref(take_reply(process, notes));
+            return NULL;
+        }
+    }
+    explain_death(process, error);
+    return NULL;
+}
+
+json_t *process_ask(process *process, const json_t *request, const vigil *vigil, json_t *notes, GError **error)
+{
+    atomic_store(&process->slate->rows_done, 0);
+    atomic_store(&process->slate->stop, false);
+    g_autofree char *text = json_to_text(request);
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    return converse(process, line, vigil, notes, error);
+}
+
+static bool launch(process *process, const bundle *files, GError **error)
+{
+    g_auto(descriptor) slate_file = memory_file_new("slate", sizeof(slate), error);
+    g_auto(descriptor) bundle_file = slate_file < 0 ? -1 : memory_file_from_bytes("bundle", files->packed, error);
+    if (bundle_file < 0)
+        return false;
+    int ends[2];
+    process->slate = mmap(NULL, sizeof(slate), PROT_READ | PROT_WRITE, MAP_SHARED, slate_file, 0);
+    if (process->slate == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return fail(error, ERROR_ENVIRONMENT, "Cannot start a worker: %s.", g_strerror(errno));
+    process->channel = ends[0];
+    g_auto(descriptor) their_end = ends[1];
+    const int descriptors[FIRST_FREE_DESCRIPTOR] = {-1, -1, -1, their_end, slate_file, bundle_file};
+    pid_t id =
+        spawn_worker((const char *const[]){"rangefinder-worker", NULL}, descriptors, FIRST_FREE_DESCRIPTOR, error);
+    process->id = MAX(id, 0);
+    return id > 0;
+}
+
+process *process_start(bundle *files, const vigil *vigil, GError **error)
+{
+    g_autoptr(process) started = g_new(process, 1);
+    *started = (process){.source = files->hash, .channel = -1, .slate = MAP_FAILED, .inbox = g_string_new("")};
+    if (!launch(started, files, error))
+        return NULL;
+    struct vigil opening = *vigil;
+    size_t seconds_for_size = g_bytes_get_size(files->packed) / OPENING_BYTES_A_SECOND;
+    opening.timeout = MAX(vigil->timeout, OPENING_SECONDS) + (double)seconds_for_size;
+    json_auto_t *ready = converse(started, "", &opening, NULL, error);
+    if (ready)
+        return g_steal_pointer(&started);
+    if (started->id == 0 && error && error_kind_of(*error) != ERROR_CANCELLED)
+        g_prefix_error(error, "While loading, the source ");
+    return NULL;
+}
+
+void process_check_alive(process *process)
+{
+    /* An idle worker has nothing to say, so anything to read is its hanging up, or mischief. */
+    if (poll(&(struct pollfd){process->channel, POLLIN, 0}, 1, 0) > 0)
+        end_process(process);
+}
+
+void process_free(process *process)
+{
+    end_process(process);
+    if (process->channel >= 0)
+        close(process->channel);
+    if (process->slate != MAP_FAILED)
+        munmap(process->slate, sizeof(slate));
+    g_string_free(process->inbox, true);
+    g_free(process);
+}

@@ -1,0 +1,41 @@
+/* One worker process, seen from the daemon: starting it, asking it, and watching the clock while it answers. */
+#pragma once
+
+#include "base/bundle.h"
+#include "base/json.h"
+#include "worker/protocol.h"
+
+#include <sys/types.h>
+
+typedef struct process {
+    digest source;
+    pid_t id; /* 0 once it has ended */
+    int channel;
+    slate *slate;
+    GString *inbox;
+    size_t searched;  /* how much of the inbox is known to hold no end of line */
+    size_t rows_made; /* in all its life */
+    gint64 idle_since;
+    bool was_killed_from_outside;
+} process;
+
+/* The terms on which a reply is awaited. */
+typedef struct vigil {
+    double timeout; /* in seconds; it starts afresh with each row */
+    /* Called every few milliseconds of waiting. Giving false abandons the request. */
+    bool (*keep_waiting)(void *context);
+    void *context;
+} vigil;
+
+/* Starts a worker, and waits until it has opened the source. */
+process *process_start(bundle *files, const vigil *vigil, GError **error);
+
+/* Sends a request and gives the answer. Notes sent on the way are added to `notes`, if that is not NULL. If the worker
+ * crashes or has to be killed, `id` becomes 0 and the error says what happened, as a row's reason would. */
+json_t *process_ask(process *process, const json_t *request, const vigil *vigil, json_t *notes, GError **error);
+
+/* Sets `id` to 0 if the worker has died while idle. */
+void process_check_alive(process *process);
+
+void process_free(process *process);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(process, process_free)

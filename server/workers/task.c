@@ -1,0 +1,104 @@
+#include "workers/task.h"
+
+#include "base/error.h"
+
+#include <math.h>
+#include <string.h>
+
+size_t task_capacity(const batch *batch)
+{
+    return SLATE_CELLS / batch_failed_column(batch);
+}
+
+static json_t *ask(task *task, process *worker, const json_t *request, const vigil *vigil, json_t *notes,
+                   GError **error)
+{
+    gint64 began = g_get_monotonic_time();
+    json_t *answer = process_ask(worker, request, vigil, notes, error);
+    task->seconds += (double)(g_get_monotonic_time() - began) / G_TIME_SPAN_SECOND;
+    return answer;
+}
+
+static json_t *write_rows(const task *task, slate *slate, size_t first, size_t rows)
+{
+    const batch *batch = task->table->batch;
+    for (size_t column = 0; column < batch_metric_column(batch, 0); column++)
+        batch_expand(batch, column, task->table->first_row + first, rows, slate->cells + column * rows);
+    json_t *metrics = json_array();
+    for (guint i = 0; i < batch->metrics->len; i++)
+        json_array_append_new(metrics, json_integer(g_array_index(batch->metrics, guint, i)));
+    return json_pack("{s:i, s:o, s:i}", "measure", (int)rows, "metrics", metrics, "pictures",
+                     (int)(task->pictures - MIN(task->pictures, first)));
+}
+
+/* Takes in the rows that the worker finished, and gives how many. */
+static size_t read_rows(table *table, const slate *slate, size_t first, size_t rows, json_t *notes)
+{
+    size_t done = atomic_load(&slate->rows_done);
+    done = MIN(done, rows);
+    for (guint i = 0; i < table->batch->metrics->len; i++)
+        memcpy(table_metric(table, i) + first, slate->cells + batch_metric_column(table->batch, i) * rows,
+               done * sizeof(double));
+    json_auto_t *placed = json_array();
+    size_t index;
+    json_t *note;
+    json_array_foreach(notes, index, note) {
+        size_t row = (size_t)json_get_integer(note, "row", -1);
+        if (row < done && json_object_set_new(note, "row", json_integer((json_int_t)(first + row))) == 0)
+            json_array_append(placed, note);
+    }
+    table_notes_from_json(table, placed);
+    return done;
+}
+
+/* Measures from row `*next` until the table is full or the worker dies. */
+static bool measure_on(task *task, process *worker, const vigil *vigil, size_t *next)
+{
+    size_t rows = task->table->rows - *next;
+    json_auto_t *request = write_rows(task, worker->slate, *next, rows);
+    json_auto_t *notes = json_array();
+    g_autoptr(GError) problem = NULL;
+    json_auto_t *answer = ask(task, worker, request, vigil, notes, &problem);
+    size_t done = read_rows(task->table, worker->slate, *next, rows, notes);
+    *next += done;
+    worker->rows_made += done;
+    if (done == rows)
+        return true;
+    if (answer)
+        return fail(&task->error, ERROR_INPUT, "The worker stopped before its last row.");
+    if (worker->id > 0 || error_kind_of(problem) == ERROR_CANCELLED) {
+        task->error = g_steal_pointer(&problem);
+        return false;
+    }
+    /* Memory may have been leaked by earlier rows, or the worker killed from outside. Only a row that meets that end
+     * alone in a new worker is to blame for it. */
+    bool timed_out = error_kind_of(problem) == ERROR_TIMED_OUT;
+    bool perhaps_innocent = error_kind_of(problem) == ERROR_TOO_LARGE || worker->was_killed_from_outside;
+    if (!perhaps_innocent || worker->rows_made == 0)
+        table_fail_row(task->table, (*next)++, problem->message, timed_out);
+    return true;
+}
+
+static bool have_worker(task *task, process **worker, const vigil *vigil)
+{
+    if (*worker && (*worker)->id == 0)
+        g_clear_pointer(worker, process_free);
+    if (!vigil->keep_waiting(vigil->context))
+        return fail(&task->error, ERROR_CANCELLED, "Cancelled.");
+    if (!*worker)
+        *worker = process_start(task->files, vigil, &task->error);
+    return *worker != NULL;
+}
+
+void task_run(task *task, process **worker, const vigil *vigil)
+{
+    if (task->table) {
+        for (size_t next = 0; next < task->table->rows;)
+            if (!have_worker(task, worker, vigil) || !measure_on(task, *worker, vigil, &next))
+                return;
+    } else if (have_worker(task, worker, vigil)) {
+        task->answer = ask(task, *worker, task->request, vigil, NULL, &task->error);
+        task->killed_its_worker = (*worker)->id == 0 && error_kind_of(task->error) != ERROR_CANCELLED;
+        (*worker)->rows_made++;
+    }
+}

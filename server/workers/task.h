@@ -1,0 +1,41 @@
+/* One piece of work for a worker: a table to fill, or a call to answer. */
+#pragma once
+
+#include "base/table.h"
+#include "workers/process.h"
+
+/* On whose behalf work is done. */
+typedef struct claim {
+    gint64 person;
+    bool urgent; /* someone is waiting to see it */
+    double timeout;
+    const atomic_bool *cancelled; /* may be NULL */
+} claim;
+
+typedef struct task {
+    claim claim;
+    bundle *files; /* as compiler_prepare left them */
+    bool fresh;    /* in a new process, which is then thrown away */
+
+    table *table;
+    size_t pictures; /* how many of the table's first rows keep their pictures */
+    json_t *request; /* if there is no table */
+
+    /* The outcome. A row that fails is a note in the table, not an error. */
+    json_t *answer;
+    GError *error;
+    bool killed_its_worker;
+    double seconds; /* spent on the work itself, not on opening the source */
+
+    /* The pool's own. */
+    GCond changed;
+    atomic_bool withdrawn;
+    bool finished, overstayed;
+    gint64 started_at;
+} task;
+
+/* The most rows of this batch that one task can hold. */
+size_t task_capacity(const batch *batch);
+
+/* Does the task with `*worker`, starting a new process whenever there is none or it has died. */
+void task_run(task *task, process **worker, const vigil *vigil);

@@ -1,0 +1,129 @@
+#include "ws/channel.h"
+
+#include "base/error.h"
+
+struct channel {
+    channel_owner owner;
+    char *token; /* its own copy, since a thread may still be using it when the owner has gone */
+    json_t *next_message;
+    feed *feed;
+    bool is_stale, is_busy, is_closed;
+    char *frame;
+
+    /* While the channel is busy, these belong to the thread. */
+    json_t *message;
+    feed *opened;
+    char *made;
+    bool signed_out;
+};
+
+channel *channel_new(const channel_owner *owner)
+{
+    channel *created = g_new0(channel, 1);
+    created->owner = *owner;
+    created->token = g_strdup(owner->token);
+    return created;
+}
+
+static void keep_frame(channel *channel, json_t *frame, const GError *error)
+{
+    json_auto_t *labelled = error ? json_pack("{s:o}", "error", json_text(error->message)) : json_incref(frame);
+    if (!labelled)
+        return;
+    json_copy_member(labelled, channel->message, "as");
+    json_copy_member(labelled, channel->message, "tag");
+    channel->made = json_to_text(labelled);
+    channel->signed_out = error && error_kind_of(error) == ERROR_SIGNED_OUT;
+}
+
+static void open_feed(void *data)
+{
+    channel *channel = data;
+    g_auto(request) request = {.app = channel->owner.app, .token = channel->token};
+    g_autoptr(GError) error = NULL;
+    channel->opened = feed_open(&request, channel->message, &error);
+    keep_frame(channel, NULL, error);
+}
+
+static void make_frame(void *data)
+{
+    channel *channel = data;
+    g_auto(request) request = {.app = channel->owner.app, .token = channel->token};
+    g_autoptr(GError) error = NULL;
+    json_auto_t *frame = channel->feed->frame(channel->feed, &request, &error);
+    keep_frame(channel, frame, error);
+}
+
+static void drop_feed(channel *channel)
+{
+    if (channel->feed)
+        feed_free(g_steal_pointer(&channel->feed), channel->owner.app);
+    g_clear_pointer(&channel->frame, g_free);
+    g_clear_pointer(&channel->message, json_decref);
+}
+
+static void advance(channel *channel);
+
+static void come_back(void *data)
+{
+    channel *channel = data;
+    channel->is_busy = false;
+    if (channel->opened) {
+        channel->feed = g_steal_pointer(&channel->opened);
+        channel->is_stale = true;
+    }
+    channel->frame = g_steal_pointer(&channel->made);
+    if (channel->frame && !channel->is_closed)
+        channel->owner.has_frame(channel->owner.context);
+    advance(channel);
+}
+
+static void advance(channel *channel)
+{
+    if (channel->is_busy)
+        return;
+    if (channel->is_closed) {
+        drop_feed(channel);
+        json_decref(channel->next_message);
+        g_free(channel->token);
+        g_free(channel);
+    } else if (channel->next_message) {
+        drop_feed(channel);
+        channel->message = g_steal_pointer(&channel->next_message);
+        channel->is_busy = true;
+        bridge_offload(channel->owner.bridge, open_feed, come_back, channel);
+    } else if (channel->feed && channel->is_stale && !channel->frame) {
+        channel->is_stale = false;
+        channel->is_busy = true;
+        bridge_offload(channel->owner.bridge, make_frame, come_back, channel);
+    }
+}
+
+void channel_tune(channel *channel, json_t *message)
+{
+    json_decref(channel->next_message);
+    channel->next_message = json_incref(message);
+    advance(channel);
+}
+
+void channel_notice(channel *channel, const char *topic)
+{
+    if (!channel->feed || !g_str_equal(channel->feed->topic, topic))
+        return;
+    channel->is_stale = true;
+    advance(channel);
+}
+
+char *channel_take_frame(channel *channel, bool *signed_out)
+{
+    char *frame = g_steal_pointer(&channel->frame);
+    *signed_out = frame && channel->signed_out;
+    advance(channel);
+    return frame;
+}
+
+void channel_close(channel *channel)
+{
+    channel->is_closed = true;
+    advance(channel);
+}

@@ -1,0 +1,73 @@
+// A real browser, signed in to a real daemon. A page that logs an error fails its test.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before } from "node:test";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { OPTIMISED } from "./program.js";
+import { useServer } from "./server.js";
+
+const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+
+export function launchBrowser(args = []) {
+  const found = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? found, args: [...QUIET, ...args] });
+}
+
+/** A page at #/`view`. `page.problems` collects its errors. `options` are Playwright's, such as colorScheme. */
+export async function openPage(browser, server, view = "", options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  const page = await context.newPage();
+  page.problems = [];
+  page.on("pageerror", (error) => page.problems.push(error.stack));
+  // The browser logs every refused request, and tests cause those on purpose.
+  page.on(
+    "console",
+    (line) =>
+      line.type() === "error" &&
+      !/Failed to load resource|WebSocket connection/.test(line.text()) &&
+      page.problems.push(line.text()),
+  );
+  await page.goto(server.link);
+  await page.getByRole("navigation").waitFor();
+  if (view) await page.goto(`${server.url}#/${view}`);
+  return page;
+}
+
+/** One server and one browser for all the tests in a `describe`. `visit` gives a test a page, and checks it afterwards. */
+export function useBrowser(serverOptions) {
+  const server = useServer({ program: OPTIMISED, ...serverOptions });
+  let browser;
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser.close());
+  const visit = async (view, use, options) => {
+    const page = await openPage(browser, server, view, options);
+    try {
+      await use(page);
+      assert.deepEqual(page.problems, []);
+    } finally {
+      await page.context().close();
+    }
+  };
+  return { server, visit };
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run()");
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+}
+
+/** Does what starts a download, and gives the file's bytes. */
+export async function downloadedBy(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  const parts = [];
+  for await (const part of await download.createReadStream()) parts.push(part);
+  return Buffer.concat(parts);
+}

@@ -1,0 +1,16 @@
+# Each test_*.c is a program of its own, since a test that crashes should take only its own file down.
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+add_library(test_assets OBJECT)
+target_link_libraries(test_assets PRIVATE engine)
+embed_assets(test_assets FOLDERS ${ENGINE_ASSETS})
+
+add_custom_target(unit_tests)
+file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    if(CMOCKA_FOUND)
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE engine test_assets PkgConfig::CMOCKA)
+        add_dependencies(unit_tests ${name})
+    endif()
+endforeach()

@@ -1,0 +1,28 @@
+import { formatNumber, labelOf } from "../core/format";
+import type { Sample } from "../core/types";
+import { isWide, nameOf, SamplePicture } from "./picture";
+
+interface GalleryProps {
+  samples: Sample[];
+  /** The metrics whose values go under each picture. */
+  captions?: string[];
+  onOpen: (sample: Sample) => void;
+}
+
+export function Gallery({ samples, captions = [], onOpen }: GalleryProps) {
+  return (
+    <div class={samples.some(({ picture }) => isWide(picture)) ? "gallery wide" : "gallery"}>
+      {samples.map((sample, place) => {
+        const shown = [...new Set(captions)].filter((name) => name in sample.metrics);
+        const values = shown.map((name) => formatNumber(sample.metrics[name]));
+        const title = [nameOf(sample), ...shown.map((name, index) => `${labelOf(name)} ${values[index]}`)].join("\n");
+        return (
+          <button key={place} class="sample-card" title={title} onClick={() => onOpen(sample)}>
+            <SamplePicture sample={sample} />
+            <span class="number">{[sample.name, ...values].filter(Boolean).join(" · ") || nameOf(sample)}</span>
+          </button>
+        );
+      })}
+    </div>
+  );
+}

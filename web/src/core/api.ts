@@ -1,0 +1,59 @@
+// Calling the server. Addresses are relative, so that the client works under a proxy's sub-path.
+import { useEffect, useState } from "preact/hooks";
+
+export const SIGNED_OUT_EVENT = "rangefinder-signed-out";
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** `path` follows "api/". It throws an ApiError with the server's own message. */
+export async function api<Answer>(
+  method: string,
+  path: string,
+  body?: unknown,
+  { signal, token }: { signal?: AbortSignal; token?: string } = {},
+): Promise<Answer> {
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
+    throw new ApiError("The server cannot be reached. Check that it is running, and try again.", 0);
+  });
+  if (response.ok) return (await response.json()) as Answer;
+  if (response.status === 401) dispatchEvent(new Event(SIGNED_OUT_EVENT));
+  const refusal = (await response.json().catch(() => ({}))) as { error?: string };
+  throw new ApiError(refusal.error ?? `The server answered ${response.status}.`, response.status);
+}
+
+export interface Loaded<Answer> {
+  /** While the next answer loads this is still the last one, so that pages do not flicker. */
+  data?: Answer;
+  error?: string;
+  isLoading: boolean;
+}
+
+/** Asks again whenever the path, the body or `revision` changes. With a body it is a POST; with no path, nothing. */
+export function useRequest<Answer>(path: string | undefined, body?: unknown, revision?: unknown): Loaded<Answer> {
+  const key = JSON.stringify([path, body, revision]);
+  const [loaded, setLoaded] = useState<{ key?: string; data?: Answer; error?: string }>({});
+  useEffect(() => {
+    const [path, body] = JSON.parse(key) as [string | null, unknown];
+    if (path === null) return setLoaded({});
+    const abort = new AbortController();
+    api<Answer>(body ? "POST" : "GET", path, body ?? undefined, abort).then(
+      (data) => abort.signal.aborted || setLoaded({ key, data }),
+      (error: unknown) => abort.signal.aborted || setLoaded({ key, error: messageOf(error) }),
+    );
+    return () => abort.abort();
+  }, [key]);
+  if (path === undefined) return { isLoading: false };
+  return { data: loaded.data, error: loaded.key === key ? loaded.error : undefined, isLoading: loaded.key !== key };
+}

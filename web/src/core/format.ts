@@ -1,0 +1,55 @@
+// Numbers, names and times as people read them.
+import { format } from "d3-format";
+import type { Job, Setting, Settings } from "./types";
+
+export const formatCount = format(",d");
+export const formatShare = format(".1~%");
+const formatSignificant = format(".3~r");
+const formatExtreme = format(".3~e");
+
+export function formatNumber(value: number | null | undefined): string {
+  if (value === null || value === undefined) return "–";
+  const size = Math.abs(value);
+  if (size >= 1e12 || (size > 0 && size < 1e-4)) return formatExtreme(value);
+  return size >= 100 ? formatCount(value) : formatSignificant(value);
+}
+
+export function formatSetting(value: Setting): string {
+  return typeof value === "number" ? String(Number(value.toPrecision(6))) : String(value);
+}
+
+export function formatSettings(settings: Settings = {}): string {
+  return Object.entries(settings)
+    .map(([name, value]) => `${labelOf(name)} ${formatSetting(value)}`)
+    .join(", ");
+}
+
+/** "solid_chance" is "solid chance". */
+export function labelOf(name: string): string {
+  return name.replace(/_(?=.)/g, " ");
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 1) return `${Math.max(1, Math.round(seconds * 1000))} ms`;
+  if (seconds < 90) return `${Math.round(seconds)} s`;
+  if (seconds < 5400) return `${Math.round(seconds / 60)} min`;
+  return `${(seconds / 3600).toFixed(1)} h`;
+}
+
+export function formatTime(milliseconds: number): string {
+  const time = new Date(milliseconds);
+  const isToday = time.toDateString() === new Date().toDateString();
+  return time.toLocaleString(undefined, { dateStyle: isToday ? undefined : "medium", timeStyle: "short" });
+}
+
+export function titleOf(job: Job): string {
+  const kind = /^(r?era|pca)$/.test(job.kind)
+    ? job.kind.toUpperCase()
+    : job.kind.replace(/^./, (first) => first.toUpperCase());
+  const sources = job.sources.map(({ name, version }) => (version ? `${name} v${version}` : name));
+  return job.name || `${kind} of ${sources.join(", ")}`;
+}

@@ -1,0 +1,21 @@
+// Getting things out of the page. Both ways work over plain HTTP, where browsers switch the newer APIs off.
+
+export function download(name: string, contents: Blob): void {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(contents), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function copyText(text: string): void {
+  const provide = (event: ClipboardEvent) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", provide, { once: true });
+  document.execCommand("copy");
+}
+
+/** A word that a shell will take as it is. */
+export function shellWord(text: string): string {
+  return /^[\w.,=@/+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,179 @@
+// What the server sends. docs/api.md describes each.
+
+export type Setting = number | boolean | string;
+export type Settings = Record<string, Setting>;
+export type Range = [number, number];
+
+export interface Parameter {
+  name: string;
+  type: "int" | "float" | "bool" | "choice";
+  min: number;
+  max: number;
+  default: Setting;
+  choices: string[] | null;
+  held: boolean;
+}
+
+export interface Metric {
+  name: string;
+  help: string;
+  min: number | null;
+  max: number | null;
+  default: boolean;
+}
+
+export interface Tile {
+  name: string;
+  glyph: string;
+  solid: boolean;
+  colour?: string;
+}
+
+export interface Description {
+  name: string;
+  kind: string;
+  version: number;
+  hash: string;
+  content: string;
+  parameters: Parameter[];
+  metrics: Metric[];
+  tiles?: Tile[];
+  /** How many rows there are, for a source that is not a generator. */
+  rows?: number;
+  notes: string[];
+  /** Seconds a sample. */
+  cost: number;
+  unrepeatable: string | null;
+}
+
+export interface SavedSource {
+  name: string;
+  version: number;
+  hash: string;
+  saved: number;
+}
+
+export interface Library {
+  bundled: { name: string; file: string; summary: string }[];
+  saved: SavedSource[];
+}
+
+export interface GridPicture {
+  kind: "grid";
+  rows: string[];
+  legend: Tile[];
+}
+
+export type Picture = (GridPicture | { kind: "none" }) & { output?: string };
+
+export interface Sample {
+  row?: number;
+  seed: number;
+  name?: string;
+  parameters: Settings;
+  metrics: Record<string, number | null>;
+  picture?: Picture;
+  /** Why there is no picture. */
+  no_picture?: string;
+  error?: string;
+}
+
+export interface Summary {
+  count: number;
+  mean: number | null;
+  sd: number | null;
+  min: number | null;
+  max: number | null;
+}
+
+export interface Axis extends Summary {
+  column: string;
+  range: Range;
+  histogram: number[];
+}
+
+export type Shape = "hexagon" | "square";
+
+export interface Filter {
+  column: string;
+  min?: number;
+  max?: number;
+}
+
+export interface PlotOptions {
+  x: string;
+  y: string;
+  shape?: Shape;
+  x_bins?: number;
+  y_bins?: number;
+  x_range?: Range;
+  y_range?: Range;
+  x_cover?: Range;
+  y_cover?: Range;
+  fit?: boolean;
+  filters?: Filter[];
+  table?: number;
+}
+
+export interface Plot {
+  x: Axis;
+  y: Axis;
+  shape: Shape;
+  rows: number;
+  plotted: number;
+  failed: number;
+  correlation: number | null;
+  /** Column, line, count and an example row, for each bin that is not empty. */
+  cells: number[];
+}
+
+export interface JobTable {
+  name: string;
+  rows: number;
+  total: number;
+  metrics: string[];
+  varied: string[];
+  parameters: Settings;
+}
+
+export interface JobRequest {
+  kind: string;
+  source?: string;
+  sources?: string[];
+  [option: string]: unknown;
+}
+
+export interface Job<Result = unknown> {
+  id: string;
+  name: string;
+  kind: string;
+  sources: { name: string; version: number | null; hash: string }[];
+  options: { set?: Settings; seed?: number; metrics?: string[]; [option: string]: unknown };
+  created: number;
+  state: "queued" | "running" | "done" | "failed" | "cancelled";
+  done: number;
+  total: number;
+  cached: boolean;
+  seconds: number;
+  rate?: number;
+  seconds_left?: number;
+  notes: string[];
+  has_tables: boolean;
+  error?: string;
+  result?: Result | null;
+  partial?: Partial<Result>;
+  tables?: JobTable[];
+}
+
+export interface RangeResult {
+  samples: number;
+  failed: number;
+  metrics: Record<string, Summary>;
+  failures: (Omit<Sample, "metrics"> & { count: number; error: string })[];
+}
+
+export type Analyses = Record<string, { summary: string; reading: string }>;
+
+export function isUnderWay(job: Job | undefined): boolean {
+  return job?.state === "queued" || job?.state === "running";
+}

@@ -1,0 +1,53 @@
+// Following a job, or a preview, with its plot and its first rows.
+import { useRequest } from "./api";
+import { useFeed } from "./socket";
+import type { Analyses, Job, JobRequest, Plot, PlotOptions, Sample } from "./types";
+
+/** A stored job's id, or the request for a preview. */
+export type JobSubject = string | JobRequest | undefined;
+
+type JobFrame<Result> = Job<Result> & { plot?: Plot; gallery?: Sample[] };
+
+export interface FollowedJob<Result> {
+  job?: Job<Result>;
+  plot?: Plot;
+  /** The first rows. Only a preview's come with their pictures. */
+  gallery: Sample[];
+  error?: string;
+  /** What is here belongs to the last subject, and the new one's is on its way. */
+  isStale: boolean;
+}
+
+function addGallery<Result>(earlier: JobFrame<Result>, frame: JobFrame<Result>): JobFrame<Result> {
+  // After a lost connection the rows come again from the first.
+  const firstNew = frame.gallery?.[0]?.row ?? Infinity;
+  return { ...frame, gallery: [...(earlier.gallery ?? []).slice(0, firstNew), ...(frame.gallery ?? [])] };
+}
+
+export function useJob<Result>(subject: JobSubject, plot?: PlotOptions, gallery = 0): FollowedJob<Result> {
+  const isPreview = typeof subject === "object";
+  const message = subject ? { [isPreview ? "preview" : "watch"]: subject, plot, gallery } : undefined;
+  const main = useFeed<JobFrame<Result>>(message, {
+    key: isPreview ? JSON.stringify(subject) : undefined,
+    merge: addGallery,
+  });
+
+  // Other axes are no reason to make a preview's samples again: a second feed plots the ones that it has.
+  const plotted = (main.asked as typeof message)?.plot;
+  const needsReplot =
+    isPreview && plot && main.data && !main.isStale && JSON.stringify(plotted) !== JSON.stringify(plot);
+  const second = useFeed<JobFrame<Result>>(needsReplot ? { watch: main.data?.id, plot } : undefined);
+
+  return {
+    job: main.data,
+    plot: second.data?.plot ?? main.data?.plot,
+    gallery: main.data?.gallery ?? [],
+    error: main.error ?? second.error ?? (main.isStale ? undefined : main.data?.error),
+    isStale: main.isStale || second.isStale,
+  };
+}
+
+/** The sentence that says how to read an analysis. */
+export function useReading(kind: string): string | undefined {
+  return useRequest<Analyses>("analyses").data?.[kind]?.reading;
+}

@@ -1,0 +1,12 @@
+// The places in the top bar, in order. A new page is a folder in pages/ and a line here.
+import { explorePage } from "./pages/explore/explore";
+import { libraryPage } from "./pages/library/library";
+import { runsPage } from "./pages/runs/runs";
+import type { Page } from "./core/page";
+
+// prettier-ignore
+export const PAGES: [Page, ...Page[]] = [
+  explorePage,
+  libraryPage,
+  runsPage,
+];

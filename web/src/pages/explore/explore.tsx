@@ -1,0 +1,123 @@
+// Explore: sliders on the left, the expressive range in the middle, and samples on the right.
+import "./explore.css";
+import { Lock, Shuffle, SlidersHorizontal } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { fetchRow } from "../../content/bin-sample";
+import { SampleDialog } from "../../content/sample-dialog";
+import { changeView, useAddress } from "../../core/address";
+import { labelOf } from "../../core/format";
+import type { Page } from "../../core/page";
+import type { Filter, Parameter, Sample } from "../../core/types";
+import { useSize } from "../../core/use-size";
+import type { Bin } from "../../plot/bins";
+import type { Brush } from "../../plot/pointer";
+import { SourcePanel } from "../../source/source-panel";
+import { settingsToQuery, useSource } from "../../source/use-source";
+import { attempt, showToast } from "../../ui/toasts";
+import { RangeCard } from "./range-card";
+import { RunBar } from "./run-bar";
+import { SamplesPanel } from "./samples-panel";
+import { Failures, Statistics } from "./statistics";
+import { Toolbar } from "./toolbar";
+import { useRanges } from "./use-ranges";
+import { readView, viewOfJob, type View } from "./view";
+
+function HoldButton({ parameter: { name }, view }: { parameter: Parameter; view: View }) {
+  const isHeld = view.held.includes(name);
+  const held = isHeld ? view.held.filter((other) => other !== name) : [...view.held, name];
+  return (
+    <button
+      class="icon"
+      aria-label={`Hold ${labelOf(name)} at its slider`}
+      aria-pressed={isHeld}
+      title={isHeld ? "Held at its slider" : "Random in each sample"}
+      onClick={() => changeView({ held: held.join(","), run: undefined })}
+    >
+      {isHeld ? <Lock /> : <Shuffle />}
+    </button>
+  );
+}
+
+/** A brush belongs to its axes, and goes when they change. */
+function useBrush(view: View): [Brush | undefined, Filter[] | undefined, (brush?: Brush) => void] {
+  const axes = JSON.stringify([view.x, view.y]);
+  const [brushed, setBrushed] = useState<{ axes: string; brush?: Brush }>();
+  const brush = brushed?.axes === axes ? brushed.brush : undefined;
+  const filters =
+    brush && (["x", "y"] as const).map((axis) => ({ column: view[axis], min: brush[axis][0], max: brush[axis][1] }));
+  return [brush, filters, (brush) => setBrushed({ axes, brush })];
+}
+
+function Explore() {
+  const { query } = useAddress();
+  const source = useSource(query);
+  const { about } = source;
+  const view = readView(query, about);
+  const [canvas, size] = useSize<HTMLDivElement>();
+  const ranges = useRanges(source, view, size);
+  const [brush, filters, setBrush] = useBrush(view);
+  const [opened, setOpened] = useState<Sample>();
+  const isRandomised = view.kind === "rera";
+  const { job } = ranges.filled;
+
+  const adopt = (sample: Sample) => {
+    changeView(settingsToQuery(sample.parameters));
+    setOpened(undefined);
+    showToast("The sliders now have that sample's settings.");
+  };
+  const pick = ({ example }: Bin) => {
+    if (job) attempt(fetchRow(job.id, example).then((sample) => sample && (isRandomised ? adopt : setOpened)(sample)));
+  };
+
+  return (
+    <div class="bench">
+      <aside aria-label="The source and its parameters">
+        <SourcePanel
+          source={source}
+          alsoChanges={isRandomised ? {} : { run: undefined }}
+          beside={(parameter) => isRandomised && <HoldButton parameter={parameter} view={view} />}
+        />
+        {job?.result && <Statistics result={job.result} />}
+        {job?.result && <Failures result={job.result} />}
+      </aside>
+      <section aria-label="Expressive range">
+        <Toolbar view={view} about={about} />
+        <RangeCard
+          name={about?.name ?? source.reference}
+          view={view}
+          ranges={ranges}
+          canvas={canvas}
+          brush={brush}
+          onBrush={setBrush}
+          onPick={pick}
+        />
+        {about && <RunBar key={about.hash} source={source} about={about} view={view} ranges={ranges} />}
+      </section>
+      <SamplesPanel
+        source={source}
+        view={view}
+        ranges={ranges}
+        filters={filters}
+        onClearBrush={() => setBrush(undefined)}
+        onOpen={setOpened}
+      />
+      {opened && about && (
+        <SampleDialog sample={opened} source={about.name} onClose={() => setOpened(undefined)}>
+          {isRandomised && (
+            <button class="primary" onClick={() => adopt(opened)}>
+              <SlidersHorizontal /> Use these settings
+            </button>
+          )}
+        </SampleDialog>
+      )}
+    </div>
+  );
+}
+
+export const explorePage: Page = {
+  name: "explore",
+  title: "Explore",
+  View: Explore,
+  sharesSource: true,
+  opens: (job) => (["era", "rera", "generate", "describe"].includes(job.kind) ? viewOfJob(job) : undefined),
+};

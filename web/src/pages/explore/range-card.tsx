@@ -1,0 +1,105 @@
+// The middle of Explore: the plot, with its heading and what stands in its place when there is none.
+import type { ComponentChildren, RefObject } from "preact";
+import { BinSample } from "../../content/bin-sample";
+import { countOf, formatCount, labelOf, titleOf } from "../../core/format";
+import { isUnderWay, type Job, type Plot } from "../../core/types";
+import { useReading } from "../../core/use-job";
+import type { Bin } from "../../plot/bins";
+import type { Brush } from "../../plot/pointer";
+import { RangePlot } from "../../plot/range-plot";
+import { Empty, Notice } from "../../ui/notice";
+import { startRun } from "./run-bar";
+import { missingFrom, type Ranges } from "./use-ranges";
+import type { View } from "./view";
+
+interface RangeCardProps {
+  name: string;
+  view: View;
+  ranges: Ranges;
+  canvas: RefObject<HTMLDivElement>;
+  brush?: Brush;
+  onBrush: (brush?: Brush) => void;
+  onPick: (bin: Bin) => void;
+}
+
+function describeRows(job: Job, plot: Plot, isStored: boolean): string {
+  const undefinedRows = plot.rows - plot.failed - plot.x.count;
+  const parts = [
+    isUnderWay(job) ? `${formatCount(plot.rows)} of ${countOf(job.total, "sample")}` : countOf(plot.rows, "sample"),
+    plot.failed > 0 && `${formatCount(plot.failed)} failed`,
+    undefinedRows > 0 && `${formatCount(undefinedRows)} with no value here`,
+    isStored ? (job.state === "cancelled" ? "cancelled" : "saved") : "live preview",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+function MeasureAgain({
+  job,
+  view,
+  as,
+  children,
+}: {
+  job: Job;
+  view: View;
+  as: "run" | "pin";
+  children: ComponentChildren;
+}) {
+  const metrics = [...(job.tables?.[0]?.metrics ?? []), ...missingFrom(job, view)];
+  const request = { ...job.options, kind: job.kind, source: `run:${job.id}`, name: job.name, metrics };
+  return (
+    <div class="row">
+      {children} did not measure {missingFrom(job, view).map(labelOf).join(" or ")}.
+      <button onClick={() => startRun(request, as)}>Measure it from the same seeds</button>
+    </div>
+  );
+}
+
+export function RangeCard({ name, view, ranges, canvas, brush, onBrush, onPick }: RangeCardProps) {
+  const { run, pin, error, overlays } = ranges;
+  const { job, plot, isStale } = ranges.filled;
+  const reading = useReading(view.kind);
+  const title = run ? titleOf(run) : `${view.kind === "rera" ? "The whole range" : "Expressive range"} of ${name}`;
+  const clicking = view.kind === "rera" ? "click to take its settings" : "click to open it";
+  return (
+    <div class="card explore-plot" aria-busy={isStale}>
+      <div class="row heading">
+        <h1>{title}</h1>
+        <span class="muted number">{job && plot && describeRows(job, plot, !!run)}</span>
+      </div>
+      {error && <Notice tone="error">{error}</Notice>}
+      {pin && missingFrom(pin, view).length > 0 && (
+        <Notice>
+          <MeasureAgain job={pin} view={view} as="pin">
+            The pinned run
+          </MeasureAgain>
+        </Notice>
+      )}
+      <div class="canvas" ref={canvas}>
+        {job && plot && (
+          <RangePlot
+            title={title}
+            plot={plot}
+            scale={view.scale}
+            overlays={overlays}
+            brush={brush}
+            onBrush={onBrush}
+            onPick={(bin) => bin && onPick(bin)}
+            tipFor={(bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={job.tables?.[0]?.varied} />}
+          />
+        )}
+        {run && missingFrom(run, view).length > 0 && (
+          <Empty title="Nothing to plot on these axes">
+            <MeasureAgain job={run} view={view} as="run">
+              This run
+            </MeasureAgain>
+          </Empty>
+        )}
+      </div>
+      {plot && (
+        <p class="muted">
+          {reading} Hover to see a sample, {clicking}, or drag to fill the gallery.
+        </p>
+      )}
+    </div>
+  );
+}

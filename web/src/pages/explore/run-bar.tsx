@@ -1,0 +1,91 @@
+// Under the plot: turning a preview into a stored run, and following one.
+import { Download, Pin, PinOff, Play } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { changeView } from "../../core/address";
+import { api } from "../../core/api";
+import { formatCount, formatDuration, formatSettings } from "../../core/format";
+import { isUnderWay, type Description, type Job, type JobRequest } from "../../core/types";
+import type { ChosenSource } from "../../source/use-source";
+import { JobProgress } from "../../ui/job-progress";
+import { NumberInput } from "../../ui/number-input";
+import { attempt } from "../../ui/toasts";
+import type { Ranges } from "./use-ranges";
+import { previewSamples, rangeRequest, type View } from "./view";
+
+const USUAL_SAMPLES = { era: 500, rera: 5000 };
+const MOST_SAMPLES = 1e9;
+
+export function startRun(request: JobRequest, as: "run" | "pin"): void {
+  attempt(api<Job>("POST", "jobs", request).then(({ id }) => changeView({ [as]: id })));
+}
+
+interface RunBarProps {
+  source: ChosenSource;
+  about: Description;
+  view: View;
+  ranges: Ranges;
+}
+
+function PinButton({ source, about, view }: Omit<RunBarProps, "ranges">) {
+  const changed = about.parameters.filter((each) => source.settings[each.name] !== each.default);
+  const settings = formatSettings(Object.fromEntries(changed.map(({ name }) => [name, source.settings[name] ?? ""])));
+  const name = view.kind === "era" && settings ? `${about.name}, ${settings}`.slice(0, 200) : "";
+  const pin = () =>
+    view.run
+      ? changeView({ pin: view.run })
+      : startRun({ ...rangeRequest(view.kind, view, source, about, previewSamples(about)), name }, "pin");
+  return view.pin ? (
+    <button onClick={() => changeView({ pin: undefined })}>
+      <PinOff /> Unpin
+    </button>
+  ) : (
+    <button title="Leave this range on the plot, to compare the next one with" onClick={pin}>
+      <Pin /> Pin
+    </button>
+  );
+}
+
+export function RunBar({ source, about, view, ranges }: RunBarProps) {
+  const [typed, setTyped] = useState<number>();
+  const { run } = ranges;
+  const samples = typed ?? about.rows ?? USUAL_SAMPLES[view.kind];
+  const measured = ranges.filled.job;
+  const seconds =
+    measured?.done && !measured.cached ? (samples * measured.seconds) / measured.done : samples * about.cost;
+  return (
+    <div class="row run-bar">
+      {run && isUnderWay(run) ? (
+        <JobProgress job={run} />
+      ) : (
+        <>
+          <button
+            class="primary"
+            onClick={() => startRun(rangeRequest(view.kind, view, source, about, samples), "run")}
+          >
+            <Play /> Run and save
+          </button>
+          <span class="inline-field">
+            <NumberInput
+              label="Samples"
+              value={samples}
+              min={1}
+              max={about.rows ?? MOST_SAMPLES}
+              isWhole
+              format={formatCount}
+              onChange={setTyped}
+            />
+            samples{seconds >= 1 && `, about ${formatDuration(seconds)}`}
+          </span>
+        </>
+      )}
+      <div class="row push">
+        <PinButton source={source} about={about} view={view} />
+        {measured && (
+          <a class="button" href={`api/jobs/${measured.id}/table.csv`} download>
+            <Download /> CSV
+          </a>
+        )}
+      </div>
+    </div>
+  );
+}

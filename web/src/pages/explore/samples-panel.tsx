@@ -1,0 +1,117 @@
+// The gallery: the first samples at the sliders' values, or those in the brushed area.
+import { ChevronLeft, ChevronRight, Dices, X } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Rows } from "../../content/bin-sample";
+import { Gallery } from "../../content/gallery";
+import { changeView } from "../../core/address";
+import { api, useRequest } from "../../core/api";
+import { countOf, formatCount, labelOf } from "../../core/format";
+import { isUnderWay, type Filter, type Job, type Sample } from "../../core/types";
+import type { ChosenSource } from "../../source/use-source";
+import { Notice } from "../../ui/notice";
+import { NumberInput } from "../../ui/number-input";
+import { attempt } from "../../ui/toasts";
+import { GALLERY_SIZE, type Ranges } from "./use-ranges";
+import type { View } from "./view";
+
+const MOST_SEED = 2 ** 31 - 1;
+
+interface SamplesPanelProps {
+  source: ChosenSource;
+  view: View;
+  ranges: Ranges;
+  filters?: Filter[];
+  onClearBrush: () => void;
+  onOpen: (sample: Sample) => void;
+}
+
+async function generate(source: ChosenSource, seed: number): Promise<Sample> {
+  let job = await api<Job<Sample>>("POST", "jobs", { ...source.request, kind: "generate", seed, set: source.settings });
+  while (isUnderWay(job)) job = await api<Job<Sample>>("GET", `jobs/${job.id}?wait=10`);
+  await api("DELETE", `jobs/${job.id}`);
+  if (!job.result) throw new Error(job.error);
+  return job.result;
+}
+
+function SeedField({ source, onOpen }: Pick<SamplesPanelProps, "source" | "onOpen">) {
+  const [seed, setSeed] = useState(1);
+  const submit = (event: Event) => {
+    event.preventDefault();
+    attempt(generate(source, seed).then(onOpen));
+  };
+  return (
+    <form class="row seed-field" onSubmit={submit}>
+      <span class="inline-field">
+        Seed
+        <NumberInput label="Seed" value={seed} min={0} max={MOST_SEED} isWhole onChange={setSeed} />
+      </span>
+      <button class="quiet">Generate one</button>
+    </form>
+  );
+}
+
+export function SamplesPanel({ source, view, ranges, filters, onClearBrush, onOpen }: SamplesPanelProps) {
+  const { job, gallery } = filters ? ranges.filled : ranges.atSliders;
+  const selection = JSON.stringify([job?.id, filters]);
+  const [paged, setPaged] = useState({ selection, offset: 0 });
+  const offset = paged.selection === selection ? paged.offset : 0;
+
+  // A preview's first rows come with its plot. Any others are asked for.
+  const isStored = job !== undefined && job.id === view.run;
+  const needsAsking = job && job.done > 0 && (filters ?? (isStored || offset > 0));
+  const revision = isUnderWay(job) && Math.min(job?.done ?? 0, offset + GALLERY_SIZE);
+  const asked = useRequest<Rows>(
+    needsAsking ? `jobs/${job.id}/rows` : undefined,
+    { filters, offset, limit: GALLERY_SIZE },
+    revision,
+  );
+  const samples = asked.data?.rows ?? gallery;
+  const total = filters ? (asked.data?.matching ?? 0) : (job?.done ?? 0);
+  const turn = (by: number) => setPaged({ selection, offset: offset + by * GALLERY_SIZE });
+  const isGenerator = source.about && !source.about.rows;
+
+  return (
+    <aside aria-label="Samples">
+      <div>
+        <div class="panel-heading">
+          <h2>{filters ? `${countOf(total, "sample")} in the area` : "Samples"}</h2>
+          {filters && (
+            <button class="icon" aria-label="Clear the area" onClick={onClearBrush}>
+              <X />
+            </button>
+          )}
+          {isGenerator && !filters && (
+            <button
+              class="icon"
+              title="Use other seeds"
+              aria-label="Use other seeds"
+              onClick={() => changeView({ seed: String(Math.floor(Math.random() * 1e6)), run: undefined })}
+            >
+              <Dices />
+            </button>
+          )}
+          <span class="muted number push">
+            {samples.length > 0 && `${formatCount(offset + 1)}–${formatCount(offset + samples.length)}`}
+          </span>
+          <button class="icon" aria-label="Earlier samples" disabled={offset === 0} onClick={() => turn(-1)}>
+            <ChevronLeft />
+          </button>
+          <button
+            class="icon"
+            aria-label="Later samples"
+            disabled={offset + GALLERY_SIZE >= total}
+            onClick={() => turn(1)}
+          >
+            <ChevronRight />
+          </button>
+        </div>
+        <p class="muted">
+          Each with its {labelOf(view.x)} and {labelOf(view.y)}.
+        </p>
+      </div>
+      {asked.error && <Notice tone="error">{asked.error}</Notice>}
+      <Gallery samples={samples} captions={[view.x, view.y]} onOpen={onOpen} />
+      {isGenerator && <SeedField source={source} onOpen={onOpen} />}
+    </aside>
+  );
+}

@@ -1,0 +1,69 @@
+import { Hexagon, Scan, Square } from "lucide-preact";
+import { changeView } from "../../core/address";
+import type { Description } from "../../core/types";
+import { ColumnSelect } from "../../source/column-select";
+import { Segmented } from "../../ui/segmented";
+import type { View } from "./view";
+
+export function Toolbar({ view, about }: { view: View; about?: Description }) {
+  const parameters = view.kind === "rera" ? about?.parameters.filter(({ name }) => !view.held.includes(name)) : [];
+  return (
+    <div class="row">
+      {!!about?.parameters.length && (
+        <Segmented
+          label="What to sample"
+          value={view.kind}
+          onChange={(kind) => changeView({ kind, run: undefined })}
+          options={[
+            { value: "era", label: "These settings", help: "Expressive range analysis (ERA)" },
+            { value: "rera", label: "All settings", help: "Randomised ERA: each sample has random parameters" },
+          ]}
+        />
+      )}
+      <div class="row explore-axes">
+        <ColumnSelect
+          label="x"
+          value={view.x}
+          metrics={about?.metrics}
+          parameters={parameters}
+          onChange={(x) => changeView({ x })}
+        />
+        <ColumnSelect
+          label="y"
+          value={view.y}
+          metrics={about?.metrics}
+          parameters={parameters}
+          onChange={(y) => changeView({ y })}
+        />
+      </div>
+      <div class="row push">
+        <Segmented
+          label="The shape of the bins"
+          value={view.shape}
+          onChange={(shape) => changeView({ shape })}
+          options={[
+            { value: "hexagon", label: "Hexagons", icon: <Hexagon /> },
+            { value: "square", label: "Squares", icon: <Square /> },
+          ]}
+        />
+        <button
+          class="quiet"
+          aria-pressed={view.scale === "log"}
+          title="A logarithmic colour scale shows the rare bins"
+          onClick={() => changeView({ scale: view.scale === "log" ? "linear" : "log" })}
+        >
+          Log
+        </button>
+        <button
+          class="icon"
+          aria-pressed={view.fit}
+          title="Fit the axes to the samples"
+          aria-label="Fit the axes to the samples"
+          onClick={() => changeView({ fit: view.fit ? "0" : "1" })}
+        >
+          <Scan />
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+// What Explore shows, read from the address, and the jobs that it needs.
+import type { Query } from "../../core/address";
+import type { Description, Job, JobRequest, Settings, Shape } from "../../core/types";
+import type { ColourScale } from "../../plot/colours";
+import { sourceOfJob, type ChosenSource } from "../../source/use-source";
+
+export type RangeKind = "era" | "rera";
+
+export interface View {
+  kind: RangeKind;
+  x: string;
+  y: string;
+  shape: Shape;
+  scale: ColourScale;
+  fit: boolean;
+  seed: number;
+  /** The parameters that a randomised run leaves at their sliders. */
+  held: string[];
+  /** The stored run on show, in place of a preview. */
+  run?: string;
+  pin?: string;
+}
+
+const PREVIEW_SAMPLES = 10_000;
+const FEWEST_PREVIEW_SAMPLES = 12;
+const PREVIEW_SECONDS = 4;
+const MOST_PREVIEW_ROWS = 250_000;
+
+/** When a sample costs more than this many seconds, every metric is cheap beside it and is recorded at once. */
+const SLOW_SAMPLE = 0.001;
+
+export function readView(query: Query, about: Description | undefined): View {
+  const metrics = about?.metrics ?? [];
+  const parameters = about?.parameters ?? [];
+  const kind = query.kind === "rera" && parameters.length > 0 ? "rera" : "era";
+  const known = [...metrics, ...(kind === "rera" ? parameters : []), { name: "failed" }].map(({ name }) => name);
+  const [first = "failed", second = first] = [
+    ...metrics.filter((each) => each.default),
+    ...metrics.filter((each) => !each.default),
+  ].map(({ name }) => name);
+  const column = (name: string | undefined, usual: string) =>
+    name !== undefined && known.includes(name) ? name : usual;
+  return {
+    kind,
+    x: column(query.x, first),
+    y: column(query.y, second),
+    shape: query.shape === "square" ? "square" : "hexagon",
+    scale: (query.scale ?? (kind === "rera" ? "log" : "linear")) === "log" ? "log" : "linear",
+    // Sliders are easiest to follow on axes that stay still. Files have no sliders.
+    fit: query.fit === undefined ? about?.rows !== undefined : query.fit === "1",
+    seed: Number(query.seed ?? 1),
+    held: query.held?.split(",") ?? parameters.filter((each) => each.held).map(({ name }) => name),
+    run: query.run,
+    pin: query.pin,
+  };
+}
+
+export function viewOfJob(job: Job): Query {
+  const { seed, metrics = [] } = job.options;
+  const isRange = job.kind === "era" || job.kind === "rera";
+  const run = isRange ? { run: job.id, kind: job.kind, x: metrics[0], y: metrics[1] ?? metrics[0] } : {};
+  return { ...sourceOfJob(job), seed: seed?.toString(), ...run };
+}
+
+/** As many as take a few seconds, so that nothing costly starts by itself. */
+export function previewSamples({ rows, cost }: Description): number {
+  const affordable = Math.max(FEWEST_PREVIEW_SAMPLES, Number((PREVIEW_SECONDS / Math.max(cost, 1e-9)).toPrecision(1)));
+  return rows ? Math.min(rows, MOST_PREVIEW_ROWS) : Math.min(PREVIEW_SAMPLES, Math.round(affordable));
+}
+
+/** The axes' metrics come first, which is how a stored run opens on them again. */
+function metricsFor(view: View, about: Description): string[] {
+  const names = about.metrics.map(({ name }) => name);
+  if (about.cost > SLOW_SAMPLE) return names;
+  const wanted = [view.x, view.y, ...about.metrics.filter((each) => each.default).map(({ name }) => name)];
+  return [...new Set(wanted)].filter((name) => names.includes(name));
+}
+
+export function rangeRequest(
+  kind: RangeKind,
+  view: View,
+  source: ChosenSource,
+  about: Description,
+  samples: number,
+): JobRequest {
+  const request = { ...source.request, kind, samples, seed: view.seed, metrics: metricsFor(view, about) };
+  if (kind === "era") return { ...request, set: source.settings };
+  const isHeld = (name: string) => view.held.includes(name);
+  const set: Settings = Object.fromEntries(Object.entries(source.settings).filter(([name]) => isHeld(name)));
+  return {
+    ...request,
+    set,
+    vary: about.parameters.filter(({ name, held }) => held && !isHeld(name)).map(({ name }) => name),
+  };
+}

@@ -1,0 +1,41 @@
+import { Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Gallery } from "../../content/gallery";
+import { SampleDialog } from "../../content/sample-dialog";
+import { api } from "../../core/api";
+import { useLive } from "../../core/socket";
+import type { Sample } from "../../core/types";
+import { attempt } from "../../ui/toasts";
+
+interface Kept {
+  id: string;
+  source: string;
+  sample: Sample;
+}
+
+const PAGE_SIZE = 60;
+
+export function KeptSamples() {
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const kept = useLive<{ kept: Kept[] }>("kept", { limit }).data?.kept ?? [];
+  const [opened, setOpened] = useState<Kept>();
+  const remove = ({ id }: Kept) => attempt(api("DELETE", `kept/${id}`).then(() => setOpened(undefined)));
+  return (
+    <section class="stack kept">
+      <h2>Kept samples</h2>
+      {kept.length === 0 && <p class="muted">Open a sample anywhere and choose “Keep”, and it stays here.</p>}
+      <Gallery
+        samples={kept.map(({ sample }) => sample)}
+        onOpen={(sample) => setOpened(kept.find((each) => each.sample === sample))}
+      />
+      {kept.length === limit && <button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more</button>}
+      {opened && (
+        <SampleDialog sample={opened.sample} source={opened.source} isKept onClose={() => setOpened(undefined)}>
+          <button class="danger" onClick={() => remove(opened)}>
+            <Trash2 /> Delete
+          </button>
+        </SampleDialog>
+      )}
+    </section>
+  );
+}

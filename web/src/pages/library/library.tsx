@@ -1,0 +1,46 @@
+// Library: the workspace's sources, the bundled generators, and kept samples.
+import "./library.css";
+import { formatTime } from "../../core/format";
+import type { Page } from "../../core/page";
+import { useLive } from "../../core/socket";
+import type { Library } from "../../core/types";
+import { Notice } from "../../ui/notice";
+import { KeptSamples } from "./kept";
+import { SourceCard } from "./source-card";
+
+function LibraryView() {
+  const { data, error } = useLive<Library>("sources");
+  return (
+    <div class="sheet">
+      <div class="row">
+        <h1>Library</h1>
+      </div>
+      {error && <Notice tone="error">{error}</Notice>}
+      <section class="stack">
+        <h2>Your sources</h2>
+        {data?.saved.length === 0 && (
+          <p class="muted">
+            None yet. Start the server as <code>rangefinder serve FOLDER</code>, and the generators or levels in that
+            folder appear here.
+          </p>
+        )}
+        <ul class="source-cards">
+          {data?.saved.map(({ name, version, saved }) => (
+            <SourceCard key={name} name={name} summary={`Version ${version} · ${formatTime(saved)}`} isSaved />
+          ))}
+        </ul>
+      </section>
+      <section class="stack">
+        <h2>Bundled generators</h2>
+        <ul class="source-cards">
+          {data?.bundled.map(({ name, summary }) => (
+            <SourceCard key={name} name={name} summary={summary} />
+          ))}
+        </ul>
+      </section>
+      <KeptSamples />
+    </div>
+  );
+}
+
+export const libraryPage: Page = { name: "library", title: "Library", View: LibraryView };

@@ -1,0 +1,91 @@
+import { Download, Pencil, Trash2 } from "lucide-preact";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { linkTo } from "../../core/address";
+import { api } from "../../core/api";
+import { countOf, formatDuration, formatSettings, formatTime, titleOf } from "../../core/format";
+import { PagesContext } from "../../core/page";
+import { isUnderWay, type Job } from "../../core/types";
+import { Confirm } from "../../ui/dialog";
+import { JobProgress } from "../../ui/job-progress";
+import { attempt } from "../../ui/toasts";
+
+function outcomeOf(job: Job): string {
+  if (job.state === "failed") return job.error ?? "Failed";
+  if (job.state === "cancelled") return `Cancelled after ${countOf(job.done, "sample")}`;
+  if (job.done === 0) return "Done";
+  return `${countOf(job.done, "sample")} ${job.cached ? "from the cache" : `in ${formatDuration(job.seconds)}`}`;
+}
+
+function NameField({ job, onDone }: { job: Job; onDone: () => void }) {
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => field.current?.select(), []);
+  const save = (name: string) => {
+    if (name !== job.name) attempt(api("PATCH", `jobs/${job.id}`, { name }));
+    onDone();
+  };
+  const type = ({ key, currentTarget }: KeyboardEvent & { currentTarget: HTMLInputElement }) => {
+    if (key === "Escape") currentTarget.value = job.name;
+    if (key === "Escape" || key === "Enter") currentTarget.blur();
+  };
+  return (
+    <input
+      ref={field}
+      aria-label="The run's name"
+      placeholder={titleOf({ ...job, name: "" })}
+      maxLength={200}
+      defaultValue={job.name}
+      onKeyDown={type}
+      onBlur={(event) => save(event.currentTarget.value.trim())}
+    />
+  );
+}
+
+export function RunRow({ job }: { job: Job }) {
+  const [doing, setDoing] = useState<"naming" | "deleting">();
+  const page = useContext(PagesContext).find((page) => page.opens?.(job));
+  const title = titleOf(job);
+  const facts = [formatTime(job.created), job.name && titleOf({ ...job, name: "" }), formatSettings(job.options.set)];
+  return (
+    <li class="run">
+      <div>
+        {doing === "naming" ? (
+          <NameField job={job} onDone={() => setDoing(undefined)} />
+        ) : (
+          <a class="title" href={page ? linkTo(page.name, page.opens?.(job)) : `api/jobs/${job.id}`}>
+            {title}
+          </a>
+        )}
+        <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
+      </div>
+      {isUnderWay(job) ? <JobProgress job={job} /> : <div class={`state number ${job.state}`}>{outcomeOf(job)}</div>}
+      <div class="actions">
+        <button class="icon" title="Rename" aria-label={`Rename ${title}`} onClick={() => setDoing("naming")}>
+          <Pencil />
+        </button>
+        <a
+          class="button icon"
+          title="Download the CSV"
+          aria-label={`Download ${title} as CSV`}
+          href={`api/jobs/${job.id}/table.csv`}
+          download
+          style={{ visibility: job.has_tables ? "visible" : "hidden" }}
+        >
+          <Download />
+        </a>
+        <button class="icon" title="Delete" aria-label={`Delete ${title}`} onClick={() => setDoing("deleting")}>
+          <Trash2 />
+        </button>
+      </div>
+      {doing === "deleting" && (
+        <Confirm
+          title={`Delete ${title}?`}
+          action="Delete"
+          onConfirm={() => attempt(api("DELETE", `jobs/${job.id}`))}
+          onClose={() => setDoing(undefined)}
+        >
+          Its {countOf(job.done, "sample")} go with it, and links to it will stop working.
+        </Confirm>
+      )}
+    </li>
+  );
+}

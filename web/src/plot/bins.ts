@@ -1,0 +1,106 @@
+// The geometry of a plot's bins. engine/stats/plot.h defines it.
+import type { Plot, Shape } from "../core/types";
+import type { Area } from "./frame";
+
+export interface Bin {
+  count: number;
+  /** A row that fell in it. */
+  example: number;
+  /** Its centre, in the axes' own units. */
+  x: number;
+  y: number;
+}
+
+type Corner = [number, number];
+
+/** In bins, from the centre. */
+const CORNERS: Record<Shape, Corner[]> = {
+  hexagon: [
+    [0, 2 / 3],
+    [0.5, 1 / 3],
+    [0.5, -1 / 3],
+    [0, -2 / 3],
+    [-0.5, -1 / 3],
+    [-0.5, 1 / 3],
+  ],
+  square: [
+    [-0.5, 0.5],
+    [0.5, 0.5],
+    [0.5, -0.5],
+    [-0.5, -0.5],
+  ],
+};
+
+/** The bins across and up that make regular shapes about `size` pixels wide. */
+export function binCounts(
+  width: number,
+  height: number,
+  shape: Shape,
+  size: number,
+): { x_bins: number; y_bins: number } {
+  const clamp = (count: number) => Math.min(200, Math.max(4, Math.round(count)));
+  return { x_bins: clamp(width / size), y_bins: clamp(height / size / (shape === "hexagon" ? Math.sqrt(3) / 2 : 1)) };
+}
+
+function binSize({ x, y }: Plot): Corner {
+  return [(x.range[1] - x.range[0]) / x.histogram.length, (y.range[1] - y.range[0]) / y.histogram.length];
+}
+
+export function binsOf(plot: Plot): Bin[] {
+  const [width, height] = binSize(plot);
+  const isSquare = plot.shape === "square";
+  return Array.from({ length: plot.cells.length / 4 }, (_, index) => {
+    const [column = 0, line = 0, count = 0, example = 0] = plot.cells.slice(index * 4, index * 4 + 4);
+    const x = plot.x.range[0] + (column + (isSquare || line % 2 === 1 ? 0.5 : 0)) * width;
+    return { count, example, x, y: plot.y.range[0] + (line + (isSquare ? 0.5 : 0)) * height };
+  });
+}
+
+function cornersOf(bin: Bin, plot: Plot, area: Area, scale: number): Corner[] {
+  const [width, height] = binSize(plot);
+  return CORNERS[plot.shape].map(([across, up]) => [
+    area.x(bin.x + across * width * scale),
+    area.y(bin.y + up * height * scale),
+  ]);
+}
+
+const point = ([x, y]: Corner) => `${x.toFixed(1)},${y.toFixed(1)}`;
+
+/** A path of the bins' shapes. A scale under 1 leaves a gap between them. */
+export function shapesOf(bins: Bin[], plot: Plot, area: Area, scale = 0.93): string {
+  return bins.map((bin) => `M${cornersOf(bin, plot, area, scale).map(point).join("L")}Z`).join("");
+}
+
+/** A path around the fullest bins that between them hold this share of the samples. */
+export function outlineOf(plot: Plot, area: Area, share: number): string {
+  const [width, height] = binSize(plot);
+  const corners = CORNERS[plot.shape];
+  const edges = new Map<string, string>();
+  let held = 0;
+  let least = Infinity;
+  for (const bin of binsOf(plot).sort((one, other) => other.count - one.count)) {
+    if (held >= share * plot.plotted && bin.count < least) break;
+    [held, least] = [held + bin.count, bin.count];
+    const points = cornersOf(bin, plot, area, 1).map(point);
+    corners.forEach(([across, up], index) => {
+      // An edge is known by its middle, in quarters of a bin. One that two bins share is inside.
+      const next = (index + 1) % corners.length;
+      const [nextAcross, nextUp] = corners[next] ?? [0, 0];
+      const middleX = (bin.x - plot.x.range[0]) / width + (across + nextAcross) / 2;
+      const middleY = (bin.y - plot.y.range[0]) / height + (up + nextUp) / 2;
+      const key = `${Math.round(middleX * 4)},${Math.round(middleY * 4)}`;
+      if (!edges.delete(key)) edges.set(key, `M${points[index]}L${points[next]}`);
+    });
+  }
+  return [...edges.values()].join("");
+}
+
+/** The bin nearest to a place in the area, if one is within `reach` pixels. */
+export function nearestBin(bins: Bin[], area: Area, [left, top]: Corner, reach: number): Bin | undefined {
+  let nearest: Bin | undefined;
+  for (const bin of bins) {
+    const distance = Math.hypot(area.x(bin.x) - left, area.y(bin.y) - top);
+    if (distance < reach) [nearest, reach] = [bin, distance];
+  }
+  return nearest;
+}

@@ -1,0 +1,61 @@
+// Legends are drawn inside the plot, so that they are exported with it.
+import { SHADES } from "./colours";
+
+interface RampProps {
+  label: string;
+  colour: (share: number) => string;
+  ticks: { share: number; label: string }[];
+  width?: number;
+}
+
+/** A colour scale, with its top left at (0, 0). It is 34 high. */
+export function RampLegend({ label, colour, ticks, width = 150 }: RampProps) {
+  const step = width / SHADES;
+  return (
+    <g>
+      <text y={8}>{label}</text>
+      {Array.from({ length: SHADES }, (_, shade) => (
+        <rect key={shade} x={shade * step} y={14} width={step + 0.5} height={7} fill={colour(shade / (SHADES - 1))} />
+      ))}
+      {ticks.map(({ share, label }) => (
+        <text key={share} x={share * width} y={33} text-anchor={share === 0 ? "start" : share === 1 ? "end" : "middle"}>
+          {label}
+        </text>
+      ))}
+    </g>
+  );
+}
+
+export interface Key {
+  label: string;
+  colour: string;
+  /** A path around (0, 0), about 12 across. The default is a short line. */
+  symbol?: string;
+}
+
+const CHARACTER_WIDTH = 5.9;
+const LINE_HEIGHT = 15;
+const LONGEST_LABEL = 44;
+
+/** Named marks, in lines no wider than `width`, with the top left at (0, 0). */
+export function KeyLegend({ keys, width }: { keys: Key[]; width: number }) {
+  let [left, top] = [0, 4];
+  return (
+    <g>
+      {keys.map(({ label, colour, symbol = "M-6,0H6" }, index) => {
+        const text = label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
+        const needed = 30 + text.length * CHARACTER_WIDTH;
+        if (left > 0 && left + needed > width) [left, top] = [0, top + LINE_HEIGHT];
+        left += needed;
+        return (
+          <g key={index} transform={`translate(${left - needed + 6},${top})`}>
+            <path class="mark" d={symbol} style={{ color: colour }} />
+            <text x={11} dy="0.35em">
+              {text}
+            </text>
+          </g>
+        );
+      })}
+    </g>
+  );
+}

@@ -1,0 +1,130 @@
+// An expressive range: filled bins, their marginals, and the outlines of other runs on the same axes.
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { formatCount, labelOf } from "../core/format";
+import type { Plot, Shape } from "../core/types";
+import type { Size } from "../core/use-size";
+import { binCounts, binsOf, shapesOf, type Bin } from "./bins";
+import { countScale, sequentialColour, type ColourScale } from "./colours";
+import { PlotFrame, USUAL_MARGINS, type Area } from "./frame";
+import { KeyLegend, RampLegend, type Key } from "./legend";
+import { FilledBins, HaloedPath, Marginals, MARGINAL_SIZE, meanAndSpread, Outline, OUTLINED_SHARE } from "./marks";
+import { BinPointer, type Brush } from "./pointer";
+
+export interface Overlay {
+  label: string;
+  colour: string;
+  plot: Plot;
+}
+
+interface RangePlotProps {
+  title: string;
+  plot: Plot;
+  scale?: ColourScale;
+  overlays?: Overlay[];
+  brush?: Brush;
+  /** What the tip shows for a bin. */
+  tipFor?: (bin: Bin) => ComponentChildren;
+  onPick?: (bin: Bin | undefined, at: { x: number; y: number }) => void;
+  onBrush?: (brush?: Brush) => void;
+  /** More marks, drawn on top, and their keys. */
+  children?: (area: Area) => ComponentChildren;
+  keys?: Key[];
+}
+
+const LEGEND_HEIGHT = 46;
+const RAMP_WIDTH = 130;
+const MARGINS = { ...USUAL_MARGINS, top: LEGEND_HEIGHT + MARGINAL_SIZE + 8, right: MARGINAL_SIZE + 10 };
+const CROSS = "M-5,0H5M0,-5V5";
+const RING = "M0,-6L5,-3V3L0,6L-5,3V-3Z";
+
+/** The bins to ask for, for a RangePlot of this size. Few samples get larger bins, so that a shape shows. */
+export function binsToFill({ width, height }: Size, shape: Shape, samples: number) {
+  const [across, up] = [width - MARGINS.left - MARGINS.right, height - MARGINS.top - MARGINS.bottom];
+  const size = Math.min(30, Math.max(10, Math.sqrt((across * up) / Math.sqrt(samples)) / 5));
+  return binCounts(across, up, shape, size);
+}
+
+export function RangePlot({
+  title,
+  plot,
+  scale = "linear",
+  overlays = [],
+  brush,
+  tipFor,
+  onPick,
+  onBrush,
+  children,
+  keys = [],
+}: RangePlotProps) {
+  const bins = useMemo(() => binsOf(plot), [plot]);
+  const [pointed, setPointed] = useState<Bin>();
+  const hovered = pointed && bins.find((bin) => bin.x === pointed.x && bin.y === pointed.y);
+  const most = bins.reduce((most, bin) => Math.max(most, bin.count), 2);
+  const shareOf = countScale(most, scale);
+  const middle = Math.round(shareOf.invert(0.5));
+  const ticks = [...new Set([1, most > 8 ? middle : 1, most])].map((count) => ({
+    share: shareOf(count),
+    label: formatCount(count),
+  }));
+  const allKeys = [
+    { label: "mean ± sd", colour: "var(--text)", symbol: CROSS },
+    ...overlays.map(({ label, colour }) => ({ label: `${OUTLINED_SHARE * 100}% of ${label}`, colour, symbol: RING })),
+    ...keys,
+  ];
+  return (
+    <PlotFrame
+      title={title}
+      x={{ label: labelOf(plot.x.column), range: plot.x.range }}
+      y={{ label: labelOf(plot.y.column), range: plot.y.range }}
+      margins={MARGINS}
+      tip={hovered && tipFor && { ...hovered, content: tipFor(hovered) }}
+    >
+      {(area) => (
+        <>
+          <g transform={`translate(0,${4 - MARGINS.top})`}>
+            <RampLegend
+              label={scale === "log" ? "samples a bin (log)" : "samples a bin"}
+              colour={sequentialColour}
+              ticks={ticks}
+              width={RAMP_WIDTH}
+            />
+            <g transform={`translate(${RAMP_WIDTH + 24},${allKeys.length > 1 && area.width < 640 ? 0 : 13})`}>
+              <KeyLegend keys={allKeys} width={area.width - RAMP_WIDTH - 24} />
+            </g>
+          </g>
+          <Marginals plot={plot} area={area} />
+          <FilledBins
+            plot={plot}
+            bins={bins}
+            area={area}
+            shareOf={(bin) => shareOf(bin.count)}
+            colour={sequentialColour}
+          />
+          <HaloedPath path={meanAndSpread(plot, area)} colour="var(--text)" clip={area.clip} />
+          {overlays.map((overlay) => (
+            <g key={overlay.colour} class="overlay">
+              <Marginals plot={overlay.plot} area={area} colour={overlay.colour} />
+              <Outline plot={overlay.plot} area={area} colour={overlay.colour} />
+            </g>
+          ))}
+          {children?.(area)}
+          {hovered && (
+            <g class="screen-only">
+              <HaloedPath path={shapesOf([hovered], plot, area, 1.1)} colour="var(--text)" />
+            </g>
+          )}
+          <BinPointer
+            area={area}
+            bins={bins}
+            hovered={hovered}
+            brush={brush}
+            onHover={setPointed}
+            onPick={onPick}
+            onBrush={onBrush}
+          />
+        </>
+      )}
+    </PlotFrame>
+  );
+}

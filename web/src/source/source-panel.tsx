@@ -1,0 +1,84 @@
+// The top of the left-hand panel on every page that works on one source: which it is, and its sliders.
+import { RotateCcw } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { address, changeView, goTo, type Query } from "../core/address";
+import { countOf } from "../core/format";
+import type { Parameter } from "../core/types";
+import { Notice } from "../ui/notice";
+import { Sliders } from "./sliders";
+import { SolidTiles } from "./solid-tiles";
+import { SourceSelect } from "./source-picker";
+import { readingToQuery, settingsToQuery, type ChosenSource } from "./use-source";
+
+function summaryOf({ reference, library, about }: ChosenSource): string | undefined {
+  if (about?.rows) return countOf(about.rows, about.content === "grid" ? "level" : "row");
+  if (about?.version) return `Version ${about.version}`;
+  return library?.bundled.find(({ name }) => name === (about?.name ?? reference))?.summary;
+}
+
+export function SourceHeader({ source }: { source: ChosenSource }) {
+  const { reference, about } = source;
+  const otherName = reference.startsWith("run:") ? `${about?.name ?? "…"}, as it ran` : reference;
+  const notes = [...(about?.notes ?? []), ...(about?.unrepeatable ? [about.unrepeatable] : [])];
+  return (
+    <div class="stack source-picker">
+      <SourceSelect
+        label="Source"
+        library={source.library}
+        value={reference}
+        otherName={otherName}
+        onChange={(source) => goTo(address.value.page, { source })}
+      />
+      <p class="muted">{summaryOf(source)}</p>
+      {notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+    </div>
+  );
+}
+
+interface SourcePanelProps {
+  source: ChosenSource;
+  /** What else changes in the view when a setting does, such as leaving a stored run. */
+  alsoChanges?: Query;
+  beside?: (parameter: Parameter) => ComponentChildren;
+}
+
+export function SourcePanel({ source, alsoChanges, beside }: SourcePanelProps) {
+  const { about, settings } = source;
+  const parameters = about?.parameters ?? [];
+  const change = (changes: Query) => changeView({ ...changes, ...alsoChanges });
+  const reset = () => change(settingsToQuery(Object.fromEntries(parameters.map(({ name }) => [name, undefined]))));
+  return (
+    <>
+      <SourceHeader source={source} />
+      {about?.kind === "levels" && about.tiles && (
+        <SolidTiles tiles={about.tiles} onChange={(solid) => change(readingToQuery("solid", solid))} />
+      )}
+      {parameters.length > 0 && (
+        <section>
+          <div class="panel-heading">
+            <h2>Parameters</h2>
+            <button
+              class="icon push"
+              title="Back to the defaults"
+              aria-label="Back to the defaults"
+              disabled={parameters.every((each) => settings[each.name] === each.default)}
+              onClick={reset}
+            >
+              <RotateCcw />
+            </button>
+          </div>
+          <Sliders
+            parameters={parameters}
+            settings={settings}
+            beside={beside}
+            onChange={(changes) => change(settingsToQuery(changes))}
+          />
+        </section>
+      )}
+    </>
+  );
+}

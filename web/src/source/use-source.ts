@@ -1,0 +1,78 @@
+// The chosen source and its sliders, as the address holds them: source=cave&set.iterations=3&read.solid=X.
+import type { Query } from "../core/address";
+import { useRequest } from "../core/api";
+import { useLive } from "../core/socket";
+import type { Description, Job, JobRequest, Library, Parameter, Setting, Settings } from "../core/types";
+
+const SETTING = "set.";
+const READING = "read.";
+export const FIRST_SOURCE = "cave";
+
+export interface ChosenSource {
+  /** How requests name it. */
+  reference: string;
+  library?: Library;
+  /** Absent while it loads, and if it cannot be. */
+  about?: Description;
+  error?: string;
+  /** A value for every parameter. */
+  settings: Settings;
+  /** What every job on it starts from: the exact version on show, and how its files are read. */
+  request: Omit<JobRequest, "kind">;
+}
+
+function withPrefix(query: Query, prefix: string): Record<string, string> {
+  const pairs = Object.entries(query).filter(([name, value]) => name.startsWith(prefix) && value !== undefined);
+  return Object.fromEntries(pairs.map(([name, value = ""]) => [name.slice(prefix.length), value]));
+}
+
+/** What is carried from one page to the next. */
+export function sourcePartOf(query: Query): Query {
+  const isCarried = (name: string) => name === "source" || name.startsWith(SETTING) || name.startsWith(READING);
+  return Object.fromEntries(Object.entries(query).filter(([name]) => isCarried(name)));
+}
+
+export function settingsToQuery(settings: Record<string, Setting | undefined>): Query {
+  return Object.fromEntries(Object.entries(settings).map(([name, value]) => [SETTING + name, value?.toString()]));
+}
+
+export function readingToQuery(name: string, value: string | undefined): Query {
+  return { [READING + name]: value };
+}
+
+/** A stored job's source, exactly as it ran, with its settings. */
+export function sourceOfJob(job: Job): Query {
+  return { source: `run:${job.id}`, ...settingsToQuery(job.options.set ?? {}) };
+}
+
+/** A value that the parameter does not allow, as after an edit to its bounds, gives way to the default. */
+function parseSetting(parameter: Parameter, text: string | undefined): Setting {
+  if (text === undefined) return parameter.default;
+  if (parameter.type === "bool") return /^(true|yes|on|1)$/i.test(text);
+  if (parameter.choices) return parameter.choices.includes(text) ? text : parameter.default;
+  const value = Number(text);
+  const isAllowed =
+    value >= parameter.min && value <= parameter.max && (parameter.type !== "int" || Number.isInteger(value));
+  return isAllowed ? value : parameter.default;
+}
+
+export function useSource(query: Query): ChosenSource {
+  const reference = query.source ?? FIRST_SOURCE;
+  const reading = withPrefix(query, READING);
+  const library = useLive<Library>("sources").data;
+  const newest = library?.saved.find(({ name }) => name === reference);
+  const path = `sources/${encodeURIComponent(reference)}?${new URLSearchParams(reading)}`;
+  const described = useRequest<Description>(library && path, undefined, newest?.hash);
+  const about = described.isLoading ? undefined : described.data;
+  const typed = withPrefix(query, SETTING);
+  return {
+    reference,
+    library,
+    about,
+    error: described.error,
+    settings: Object.fromEntries(
+      (about?.parameters ?? []).map((each) => [each.name, parseSetting(each, typed[each.name])]),
+    ),
+    request: { source: newest && about ? `${about.name}@${about.version}` : reference, ...reading },
+  };
+}

@@ -1,0 +1,31 @@
+/* Between the daemon and a worker.
+ *
+ * A worker starts with three descriptors: a socket, the slate (memory that both map) and its source's bundle. It
+ * confines itself, opens the source, and sends a first reply. Then each request gets one reply. Every message is a line
+ * of JSON.
+ *
+ *     request   {"call": name, "arguments": {...}}
+ *               {"measure": rows, "metrics": [position], "pictures": how many of the first rows to draw}
+ *     note      {"note": {row, error} or {row, picture}}, sent while measuring, as soon as there is one
+ *     reply     {"answer": ...} or {"error": message, "kind": error_kind}
+ *
+ * Rows pass through the slate. So whatever way a worker dies, the daemon still has the rows that it finished, and knows
+ * which row killed it. The daemon trusts nothing that it reads there. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { CHANNEL_DESCRIPTOR = 3, SLATE_DESCRIPTOR, BUNDLE_DESCRIPTOR, FIRST_FREE_DESCRIPTOR };
+
+enum { SLATE_CELLS = 1 << 19, SLATE_OUTPUT_BYTES = 8192, WORKER_MEMORY_MEGABYTES = 2048 };
+
+typedef struct slate {
+    atomic_uint rows_done;
+    atomic_bool stop; /* set by the daemon when it no longer wants the batch */
+    atomic_bool out_of_memory;
+    atomic_uint output_length;
+    char output[SLATE_OUTPUT_BYTES]; /* the start of what the present row has printed */
+    double cells[SLATE_CELLS];       /* a column after another: seeds, parameters, then metrics */
+} slate;

@@ -1,0 +1,165 @@
+#include "worker/serve.h"
+
+#include "base/error.h"
+#include "sources/source.h"
+#include "worker/confine.h"
+#include "worker/last_words.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct worker {
+    FILE *requests, *replies;
+    slate *slate;
+    source *source;
+    rf_sample sample;
+} worker;
+
+/* Takes the message. */
+static void send_message(const worker *worker, json_t *message)
+{
+    json_dumpf(message, worker->replies, JSON_COMPACT);
+    json_decref(message);
+    if (fputc('\n', worker->replies) == EOF || fflush(worker->replies) != 0)
+        _exit(EXIT_FAILURE);
+}
+
+static void send_reply(const worker *worker, json_t *answer, const GError *error)
+{
+    if (error)
+        send_message(worker, json_pack("{s:o, s:i}", "error", json_text(error->message), "kind", error_kind_of(error)));
+    else
+        send_message(worker, json_pack("{s:o?}", "answer", answer));
+}
+
+static row_order begin_order(const json_t *request, guint metrics[MAX_METRICS], const double *settings, double *values)
+{
+    const json_t *positions = json_object_get(request, "metrics");
+    for (size_t i = 0; i < json_array_size(positions); i++)
+        metrics[i] = (guint)json_integer_value(json_array_get(positions, i));
+    return (row_order){
+        .settings = settings, .metrics = metrics, .metric_count = json_array_size(positions), .values = values};
+}
+
+static bool make_row(worker *worker, const row_order *order)
+{
+    atomic_store_explicit(&worker->slate->output_length, 0, memory_order_relaxed);
+    return source_make_row(worker->source, &worker->sample, order);
+}
+
+/* Every row can be shown, if only by what it printed. Takes the picture. */
+static json_t *finish_picture(json_t *picture)
+{
+    if (!picture)
+        picture = json_pack("{s:s}", "kind", "none");
+    g_autofree char *output = last_words_output();
+    if (output)
+        json_object_set_new(picture, "output", json_string(output));
+    return picture;
+}
+
+static void measure(worker *worker, const json_t *request)
+{
+    size_t rows = (size_t)json_get_integer(request, "measure", 0);
+    size_t pictures = (size_t)json_get_integer(request, "pictures", 0);
+    size_t parameters = worker->source->about->parameter_count;
+    const double *seeds = worker->slate->cells;
+    const double *parameter_columns = seeds + rows;
+    double *metric_columns = worker->slate->cells + (1 + parameters) * rows;
+    guint metrics[MAX_METRICS];
+    double settings[MAX_PARAMETERS];
+    double values[MAX_METRICS];
+    row_order order = begin_order(request, metrics, settings, values);
+
+    for (size_t row = 0; row < rows && !atomic_load_explicit(&worker->slate->stop, memory_order_relaxed); row++) {
+        json_t *picture = NULL;
+        order.picture = row < pictures ? &picture : NULL;
+        order.seed = (uint32_t)seeds[row];
+        for (size_t i = 0; i < parameters; i++)
+            settings[i] = parameter_columns[i * rows + row];
+        if (make_row(worker, &order)) {
+            for (size_t i = 0; i < order.metric_count; i++)
+                metric_columns[i * rows + row] = values[i];
+            if (order.picture)
+                send_message(worker,
+                             json_pack("{s:{s:i, s:o}}", "note", "row", (int)row, "picture", finish_picture(picture)));
+        } else {
+            send_message(worker, json_pack("{s:{s:i, s:o}}", "note", "row", (int)row, "error",
+                                           json_text(worker->sample.failure)));
+        }
+        atomic_store_explicit(&worker->slate->rows_done, (unsigned)row + 1, memory_order_release);
+    }
+}
+
+static json_t *fetch(worker *worker, const json_t *arguments)
+{
+    const json_t *inputs = json_object_get(arguments, "inputs");
+    guint metrics[MAX_METRICS];
+    double settings[MAX_PARAMETERS];
+    double values[MAX_METRICS];
+    json_t *picture = NULL;
+    row_order order = begin_order(arguments, metrics, settings, values);
+    order.picture = &picture;
+    order.seed = (uint32_t)json_number_value(json_array_get(inputs, 0));
+    for (size_t i = 0; i < worker->source->about->parameter_count; i++)
+        settings[i] = json_number_value(json_array_get(inputs, 1 + i));
+    if (!make_row(worker, &order))
+        return json_pack("{s:o, s:o}", "failure", json_text(worker->sample.failure), "picture", finish_picture(NULL));
+    json_t *measured = json_array();
+    for (size_t i = 0; i < order.metric_count; i++)
+        json_array_append_new(measured, json_measure(values[i]));
+    return json_pack("{s:o, s:o}", "values", measured, "picture", finish_picture(picture));
+}
+
+static json_t *answer(worker *worker, const json_t *request, GError **error)
+{
+    const char *name = json_get_text(request, "call", NULL);
+    const json_t *arguments = json_object_get(request, "arguments");
+    if (!name) {
+        measure(worker, request);
+        return NULL;
+    }
+    if (g_str_equal(name, "describe"))
+        return json_incref(worker->source->description);
+    if (g_str_equal(name, "fetch"))
+        return fetch(worker, arguments);
+    return source_call(worker->source, name, arguments, error);
+}
+
+static bool open_source(worker *worker, GError **error)
+{
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(BUNDLE_DESCRIPTOR, false, error);
+    if (!mapped)
+        return false;
+    g_autoptr(GBytes) packed = g_mapped_file_get_bytes(mapped);
+    close(BUNDLE_DESCRIPTOR);
+    close(SLATE_DESCRIPTOR);
+    confine_worker(g_bytes_get_size(packed));
+    worker->source = source_open(bundle_unpack(packed), error);
+    return worker->source != NULL;
+}
+
+int worker_serve(void)
+{
+    static worker worker;
+    worker.requests = fdopen(CHANNEL_DESCRIPTOR, "r");
+    worker.replies = fdopen(CHANNEL_DESCRIPTOR, "w");
+    worker.slate = mmap(NULL, sizeof(slate), PROT_READ | PROT_WRITE, MAP_SHARED, SLATE_DESCRIPTOR, 0);
+    if (!worker.requests || !worker.replies || worker.slate == MAP_FAILED)
+        return EXIT_FAILURE;
+    last_words_begin(worker.slate);
+
+    g_autoptr(GError) error = NULL;
+    bool opened = open_source(&worker, &error);
+    send_reply(&worker, NULL, error);
+    g_autofree char *line = NULL;
+    size_t capacity = 0;
+    while (opened && getline(&line, &capacity, worker.requests) > 0) {
+        json_auto_t *request = json_loads(line, 0, NULL);
+        json_t *result = answer(&worker, request, &error);
+        send_reply(&worker, result, error);
+        g_clear_error(&error);
+    }
+    return EXIT_SUCCESS;
+}
