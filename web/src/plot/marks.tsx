@@ -65,7 +65,7 @@ function steps({ histogram }: Axis, length: number): string {
   const width = length / histogram.length;
   const tops = histogram.map((count, bin) => {
     const height = count > 0 ? Math.max(1, (count / most) * MARGINAL_SIZE) : 0;
-    return `V${-height.toFixed(1)}H${((bin + 1) * width).toFixed(1)}`;
+    return `V${(-height).toFixed(1)}H${((bin + 1) * width).toFixed(1)}`;
   });
   return `M0,0${tops.join("")}V0`;
 }

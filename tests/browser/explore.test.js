@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { assertAccessible, downloadedBy, useBrowser } from "../support/browser.js";
+import { assertNear, fixture, parseCsv, until } from "../support/program.js";
+
+const plotted = (page, count = "10,000") =>
+  page.locator('.explore-plot[aria-busy="false"]').getByText(`${count} samples ·`).waitFor();
+const meanOf = async (page, metric) =>
+  Number(await page.locator(`tr:has(th:text-is("${metric}")) td`).first().textContent());
+
+/** Where a pair of values lies on the screen, on axes that run from 0 to 1. */
+async function placeOf(page, x, y) {
+  const box = await page.locator(".pointer-area").boundingBox();
+  return [box.x + x * box.width, box.y + (1 - y) * box.height];
+}
+
+describe("Explore", () => {
+  const { server, visit } = useBrowser({ words: [fixture("levels")] });
+
+  for (const colorScheme of ["light", "dark"])
+    it(`opens on the cave, plotted and with samples, in the ${colorScheme} theme`, () =>
+      visit(
+        "",
+        async (page) => {
+          await plotted(page);
+          assert.doesNotMatch(page.url(), /token/);
+          assert.equal(await page.locator(".sample-card canvas").count(), 18);
+          assertNear(await meanOf(page, "density"), 0.394, 0.003);
+          await assertAccessible(page);
+        },
+        { colorScheme },
+      ));
+
+  it("redraws as a slider moves, and keeps the view in the address", () =>
+    visit("", async (page) => {
+      await plotted(page);
+      const firstCard = await page.locator(".sample-card").first().textContent();
+      await page.getByRole("slider", { name: "solid chance" }).fill("0.485");
+      await until(async () => (await meanOf(page, "density")) > 0.5);
+      assert.notEqual(await page.locator(".sample-card").first().textContent(), firstCard);
+      await page.reload();
+      await plotted(page);
+      assertNear(await meanOf(page, "density"), 0.526, 0.005);
+      await page.goBack();
+      await until(async () => (await meanOf(page, "density")) < 0.4);
+    }));
+
+  it("shows a level from the hovered bin, and keeps one that is clicked", () =>
+    visit("", async (page) => {
+      await plotted(page);
+      await page.mouse.move(...(await placeOf(page, 0.45, 0.54)));
+      await page.getByRole("tooltip").locator("canvas").waitFor();
+      const [, density, openness] = (await page.getByRole("tooltip").textContent()).match(
+        /density ([\d.]+), openness ([\d.]+)/,
+      );
+      assertNear(Number(density), 0.45, 0.03);
+      assertNear(Number(openness), 0.54, 0.03);
+      await page.mouse.click(...(await placeOf(page, 0.45, 0.54)));
+      const title = await page.getByRole("dialog").getAttribute("aria-label");
+      await assertAccessible(page);
+      await page.getByRole("button", { name: "Keep" }).click();
+      await page.getByText("It is in the Library").waitFor();
+      await page.goto(`${server.url}#/library`);
+      await page.locator(".kept .sample-card").click();
+      await page.getByRole("dialog", { name: title }).waitFor();
+    }));
+
+  it("sets the sliders to what made a clicked point of the randomised range", () =>
+    visit("explore?kind=rera", async (page) => {
+      await plotted(page);
+      await page.mouse.click(...(await placeOf(page, 0.1, 0.8)));
+      await page.getByText("The sliders now have").waitFor();
+      const valueOf = (name) => page.getByLabel(`The value of ${name.replace("_", " ")}`).inputValue();
+      const rows = parseCsv(String(await downloadedBy(page, () => page.getByRole("link", { name: "CSV" }).click())));
+      const [chance, iterations] = [await valueOf("solid_chance"), await valueOf("iterations")];
+      const made = rows.find((row) => row.solid_chance === chance && row.iterations === iterations);
+      assertNear(Number(made.density), 0.1, 0.04);
+      assertNear(Number(made.openness), 0.8, 0.04);
+    }));
+
+  it("fills the gallery from a brushed area", () =>
+    visit("", async (page) => {
+      await plotted(page);
+      await page.mouse.move(...(await placeOf(page, 0.5, 0.9)));
+      await page.mouse.down();
+      await page.mouse.move(...(await placeOf(page, 0.9, 0.1)), { steps: 3 });
+      await page.mouse.up();
+      await page.getByText(/^[1-9]\d\d samples in the area/).waitFor();
+      for (const caption of await page.locator(".sample-card").allTextContents())
+        assert.ok(parseFloat(caption) > 0.495, caption);
+    }));
+
+  it("keeps a pinned run on the plot while the sliders and the axes change", () =>
+    visit("explore?fit=1", async (page) => {
+      await plotted(page);
+      await page.getByRole("button", { name: "Pin", exact: true }).click();
+      await page.getByRole("slider", { name: "solid chance" }).fill("0.55");
+      await until(async () => (await meanOf(page, "density")) > 0.7);
+      await page.getByLabel("y", { exact: true }).selectOption("dead_ends");
+      await page.getByRole("button", { name: "Measure it from the same seeds" }).click();
+      await until(async () => {
+        const [pinned, area] = await page.evaluate(() =>
+          [".overlay .halo", ".pointer-area"]
+            .map((part) => document.querySelector(part)?.getBBox())
+            .map((box) => box && [box.x, box.width]),
+        );
+        return pinned && pinned[0] > 0 && pinned[0] + pinned[1] < area[1] / 2;
+      });
+    }));
+
+  it("draws a long run as it goes, and cancels it", () =>
+    visit("", async (page) => {
+      await plotted(page);
+      await page.getByLabel("Samples", { exact: true }).and(page.locator("input")).fill("900,000,000");
+      await page.getByRole("button", { name: "Run and save" }).click();
+      const progress = page.locator(".explore-plot .heading span").filter({ hasText: "of 900,000,000 samples" });
+      const earlier = await progress.textContent();
+      await until(async () => (await progress.textContent()) !== earlier);
+      await page.getByRole("button", { name: "Cancel" }).click();
+      await page.getByText("· cancelled").waitFor();
+      assert.ok((await page.locator(".bins path").count()) > 10);
+    }));
+
+  it("generates the one sample of a seed", () =>
+    visit("", async (page) => {
+      await page.getByLabel("Seed", { exact: true }).fill("77");
+      await page.getByRole("button", { name: "Generate one" }).click();
+      const { result } = await server.run({ kind: "generate", source: "cave", seed: 77 });
+      await page
+        .getByRole("dialog", { name: "Seed 77 of cave" })
+        .getByText(result.metrics.openness.toFixed(3))
+        .waitFor();
+    }));
+
+  it("exports the plot as SVG and PNG", () =>
+    visit("explore?shape=square&scale=log", async (page) => {
+      await plotted(page);
+      const svg = String(await downloadedBy(page, () => page.getByRole("button", { name: /Save as SVG/ }).click()));
+      assert.match(svg, /^<svg[^]*>density<[^]*samples a bin \(log\)/);
+      const png = await downloadedBy(page, () => page.getByRole("button", { name: /Save as PNG/ }).click());
+      assert.ok(png.toString("latin1", 1, 4) === "PNG" && png.readUInt32BE(16) > 1500);
+    }));
+
+  it("says which tiles it took as solid, and lets the user change that", () =>
+    visit("explore?source=levels", async (page) => {
+      await page.getByText("solid tiles assumed to be: #").waitFor();
+      await plotted(page, "3");
+      assertNear(await meanOf(page, "density"), (14 + 16 + 17) / 60, 0.001);
+      await page.getByRole("button", { name: "+ is solid" }).click();
+      await until(async () => (await meanOf(page, "density")) === 0.8);
+    }));
+
+  it("comes back by itself after the server restarts", () =>
+    visit("", async (page) => {
+      await plotted(page);
+      await server.stop();
+      await page.getByText("Reconnecting").waitFor();
+      await page.getByRole("slider", { name: "solid chance" }).fill("0.3");
+      server.port = new URL(server.url).port;
+      await server.start();
+      await until(async () => (await meanOf(page, "density")) < 0.1);
+    }));
+});
