@@ -27,6 +27,8 @@ const option SAMPLING_OPTIONS[] = {
 };
 
 const option READING_OPTIONS[] = {
+    {"stage", OPTION_TEXT, "Take the content as it is at the end of this stage of the generator.",
+     .max = MAX_NAME_BYTES},
     {"solid", OPTION_TEXT, "The solid tiles of level files: their characters (X#?), or names between commas.",
      .max = 20000},
     {NULL},

@@ -5,6 +5,7 @@
  *     metrics      [{name, help, min, max, default}]
  *     rows         how many there are, for a source that is not a generator; their "seeds" are 1, 2, 3...
  *     items        [{name, size, tiles}], one a level or world; if there is one a row, they name the rows
+ *     stages       the names of its pipeline's stages
  *     notes        sentences on what was assumed or left out
  *     unavailable  {metric: why this source lacks it}
  */

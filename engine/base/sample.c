@@ -6,6 +6,7 @@
 void sample_begin(rf_sample *sample, uint32_t seed)
 {
     arena_reset(&sample->arena);
+    g_clear_pointer(&sample->pictures, json_decref);
     sample->seed = seed;
     sample->random = rng_new(seed, 0);
 }
@@ -22,6 +23,14 @@ void rf_fail(rf_sample *sample, const char *format, ...)
     g_vsnprintf(sample->failure, sizeof sample->failure, format, arguments);
     va_end(arguments);
     longjmp(sample->escape, 1);
+}
+
+void rf_stage(rf_sample *sample, const char *name, const void *content)
+{
+    if (!sample->wanted_stage || !g_str_equal(name, sample->wanted_stage))
+        return;
+    sample->staged = content;
+    longjmp(sample->stage_exit, 1);
 }
 
 double rf_random_normal(rf_sample *sample)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/json.h"
 #include "base/random.h"
 
 #include <setjmp.h>
@@ -15,6 +16,11 @@ struct rf_sample {
     const struct legend *legend; /* for the grids that the sample makes */
     jmp_buf escape;              /* where rf_fail goes */
     char failure[SAMPLE_FAILURE_BYTES];
+    json_t *pictures; /* those made so far, or NULL */
+
+    const char *wanted_stage; /* NULL for the finished content */
+    const void *staged;       /* what rf_stage was given for it */
+    jmp_buf stage_exit;       /* where rf_stage then goes */
 };
 
 /* Frees what the last sample made, and starts the random numbers of this seed. */

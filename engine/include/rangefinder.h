@@ -31,6 +31,9 @@ typedef struct rf_sample rf_sample;
 /* A rectangle of tiles. (0, 0) is the top left. */
 typedef struct rf_grid rf_grid;
 
+/* What a visualiser makes of a piece of content. */
+typedef struct rf_picture rf_picture;
+
 typedef struct rf_point {
     int x, y;
 } rf_point;
@@ -51,7 +54,16 @@ typedef struct rf_point {
 
 /* A metric: `double f(const rf_grid *)`, or `double f(const void *)`. NAN means "undefined for this content".
  * A sentence that defines it may follow: RF_METRIC(rooms, "How many rooms were placed."). */
-#define RF_METRIC(function, ...) RF_DECLARE_METRIC(function, "" __VA_ARGS__)
+#define RF_METRIC(function, ...) RF_DECLARE_METRIC(function, NAN, NAN, "" __VA_ARGS__)
+
+/* A metric with natural bounds. Plots of it keep to those, and so stay still while the sliders move. */
+#define RF_BOUNDED_METRIC(function, low, high, ...) RF_DECLARE_METRIC(function, low, high, "" __VA_ARGS__)
+
+/* How to draw the content: `rf_picture *f(rf_sample *, const void *)`. A grid has a picture without one. */
+#define RF_VISUALISER(function) RF_DECLARE_VISUALISER(function)
+
+/* The stages of the generator's pipeline, in order. It marks the end of each with rf_stage. */
+#define RF_STAGES(...) RF_ON_LOAD(rf_declare_stages((const char *const[]){__VA_ARGS__, NULL}))
 
 /* A tile from 2 to 255, or a new look for RF_FLOOR or RF_WALL: RF_TILE(2, "lava", '~', RF_OPEN, 0xe4572e). */
 #define RF_TILE(tile, name, glyph, solid, colour) RF_DECLARE_TILE(tile, name, glyph, solid, colour)
@@ -66,6 +78,10 @@ void *rf_alloc(rf_sample *sample, size_t bytes);
 
 /* Gives up on this sample. Its row records the reason, and the run goes on. */
 _Noreturn void rf_fail(rf_sample *sample, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Says that a stage has ended with this content, which is of the kind that the generator returns. When someone is
+ * looking at that stage, the sample ends here. */
+void rf_stage(rf_sample *sample, const char *name, const void *content);
 
 /* ---- Random numbers ---- */
 
@@ -125,5 +141,26 @@ int *rf_grid_distances(const rf_grid *grid, rf_point start);
 
 /* The cells of a shortest path, both ends included. Where there is none, gives NULL and a length of 0. */
 rf_point *rf_grid_path(const rf_grid *grid, rf_point start, rf_point goal, int *length);
+
+/* ---- Pictures. A colour is 0xRRGGBB, or 0xTTRRGGBB to be see-through by TT / 255. ---- */
+
+rf_picture *rf_picture_of_grid(rf_sample *sample, const rf_grid *grid);
+rf_picture *rf_picture_of_text(rf_sample *sample, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* An image, with a colour for each pixel in reading order. A side is at most 4,096 pixels. */
+rf_picture *rf_picture_of_pixels(rf_sample *sample, int width, int height, const uint32_t *colours);
+
+/* A sheet to draw shapes on, in any unit. (0, 0) is the top left. */
+rf_picture *rf_picture_new(rf_sample *sample, double width, double height, uint32_t background);
+
+void rf_draw_rectangle(rf_picture *picture, double x, double y, double width, double height, uint32_t colour);
+void rf_draw_circle(rf_picture *picture, double x, double y, double radius, uint32_t colour);
+void rf_draw_line(rf_picture *picture, double x1, double y1, double x2, double y2, double thickness, uint32_t colour);
+
+/* `corners` holds an x and a y for each of `count` corners. */
+void rf_draw_polygon(rf_picture *picture, const double *corners, int count, uint32_t colour);
+
+/* (x, y) is the left end of the baseline. */
+void rf_draw_text(rf_picture *picture, double x, double y, double size, const char *text, uint32_t colour);
 
 #include "rangefinder_inline.h"

@@ -17,10 +17,13 @@ typedef struct rf_parameter_annotation {
 
 typedef void *rf_generator_function(rf_sample *sample);
 typedef double rf_metric_function(const void *content);
+typedef rf_picture *rf_visualiser_function(rf_sample *sample, const void *content);
 
 void rf_declare_generator(const char *name, rf_generator_function *function, const char *content);
 void rf_declare_parameter(const rf_parameter_annotation *parameter);
-void rf_declare_metric(const char *name, rf_metric_function *function, const char *help);
+void rf_declare_metric(const char *name, rf_metric_function *function, double min, double max, const char *help);
+void rf_declare_visualiser(rf_visualiser_function *function);
+void rf_declare_stages(const char *const *names);
 void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uint32_t colour);
 
 #define RF_JOIN(prefix, number) prefix##number
@@ -53,12 +56,19 @@ void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uin
     }                                                      \
     RF_ON_LOAD(rf_declare_generator(#function, rf_generate_##function, RF_CONTENT_OF(function)))
 
-#define RF_DECLARE_METRIC(function, help)                    \
+#define RF_DECLARE_METRIC(function, low, high, help)         \
     static double rf_measure_##function(const void *content) \
     {                                                        \
         return (function)(content);                          \
     }                                                        \
-    RF_ON_LOAD(rf_declare_metric(#function, rf_measure_##function, help))
+    RF_ON_LOAD(rf_declare_metric(#function, rf_measure_##function, low, high, help))
+
+#define RF_DECLARE_VISUALISER(function)                                                \
+    static rf_picture *rf_visualise_##function(rf_sample *sample, const void *content) \
+    {                                                                                  \
+        return (function)(sample, content);                                            \
+    }                                                                                  \
+    RF_ON_LOAD(rf_declare_visualiser(rf_visualise_##function))
 
 #define RF_DECLARE_TILE(...) RF_ON_LOAD(rf_declare_tile(__VA_ARGS__))
 

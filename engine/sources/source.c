@@ -34,11 +34,24 @@ void source_init(source *source, const source_methods *methods, const char *cont
     *source = (struct source){.methods = methods, .description = description_begin(content), .legend = *legend_plain()};
 }
 
+static bool choose_stage(source *source, const char *name, GError **error)
+{
+    const json_t *stages = json_object_get(source->description, "stages");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(stages); i++)
+        if (json_is_string(json_array_get(stages, i)))
+            g_ptr_array_add(names, (char *)json_string_value(json_array_get(stages, i)));
+    int found = names_require(name, names, "stage", error);
+    source->stage = found < 0 ? NULL : names->pdata[found];
+    return found >= 0;
+}
+
 source *source_open(bundle *files, GError **error)
 {
     const source_kind *kind = kind_of(files, error);
     source *source = kind ? kind->open(files, error) : NULL;
-    if (!source)
+    const char *stage = json_get_text(files->options, "stage", NULL);
+    if (!source || (stage && !choose_stage(source, stage, error)))
         return NULL;
     json_object_set_new(source->description, "kind", json_string(kind->name));
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
@@ -48,33 +61,44 @@ source *source_open(bundle *files, GError **error)
     return source->about ? source : NULL;
 }
 
-static json_t *draw(source *source, rf_sample *sample, content content)
+made_row source_make(source *source, rf_sample *sample, const double *settings)
 {
-    json_t *picture = source->methods->draw ? source->methods->draw(source, sample, content) : NULL;
-    return !picture && content.grid ? grid_to_picture(content.grid) : picture;
+    size_t rows = source->about->rows;
+    if (rows > 0 && (sample->seed < 1 || sample->seed > rows))
+        rf_fail(sample, "there is no row %u: the rows are numbered 1 to %zu", sample->seed, rows);
+    sample->legend = &source->legend;
+    sample->wanted_stage = source->stage;
+    content content = source->methods->make(source, sample, settings);
+    return (made_row){source, content, content.grid ? survey_begin(content.grid) : (survey){0}};
+}
+
+double source_measure(made_row *row, rf_sample *sample, size_t metric)
+{
+    source *source = row->source;
+    double value = metric < source->own_metrics ? source->methods->measure(source, sample, row->content, metric)
+                                                : stock_measure(source, &row->survey, metric - source->own_metrics);
+    return isfinite(value) ? value : NAN;
+}
+
+json_t *source_draw(const made_row *row, rf_sample *sample)
+{
+    source *source = row->source;
+    json_t *picture = source->methods->draw ? source->methods->draw(source, sample, row->content) : NULL;
+    return !picture && row->content.grid ? grid_to_picture(row->content.grid) : picture;
 }
 
 static void fill_order(source *source, rf_sample *sample, const row_order *order)
 {
-    size_t rows = source->about->rows;
-    if (rows > 0 && (order->seed < 1 || order->seed > rows))
-        rf_fail(sample, "there is no row %u: the rows are numbered 1 to %zu", order->seed, rows);
-    content content = source->methods->make(source, sample, order->settings);
-    survey survey = content.grid ? survey_begin(content.grid) : (struct survey){0};
-    for (size_t i = 0; i < order->metric_count; i++) {
-        size_t metric = order->metrics[i];
-        double value = metric < source->own_metrics ? source->methods->measure(source, sample, content, metric)
-                                                    : stock_measure(source, &survey, metric - source->own_metrics);
-        order->values[i] = isfinite(value) ? value : NAN;
-    }
+    made_row row = source_make(source, sample, order->settings);
+    for (size_t i = 0; i < order->metric_count; i++)
+        order->values[i] = source_measure(&row, sample, order->metrics[i]);
     if (order->picture)
-        *order->picture = draw(source, sample, content);
+        *order->picture = source_draw(&row, sample);
 }
 
 bool source_make_row(source *source, rf_sample *sample, const row_order *order)
 {
     sample_begin(sample, order->seed);
-    sample->legend = &source->legend;
     if (setjmp(sample->escape))
         return false;
     fill_order(source, sample, order);

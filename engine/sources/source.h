@@ -6,7 +6,7 @@
 #include "base/bundle.h"
 #include "base/description.h"
 #include "base/sample.h"
-#include "grid/grid.h"
+#include "grid/metrics.h"
 
 /* What one row holds. It lasts until the sample is begun again. */
 typedef struct content {
@@ -36,6 +36,7 @@ struct source {
 
     /* Filled in by source_open. */
     description *about;
+    const char *stage; /* the one that the option "stage" chose, or NULL */
     size_t own_metrics;
     GArray *stock_metrics;
 };
@@ -51,6 +52,17 @@ source *source_open(bundle *files, GError **error);
 
 /* For kinds: starts a source with the plain legend and an empty description. */
 void source_init(source *source, const source_methods *methods, const char *content);
+
+/* A row that has been made. A source that wraps another works through these three calls, which may call rf_fail. */
+typedef struct made_row {
+    source *source;
+    content content;
+    survey survey;
+} made_row;
+
+made_row source_make(source *source, rf_sample *sample, const double *settings);
+double source_measure(made_row *row, rf_sample *sample, size_t metric);
+json_t *source_draw(const made_row *row, rf_sample *sample);
 
 /* One row to make, and what is wanted of it. */
 typedef struct row_order {

@@ -1,5 +1,6 @@
 /* A generator written in C as a source. The daemon has compiled it already. */
 #include "base/error.h"
+#include "pictures/picture.h"
 #include "sources/c/library.h"
 #include "sources/source.h"
 
@@ -10,6 +11,14 @@ typedef struct c_generator {
     c_library library;
     bool makes_grids;
 } c_generator;
+
+static const void *generate_up_to_stage(const c_library *library, rf_sample *sample)
+{
+    if (setjmp(sample->stage_exit))
+        return sample->staged;
+    library->generate(sample);
+    rf_fail(sample, "%s ended without reaching the stage \"%s\"", library->generator_name, sample->wanted_stage);
+}
 
 static content make(source *source, rf_sample *sample, const double *settings)
 {
@@ -23,7 +32,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
         srand(seed);
         srand48(seed);
     }
-    void *made = library->generate(sample);
+    const void *made = sample->wanted_stage ? generate_up_to_stage(library, sample) : library->generate(sample);
     if (!made)
         rf_fail(sample, "%s returned NULL", library->generator_name);
     return (content){generator->makes_grids ? made : NULL, made};
@@ -34,7 +43,14 @@ static double measure(source *source, rf_sample *sample, content content, size_t
     return g_array_index(((c_generator *)source)->library.metrics, c_metric, metric).function(content.value);
 }
 
-static const source_methods METHODS = {.make = make, .measure = measure};
+static json_t *draw(source *source, rf_sample *sample, content content)
+{
+    rf_visualiser_function *visualise = ((c_generator *)source)->library.visualise;
+    const rf_picture *picture = visualise ? visualise(sample, content.value) : NULL;
+    return picture ? json_incref(picture->json) : NULL;
+}
+
+static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
 
 /* 0.3f is not 0.3, but it is what the author wrote. */
 static double as_written(const rf_parameter_annotation *variable, double value)
@@ -84,10 +100,9 @@ static source *open_generator(bundle *files, GError **error)
     generator->makes_grids = g_str_equal(library->content, "grid");
     for (guint i = 0; i < library->variables->len; i++)
         describe_variable(source->description, &g_array_index(library->variables, c_variable, i));
-    for (guint i = 0; i < library->metrics->len; i++) {
-        const c_metric *own = &g_array_index(library->metrics, c_metric, i);
-        description_add_metric(source->description, &(metric){own->name, own->help, NAN, NAN, true});
-    }
+    for (guint i = 0; i < library->metrics->len; i++)
+        description_add_metric(source->description, &g_array_index(library->metrics, c_metric, i).about);
+    json_object_set(source->description, "stages", library->stages);
     return source;
 }
 

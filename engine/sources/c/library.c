@@ -34,10 +34,23 @@ void rf_declare_parameter(const rf_parameter_annotation *parameter)
     g_array_append_val(loading->variables, variable);
 }
 
-void rf_declare_metric(const char *name, rf_metric_function *function, const char *help)
+void rf_declare_metric(const char *name, rf_metric_function *function, double min, double max, const char *help)
 {
-    c_metric metric = {name, help, function};
-    g_array_append_val(loading->metrics, metric);
+    c_metric declared = {{name, help, min, max, true}, function};
+    g_array_append_val(loading->metrics, declared);
+}
+
+void rf_declare_visualiser(rf_visualiser_function *function)
+{
+    if (loading->visualise)
+        refuse("Two functions are marked with RF_VISUALISER. Keep one.");
+    loading->visualise = function;
+}
+
+void rf_declare_stages(const char *const *names)
+{
+    for (; *names; names++)
+        json_array_append_new(loading->stages, json_text(*names));
 }
 
 void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uint32_t colour)
@@ -69,6 +82,7 @@ bool c_library_load(c_library *library, GBytes *compiled, GError **error)
     *library = (c_library){
         .variables = g_array_new(false, false, sizeof(c_variable)),
         .metrics = g_array_new(false, false, sizeof(c_metric)),
+        .stages = json_array(),
         .legend = *legend_plain(),
         .uses_rand = names_rand(compiled),
     };

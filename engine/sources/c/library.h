@@ -1,6 +1,7 @@
 /* A compiled generator, loaded, and what its annotations declared. */
 #pragma once
 
+#include "base/description.h"
 #include "grid/legend.h"
 
 #include <rangefinder.h>
@@ -14,7 +15,7 @@ typedef struct c_variable {
 } c_variable;
 
 typedef struct c_metric {
-    const char *name, *help;
+    metric about;
     rf_metric_function *function;
 } c_metric;
 
@@ -25,6 +26,8 @@ typedef struct c_library {
     const char *content;
     GArray *variables; /* of c_variable */
     GArray *metrics;   /* of c_metric */
+    rf_visualiser_function *visualise;
+    json_t *stages;
     legend legend;
     bool uses_rand;
     GError *mistake; /* the first annotation that made no sense */

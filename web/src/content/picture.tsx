@@ -1,12 +1,17 @@
 // A sample's picture, of whatever kind. A new kind is a view in this folder and a case here.
 import "./content.css";
-import type { Picture, Sample } from "../core/types";
-import { GridView, gridWidth } from "./grid-picture";
+import { useErrorBoundary, useMemo } from "preact/hooks";
+import { useTheme } from "../core/theme";
+import type { GridPicture, ImagePicture, Picture, Sample } from "../core/types";
+import { gridImage, gridWidth } from "./grid-picture";
+import { imageOf, PixelCanvas } from "./image-picture";
+import { ShapesView } from "./shapes-picture";
 
 /** Pictures this many times wider than tall, such as platformer levels, are given a whole line. */
 const WIDE = 2.5;
 
 export function isWide(picture: Picture | undefined): boolean {
+  if (picture?.kind === "shapes" || picture?.kind === "image") return picture.width > WIDE * picture.height;
   return picture?.kind === "grid" && gridWidth(picture) > WIDE * picture.rows.length;
 }
 
@@ -14,10 +19,25 @@ export function nameOf(sample: Sample): string {
   return sample.name ?? `Seed ${sample.seed}`;
 }
 
+function PixelsView({ picture, label }: { picture: GridPicture | ImagePicture; label: string }) {
+  const theme = useTheme();
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- a grid's colours come from the theme
+  const image = useMemo(() => (picture.kind === "grid" ? gridImage(picture) : imageOf(picture)), [picture, theme]);
+  return <PixelCanvas image={image} label={label} />;
+}
+
 export function PictureView({ picture, label }: { picture: Picture; label: string }) {
+  // Pictures come from users' code, and one that is malformed must not take the page with it.
+  const [failure] = useErrorBoundary() as [unknown, () => void];
+  if (failure) return <div class="picture absent failed">This picture is malformed.</div>;
   switch (picture.kind) {
     case "grid":
-      return <GridView picture={picture} label={label} />;
+    case "image":
+      return <PixelsView picture={picture} label={label} />;
+    case "shapes":
+      return <ShapesView picture={picture} label={label} />;
+    case "text":
+      return <pre class="picture text">{picture.text}</pre>;
     default:
       return <div class="picture absent">No visualiser</div>;
   }

@@ -38,6 +38,7 @@ export interface Description {
   parameters: Parameter[];
   metrics: Metric[];
   tiles?: Tile[];
+  stages?: string[];
   /** How many rows there are, for a source that is not a generator. */
   rows?: number;
   notes: string[];
@@ -64,7 +65,24 @@ export interface GridPicture {
   legend: Tile[];
 }
 
-export type Picture = (GridPicture | { kind: "none" }) & { output?: string };
+export interface ImagePicture {
+  kind: "image";
+  width: number;
+  height: number;
+  /** Red, green, blue and opacity bytes, in base64. */
+  pixels: string;
+}
+
+export interface ShapesPicture {
+  kind: "shapes";
+  width: number;
+  height: number;
+  shapes: [name: string, colour: string, ...(number | string)[]][];
+}
+
+export type Picture = (
+  GridPicture | ImagePicture | ShapesPicture | { kind: "text"; text: string } | { kind: "none" }
+) & { output?: string };
 
 export interface Sample {
   row?: number;

@@ -1,5 +1,3 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { useTheme } from "../core/theme";
 import type { GridPicture } from "../core/types";
 import { tileColour } from "./tile-colours";
 
@@ -29,16 +27,4 @@ export function gridImage(picture: GridPicture): ImageData {
   let cell = 0;
   for (const row of picture.rows) for (const glyph of row) cells[cell++] = palette.get(glyph) ?? 0;
   return image;
-}
-
-export function GridView({ picture, label }: { picture: GridPicture; label: string }) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const theme = useTheme();
-  useLayoutEffect(() => {
-    if (!canvas.current) return;
-    const image = gridImage(picture);
-    Object.assign(canvas.current, { width: image.width, height: image.height });
-    canvas.current.getContext("2d")?.putImageData(image, 0, 0);
-  }, [picture, theme]);
-  return <canvas ref={canvas} class="picture" role="img" aria-label={label} />;
 }

@@ -1,0 +1,18 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ImagePicture } from "../core/types";
+
+export function imageOf({ width, height, pixels }: ImagePicture): ImageData {
+  const image = new ImageData(width, height);
+  const bytes = atob(pixels);
+  for (let i = 0; i < bytes.length; i++) image.data[i] = bytes.charCodeAt(i);
+  return image;
+}
+
+/** Pixels, scaled up with their edges sharp. */
+export function PixelCanvas({ image, label }: { image: ImageData; label: string }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => canvas.current?.getContext("2d")?.putImageData(image, 0, 0), [image]);
+  return (
+    <canvas ref={canvas} class="picture" width={image.width} height={image.height} role="img" aria-label={label} />
+  );
+}
