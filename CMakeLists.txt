@@ -24,10 +24,16 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET
+    expat
     glib-2.0>=2.72
+    gsl
     jansson>=2.14
+    libarchive
+    libpng
     libsodium
+    libzstd
     uchardet
+    zlib
 )
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
     libcurl

@@ -52,9 +52,14 @@ static void set_packed(bundle *bundle, GBytes *packed)
     bundle->hash = digest_of(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed));
 }
 
-bundle *bundle_seal(bundle *bundle)
+void bundle_sort(bundle *bundle)
 {
     g_ptr_array_sort(bundle->files, compare_names);
+}
+
+bundle *bundle_seal(bundle *bundle)
+{
+    bundle_sort(bundle);
     GVariantBuilder files;
     g_variant_builder_init(&files, G_VARIANT_TYPE("a(say)"));
     for (guint i = 0; i < bundle->files->len; i++) {

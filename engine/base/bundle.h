@@ -23,6 +23,7 @@ typedef struct bundle {
 bundle *bundle_new(void);
 void bundle_add_file(bundle *bundle, const char *name, GBytes *bytes);
 void bundle_add_member(bundle *bundle, struct bundle *member);
+void bundle_sort(bundle *bundle);
 bundle *bundle_seal(bundle *bundle);
 
 /* An unsealed bundle with the same contents. */

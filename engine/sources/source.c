@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "formats/archive.h"
 #include "sources/stock.h"
 
 extern const source_kind C_GENERATOR_KIND;
@@ -46,13 +47,16 @@ static bool choose_stage(source *source, const char *name, GError **error)
     return found >= 0;
 }
 
-source *source_open(bundle *files, GError **error)
+source *source_open(bundle *given, GError **error)
 {
-    const source_kind *kind = kind_of(files, error);
+    json_auto_t *notes = json_array();
+    bundle *files = archive_expand(given, notes, error);
+    const source_kind *kind = files ? kind_of(files, error) : NULL;
     source *source = kind ? kind->open(files, error) : NULL;
     const char *stage = json_get_text(files->options, "stage", NULL);
     if (!source || (stage && !choose_stage(source, stage, error)))
         return NULL;
+    json_array_extend(json_object_get(source->description, "notes"), notes);
     json_object_set_new(source->description, "kind", json_string(kind->name));
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
     if (g_str_equal(json_get_text(source->description, "content", ""), "grid"))

@@ -48,7 +48,7 @@ typedef struct source_kind {
     source *(*open)(bundle *files, GError **error);
 } source_kind;
 
-source *source_open(bundle *files, GError **error);
+source *source_open(bundle *given, GError **error);
 
 /* For kinds: starts a source with the plain legend and an empty description. */
 void source_init(source *source, const source_methods *methods, const char *content);
