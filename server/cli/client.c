@@ -23,7 +23,8 @@ typedef struct reception {
 client *client_new(const char *address, GError **error)
 {
     const char *in_link = strstr(address, "#token=");
-    const char *token = in_link ? in_link + strlen("#token=") : g_getenv("RANGEFINDER_TOKEN");
+    g_autofree char *token =
+        in_link ? g_uri_unescape_string(in_link + strlen("#token="), NULL) : g_strdup(g_getenv("RANGEFINDER_TOKEN"));
     if (!token || !*token || strpbrk(token, "\r\n"))
         return fail_null(error, ERROR_USAGE, "Set RANGEFINDER_TOKEN to the token that is in the server's link.");
     client *created = g_new0(client, 1);

@@ -87,10 +87,13 @@ static double seconds_running(const job *job)
 /* With the lock held. */
 static json_t *progress_of(const job *job)
 {
-    return json_pack("{s:I, s:I, s:b, s:f, s:o, s:b}", "done", (json_int_t)job->done, "total",
-                     (json_int_t)MAX(job->total, job->done), "cached", job->done > 0 && !job->measuring, "seconds",
-                     seconds_running(job), "notes", json_copy(job->notes), "has_tables",
-                     job->tables && job->tables->len > 0);
+    json_t *progress = json_pack("{s:I, s:I, s:I, s:b}", "done", (json_int_t)job->done, "total",
+                                 (json_int_t)MAX(job->total, job->done), "reused",
+                                 (json_int_t)(job->done - job->measured), "cached", job->done > 0 && !job->measuring);
+    json_object_update_new(progress,
+                           json_pack("{s:f, s:o, s:b}", "seconds", seconds_running(job), "notes", json_copy(job->notes),
+                                     "has_tables", job->tables && job->tables->len > 0));
+    return progress;
 }
 
 json_t *job_to_json(job *job, bool brief)

@@ -150,11 +150,15 @@ store *store_open(const char *folder, GError **error)
 
     store *opened = g_new0(store, 1);
     opened->path = g_build_filename(folder, "rangefinder.db", NULL);
-    opened->idle_readers = g_async_queue_new();
+    opened->idle_readers = g_async_queue_new_full((GDestroyNotify)disconnect);
     g_autoptr(GPtrArray) scripts = list_migrations();
     if (create_file(folder, opened->path, error) && check_version(opened, scripts->len, error) &&
         migrate(opened, scripts, error))
         return opened;
     g_prefix_error(error, "Cannot open %s: ", opened->path);
+    g_clear_pointer(&opened->writer, disconnect);
+    g_async_queue_unref(opened->idle_readers);
+    g_free(opened->path);
+    g_free(opened);
     return NULL;
 }

@@ -54,7 +54,8 @@ export function SignIn({ problem, onToken }: { problem?: string; onToken: (token
   const [typed, setTyped] = useState("");
   const submit = (event: Event) => {
     event.preventDefault();
-    onToken(typed.trim().split(TOKEN_PREFIX).pop() ?? "");
+    const [token = "", inLink] = typed.trim().split(TOKEN_PREFIX);
+    onToken(inLink === undefined ? token : decodeURIComponent(inLink));
   };
   return (
     <main class="sign-in">

@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { assertRefused, csvOf, folderOf, OPTIMISED, resultOf, until } from "../support/program.js";
+import { Server } from "../support/server.js";
+
+const sql = (data, statement) =>
+  execFileSync("sqlite3", [join(data, "rangefinder.db"), statement], { encoding: "utf8" }).trim();
+const LONG = { kind: "rera", source: "cave", samples: 12000, set: { width: 200, height: 200 } };
+const LONG_WORDS = ["rera", "cave", "--samples", 12000, "--set", "width=200", "--set", "height=200"];
+
+async function interrupt(server, id, signal, rowsBefore = 0) {
+  const { done, state } = await until(async () => {
+    const job = await server.call("GET", `jobs/${id}`);
+    return job.done > rowsBefore && job;
+  });
+  assert.equal(state, "running");
+  await server.stop(signal);
+  return done;
+}
+
+describe("the store", () => {
+  it("resumes a run after kill -9, and after a clean stop, to the same bytes", async () => {
+    const server = await new Server({ program: OPTIMISED, words: ["--workers", 1] }).start();
+    const job = await server.call("POST", "jobs", LONG);
+    let done = 0;
+    for (const signal of ["SIGKILL", "SIGTERM", "SIGKILL"]) {
+      done = await interrupt(server, job.id, signal, done);
+      await server.start();
+    }
+    const resumed = await server.finish(job);
+    assert.ok(resumed.reused >= done && !resumed.cached);
+    assert.deepEqual(resumed.result, await resultOf(LONG_WORDS, { program: OPTIMISED }));
+    assert.ok((await server.csv(job)) === (await csvOf(LONG_WORDS, { program: OPTIMISED })));
+    await server.stop();
+    assert.equal(sql(server.data, "PRAGMA integrity_check; PRAGMA journal_mode"), "ok\nwal");
+  });
+
+  it("does not mix the rows of two versions of the engine", async () => {
+    const server = await new Server({ program: OPTIMISED, words: ["--workers", 1] }).start();
+    const job = await server.call("POST", "jobs", LONG);
+    await interrupt(server, job.id, "SIGKILL");
+    sql(server.data, "UPDATE jobs SET engine = 'older'; UPDATE chunks SET metrics = zeroblob(length(metrics))");
+    await server.start();
+    assert.deepEqual((await server.finish(job)).result, await resultOf(LONG_WORDS, { program: OPTIMISED }));
+    await server.stop();
+  });
+
+  it("shows no picture for a row whose seed now makes other metrics", async () => {
+    const server = await new Server().start();
+    const job = await server.run({ kind: "era", source: "cave", samples: 1 });
+    sql(server.data, "UPDATE chunks SET metrics = zeroblob(length(metrics))");
+    const [row] = (await server.call("POST", `jobs/${job.id}/rows`, {})).rows;
+    assert.equal(row.picture, undefined);
+    assert.match(row.no_picture, /other metrics than those stored/);
+    await server.stop();
+  });
+
+  it("holds the command line's runs for a server to show, and frees their rows when they are deleted", async () => {
+    const data = folderOf();
+    const table = await csvOf(["era", "cave", "--data", data, "--name", "From the shell"]);
+    const server = await new Server({ data }).start();
+    const [job] = (await server.call("GET", "jobs")).jobs;
+    const twin = await server.run({ kind: "era", source: "cave" });
+    assert.deepEqual([job.name, twin.cached], ["From the shell", true]);
+    await server.call("DELETE", `jobs/${job.id}`);
+    assert.equal(await server.csv(twin), table);
+    await server.call("DELETE", `jobs/${twin.id}`);
+    await assertRefused(["serve", "--data", data, "--port", 0], /Another server is using/);
+    await server.stop();
+    assert.equal(sql(data, "SELECT (SELECT count(*) FROM chunks) + (SELECT count(*) FROM bundles)"), "0");
+  });
+
+  it("refuses a database from a newer release, and leaves it untouched", async () => {
+    const data = folderOf();
+    sql(data, "CREATE TABLE future (x); PRAGMA user_version = 999");
+    const before = readFileSync(join(data, "rangefinder.db"));
+    await assertRefused(["serve", "--data", data, "--port", 0], /newer Rangefinder/);
+    assert.deepEqual(readFileSync(join(data, "rangefinder.db")), before);
+  });
+});
