@@ -112,6 +112,15 @@ bundle *bundle_unpack(GBytes *packed)
     return unpacked;
 }
 
+const bundle_file *bundle_find(const bundle *bundle, const char *name)
+{
+    if (bundle->files->len == 0)
+        return NULL;
+    const bundle_file *wanted = &(bundle_file){(char *)name};
+    bundle_file **found = bsearch(&wanted, bundle->files->pdata, bundle->files->len, sizeof(void *), compare_names);
+    return found ? *found : NULL;
+}
+
 const bundle_file *bundle_find_ending(const bundle *bundle, const char *ending)
 {
     for (guint i = 0; i < bundle->files->len; i++)

@@ -36,6 +36,9 @@ static inline const bundle_file *bundle_file_at(const bundle *bundle, size_t ind
     return bundle->files->pdata[index];
 }
 
+/* The file of this name, or NULL. The files must be sorted. */
+const bundle_file *bundle_find(const bundle *bundle, const char *name);
+
 /* The first file whose name ends so, or NULL. */
 const bundle_file *bundle_find_ending(const bundle *bundle, const char *ending);
 

@@ -2,10 +2,16 @@
 
 #include "base/error.h"
 
+extern const level_format LDTK_FORMAT;
+extern const level_format PNG_LEVEL_FORMAT;
 extern const level_format TEXT_LEVEL_FORMAT;
+extern const level_format TILED_FORMAT;
 
 /* The first to claim a file reads it. */
 static const level_format *const FORMATS[] = {
+    &TILED_FORMAT,
+    &LDTK_FORMAT,
+    &PNG_LEVEL_FORMAT,
     &TEXT_LEVEL_FORMAT,
 };
 
@@ -19,14 +25,56 @@ static void free_level(void *data)
 
 void level_set_init(level_set *set)
 {
-    *set = (level_set){g_ptr_array_new_with_free_func(free_level), *legend_plain(), LEGEND_FIRST_OWN_TILE,
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *set = (level_set){g_ptr_array_new_with_free_func(free_level),
+                       *legend_plain(),
+                       LEGEND_FIRST_OWN_TILE,
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                       json_object(),
+                       json_object()};
 }
 
 void level_set_clear(level_set *set)
 {
     g_ptr_array_unref(set->levels);
     g_hash_table_unref(set->tiles_by_name);
+    json_decref(set->notes);
+    json_decref(set->layers);
+}
+
+void level_set_note(level_set *set, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    json_object_set_new(set->notes, note, json_true());
+}
+
+static tile_kind *tile_with_glyph(level_set *set, gunichar glyph)
+{
+    for (int tile = LEGEND_FIRST_OWN_TILE; tile < set->tile_count; tile++)
+        if (set->legend.tiles[tile].glyph == glyph)
+            return &set->legend.tiles[tile];
+    return NULL;
+}
+
+static gunichar spare_glyph(level_set *set)
+{
+    gunichar glyph = 'A';
+    while (!g_unichar_isalpha(glyph) || tile_with_glyph(set, glyph))
+        glyph++;
+    return glyph;
+}
+
+/* A name of one character is its own glyph, and takes it back from a tile that was only lent it. */
+static gunichar glyph_for(level_set *set, const char *name)
+{
+    if (g_utf8_strlen(name, -1) != 1)
+        return spare_glyph(set);
+    tile_kind *borrower = tile_with_glyph(set, g_utf8_get_char(name));
+    if (borrower)
+        borrower->glyph = spare_glyph(set);
+    return g_utf8_get_char(name);
 }
 
 int level_set_tile(level_set *set, const char *name, GError **error)
@@ -39,8 +87,8 @@ int level_set_tile(level_set *set, const char *name, GError **error)
                     LEGEND_TILES - LEGEND_FIRST_OWN_TILE);
         return -1;
     }
+    gunichar glyph = glyph_for(set, name);
     int tile = set->tile_count++;
-    gunichar glyph = g_utf8_strlen(name, -1) == 1 ? g_utf8_get_char(name) : legend_plain()->tiles[tile].glyph;
     legend_define(&set->legend, tile, name, glyph, false, TILE_NO_COLOUR);
     g_hash_table_insert(set->tiles_by_name, g_strdup(name), &set->legend.tiles[tile]);
     return tile;
@@ -69,6 +117,18 @@ static const level_format *format_of(const bundle_file *file)
 bool level_format_exists_for(const bundle_file *file)
 {
     return format_of(file) != NULL;
+}
+
+GPtrArray *level_files_among(const bundle *files)
+{
+    g_autoptr(GPtrArray) plain = g_ptr_array_new();
+    g_autoptr(GPtrArray) last_resorts = g_ptr_array_new();
+    for (guint i = 0; i < files->files->len; i++) {
+        const level_format *format = format_of(bundle_file_at(files, i));
+        if (format)
+            g_ptr_array_add(format->is_last_resort ? last_resorts : plain, files->files->pdata[i]);
+    }
+    return g_ptr_array_ref(plain->len > 0 ? plain : last_resorts);
 }
 
 static gboolean is_at_or_past(void *name, void *kind, void *first_forgotten)

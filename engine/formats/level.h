@@ -15,11 +15,18 @@ typedef struct level_set {
     legend legend; /* the files' own tiles start at LEGEND_FIRST_OWN_TILE, under the files' own names */
     int tile_count;
     GHashTable *tiles_by_name;
+    json_t *notes, *layers;   /* each holds its sentences or names as keys, once */
+    bool has_named_tiles;     /* as against characters */
+    const char *solid_reason; /* why readers marked some tiles in the legend as solid, if they did */
+    bool lacks_solidity;      /* some file gave them no ground to */
 } level_set;
 
 void level_set_init(level_set *set);
 void level_set_clear(level_set *set);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(level_set, level_set_clear)
+
+/* Says what a reader assumed. However many files say the same, it is shown once. */
+void level_set_note(level_set *set, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The tile of this name, which is added if it is new. Gives -1 if the legend is full. A name of one character is also
  * the tile's glyph. */
@@ -32,8 +39,12 @@ typedef struct level_format {
     bool (*claims)(const bundle_file *file);
     /* `files` has the options, and the other files that this one may refer to. An error need not name the file. */
     bool (*read)(const bundle *files, const bundle_file *file, level_set *set, GError **error);
+    bool is_last_resort; /* its files are levels only if no other kind is there: a map's folder also holds images */
 } level_format;
 
 /* Reads a file in whichever format claims it. On an error, the set is left as it was. */
 bool level_set_read(level_set *set, const bundle *files, const bundle_file *file, GError **error);
 bool level_format_exists_for(const bundle_file *file);
+
+/* The bundle's files that hold levels. */
+GPtrArray *level_files_among(const bundle *files);

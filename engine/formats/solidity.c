@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "formats/layers.h"
 
 #include <string.h>
 
@@ -48,14 +49,14 @@ static bool apply_option(level_set *set, const char *option, GError **error)
 {
     int count;
     tile_kind *tiles = own_tiles(set, &count);
-    g_auto(GStrv) names = g_strsplit(option, ",", -1);
-    bool all_characters = true;
+    bool all_characters = !set->has_named_tiles;
     for (int i = 0; i < count; i++)
         all_characters = all_characters && g_utf8_strlen(tiles[i].name, -1) == 1;
     bool any = false;
     for (int i = 0; i < count; i++) {
-        tiles[i].solid =
-            all_characters ? is_one_of(&tiles[i], option) : g_strv_contains((const char **)names, tiles[i].name);
+        tiles[i].solid = all_characters ? is_one_of(&tiles[i], option)
+                                        : named_tile_is_listed(option, tiles[i].name) ||
+                                              g_str_equal(tiles[i].name, OTHER_SOLID_TILE_NAME);
         any = any || tiles[i].solid;
     }
     if (any || !*option)
@@ -129,7 +130,13 @@ static bool apply_convention(level_set *set, const struct convention *convention
 
 static bool guess(level_set *set, json_t *description)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(CONVENTIONS); i++)
+    if (set->solid_reason && !set->lacks_solidity) {
+        description_add_note(description, "%s (the option \"solid\" changes this).", set->solid_reason);
+        return true;
+    }
+    for (int tile = LEGEND_FIRST_OWN_TILE; tile < set->tile_count; tile++)
+        set->legend.tiles[tile].solid = false;
+    for (size_t i = 0; !set->has_named_tiles && i < G_N_ELEMENTS(CONVENTIONS); i++)
         if (apply_convention(set, &CONVENTIONS[i])) {
             g_autofree char *solid = list_tiles(set, true);
             description_add_note(description,

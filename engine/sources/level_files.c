@@ -1,5 +1,6 @@
 /* A set of level files as a source: a row for each level. */
 #include "base/error.h"
+#include "base/names.h"
 #include "formats/solidity.h"
 #include "sources/source.h"
 
@@ -21,10 +22,10 @@ static const source_methods METHODS = {.make = make};
 
 static bool claims(const bundle *files)
 {
-    for (guint i = 0; i < files->files->len; i++)
-        if (level_format_exists_for(bundle_file_at(files, i)))
-            return true;
-    return false;
+    g_autoptr(GPtrArray) found = level_files_among(files);
+    /* Images beside a table are its plots. */
+    return found->len > 0 &&
+           !(name_has_ending(((bundle_file *)found->pdata[0])->name, ".png") && bundle_find_ending(files, ".csv"));
 }
 
 /* One broken file is reported, and the rest load. */
@@ -32,10 +33,11 @@ static bool read_files(level_set *set, const bundle *files, json_t *description,
 {
     size_t problems = 0;
     g_autofree char *first_problem = NULL;
-    for (guint i = 0; i < files->files->len; i++) {
-        const bundle_file *file = bundle_file_at(files, i);
+    g_autoptr(GPtrArray) found = level_files_among(files);
+    for (guint i = 0; i < found->len; i++) {
+        const bundle_file *file = found->pdata[i];
         g_autoptr(GError) problem = NULL;
-        if (!level_format_exists_for(file) || level_set_read(set, files, file, &problem))
+        if (level_set_read(set, files, file, &problem))
             continue;
         if (problems++ == 0)
             first_problem = g_strdup_printf("%s cannot be read: %s.", file->name, problem->message);
@@ -61,6 +63,20 @@ static json_t *describe_level(const level *level, const legend *legend)
                      "tiles", tiles);
 }
 
+static void describe_reading(const level_set *set, json_t *description)
+{
+    const char *text;
+    json_t *unused;
+    size_t notes = 0;
+    json_object_foreach(set->notes, text, unused)
+        if (notes++ < MOST_PROBLEMS_LISTED)
+            description_add_note(description, "%s", text);
+    json_t *layers = json_array();
+    json_object_foreach(set->layers, text, unused)
+        json_array_append_new(layers, json_string(text));
+    json_object_set_new(description, "layers", layers);
+}
+
 static source *open_files(bundle *files, GError **error)
 {
     level_files *opened = g_new(level_files, 1);
@@ -74,6 +90,7 @@ static source *open_files(bundle *files, GError **error)
     source->solidity_unknown = !solidity_known;
     source->legend = opened->set.legend;
     *source->legend.tiles[RF_FLOOR].name = *source->legend.tiles[RF_WALL].name = '\0';
+    describe_reading(&opened->set, source->description);
 
     json_t *items = json_array();
     for (guint i = 0; i < opened->set.levels->len; i++)

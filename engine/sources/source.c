@@ -7,11 +7,13 @@
 
 extern const source_kind C_GENERATOR_KIND;
 extern const source_kind LEVEL_FILES_KIND;
+extern const source_kind METRIC_TABLES_KIND;
 
 /* The first to claim the files opens them. */
 static const source_kind *const KINDS[] = {
     &C_GENERATOR_KIND,
     &LEVEL_FILES_KIND,
+    &METRIC_TABLES_KIND,
 };
 
 static const source_kind *kind_of(const bundle *files, GError **error)

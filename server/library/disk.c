@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { DEEPEST_FOLDER = 16, LARGEST_COMPANION_BYTES = 1 << 20 };
+enum { DEEPEST_FOLDER = 16, LARGEST_COMPANION_BYTES = 32 << 20 };
 
 static bool add_folder(GPtrArray *paths, const char *folder, int depth, GError **error)
 {
@@ -44,11 +44,13 @@ static void add_companion(GPtrArray *paths, char *path)
         g_free(path);
 }
 
-/* Only code is followed, so that a generator cannot have the user's other files bundled for it by including them. */
-static void add_includes(GPtrArray *paths)
+/* Only code and maps' own parts are followed, so that a file cannot have the user's others bundled by naming them. */
+static const char INCLUDED_CODE[] = "^\\s*#\\s*include\\s*\"([^\"]+\\.(?:h|c|inc|def))\"";
+static const char PARTS_OF_MAPS[] = "(?:source=|\"(?:source|externalRelPath)\":\\s*)\"([^\"]+\\.(?:tsx|tsj|ldtkl))\"";
+
+static void add_includes(GPtrArray *paths, const char *pattern)
 {
-    g_autoptr(GRegex) include =
-        g_regex_new("^\\s*#\\s*include\\s*\"([^\"]+\\.(?:h|c|inc|def))\"", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) include = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *code = NULL;
         if (!is_small_file(paths->pdata[i]) || !g_file_get_contents(paths->pdata[i], &code, NULL, NULL))
@@ -98,7 +100,9 @@ GPtrArray *disk_list(const char *path, GError **error)
         return fail_null(error, ERROR_INPUT, "%s is not a file or a folder.", path);
     g_ptr_array_add(paths, g_steal_pointer(&absolute));
     if (name_has_ending(path, ".c"))
-        add_includes(paths);
+        add_includes(paths, INCLUDED_CODE);
+    else if (name_has_ending(path, ".tmx") || name_has_ending(path, ".tmj") || name_has_ending(path, ".ldtk"))
+        add_includes(paths, PARTS_OF_MAPS);
     else if (name_has_ending(path, ".txt"))
         add_legends(paths);
     return g_steal_pointer(&paths);

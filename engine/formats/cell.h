@@ -1,0 +1,17 @@
+/* Numbers as spreadsheets write them: 1,234.5 or 1.234,5 or 1 234,5; with a sign, brackets, an exponent or a per cent.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Takes off blanks, in place, and the apostrophe that keeps a cell as text in a spreadsheet. */
+char *cell_trim(char *cell);
+
+/* NULL, or a word for "no value", such as NA or #DIV/0!. */
+bool cell_is_undefined(const char *cell);
+
+/* `mark` is the decimal mark, '.' or ','. The other may only group thousands. */
+bool cell_to_number(const char *cell, char mark, double *number);
+
+bool cell_looks_numeric(const char *cell);

@@ -1,0 +1,12 @@
+/* Levels as files. Each writer takes a grid's picture: {rows: [text], legend: [{name, glyph, solid, colour}]}. */
+#pragma once
+
+#include "base/json.h"
+
+/* The tile property in which a written Tiled map keeps a tile's name, so that it reads back the same. */
+#define TILED_NAME_PROPERTY "rangefinder_name"
+
+/* "txt", "png", "tmx" and "tmj", then NULL. Each is also the file's ending. */
+extern const char *const LEVEL_FILE_TYPES[];
+
+GBytes *level_write(const json_t *picture, const char *type, GError **error);

@@ -1,0 +1,243 @@
+/* CSV as it is really saved: any separator, titles above the header or no header, empty rows, totals at the foot. */
+#include "base/error.h"
+#include "formats/cell.h"
+#include "formats/sheet.h"
+
+#include <csv.h>
+#include <string.h>
+
+/* The separator and the header are decided from this many records. */
+enum { RECORDS_SAMPLED = 60 };
+
+typedef struct record {
+    guint line;
+    GPtrArray *cells;
+    guint filled; /* how many are not empty */
+    guint width;  /* up to the last of those */
+} record;
+
+/* Gives false to stop. */
+typedef bool record_visitor(const record *record, void *context, GError **error);
+
+typedef struct scan {
+    record record;
+    GStringChunk *text;
+    bool is_whole;
+} scan;
+
+static void end_cell(void *bytes, size_t size, void *context)
+{
+    scan *scan = context;
+    char *cell = cell_trim(g_string_chunk_insert_len(scan->text, size ? bytes : "", (gssize)size));
+    g_ptr_array_add(scan->record.cells, cell);
+    if (*cell) {
+        scan->record.filled++;
+        scan->record.width = scan->record.cells->len;
+    }
+}
+
+static void end_record(int ending, void *context)
+{
+    ((scan *)context)->is_whole = true;
+}
+
+static int is_space(unsigned char character)
+{
+    return character == ' ';
+}
+
+/* libcsv is fed a line at a time, so that each record knows its line. Empty rows and comments are passed over. */
+static bool scan_records(const char *text, char separator, record_visitor *visit, void *context, GError **error)
+{
+    struct csv_parser parser;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_space_func(&parser, is_space);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    g_autoptr(GStringChunk) chunk = g_string_chunk_new(4096);
+    scan scan = {{1, cells}, chunk, true};
+    bool going = true;
+    for (guint line = 1; going && *text; line++) {
+        size_t length = strcspn(text, "\n");
+        if (scan.is_whole) {
+            g_ptr_array_set_size(cells, 0);
+            g_string_chunk_clear(chunk);
+            scan.record = (record){line, cells};
+        }
+        if (!scan.is_whole || (strspn(text, " ") < length && !g_str_has_prefix(text, "# "))) {
+            scan.is_whole = false;
+            csv_parse(&parser, text, length, end_cell, end_record, &scan);
+            csv_parse(&parser, "\n", 1, end_cell, end_record, &scan);
+        }
+        going = !scan.is_whole || scan.record.filled == 0 || visit(&scan.record, context, error);
+        text += length + (text[length] == '\n');
+    }
+    csv_free(&parser);
+    return going &&
+           (scan.is_whole || fail(error, ERROR_INPUT, "a quotation mark on line %u is never closed", scan.record.line));
+}
+
+typedef struct outline {
+    guint count;
+    struct {
+        guint line, cells, filled, numbers;
+    } records[RECORDS_SAMPLED];
+} outline;
+
+static bool add_to_outline(const record *record, void *context, GError **error)
+{
+    outline *outline = context;
+    guint numbers = 0;
+    for (guint i = 0; i < record->cells->len; i++)
+        numbers += cell_looks_numeric(record->cells->pdata[i]);
+    outline->records[outline->count].line = record->line;
+    outline->records[outline->count].cells = record->cells->len;
+    outline->records[outline->count].filled = record->filled;
+    outline->records[outline->count].numbers = numbers;
+    return ++outline->count < RECORDS_SAMPLED;
+}
+
+/* How many records have the commonest number of cells, which goes to `cells`. Later ones win a tie, as titles come
+ * first. */
+static guint count_agreeing(const outline *outline, guint *cells)
+{
+    guint most = 0;
+    for (guint i = 0; i < outline->count; i++) {
+        guint same = 0;
+        for (guint j = 0; j < outline->count; j++)
+            same += outline->records[j].cells == outline->records[i].cells;
+        if (same >= most) {
+            most = same;
+            *cells = outline->records[i].cells;
+        }
+    }
+    return most;
+}
+
+typedef struct layout {
+    char separator;
+    guint columns;
+    guint header_line, first_line; /* the first is 0 if there is no header */
+} layout;
+
+/* The rows begin at the first full record with a number. The header is the last wordy record before them. */
+static void find_header(const outline *outline, layout *layout)
+{
+    guint widest = 0;
+    for (guint i = 0; i < outline->count && layout->first_line == 0; i++) {
+        guint filled = outline->records[i].filled;
+        bool is_full = filled * 2 > layout->columns || (layout->header_line > 0 && widest * 2 > layout->columns);
+        guint usual_numbers = outline->records[outline->count / 2].numbers;
+        bool is_wordy = outline->records[i].numbers == 0 ||
+                        (layout->header_line == 0 && outline->records[i].numbers < usual_numbers &&
+                         filled >= layout->columns && outline->records[i].numbers * 2 < filled);
+        if (is_full && !is_wordy) {
+            layout->first_line = outline->records[i].line;
+        } else if (is_wordy && filled * 2 > layout->columns && (filled > widest || layout->columns == 1)) {
+            layout->header_line = outline->records[i].line;
+            widest = filled;
+        }
+    }
+    if (layout->header_line > 0)
+        layout->first_line = layout->header_line + 1;
+}
+
+/* The separator on which most records agree. The comma counts for half, because it may be a decimal mark. */
+static layout find_layout(const char *text)
+{
+    layout best = {0};
+    guint best_score = 0;
+    for (const char *separator = "\t;|,"; *separator; separator++) {
+        outline outline = {0};
+        scan_records(text, *separator, add_to_outline, &outline, NULL);
+        layout tried = {*separator};
+        guint agreeing = count_agreeing(&outline, &tried.columns);
+        guint score = tried.columns > 1 ? agreeing * (*separator == ',' ? 1 : 2) + 1 : 1;
+        if (score > best_score) {
+            find_header(&outline, &tried);
+            best = tried;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+typedef struct filling {
+    sheet *sheet;
+    layout layout;
+} filling;
+
+static bool is_total(const record *record)
+{
+    static const char *const LABELS[] = {"total", "totals", "grand total", "sum", "average", "mean", NULL};
+    const char *first = record->cells->pdata[0];
+    for (const char *const *label = LABELS; g_ascii_isalpha(*first) && *label; label++)
+        if (g_ascii_strncasecmp(first, *label, strlen(*label)) == 0 &&
+            strspn(first + strlen(*label), ":") == strlen(first + strlen(*label)))
+            return true;
+    return false;
+}
+
+static bool repeats_header(const sheet *sheet, const record *record)
+{
+    for (guint i = 0; i < record->width; i++)
+        if (i >= sheet->names->len ||
+            (*(char *)record->cells->pdata[i] && !g_str_equal(record->cells->pdata[i], sheet->names->pdata[i])))
+            return false;
+    return record->filled > 1;
+}
+
+static bool add_record(const record *record, void *context, GError **error)
+{
+    sheet *sheet = ((filling *)context)->sheet;
+    const layout *layout = &((filling *)context)->layout;
+    bool is_header = record->line == layout->header_line;
+    if (record->line < layout->first_line && !is_header)
+        return true;
+    for (guint i = sheet->columns->len; i < MAX(layout->columns, is_header ? record->width : 0); i++)
+        if (!sheet_add_column(sheet, is_header && i < record->width ? record->cells->pdata[i] : NULL, error))
+            return false;
+    if (is_header || repeats_header(sheet, record))
+        return true;
+    bool is_remark = layout->columns > 2 && record->width == 1 && strchr(record->cells->pdata[0], ' ');
+    if (is_total(record) || is_remark) {
+        g_ptr_array_add(sheet->notes,
+                        g_strdup_printf("line %u was left out, as a %s", record->line, is_remark ? "remark" : "total"));
+        return true;
+    }
+    if (record->width > sheet->columns->len)
+        return fail(error, ERROR_INPUT, "line %u has %u cells, but the table has %u columns", record->line,
+                    record->width, sheet->columns->len);
+    if (!sheet_add_row(sheet, record->line, error))
+        return false;
+    for (guint i = 0; i < record->width; i++)
+        sheet_set(sheet, sheet->columns->pdata[i], record->cells->pdata[i]);
+    return true;
+}
+
+/* With commas for both, 0,5 is two cells, and the rows come out wider than their header. */
+static bool check_header_width(const sheet *sheet, const layout *layout, GError **error)
+{
+    guint last = sheet->columns->len;
+    if (layout->header_line == 0 || last == 0 || layout->separator != ',')
+        return true;
+    g_autofree char *unnamed = g_strdup_printf("column_%u", last);
+    const GPtrArray *column = sheet->columns->pdata[last - 1];
+    if (column->len == 0 || !column->pdata[0] || !g_str_equal(sheet->names->pdata[last - 1], unnamed) ||
+        g_str_equal(sheet->names->pdata[0], "column_1"))
+        return true;
+    return fail(error, ERROR_INPUT,
+                "line %u has more cells than the header has names; if its commas are decimal marks, save it with "
+                "semicolons between cells",
+                g_array_index(sheet->lines, guint, 0));
+}
+
+sheet *sheet_from_csv(const char *text, GError **error)
+{
+    g_autoptr(sheet) read = sheet_new();
+    filling filling = {read, find_layout(text)};
+    read->separator = filling.layout.separator;
+    bool is_whole = scan_records(text, read->separator, add_record, &filling, error) &&
+                    check_header_width(read, &filling.layout, error);
+    return is_whole ? g_steal_pointer(&read) : NULL;
+}

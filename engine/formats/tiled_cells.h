@@ -1,0 +1,18 @@
+/* The cells of one of Tiled's layers, in any of its encodings. */
+#pragma once
+
+#include "base/json.h"
+
+#include <stdint.h>
+
+/* A rectangle of global tile ids, without their flips. 0 is empty. */
+typedef struct tiled_cells {
+    gint64 x, y, width, height;
+    uint32_t *ids;
+} tiled_cells;
+
+/* An infinite layer's chunks are joined, and cut down to the cells that are in use. */
+bool tiled_cells_read(const json_t *layer, tiled_cells *cells, GError **error);
+
+void tiled_cells_clear(tiled_cells *cells);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tiled_cells, tiled_cells_clear)

@@ -1,0 +1,231 @@
+/* Tables of metrics that were measured elsewhere, as a source: a row for each of theirs. Several files are joined by
+ * their columns' names. */
+#include "base/error.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "formats/sheet_numbers.h"
+#include "sources/source.h"
+
+/* A column of words with at most this many different ones gets a number for each, so that it can filter rows. */
+enum { MOST_CATEGORIES = 24, MOST_NAMED_ROWS = 200000 };
+
+typedef struct column {
+    char *name;
+    GArray *numbers;  /* of double; NULL for a column of words */
+    GPtrArray *words; /* shorter than the table where later files lack it */
+} column;
+
+typedef struct metric_tables {
+    source source;
+    size_t rows;
+    GPtrArray *columns, *metrics;
+    const column *failures;
+    GStringChunk *text;
+} metric_tables;
+
+static const char *word_at(const column *column, size_t row)
+{
+    return column && row < column->words->len ? column->words->pdata[row] : NULL;
+}
+
+static content make(source *source, rf_sample *sample, const double *settings)
+{
+    const char *failure = word_at(((metric_tables *)source)->failures, sample->seed - 1);
+    if (failure)
+        rf_fail(sample, "%s", failure);
+    return (content){0};
+}
+
+static double measure(source *source, rf_sample *sample, content content, size_t metric)
+{
+    const GArray *numbers = ((column *)((metric_tables *)source)->metrics->pdata[metric])->numbers;
+    return sample->seed <= numbers->len ? g_array_index(numbers, double, sample->seed - 1) : NAN;
+}
+
+static json_t *draw(source *source, rf_sample *sample, content content)
+{
+    const GPtrArray *columns = ((metric_tables *)source)->columns;
+    g_autoptr(GString) text = g_string_new("");
+    for (guint i = 0; i < columns->len; i++) {
+        const column *each = columns->pdata[i];
+        if (word_at(each, sample->seed - 1))
+            g_string_append_printf(text, "%s: %s\n", each->name, word_at(each, sample->seed - 1));
+        else if (each->numbers && sample->seed <= each->numbers->len)
+            g_string_append_printf(text, "%s: %g\n", each->name,
+                                   g_array_index(each->numbers, double, sample->seed - 1));
+    }
+    return json_pack("{s:s, s:o}", "kind", "text", "text", json_text(text->str));
+}
+
+static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
+
+static bool is_json_lines(const bundle_file *file)
+{
+    return name_has_ending(file->name, ".jsonl") || name_has_ending(file->name, ".ndjson");
+}
+
+static bool is_table(const bundle_file *file)
+{
+    return name_has_ending(file->name, ".csv") || name_has_ending(file->name, ".tsv") || is_json_lines(file);
+}
+
+static bool claims(const bundle *files)
+{
+    for (guint i = 0; i < files->files->len; i++)
+        if (is_table(bundle_file_at(files, i)))
+            return true;
+    return false;
+}
+
+/* A name that one file uses twice gets a column for each use. */
+static column *column_to_fill(metric_tables *tables, const char *given)
+{
+    g_autofree char *name = g_strdup(given);
+    int uses = 1;
+    for (guint i = 0; i < tables->columns->len; i++) {
+        column *each = tables->columns->pdata[i];
+        if (!g_str_equal(each->name, name))
+            continue;
+        if (each->words->len <= tables->rows && (!each->numbers || each->numbers->len <= tables->rows))
+            return each;
+        g_free(name);
+        name = g_strdup_printf("%s_%d", given, ++uses);
+    }
+    column *added = g_new(column, 1);
+    *added = (column){g_steal_pointer(&name), NULL, g_ptr_array_new()};
+    g_ptr_array_add(tables->columns, added);
+    return added;
+}
+
+static void append_column(metric_tables *tables, const char *name, const GPtrArray *cells, const double *values)
+{
+    static const double UNDEFINED = NAN;
+    column *column = column_to_fill(tables, name);
+    if (!values) {
+        g_ptr_array_set_size(column->words, (int)tables->rows);
+        for (guint row = 0; row < cells->len; row++)
+            g_ptr_array_add(column->words,
+                            cells->pdata[row] ? g_string_chunk_insert(tables->text, cells->pdata[row]) : NULL);
+        return;
+    }
+    if (!column->numbers)
+        column->numbers = g_array_new(false, false, sizeof(double));
+    while (column->numbers->len < tables->rows)
+        g_array_append_val(column->numbers, UNDEFINED);
+    g_array_append_vals(column->numbers, values, cells->len);
+}
+
+static bool add_file(metric_tables *tables, const bundle *files, const bundle_file *file, GError **error)
+{
+    g_autofree char *text = text_decode(file->bytes, error);
+    if (!text)
+        return false;
+    g_autoptr(sheet) read = is_json_lines(file) ? sheet_from_json_lines(text, error) : sheet_from_csv(text, error);
+    const char *decimal = json_get_text(files->options, "decimal", "");
+    char mark = g_str_equal(decimal, "comma") ? ',' : '.';
+    g_autoptr(GPtrArray) numbers = read ? sheet_to_numbers(read, *decimal ? mark : 0, error) : NULL;
+    if (!numbers)
+        return false;
+    bool has_numbers = false;
+    for (guint i = 0; i < numbers->len; i++)
+        has_numbers = has_numbers || numbers->pdata[i];
+    if (!has_numbers)
+        return fail(error, ERROR_INPUT, "it has no %s", read->lines->len > 0 ? "column of numbers" : "rows");
+    for (guint i = 0; i < numbers->len; i++)
+        append_column(tables, read->names->pdata[i], read->columns->pdata[i], numbers->pdata[i]);
+    for (guint i = 0; i < read->notes->len; i++)
+        description_add_note(tables->source.description, "In %s, %s.", file->name, (char *)read->notes->pdata[i]);
+    tables->rows += read->lines->len;
+    return true;
+}
+
+static bool is_called(const column *column, const char *pattern)
+{
+    return g_regex_match_simple(pattern, column->name, G_REGEX_CASELESS, 0);
+}
+
+/* Gives a sentence that lists the numbers, or NULL if the words are too many. */
+static char *number_categories(column *column)
+{
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(double));
+    g_autoptr(GString) help = g_string_new("");
+    for (guint row = 0; row < column->words->len && seen->len <= MOST_CATEGORIES; row++) {
+        char *word = column->words->pdata[row];
+        guint position = seen->len;
+        if (word && !g_ptr_array_find_with_equal_func(seen, word, g_str_equal, &position)) {
+            g_string_append_printf(help, "%s%u is \"%s\"", seen->len ? ", " : "", seen->len, word);
+            g_ptr_array_add(seen, word);
+        }
+        double number = word ? (double)position : NAN;
+        g_array_append_val(numbers, number);
+    }
+    if (seen->len == 0 || seen->len > MOST_CATEGORIES)
+        return NULL;
+    column->numbers = g_steal_pointer(&numbers);
+    return g_strconcat(help->str, ".", NULL);
+}
+
+static void name_rows(metric_tables *tables, const column *names)
+{
+    json_t *items = json_array();
+    for (size_t row = 0; row < tables->rows; row++)
+        json_array_append_new(items, json_pack("{s:s}", "name", word_at(names, row) ? word_at(names, row) : ""));
+    json_object_set_new(tables->source.description, "items", items);
+}
+
+/* Numbers that only label a row would tell any two tables apart, so they are measured only when asked for. */
+static void describe_column(metric_tables *tables, column *column)
+{
+    json_t *description = tables->source.description;
+    bool is_words = !column->numbers;
+    if (is_words && g_str_equal(column->name, "error")) {
+        tables->failures = column;
+        return;
+    }
+    if (is_words && is_called(column, "^(name|file|filename|level|id|label)$") && tables->rows <= MOST_NAMED_ROWS &&
+        !json_object_get(description, "items")) {
+        name_rows(tables, column);
+        return;
+    }
+    g_autofree char *help = is_words ? number_categories(column) : g_strdup("A column of the table.");
+    bool has_words = false;
+    for (guint row = 0; !has_words && row < column->words->len; row++)
+        has_words = column->words->pdata[row];
+    if (has_words)
+        description_add_note(description, "The column \"%s\" holds text, %s.", column->name,
+                             help ? "so it is measured only when asked for" : "and was left out");
+    if (!help)
+        return;
+    bool is_label = is_called(column, "^(id|seed|row|index|#|no\\.?|unnamed: 0)$");
+    bool is_reserved = g_strv_contains((const char *const[]){"seed", "error", "failed", NULL}, column->name);
+    g_autofree char *name = g_strconcat(is_reserved ? "table_" : "", column->name, NULL);
+    description_add_metric(description, &(metric){name, help, NAN, NAN, !is_words && !is_label});
+    g_ptr_array_add(tables->metrics, column);
+}
+
+static source *open_tables(bundle *files, GError **error)
+{
+    metric_tables *tables = g_new(metric_tables, 1);
+    *tables =
+        (metric_tables){.columns = g_ptr_array_new(), .metrics = g_ptr_array_new(), .text = g_string_chunk_new(4096)};
+    source_init(&tables->source, &METHODS, "table");
+    g_autofree char *last_problem = NULL;
+    for (guint i = 0; i < files->files->len; i++) {
+        const bundle_file *file = bundle_file_at(files, i);
+        g_autoptr(GError) problem = NULL;
+        if (!is_table(file) || add_file(tables, files, file, &problem))
+            continue;
+        description_add_note(tables->source.description, "%s was left out: %s.", file->name, problem->message);
+        g_free(last_problem);
+        last_problem = g_strdup_printf("%s cannot be read: %s.", file->name, problem->message);
+    }
+    if (tables->rows == 0)
+        return fail_null(error, ERROR_INPUT, "%s", last_problem ? last_problem : "There is no table.");
+    for (guint i = 0; i < tables->columns->len; i++)
+        describe_column(tables, tables->columns->pdata[i]);
+    json_object_set_new(tables->source.description, "rows", json_integer((json_int_t)tables->rows));
+    return &tables->source;
+}
+
+const source_kind METRIC_TABLES_KIND = {"table", claims, open_tables};
