@@ -31,6 +31,7 @@ pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET
     libarchive
     libpng
     libsodium
+    lua5.4
     libzstd
     uchardet
     zlib

@@ -6,6 +6,7 @@
  *
  *     request   {"call": name, "arguments": {...}}
  *               {"measure": rows, "metrics": [position], "pictures": how many of the first rows to draw}
+ *               Either has "given" too, for a generator that runs elsewhere: the rows as it made them.
  *     note      {"note": {row, error} or {row, picture}}, sent while measuring, as soon as there is one
  *     reply     {"answer": ...} or {"error": message, "kind": error_kind}
  *

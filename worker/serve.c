@@ -64,6 +64,7 @@ static void measure(worker *worker, const json_t *request)
     size_t rows = (size_t)json_get_integer(request, "measure", 0);
     size_t pictures = (size_t)json_get_integer(request, "pictures", 0);
     size_t parameters = worker->source->about->parameter_count;
+    const json_t *given = json_object_get(request, "given");
     const double *seeds = worker->slate->cells;
     const double *parameter_columns = seeds + rows;
     double *metric_columns = worker->slate->cells + (1 + parameters) * rows;
@@ -76,6 +77,7 @@ static void measure(worker *worker, const json_t *request)
         json_t *picture = NULL;
         order.picture = row < pictures ? &picture : NULL;
         order.seed = (uint32_t)seeds[row];
+        worker->sample.given = given ? json_array_get(given, row) : NULL;
         for (size_t i = 0; i < parameters; i++)
             settings[i] = parameter_columns[i * rows + row];
         if (make_row(worker, &order)) {
@@ -85,8 +87,9 @@ static void measure(worker *worker, const json_t *request)
                 send_message(worker,
                              json_pack("{s:{s:i, s:o}}", "note", "row", (int)row, "picture", finish_picture(picture)));
         } else {
-            send_message(worker, json_pack("{s:{s:i, s:o}}", "note", "row", (int)row, "error",
-                                           json_text(worker->sample.failure)));
+            send_message(worker, json_pack("{s:{s:i, s:o, s:b}}", "note", "row", (int)row, "error",
+                                           json_text(worker->sample.failure), "timed_out",
+                                           json_get_flag(worker->sample.given, "timed_out")));
         }
         atomic_store_explicit(&worker->slate->rows_done, (unsigned)row + 1, memory_order_release);
     }
@@ -122,6 +125,7 @@ static json_t *answer(worker *worker, const json_t *request, GError **error)
     }
     if (g_str_equal(name, "describe"))
         return json_incref(worker->source->description);
+    worker->sample.given = json_array_get(json_object_get(request, "given"), 0);
     if (g_str_equal(name, "fetch"))
         return fetch(worker, arguments);
     return source_call(worker->source, name, arguments, error);

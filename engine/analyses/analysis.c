@@ -27,6 +27,7 @@ const option SAMPLING_OPTIONS[] = {
 };
 
 const option READING_OPTIONS[] = {
+    {"with", OPTION_TEXT, "A Lua file whose metrics and visualiser are added to the source.", .max = 4096},
     {"stage", OPTION_TEXT, "Take the content as it is at the end of this stage of the generator.",
      .max = MAX_NAME_BYTES},
     {"solid", OPTION_TEXT, "The solid tiles of level files: their characters (X#?), or names between commas.",
@@ -60,9 +61,15 @@ void analysis_option_lists(const analysis *analysis, const option *more, const o
 
 bundle *analysis_apply_reading_options(bundle *files, const json_t *options)
 {
+    if (bundle_without_additions(files) != files) {
+        g_autoptr(bundle) inner = analysis_apply_reading_options(bundle_without_additions(files), options);
+        return bundle_with_additions(inner, files->members->pdata[1]);
+    }
     json_auto_t *reading = json_object();
     for (const option *each = READING_OPTIONS; each->name; each++)
         json_copy_member(reading, options, each->name);
+    /* It names another source, which whoever found this one has added already. */
+    json_object_del(reading, "with");
     if (json_object_size(reading) == 0)
         return bundle_ref(files);
     bundle *changed = bundle_copy(files);

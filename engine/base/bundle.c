@@ -87,6 +87,21 @@ bundle *bundle_copy(const bundle *bundle)
     return copy;
 }
 
+bundle *bundle_without_additions(bundle *source)
+{
+    bool has_any = g_str_equal(json_get_text(source->options, "kind", ""), "additions") && source->members->len == 2;
+    return has_any ? source->members->pdata[0] : source;
+}
+
+bundle *bundle_with_additions(bundle *source, bundle *script)
+{
+    bundle *wrapper = bundle_new();
+    json_object_set_new(wrapper->options, "kind", json_string("additions"));
+    bundle_add_member(wrapper, bundle_without_additions(source));
+    bundle_add_member(wrapper, script);
+    return bundle_seal(wrapper);
+}
+
 bundle *bundle_unpack(GBytes *packed)
 {
     g_autoptr(GVariant) variant =

@@ -29,6 +29,10 @@ bundle *bundle_seal(bundle *bundle);
 /* An unsealed bundle with the same contents. */
 bundle *bundle_copy(const bundle *bundle);
 
+/* A source with the metrics of a Lua script added, in place of any that were added before; and the source alone. */
+bundle *bundle_with_additions(bundle *source, bundle *script);
+bundle *bundle_without_additions(bundle *source);
+
 bundle *bundle_unpack(GBytes *packed);
 
 static inline const bundle_file *bundle_file_at(const bundle *bundle, size_t index)

@@ -16,7 +16,8 @@ struct rf_sample {
     const struct legend *legend; /* for the grids that the sample makes */
     jmp_buf escape;              /* where rf_fail goes */
     char failure[SAMPLE_FAILURE_BYTES];
-    json_t *pictures; /* those made so far, or NULL */
+    const json_t *given; /* the row as a generator that runs elsewhere made it */
+    json_t *pictures;    /* those made so far, or NULL */
 
     const char *wanted_stage; /* NULL for the finished content */
     const void *staged;       /* what rf_stage was given for it */

@@ -8,13 +8,23 @@
 extern const source_kind C_GENERATOR_KIND;
 extern const source_kind LEVEL_FILES_KIND;
 extern const source_kind METRIC_TABLES_KIND;
+extern const source_kind LUA_ADDITIONS_KIND;
+extern const source_kind LUA_GENERATOR_KIND;
+extern const source_kind MIX_KIND;
+extern const source_kind PROGRAM_KIND;
 
 /* The first to claim the files opens them. */
+/* clang-format off */
 static const source_kind *const KINDS[] = {
     &C_GENERATOR_KIND,
     &LEVEL_FILES_KIND,
     &METRIC_TABLES_KIND,
+    &LUA_GENERATOR_KIND,
+    &LUA_ADDITIONS_KIND,
+    &MIX_KIND,
+    &PROGRAM_KIND,
 };
+/* clang-format on */
 
 static const source_kind *kind_of(const bundle *files, GError **error)
 {
@@ -59,9 +69,9 @@ source *source_open(bundle *given, GError **error)
     if (!source || (stage && !choose_stage(source, stage, error)))
         return NULL;
     json_array_extend(json_object_get(source->description, "notes"), notes);
-    json_object_set_new(source->description, "kind", json_string(kind->name));
+    json_object_update_missing_new(source->description, json_pack("{s:s}", "kind", kind->name));
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
-    if (g_str_equal(json_get_text(source->description, "content", ""), "grid"))
+    if (!source->is_wrapper && g_str_equal(json_get_text(source->description, "content", ""), "grid"))
         stock_describe(source);
     source->about = description_parse(source->description, error);
     return source->about ? source : NULL;

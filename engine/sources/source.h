@@ -33,6 +33,7 @@ struct source {
     json_t *description;
     legend legend;
     bool solidity_unknown;
+    bool is_wrapper; /* it passes on the stock metrics of what it wraps, and needs none of its own */
 
     /* Filled in by source_open. */
     description *about;

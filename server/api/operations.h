@@ -12,6 +12,12 @@ extern const operation SIGN_IN, SIGN_OUT, GET_ME;
 /* sources.c */
 extern const operation LIST_SOURCES, DESCRIBE_SOURCE, SAVE_SOURCE, DELETE_SOURCE;
 
+/* editing.c */
+extern const operation READ_SOURCE, LIST_TEMPLATES;
+
+/* connecting.c */
+extern const operation INTRODUCE_PROGRAM, EXCHANGE_WORK, DOWNLOAD_CLIENT;
+
 /* keeping.c */
 extern const operation LIST_KEPT, KEEP_SAMPLE, DELETE_KEPT;
 

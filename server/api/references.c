@@ -66,3 +66,16 @@ named_source *reference_resolve(const request *request, const char *reference, G
     refuse_unknown(request, reference, error);
     return NULL;
 }
+
+named_source *reference_resolve_with(const request *request, const char *reference, const json_t *options,
+                                     GError **error)
+{
+    g_autoptr(named_source) source = reference_resolve(request, reference, error);
+    if (source && json_object_get(options, "with")) {
+        g_autoptr(named_source) script = reference_resolve(request, json_get_text(options, "with", ""), error);
+        if (!script)
+            return NULL;
+        named_source_add(source, script);
+    }
+    return g_steal_pointer(&source);
+}

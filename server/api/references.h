@@ -9,3 +9,7 @@
 #include "api/request.h"
 
 named_source *reference_resolve(const request *request, const char *reference, GError **error);
+
+/* The same, with the script that the option "with" names, if there is one, added. */
+named_source *reference_resolve_with(const request *request, const char *reference, const json_t *options,
+                                     GError **error);

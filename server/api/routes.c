@@ -19,6 +19,12 @@ const route ROUTES[] = {
     {"GET",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_VIEWER, &DESCRIBE_SOURCE},
     {"PUT",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &SAVE_SOURCE},
     {"DELETE", "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &DELETE_SOURCE},
+    {"GET",    "/api/sources/{name}/files",    SCOPE_WORKSPACE, ROLE_VIEWER, &READ_SOURCE},
+    {"GET",    "/api/templates",               SCOPE_SELF,      ROLE_NONE,   &LIST_TEMPLATES},
+
+    {"PUT",    "/api/programs/{name}",         SCOPE_WORKSPACE, ROLE_MEMBER, &INTRODUCE_PROGRAM},
+    {"POST",   "/api/programs/{name}/work",    SCOPE_WORKSPACE, ROLE_MEMBER, &EXCHANGE_WORK},
+    {"GET",    "/api/clients/{name}",          SCOPE_SELF,      ROLE_NONE,   &DOWNLOAD_CLIENT},
 
     {"GET",    "/api/kept",                    SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_KEPT},
     {"POST",   "/api/kept",                    SCOPE_WORKSPACE, ROLE_MEMBER, &KEEP_SAMPLE},

@@ -25,7 +25,8 @@ static GPtrArray *resolve_sources(const request *request, const json_t *options,
     json_array_extend(references, json_object_get(options, "sources"));
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)named_source_free);
     for (size_t i = 0; i < json_array_size(references); i++) {
-        named_source *source = reference_resolve(request, json_string_value(json_array_get(references, i)), error);
+        named_source *source =
+            reference_resolve_with(request, json_string_value(json_array_get(references, i)), options, error);
         if (!source)
             return NULL;
         g_ptr_array_add(sources, source);

@@ -1,7 +1,10 @@
 /* The library: the bundled generators, and what a workspace has saved. */
+#include "api/sources.h"
+
 #include "api/operations.h"
 #include "api/references.h"
 #include "base/error.h"
+#include "formats/mix_file.h"
 #include "library/bundled.h"
 #include "store/versions.h"
 #include "worker/confine.h"
@@ -22,7 +25,7 @@ const operation LIST_SOURCES = {"List the bundled generators and the workspace's
 
 static json_t *describe_source(request *request, GError **error)
 {
-    g_autoptr(named_source) named = reference_resolve(request, request->name, error);
+    g_autoptr(named_source) named = reference_resolve_with(request, request->name, request->options, error);
     if (!named)
         return NULL;
     claim claim = request_claim(request);
@@ -34,6 +37,8 @@ static json_t *describe_source(request *request, GError **error)
     json_object_update_new(described, json_pack("{s:s, s:I, s:s, s:o, s:s?}", "name", named->name, "version",
                                                 (json_int_t)named->version, "hash", files->hash.text, "cost",
                                                 json_measure(source->cost), "unrepeatable", source->unrepeatable));
+    if (source->program)
+        json_object_set_new(described, "is_running", json_boolean(program_is_running(source->program)));
     return described;
 }
 
@@ -65,7 +70,7 @@ static bool add_uploaded_file(bundle *files, const json_t *file, GError **error)
     return true;
 }
 
-static bool check_upload(const request *request, GError **error)
+bool sources_check_saving(const request *request, GError **error)
 {
     const char *name = request->name;
     if (g_utf8_strlen(name, -1) > LONGEST_NAME || g_regex_match_simple("^run:|^\\.\\.?$|@\\d+$|\\p{Cc}", name, 0, 0))
@@ -73,19 +78,29 @@ static bool check_upload(const request *request, GError **error)
             error, ERROR_INPUT,
             "A source's name has at most %d characters. It may not begin with \"run:\", or end with @ and a number.",
             LONGEST_NAME);
-    if (json_array_size(json_object_get(request->options, "files")) == 0)
-        return fail(error, ERROR_INPUT, "A source needs at least one file.");
     bool is_alone = request->caller.person == OWNER && request->app->is_loopback;
     return is_alone || !confinement_gap() ||
            fail(error, ERROR_FORBIDDEN, "This server takes no uploads, because it cannot confine them: %s.",
                 confinement_gap());
 }
 
+/* A mix that came from a disk names its members by their paths there, and they were saved under their last parts. */
+static bundle *resolve_member(const char *source, const void *request, GError **error)
+{
+    g_autofree char *reference = g_path_get_basename(source);
+    g_autoptr(named_source) found = reference_resolve(request, reference, error);
+    return found ? bundle_ref(found->files) : NULL;
+}
+
 /* What is saved need not compile: nobody should lose their work to a typo. */
 static json_t *save_source(request *request, GError **error)
 {
-    if (!check_upload(request, error))
+    if (!sources_check_saving(request, error))
         return NULL;
+    if (json_array_size(json_object_get(request->options, "files")) == 0)
+        return fail_null(error, ERROR_INPUT, "A source needs at least one file.");
+    if (json_object_get(json_object_get(request->options, "options"), "program"))
+        return fail_null(error, ERROR_INPUT, "A program introduces itself, at /api/programs.");
     g_autoptr(bundle) files = bundle_new();
     size_t index;
     json_t *file;
@@ -93,8 +108,12 @@ static json_t *save_source(request *request, GError **error)
         if (!add_uploaded_file(files, file, error))
             return NULL;
     json_object_update(files->options, json_object_get(request->options, "options"));
+    g_autoptr(GError) unresolved = NULL;
+    mix_file_resolve(files, resolve_member, request, &unresolved);
     json_t *saved = versions_save(request_store(request), request->caller.workspace, request->caller.person,
                                   request->name, bundle_seal(files), error);
+    if (saved && unresolved)
+        json_object_set_new(saved, "problem", json_text(unresolved->message));
     workshop_announce(&request->app->workshop, "/api/sources");
     return saved;
 }

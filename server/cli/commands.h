@@ -11,7 +11,7 @@ typedef struct command {
     bool (*run)(char **words, GError **error);
 } command;
 
-extern const command SERVE_COMMAND;
+extern const command SERVE_COMMAND, CLIENT_COMMAND;
 
 /* Every analysis is a command too. */
 bool command_analyse(const analysis *analysis, char **words, GError **error);

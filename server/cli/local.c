@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "cli/errand.h"
+#include "cli/local_program.h"
 #include "cli/terminal.h"
 #include "formats/table_csv.h"
 #include "library/bundled.h"
@@ -22,7 +23,7 @@ static void refuse_unknown(const char *typed, GError **error)
                     (char *)names->pdata[similar]);
 }
 
-static named_source *load_source(const char *typed, GError **error)
+static named_source *load_source(const char *typed, int workers, GError **error)
 {
     g_autoptr(bundle) files = bundled_find(typed);
     bool is_on_disk = g_file_test(typed, G_FILE_TEST_EXISTS);
@@ -34,7 +35,7 @@ static named_source *load_source(const char *typed, GError **error)
         refuse_unknown(typed, error);
         return NULL;
     }
-    files = disk_load(typed, error);
+    files = local_program_is_one(typed) ? local_program_start(typed, workers, error) : disk_load(typed, error);
     g_autofree char *name = disk_name(typed);
     return files ? named_source_new(name, 0, files) : NULL;
 }
@@ -78,11 +79,18 @@ static json_t *plot_of(job *job, const json_t *shown)
 
 bool errand_run_here(errand *errand, GError **error)
 {
+    int workers = (int)json_get_integer(errand->command_options, "workers", g_get_num_processors());
+    const char *with = json_get_text(errand->options, "with", NULL);
+    g_autoptr(named_source) script = with ? load_source(with, workers, error) : NULL;
+    if (with && !script)
+        return false;
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)named_source_free);
     for (guint i = 0; i < errand->sources->len; i++) {
-        named_source *source = load_source(errand->sources->pdata[i], error);
+        named_source *source = load_source(errand->sources->pdata[i], workers, error);
         if (!source)
             return false;
+        if (script)
+            named_source_add(source, script);
         g_ptr_array_add(sources, source);
     }
     static app app;
@@ -90,7 +98,7 @@ bool errand_run_here(errand *errand, GError **error)
     app.workshop.store = folder ? store_open(folder, error) : NULL;
     if (folder && !app.workshop.store)
         return false;
-    app.workshop.pool = pool_new((int)json_get_integer(errand->command_options, "workers", g_get_num_processors()));
+    app.workshop.pool = pool_new(workers);
     app.jobs = jobs_new(&app.workshop);
 
     csv_writer writer = {errand->csv};

@@ -18,6 +18,7 @@ enum { LARGEST_POOLED_BYTES = 8 << 20, MOST_SPARE_BYTES = 16 << 20 };
 
 static const command *const COMMANDS[] = {
     &SERVE_COMMAND,
+    &CLIENT_COMMAND,
 };
 
 static void print_help(FILE *stream)

@@ -2,14 +2,31 @@
 #include "base/error.h"
 #include "cli/client.h"
 #include "cli/errand.h"
+#include "cli/local_program.h"
 #include "cli/terminal.h"
+#include "formats/mix_file.h"
 #include "library/bundled.h"
 #include "library/disk.h"
+
+static json_t *refer_to(client *client, const char *typed, GError **error);
+
+static bool upload_members(client *client, const char *path, const bundle *files, GError **error)
+{
+    json_auto_t *members = mix_file_of(files) ? mix_file_read(mix_file_of(files), NULL) : NULL;
+    g_autofree char *folder = g_path_get_dirname(path);
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        g_autofree char *member = disk_member_path(folder, json_get_text(json_array_get(members, i), "source", ""));
+        json_auto_t *reference = refer_to(client, member, error);
+        if (!reference)
+            return false;
+    }
+    return true;
+}
 
 static json_t *upload(client *client, const char *path, GError **error)
 {
     g_autoptr(bundle) files = disk_load(path, error);
-    if (!files)
+    if (!files || !upload_members(client, path, files, error))
         return NULL;
     json_t *list = json_array();
     for (guint i = 0; i < files->files->len; i++) {
@@ -25,16 +42,25 @@ static json_t *upload(client *client, const char *path, GError **error)
     return saved ? json_sprintf("%s@%ld", name, json_get_integer(saved, "version", 0)) : NULL;
 }
 
+/* How the server knows what was typed. A program must connect by itself, and is known by its name. */
+static json_t *refer_to(client *client, const char *typed, GError **error)
+{
+    g_autoptr(bundle) bundled = bundled_find(typed);
+    g_autofree char *name = disk_name(typed);
+    if (local_program_is_one(typed))
+        return json_string(name);
+    return !bundled && g_file_test(typed, G_FILE_TEST_EXISTS) ? upload(client, typed, error) : json_text(typed);
+}
+
 static json_t *submit(client *client, const errand *errand, GError **error)
 {
     json_auto_t *references = json_array();
-    for (guint i = 0; i < errand->sources->len; i++) {
-        const char *typed = errand->sources->pdata[i];
-        g_autoptr(bundle) bundled = bundled_find(typed);
-        bool is_local = !bundled && g_file_test(typed, G_FILE_TEST_EXISTS);
-        if (json_array_append_new(references, is_local ? upload(client, typed, error) : json_text(typed)) < 0)
+    for (guint i = 0; i < errand->sources->len; i++)
+        if (json_array_append_new(references, refer_to(client, errand->sources->pdata[i], error)) < 0)
             return NULL;
-    }
+    const char *with = json_get_text(errand->options, "with", NULL);
+    if (with && json_object_set_new(errand->options, "with", refer_to(client, with, error)) < 0)
+        return NULL;
     json_auto_t *body = json_pack("{s:s, s:O}", "kind", errand->analysis->name, "sources", references);
     json_object_update(body, errand->options);
     json_copy_member(body, errand->command_options, "name");

@@ -28,6 +28,12 @@ named_source *named_source_new(const char *name, gint64 version, bundle *files)
     return source;
 }
 
+void named_source_add(named_source *source, const named_source *script)
+{
+    g_autoptr(bundle) alone = source->files;
+    source->files = bundle_with_additions(alone, script->files);
+}
+
 void named_source_free(named_source *source)
 {
     g_free(source->name);
@@ -107,6 +113,8 @@ json_t *job_to_json(job *job, bool brief)
     json_object_update_new(json, progress_of(job));
     if (job_state_is_final(job->state)) {
         json_object_update(json, json_object_get(job->record, "outcome"));
+    } else if (job->waiting_for) {
+        json_object_set_new(json, "waiting_for", json_string(job->waiting_for));
     } else if (job->measured > 0) {
         double rate = (double)job->measured / seconds_running(job);
         json_object_set_new(json, "rate", json_measure(rate));
@@ -185,6 +193,16 @@ void job_progressed(job *job)
         job_announce(job);
     else
         workshop_announce(job->workshop, "/api/jobs/%s", job->id);
+}
+
+void job_set_waiting_for(job *job, const char *name)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    if (job->waiting_for == name)
+        return;
+    job->waiting_for = name;
+    job->announced_at = g_get_monotonic_time();
+    job_announce(job);
 }
 
 bool job_has_announced_progress(job *job)

@@ -30,6 +30,10 @@ typedef struct named_source {
 
 /* Takes its own hold on `files`. */
 named_source *named_source_new(const char *name, gint64 version, bundle *files);
+
+/* Adds a Lua script's metrics to the source. */
+void named_source_add(named_source *source, const named_source *script);
+
 void named_source_free(named_source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(named_source, named_source_free)
 
@@ -65,6 +69,7 @@ typedef struct job {
     size_t measured; /* of the rows done, those that did not come from the store */
     bool measuring;
     gint64 started_at, announced_at;
+    const char *waiting_for; /* the name of a program that is not running */
     json_t *partial;
     json_t *notes;
     GPtrArray *tables; /* of run_table; NULL until a stored job's are first wanted */
@@ -99,6 +104,7 @@ size_t job_table_count(job *job);
 /* For the job's own thread. Watchers are told of progress at most a few dozen times a second. */
 void job_begin(job *job);
 void job_progressed(job *job);
+void job_set_waiting_for(job *job, const char *name);
 
 /* Gives false if the store could not record it. */
 bool job_end(job *job, json_t *result, const GError *error);

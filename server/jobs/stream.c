@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "store/series.h"
+#include "workers/dispatch.h"
 #include "workers/spawn.h"
 
 enum {
@@ -39,7 +40,8 @@ static bool begin(stream *stream, GError **error)
 {
     const stream_order *order = &stream->order;
     const hosted *source = source_of(stream);
-    bool repeatable = !source->unrepeatable;
+    /* Nothing vouches that a program elsewhere is still the one that made the rows. */
+    bool repeatable = !source->unrepeatable && !source->program;
     if (order->use == TABLE_SHOWN)
         stream->shown = run_table_new(order->source->subject.name, order->batch, source->files, repeatable);
     if (stream->store) {
@@ -95,7 +97,9 @@ static size_t next_task_rows(const stream *stream, size_t slots)
 {
     const batch *batch = stream->order.batch;
     double cost = source_of(stream)->cost;
-    size_t rows = cost > 0 ? (size_t)CLAMP(TASK_SECONDS / cost, 1, (double)task_capacity(batch)) : 1;
+    /* A program elsewhere pays for each trip, and holds up nobody else. */
+    double seconds = source_of(stream)->program ? PROGRAM_SHIFT_SECONDS * 0.8 : TASK_SECONDS;
+    size_t rows = cost > 0 ? (size_t)CLAMP(seconds / cost, 1, (double)task_capacity(batch)) : 1;
     rows = MIN(rows, MAX(FIRST_TASK_ROWS, GROWTH * stream->measured));
     /* A small batch is still shared between the slots. */
     rows = MIN(rows, batch->rows / slots + 1);
@@ -116,8 +120,7 @@ static size_t pictures_wanted(const stream *stream)
 static void submit_tasks(stream *stream)
 {
     job *job = stream->order.job;
-    pool *pool = job->workshop->pool;
-    size_t slots = (size_t)pool_slots(pool);
+    size_t slots = (size_t)pool_slots(job->workshop->pool);
     size_t most = stream->measured > 0 ? slots * TASKS_A_SLOT : slots * 2;
     while (stream->tasks.length < most && stream->submitted < stream->order.batch->rows) {
         size_t rows = next_task_rows(stream, slots);
@@ -125,12 +128,11 @@ static void submit_tasks(stream *stream)
         task *next = g_new0(task, 1);
         next->claim =
             job_claim(job, job->is_preview && job->measured + stream->submitted - stream->delivered < URGENT_ROWS);
-        next->files = source_of(stream)->prepared;
         next->table = table_new(stream->order.batch, stream->submitted, rows);
         next->pictures = MIN(rows, pictures - MIN(pictures, stream->submitted));
         stream->submitted += rows;
         g_queue_push_tail(&stream->tasks, next);
-        pool_submit(pool, next);
+        dispatch_submit(source_of(stream), next);
     }
 }
 
@@ -148,8 +150,17 @@ static void withdraw_tasks(stream *stream)
         atomic_store(&((task *)each->data)->withdrawn, true);
     while (stream->tasks.length > 0) {
         g_autoptr(task) unwanted = g_queue_pop_tail(&stream->tasks);
-        pool_withdraw(stream->order.job->workshop->pool, unwanted);
+        dispatch_withdraw(source_of(stream), unwanted);
     }
+}
+
+static void wait_for(const stream *stream, task *task)
+{
+    hosted *source = source_of(stream);
+    while (!dispatch_wait(source, task))
+        job_set_waiting_for(stream->order.job,
+                            program_is_running(source->program) ? NULL : program_name(source->program));
+    job_set_waiting_for(stream->order.job, NULL);
 }
 
 /* Goes on to the last row, or until another job that shares the series gets ahead. */
@@ -164,7 +175,7 @@ static bool measure(stream *stream, GError **error)
     stream->submitted = stream->delivered;
     for (submit_tasks(stream); stream->tasks.length > 0;) {
         g_autoptr(task) oldest = g_queue_pop_head(&stream->tasks);
-        pool_wait(job->workshop->pool, oldest);
+        wait_for(stream, oldest);
         if (oldest->error) {
             g_propagate_error(error, g_steal_pointer(&oldest->error));
             return false;

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "formats/mix_file.h"
+#include "library/bundled.h"
 
 #include <errno.h>
 #include <string.h>
@@ -121,6 +123,23 @@ static size_t common_folder_length(const char *path, const GPtrArray *paths)
     return length;
 }
 
+char *disk_member_path(const char *folder, const char *source)
+{
+    g_autoptr(bundle) bundled = bundled_find(source);
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    return bundled ? g_strdup(source) : g_canonicalize_filename(source, absolute);
+}
+
+static bundle *load_member(const char *source, const void *folder, GError **error)
+{
+    bundle *bundled = bundled_find(source);
+    g_autofree char *path = disk_member_path(folder, source);
+    if (!bundled && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return fail_null(error, ERROR_INPUT,
+                         "The mix's member \"%s\" is neither a bundled generator nor a file beside it.", source);
+    return bundled ? bundled : disk_load(path, error);
+}
+
 bundle *disk_load(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) paths = disk_list(path, error);
@@ -147,7 +166,8 @@ bundle *disk_load(const char *path, GError **error)
     }
     if (paths->len > 1 && name_has_ending(path, ".c"))
         json_object_set_new(loaded->options, "main", json_string(bundle_file_at(loaded, 0)->name));
-    return bundle_seal(g_steal_pointer(&loaded));
+    g_autofree char *folder = g_path_get_dirname(paths->pdata[0]);
+    return mix_file_resolve(loaded, load_member, folder, error) ? bundle_seal(g_steal_pointer(&loaded)) : NULL;
 }
 
 char *disk_name(const char *path)

@@ -9,5 +9,8 @@ GPtrArray *disk_list(const char *path, GError **error);
 
 bundle *disk_load(const char *path, GError **error);
 
+/* A mix's member is a bundled name, which is left as it is, or a path from the mix's folder. */
+char *disk_member_path(const char *folder, const char *source);
+
 /* What to call the source: the last part of its path. */
 char *disk_name(const char *path);

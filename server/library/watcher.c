@@ -22,7 +22,7 @@ typedef struct watcher {
 
 static bool is_generator(const char *name)
 {
-    static const char *const ENDINGS[] = {".c", ".lua", ".lp"};
+    static const char *const ENDINGS[] = {".c", ".lua", ".lp", ".mix"};
     for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
         if (name_has_ending(name, ENDINGS[i]))
             return true;
@@ -50,6 +50,10 @@ static GPtrArray *sources_in(const char *root)
 
 static char *stamp_of(const char *path)
 {
+    /* A mix is small, and changes when its members do. */
+    g_autoptr(bundle) mix = name_has_ending(path, ".mix") ? disk_load(path, NULL) : NULL;
+    if (mix)
+        return g_strdup(mix->hash.text);
     g_autoptr(GPtrArray) files = disk_list(path, NULL);
     g_autoptr(GString) facts = g_string_new("");
     struct stat status;

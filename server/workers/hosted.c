@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "workers/compiler.h"
+#include "workers/dispatch.h"
 
 #include <string.h>
 
@@ -49,6 +50,7 @@ static hosted *find_or_add(pool *pool, bundle *files)
     hosted *added = g_atomic_rc_box_new0(hosted);
     added->pool = pool;
     added->files = bundle_ref(files);
+    added->program = program_of(files);
     g_queue_push_head(&remembered, hosted_ref(added));
     forget_the_oldest();
     return added;
@@ -75,11 +77,10 @@ hosted *hosted_open(pool *pool, bundle *files, const claim *claim, GError **erro
 json_t *hosted_call(hosted *source, const source_request *request, const claim *claim, GError **error)
 {
     json_auto_t *message = json_pack("{s:s, s:O*}", "call", request->name, "arguments", request->arguments);
-    task call = {.claim = *claim, .files = source->prepared, .fresh = request->fresh, .request = message};
+    task call = {.claim = *claim, .fresh = request->fresh, .request = message};
     if (request->timeout > 0)
         call.claim.timeout = request->timeout;
-    pool_submit(source->pool, &call);
-    pool_wait(source->pool, &call);
+    dispatch_run(source, &call);
     if (call.killed_its_worker && g_str_equal(request->name, "fetch")) {
         call.answer = json_pack("{s:o}", "failure", json_text(call.error->message));
         g_clear_error(&call.error);

@@ -4,17 +4,19 @@
 
 #include "analyses/sampler.h"
 #include "workers/pool.h"
+#include "workers/programs.h"
 
 typedef struct hosted {
     pool *pool;
     bundle *files;
     bundle *prepared;
+    program *program; /* NULL unless it runs elsewhere */
     description *about;
     _Atomic double cost; /* seconds a row, as last measured; 0 until then */
 
     GMutex lock; /* held while it is opened or tried */
     bool tried;
-    char *unrepeatable; /* after the trial: what differed, or NULL if nothing did */
+    char *_Atomic unrepeatable; /* after the trial: what differed, or NULL if nothing did */
 } hosted;
 
 hosted *hosted_open(pool *pool, bundle *files, const claim *claim, GError **error);

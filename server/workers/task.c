@@ -27,7 +27,10 @@ static json_t *write_rows(const task *task, slate *slate, size_t first, size_t r
     json_t *metrics = json_array();
     for (guint i = 0; i < batch->metrics->len; i++)
         json_array_append_new(metrics, json_integer(g_array_index(batch->metrics, guint, i)));
-    return json_pack("{s:i, s:o, s:i}", "measure", (int)rows, "metrics", metrics, "pictures",
+    json_t *given = task->given ? json_array() : NULL;
+    for (size_t row = first; given && row < first + rows; row++)
+        json_array_append(given, json_array_get(task->given, row));
+    return json_pack("{s:i, s:o, s:o*, s:i}", "measure", (int)rows, "metrics", metrics, "given", given, "pictures",
                      (int)(task->pictures - MIN(task->pictures, first)));
 }
 
@@ -97,6 +100,8 @@ void task_run(task *task, process **worker, const vigil *vigil)
             if (!have_worker(task, worker, vigil) || !measure_on(task, *worker, vigil, &next))
                 return;
     } else if (have_worker(task, worker, vigil)) {
+        if (task->given)
+            json_object_set(task->request, "given", task->given);
         task->answer = ask(task, *worker, task->request, vigil, NULL, &task->error);
         task->killed_its_worker = (*worker)->id == 0 && error_kind_of(task->error) != ERROR_CANCELLED;
         (*worker)->rows_made++;

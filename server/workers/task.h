@@ -21,6 +21,10 @@ typedef struct task {
     size_t pictures; /* how many of the table's first rows keep their pictures */
     json_t *request; /* if there is no table */
 
+    /* For a generator that runs elsewhere: the rows while they are on order, and then as it made them. */
+    struct program_order *order;
+    json_t *given;
+
     /* The outcome. A row that fails is a note in the table, not an error. */
     json_t *answer;
     GError *error;

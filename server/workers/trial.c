@@ -2,6 +2,7 @@
 
 #include "analyses/printing.h"
 #include "base/error.h"
+#include "workers/dispatch.h"
 
 /* Cheap generators are tried on more seeds. Nobody should wait long to learn that a generator is slow. */
 enum { FEWEST_SEEDS = 2, MOST_SEEDS = 8, LONGEST_SAMPLE_SECONDS = 3 };
@@ -17,10 +18,10 @@ static table *make_rows(hosted *source, const claim *claim, int first, int last,
     for (int i = 0; i <= ABS(last - first); i++)
         batch_add_row(rows, (uint32_t)(first < last ? first + i : first - i), defaults.values);
     g_autoptr(table) made = table_new(rows, 0, rows->rows);
-    task trial = {.claim = *claim, .files = source->prepared, .fresh = fresh, .table = made, .pictures = rows->rows};
-    trial.claim.timeout = MIN(claim->timeout, LONGEST_SAMPLE_SECONDS);
-    pool_submit(source->pool, &trial);
-    pool_wait(source->pool, &trial);
+    task trial = {.claim = *claim, .fresh = fresh, .table = made, .pictures = rows->rows};
+    if (!source->program)
+        trial.claim.timeout = MIN(claim->timeout, LONGEST_SAMPLE_SECONDS);
+    dispatch_run(source, &trial);
     if (trial.error) {
         g_propagate_error(error, trial.error);
         return NULL;
@@ -78,6 +79,8 @@ static bool try_seeds(hosted *source, const claim *claim, GError **error)
 bool trial_run(hosted *source, const claim *claim, GError **error)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&source->lock);
+    if (source->program && !program_is_running(source->program))
+        return true;
     /* Rows that are read from files have no randomness to check. */
     if (!source->tried)
         source->tried = source->about->rows > 0 || try_seeds(source, claim, error);

@@ -1,0 +1,3 @@
+std = "lua54"
+read_globals = { "rf" }
+globals = { "generate" }

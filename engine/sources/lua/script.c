@@ -1,0 +1,187 @@
+#include "sources/lua/script.h"
+
+#include "base/assets.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "pictures/picture.h"
+#include "sources/lua/libraries.h"
+
+#include <lualib.h>
+#include <string.h>
+
+enum { MOST_MEMORY = 1 << 30 };
+
+static void *allocate(void *context, void *block, size_t old_size, size_t size)
+{
+    script *script = context;
+    size_t others = script->memory - (block ? old_size : 0);
+    if (size == 0) {
+        script->memory = others;
+        free(block);
+        return NULL;
+    }
+    void *moved = others + size <= MOST_MEMORY ? realloc(block, size) : NULL;
+    if (moved)
+        script->memory = others + size;
+    return moved;
+}
+
+void script_push_slot(lua_State *state, int slot)
+{
+    lua_pushvalue(script_of(state)->slots, slot);
+    lua_xmove(script_of(state)->slots, state, 1);
+}
+
+void script_set_slot(lua_State *state, int slot)
+{
+    lua_xmove(state, script_of(state)->slots, 1);
+    lua_replace(script_of(state)->slots, slot);
+}
+
+void script_begin_sample(script *script, rf_sample *sample)
+{
+    lua_settop(script->state, 0);
+    script->sample = sample;
+    script->generation++;
+    script->reached_stage = false;
+}
+
+rf_sample *script_sample(lua_State *state)
+{
+    if (!script_of(state)->sample)
+        luaL_error(state, "this belongs to a sample, so do it inside a function such as generate()");
+    return script_of(state)->sample;
+}
+
+const char *script_call(script *script, int arguments)
+{
+    int outcome = lua_pcall(script->state, arguments, 1, 0);
+    if (outcome == LUA_OK)
+        return NULL;
+    if (outcome == LUA_ERRMEM)
+        return "ran out of memory (the limit for Lua is 1024 MB)";
+    return lua_type(script->state, -1) == LUA_TSTRING ? lua_tostring(script->state, -1)
+                                                      : "raised an error that is not text";
+}
+
+/* A Lua function, so that running out of memory here is an error like any other. */
+static int run_with_fresh_globals(lua_State *state)
+{
+    script_push_slot(state, SLOT_CHUNK);
+    lua_createtable(state, 0, 32);
+    script_push_slot(state, SLOT_FIRST_GLOBALS);
+    for (lua_pushnil(state); lua_next(state, 3); lua_rawset(state, 2)) {
+        lua_pushvalue(state, -2);
+        lua_insert(state, -2);
+    }
+    lua_settop(state, 2);
+    lua_pushvalue(state, 2);
+    lua_setfield(state, 2, "_G");
+    lua_pushvalue(state, 2);
+    script_set_slot(state, SLOT_GLOBALS);
+    lua_setupvalue(state, 1, 1);
+    lua_newtable(state);
+    script_set_slot(state, SLOT_METRICS);
+    lua_call(state, 0, 0);
+    return 0;
+}
+
+const char *script_run_file(script *script, const double *settings)
+{
+    script_begin_sample(script, NULL);
+    script->settings = settings;
+    script->next_parameter = 0;
+    script->file_random = rng_new(0, 0);
+    script->is_running_the_file = true;
+    lua_pushcfunction(script->state, run_with_fresh_globals);
+    const char *problem = script_call(script, 0);
+    script->is_running_the_file = false;
+    return problem;
+}
+
+static void open_libraries(lua_State *state)
+{
+    luaL_openlibs(state);
+    lua_newtable(state);
+    library_add_declarations(state);
+    library_add_random(state);
+    library_add_grids(state);
+    library_add_pictures(state);
+    lua_setglobal(state, "rf");
+    const asset *prelude = asset_find("data/prelude.lua");
+    luaL_loadbuffer(state, prelude->start, asset_size(prelude), "=[Rangefinder]");
+    lua_call(state, 0, 1);
+    script_set_slot(state, SLOT_FIRST_GLOBALS);
+}
+
+bool script_open(script *script, source *source, const bundle_file *file, GError **error)
+{
+    *script = (struct script){.name = file->name, .source = source};
+    lua_State *state = script->state = lua_newstate(allocate, script);
+    *(struct script **)lua_getextraspace(state) = script;
+    script->slots = lua_newthread(state);
+    luaL_ref(state, LUA_REGISTRYINDEX);
+    lua_settop(script->slots, SLOT_END);
+    open_libraries(state);
+
+    g_autofree char *code = text_decode(file->bytes, error);
+    if (!code) {
+        g_prefix_error(error, "%s cannot be read: ", file->name);
+        return false;
+    }
+    g_autofree char *label = g_strconcat("@", file->name, NULL);
+    const char *after_shebang = *code == '#' ? code + strcspn(code, "\n") : code;
+    if (luaL_loadbufferx(state, after_shebang, strlen(after_shebang), label, "t") != LUA_OK)
+        return fail(error, ERROR_INPUT, "%s", lua_tostring(state, -1));
+    script_set_slot(state, SLOT_CHUNK);
+    const char *problem = script_run_file(script, NULL);
+    script->is_declared = true;
+    return !problem || fail(error, ERROR_INPUT, "%s", problem);
+}
+
+/* Calls the function on the stack with the content, notes where that function begins, and gives its result's type. */
+static const char *apply_to_content(script *script, lua_Debug *function)
+{
+    lua_State *state = script->state;
+    if (!lua_isfunction(state, -1))
+        rf_fail(script->sample, "%s declares other metrics at these settings than at its defaults", script->name);
+    lua_pushvalue(state, -1);
+    lua_getinfo(state, ">S", function);
+    script_push_slot(state, SLOT_CONTENT);
+    const char *problem = script_call(script, 1);
+    if (problem)
+        rf_fail(script->sample, "%s", problem);
+    return luaL_typename(state, -1);
+}
+
+double script_measure(script *script, size_t metric)
+{
+    lua_State *state = script->state;
+    lua_settop(state, 0);
+    script_push_slot(state, SLOT_METRICS);
+    lua_rawgeti(state, 1, (lua_Integer)metric + 1);
+    lua_Debug function;
+    const char *type = apply_to_content(script, &function);
+    if (lua_isboolean(state, -1))
+        return lua_toboolean(state, -1);
+    if (lua_type(state, -1) != LUA_TNUMBER && !lua_isnil(state, -1))
+        rf_fail(script->sample, "%s:%d: this metric returned a %s, and must return a number", script->name,
+                function.linedefined, type);
+    return lua_isnil(state, -1) ? NAN : lua_tonumber(state, -1);
+}
+
+json_t *script_draw(script *script)
+{
+    lua_State *state = script->state;
+    lua_settop(state, 0);
+    script_push_slot(state, SLOT_VISUALISER);
+    if (lua_isnil(state, -1))
+        return NULL;
+    lua_Debug function;
+    const char *type = apply_to_content(script, &function);
+    const rf_picture *picture = value_to_picture(script, -1);
+    if (!picture)
+        rf_fail(script->sample, "%s:%d: the visualiser returned a %s, and must return a picture, a grid, rows or text",
+                script->name, function.linedefined, type);
+    return json_incref(picture->json);
+}

@@ -1,0 +1,68 @@
+/* A user's Lua file, in a state of its own with no way to reach files or the system.
+ *
+ * The file is run again whenever the settings change, with fresh globals. rf.tunable sets its variable as the file
+ * runs, so whatever is derived from it further down follows. */
+#pragma once
+
+#include "sources/source.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+/* Places at the bottom of the state's stack. */
+enum {
+    SLOT_CHUNK = 1,
+    SLOT_FIRST_GLOBALS,
+    SLOT_GLOBALS,
+    SLOT_METRICS,
+    SLOT_VISUALISER,
+    SLOT_CONTENT,
+    SLOT_END = SLOT_CONTENT
+};
+
+typedef struct script {
+    lua_State *state;
+    lua_State *slots; /* a thread that never runs, whose stack holds the slots */
+    const char *name;
+    size_t memory;
+
+    source *source;   /* what the first run declares goes into its description and legend */
+    bool is_declared; /* the first run is over */
+    bool is_running_the_file;
+    const double *settings; /* for this run of the file; NULL for the defaults */
+    size_t next_parameter;
+    const char *declared_content;
+
+    rf_sample *sample;  /* NULL while the file runs */
+    guint64 generation; /* counts samples, so that a grid kept from an earlier one is noticed */
+    rng file_random;
+    bool reached_stage;
+} script;
+
+bool script_open(script *script, source *source, const bundle_file *file, GError **error);
+
+/* Gives NULL, or a message that lasts until the script is next used. */
+const char *script_run_file(script *script, const double *settings);
+
+static inline script *script_of(lua_State *state)
+{
+    return *(script **)lua_getextraspace(state);
+}
+
+void script_push_slot(lua_State *state, int slot);
+
+/* Pops the value. */
+void script_set_slot(lua_State *state, int slot);
+
+/* Starts a sample: the toolkit and math.random now work on it. */
+void script_begin_sample(script *script, rf_sample *sample);
+
+/* For the toolkit: the present sample, or a Lua error. */
+rf_sample *script_sample(lua_State *state);
+
+/* Calls the function on the stack. Gives NULL and leaves one result, or gives the error's message. */
+const char *script_call(script *script, int arguments);
+
+/* These two work on the content in SLOT_CONTENT, and may call rf_fail. */
+double script_measure(script *script, size_t metric);
+json_t *script_draw(script *script);

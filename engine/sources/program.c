@@ -1,0 +1,93 @@
+/* A generator that runs elsewhere, as a source. The program has described itself in the bundle's options, and has made
+ * each row before the worker sees it; the worker only adds the stock metrics. docs/programs.md has the protocol. */
+#include "base/error.h"
+#include "grid/glyphs.h"
+#include "sources/source.h"
+
+#include <stdio.h>
+
+static const rf_grid *grid_of(rf_sample *sample, const json_t *rows)
+{
+    if (!json_is_array(rows))
+        rf_fail(sample, "the generator made a grid at first, and this sample is not one");
+    const char **texts = arena_new(&sample->arena, const char *, json_array_size(rows));
+    for (size_t y = 0; y < json_array_size(rows); y++)
+        if (!(texts[y] = json_string_value(json_array_get(rows, y))))
+            rf_fail(sample, "row %zu of the grid is not text", y + 1);
+    return grid_from_glyphs(sample, texts, json_array_size(rows));
+}
+
+static content make(source *source, rf_sample *sample, const double *settings)
+{
+    const json_t *given = sample->given;
+    if (!given)
+        rf_fail(sample, "this does not work on a generator that runs elsewhere");
+    (void)fputs(json_get_text(given, "output", ""), stdout);
+    if (json_object_get(given, "error"))
+        rf_fail(sample, "%s", json_get_text(given, "error", "failed"));
+    bool is_grid = g_str_equal(json_get_text(source->description, "content", ""), "grid");
+    return (content){is_grid ? grid_of(sample, json_object_get(given, "rows")) : NULL, given};
+}
+
+static double measure(source *source, rf_sample *sample, content content, size_t metric)
+{
+    return json_get_number(json_object_get(content.value, "metrics"), source->about->metrics[metric].name, NAN);
+}
+
+static json_t *draw(source *source, rf_sample *sample, content content)
+{
+    json_t *picture = json_object_get(content.value, "picture");
+    if (json_object_get(picture, "rows"))
+        return grid_to_picture(grid_of(sample, json_object_get(picture, "rows")));
+    return json_is_object(picture) ? json_copy(picture) : NULL;
+}
+
+static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
+
+static bool declare_tiles(source *source, const json_t *tiles, GError **error)
+{
+    for (size_t i = 0; i < json_array_size(tiles); i++) {
+        const json_t *tile = json_array_get(tiles, i);
+        const char *colour = json_get_text(tile, "colour", "");
+        uint32_t value = *colour == '#' ? (uint32_t)g_ascii_strtoull(colour + 1, NULL, 16) : TILE_NO_COLOUR;
+        if (glyphs_declare(&source->legend, json_get_text(tile, "glyph", ""), json_get_text(tile, "name", ""),
+                           json_get_flag(tile, "solid"), value, error) < 0)
+            return false;
+    }
+    return true;
+}
+
+static void adopt_example(source *source, const json_t *rows)
+{
+    static rf_sample sample;
+    sample_begin(&sample, 0);
+    sample.legend = &source->legend;
+    if (!setjmp(sample.escape))
+        glyphs_adopt(&source->legend, grid_of(&sample, rows), source->description);
+}
+
+static source *open_program(bundle *files, GError **error)
+{
+    json_t *described = json_object_get(files->options, "description");
+    source *opened = g_new(source, 1);
+    source_init(opened, &METHODS, json_get_text(described, "content", "other"));
+    glyphs_begin_legend(&opened->legend);
+    json_copy_member(opened->description, described, "stages");
+    json_copy_member(opened->description, files->options, "program");
+    json_auto_t *declared = json_pack("{s:O?, s:O?}", "parameters", json_object_get(described, "parameters"), "metrics",
+                                      json_object_get(described, "metrics"));
+    g_autoptr(description) about = description_parse(declared, error);
+    if (!about || !declare_tiles(opened, json_object_get(described, "tiles"), error))
+        return NULL;
+    for (size_t i = 0; i < about->parameter_count; i++)
+        description_add_parameter(opened->description, &about->parameters[i]);
+    for (size_t i = 0; i < about->metric_count; i++) {
+        metric own = about->metrics[i];
+        own.is_default = true;
+        description_add_metric(opened->description, &own);
+    }
+    adopt_example(opened, json_object_get(described, "example"));
+    return opened;
+}
+
+const source_kind PROGRAM_KIND = {"program", NULL, open_program};

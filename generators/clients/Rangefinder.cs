@@ -1,0 +1,530 @@
+// Connects a generator written in C# to Rangefinder. It needs nothing but .NET, Mono or Unity.
+//
+//     public class Scatter {
+//         [Tunable(MinValue: 0f, MaxValue: 0.6f, Name: "Wall chance")] public float wallChance = 0.3f;
+//         [Generator] public bool[,] Make(System.Random random) { ... }
+//         [Metric("Corner")] public static float Corner(object map) { ... }
+//         static void Main(string[] words) { Rangefinder.Run(words, new Scatter()); }
+//     }
+//
+// Then `rangefinder era scatter.exe`, or `mono scatter.exe LINK` with a server's link.
+// In Unity, add the Rangefinder component to the object that has the generator, and paste the link into it.
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Net;
+using System.Reflection;
+using System.Text.RegularExpressions;
+using System.Threading;
+using Json = System.Collections.Generic.Dictionary<string, object>;
+
+/// <summary>The generator. It may take a System.Random, or an int for the seed.</summary>
+[AttributeUsage(AttributeTargets.Method)]
+public class GeneratorAttribute : Attribute
+{
+    public GeneratorAttribute(string Name = "") { }
+}
+
+/// <summary>A number, bool or enum field. A number needs its bounds.</summary>
+[AttributeUsage(AttributeTargets.Field)]
+public class TunableAttribute : Attribute
+{
+    public object MinValue, MaxValue;
+    public string Name;
+    /// <summary>Randomised ERA and tuning hold it still unless asked.</summary>
+    public bool Held;
+
+    public TunableAttribute(object MinValue = null, object MaxValue = null, string Name = "")
+    {
+        this.MinValue = MinValue;
+        this.MaxValue = MaxValue;
+        this.Name = Name;
+    }
+}
+
+/// <summary>A method from the content to a number. A static one may be in any class.</summary>
+[AttributeUsage(AttributeTargets.Method)]
+public class MetricAttribute : Attribute
+{
+    public string Name;
+    public MetricAttribute(string Name = "") { this.Name = Name; }
+}
+
+/// <summary>A method from the content to a grid, text or a Texture2D.</summary>
+[AttributeUsage(AttributeTargets.Method)]
+public class VisualiserAttribute : Attribute
+{
+    public VisualiserAttribute(string Name = "") { }
+}
+
+/// <summary>On the generator: the names of its stages, whose ends it marks with Rangefinder.Stage.</summary>
+[AttributeUsage(AttributeTargets.Method)]
+public class StagesAttribute : Attribute
+{
+    public string[] Names;
+    public StagesAttribute(params string[] names) { Names = names; }
+}
+
+#if UNITY_5_3_OR_NEWER
+/// <summary>Unity disables a component before it reloads scripts and enables it after, so it reconnects by itself.</summary>
+[UnityEngine.ExecuteAlways]
+public partial class Rangefinder : UnityEngine.MonoBehaviour
+{
+    [UnityEngine.Tooltip("The server's link. Leave it empty to use RANGEFINDER_LINK, which keeps the token out of the scene.")]
+    public string link = "";
+    Connection connection;
+
+    void OnEnable()
+    {
+        string address = link != "" ? link : Environment.GetEnvironmentVariable("RANGEFINDER_LINK");
+        if (string.IsNullOrEmpty(address))
+            return;
+        var maker = new Maker(GetComponents<UnityEngine.MonoBehaviour>().Where(each => each != null).ToArray<object>());
+        connection = new Connection(maker, address, gameObject.name, UnityEngine.Debug.Log);
+#if UNITY_EDITOR
+        UnityEditor.EditorApplication.update += Update;
+#endif
+    }
+
+    void Update()
+    {
+        if (connection != null)
+            connection.Pump(0.012);
+    }
+
+    void OnDisable()
+    {
+#if UNITY_EDITOR
+        UnityEditor.EditorApplication.update -= Update;
+#endif
+        if (connection != null)
+            connection.Close();
+        connection = null;
+    }
+
+    static Action SeedEngine(int seed)
+    {
+        var before = UnityEngine.Random.state;
+        UnityEngine.Random.InitState(seed);
+        return () => UnityEngine.Random.state = before;
+    }
+
+    static Json PictureOfEngineValue(object value)
+    {
+        var texture = value as UnityEngine.Texture2D;
+        if (texture == null)
+            return null;
+        var pixels = texture.GetPixels32();
+        var bytes = Enumerable.Range(0, texture.height).Reverse()
+            .SelectMany(y => Enumerable.Range(y * texture.width, texture.width))
+            .SelectMany(i => new[] { pixels[i].r, pixels[i].g, pixels[i].b, pixels[i].a });
+        return new Json {
+            { "kind", "image" }, { "width", texture.width }, { "height", texture.height },
+            { "pixels", Convert.ToBase64String(bytes.ToArray()) },
+        };
+    }
+}
+#else
+public partial class Rangefinder
+{
+    static Action SeedEngine(int seed) { return () => { }; }
+    static Json PictureOfEngineValue(object value) { return null; }
+}
+#endif
+
+public partial class Rangefinder
+{
+    static string wantedStage;
+
+    class StageReached : Exception
+    {
+        public object Content;
+    }
+
+    /// <summary>Says that a stage has ended. When someone is looking at that stage, the sample ends here.</summary>
+    public static void Stage(string name, object content)
+    {
+        if (name == wantedStage)
+            throw new StageReached { Content = content };
+    }
+
+    /// <summary>Makes samples until it is stopped. The link is among the words, or in RANGEFINDER_LINK.</summary>
+    public static void Run(string[] words, params object[] targets)
+    {
+        var maker = new Maker(targets);
+        if (Environment.GetEnvironmentVariable("RANGEFINDER_PIPE") != null)
+        {
+            var output = new StreamWriter(Console.OpenStandardOutput()) { AutoFlush = true };
+            var input = new StreamReader(Console.OpenStandardInput());
+            output.Write("\nrangefinder:" + Write(maker.Introduce()) + "\n");
+            for (string line; (line = input.ReadLine()) != null;)
+            {
+                var shift = new Shift(Read(line));
+                while (!shift.IsOver)
+                    shift.MakeRow(maker);
+                output.Write("\nrangefinder:" + Write(shift.Answer()) + "\n");
+            }
+            return;
+        }
+        string link = words.FirstOrDefault(word => word.Contains("://")) ?? Environment.GetEnvironmentVariable("RANGEFINDER_LINK");
+        if (link == null)
+            throw new ArgumentException("Give the server's link as an argument, or in RANGEFINDER_LINK.");
+        var connection = new Connection(maker, link, AppDomain.CurrentDomain.FriendlyName, Console.Error.WriteLine);
+        while (!connection.IsClosed)
+            if (connection.HasWork.WaitOne(200))
+                connection.Pump(double.PositiveInfinity);
+        Environment.ExitCode = 1;
+    }
+
+    class Member<Info>
+    {
+        public string Name;
+        public object Target;
+        public Info Reflected;
+    }
+
+    /// <summary>Finds the annotated members, and makes rows with them.</summary>
+    class Maker
+    {
+        const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
+        const string Glyphs = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+        const int MostOutput = 8192;
+
+        readonly List<Member<FieldInfo>> fields, tunables;
+        readonly List<Member<MethodInfo>> metrics;
+        readonly Member<MethodInfo> generator, visualiser;
+
+        public Maker(object[] targets)
+        {
+            var methods = targets.SelectMany(target => target.GetType().GetMethods(Any).Select(method => Of(target, method))).ToList();
+            generator = methods.FirstOrDefault(each => Has<GeneratorAttribute>(each.Reflected) != null);
+            if (generator == null)
+                throw new InvalidOperationException("No method is marked [Generator].");
+            var loose = generator.Reflected.DeclaringType.Assembly.GetTypes().SelectMany(type => type.GetMethods(Any))
+                .Where(method => method.IsStatic && Has<MetricAttribute>(method) != null).Select(method => Of(null, method));
+            visualiser = methods.FirstOrDefault(each => Has<VisualiserAttribute>(each.Reflected) != null);
+            metrics = methods.Where(each => Has<MetricAttribute>(each.Reflected) != null).Concat(loose)
+                .GroupBy(each => each.Name).Select(alike => alike.First()).ToList();
+            fields = targets.Where(target => !(target is Rangefinder))
+                .SelectMany(target => target.GetType().GetFields(Any).Select(field => Of(target, field)))
+                .Where(each => !each.Reflected.IsLiteral && !(each.Reflected.IsStatic && each.Reflected.IsInitOnly)).ToList();
+            tunables = fields.Where(each => Has<TunableAttribute>(each.Reflected) != null).ToList();
+        }
+
+        static Wanted Has<Wanted>(MemberInfo member) where Wanted : Attribute
+        {
+            return (Wanted)Attribute.GetCustomAttribute(member, typeof(Wanted));
+        }
+
+        static Member<Info> Of<Info>(object target, Info member) where Info : MemberInfo
+        {
+            var given = Has<TunableAttribute>(member)?.Name ?? Has<MetricAttribute>(member)?.Name;
+            return new Member<Info> { Name = string.IsNullOrEmpty(given) ? member.Name : given, Target = target, Reflected = member };
+        }
+
+        /// <summary>0.3f is not 0.3, but it is what the author wrote.</summary>
+        static object AsWritten(object value)
+        {
+            return value is float ? double.Parse(((float)value).ToString("R", CultureInfo.InvariantCulture), CultureInfo.InvariantCulture) : value;
+        }
+
+        static Json Describe(Member<FieldInfo> tunable)
+        {
+            var marks = Has<TunableAttribute>(tunable.Reflected);
+            var type = tunable.Reflected.FieldType;
+            var value = tunable.Reflected.GetValue(tunable.Target);
+            bool isReal = type == typeof(float) || type == typeof(double) || type == typeof(decimal);
+            return new Json {
+                { "name", tunable.Name }, { "held", marks.Held }, { "min", AsWritten(marks.MinValue) }, { "max", AsWritten(marks.MaxValue) },
+                { "type", type.IsEnum ? "choice" : type == typeof(bool) ? "bool" : isReal ? "float" : "int" },
+                { "default", type.IsEnum ? value.ToString() : AsWritten(value) }, { "choices", type.IsEnum ? Enum.GetNames(type) : null },
+            };
+        }
+
+        /// <summary>It changes with the code, and with any value that is set in an inspector.</summary>
+        public string Fingerprint()
+        {
+            var plain = fields.Where(each => each.Reflected.IsPublic || each.Reflected.GetCustomAttributes(false).Length > 0)
+                .Select(each => each.Reflected.GetValue(each.Target)).Where(value => value is IConvertible).Select(Write);
+            uint hash = string.Join(",", plain.ToArray()).Aggregate(2166136261, (sum, letter) => unchecked((sum ^ letter) * 16777619));
+            return generator.Reflected.Module.ModuleVersionId + "-" + hash;
+        }
+
+        public Json Introduce()
+        {
+            Json row = null;
+            for (int seed = 1; seed <= 3 && (row == null || row.ContainsKey("error")); seed++)
+                row = MakeRow(seed, new Json(), null, false);
+            var rows = row.ContainsKey("rows") ? (string[])row["rows"] : null;
+            var description = new Json {
+                { "content", rows != null ? "grid" : "other" }, { "parameters", tunables.Select(Describe) },
+                { "metrics", metrics.Select(each => new Json { { "name", each.Name } }) },
+                { "stages", Has<StagesAttribute>(generator.Reflected)?.Names },
+                { "example", new[] { string.Concat(string.Concat(rows ?? new[] { "." }).Distinct().OrderBy(glyph => glyph)) } },
+            };
+            return new Json { { "description", description }, { "fingerprint", Fingerprint() } };
+        }
+
+        /// <summary>Rows of text, or a [x, y] array of bools, characters, enums or small integers.</summary>
+        static string[] RowsOf(object content)
+        {
+            var texts = content as IEnumerable<string>;
+            if (texts != null)
+                return texts.Select(text => text.Length).Distinct().Count() == 1 ? texts.ToArray() : null;
+            var cells = content as Array;
+            var type = cells?.GetType().GetElementType();
+            if (cells == null || cells.Rank != 2 || !(type.IsEnum || type.IsPrimitive) || type == typeof(float) || type == typeof(double))
+                return null;
+            Func<object, char> glyph = cell => cell is char ? (char)cell : Glyphs.ElementAtOrDefault(Convert.ToInt32(cell));
+            var rows = Enumerable.Range(0, cells.GetLength(1))
+                .Select(y => new string(Enumerable.Range(0, cells.GetLength(0)).Select(x => glyph(cells.GetValue(x, y))).ToArray())).ToArray();
+            return rows.Any(row => row.IndexOf('\0') >= 0) ? null : rows;
+        }
+
+        static Json PictureOf(object value)
+        {
+            var rows = RowsOf(value);
+            return value as Json ?? PictureOfEngineValue(value) ?? (rows != null
+                ? new Json { { "kind", "grid" }, { "rows", rows } } : new Json { { "kind", "text" }, { "text", Convert.ToString(value) } });
+        }
+
+        object Generate(int seed, Json settings)
+        {
+            foreach (var each in tunables.Where(each => settings.ContainsKey(each.Name)))
+            {
+                var type = each.Reflected.FieldType;
+                var value = settings[each.Name];
+                each.Reflected.SetValue(each.Target, type.IsEnum ? Enum.Parse(type, (string)value) : Convert.ChangeType(value, type));
+            }
+            var random = new Random(seed);
+            foreach (var each in fields.Where(each => each.Reflected.FieldType == typeof(Random)))
+                each.Reflected.SetValue(each.Target, random);
+            var arguments = generator.Reflected.GetParameters().Select(each => each.ParameterType == typeof(Random) ? (object)random : seed);
+            try
+            {
+                var content = generator.Reflected.Invoke(generator.Target, arguments.ToArray());
+                if (content == null || wantedStage != null)
+                    throw new InvalidOperationException(generator.Name + (content == null ? " returned null" : " never reached the stage " + wantedStage));
+                return content;
+            }
+            catch (TargetInvocationException thrown) when (thrown.InnerException is StageReached)
+            {
+                return ((StageReached)thrown.InnerException).Content;
+            }
+        }
+
+        static string Explain(Exception thrown)
+        {
+            var problem = thrown is TargetInvocationException ? thrown.InnerException : thrown;
+            var frame = new StackTrace(problem, true).GetFrames()?.FirstOrDefault(each => each.GetFileLineNumber() > 0);
+            var place = frame == null ? "" : Path.GetFileName(frame.GetFileName()) + ":" + frame.GetFileLineNumber() + ": ";
+            return place + problem.GetType().Name + ": " + problem.Message;
+        }
+
+        class Output : StringWriter
+        {
+            public override void Write(char letter) { if (GetStringBuilder().Length < MostOutput) base.Write(letter); }
+            public override void Write(string text) { if (GetStringBuilder().Length < MostOutput) base.Write(text); }
+            public override void Write(char[] text, int start, int count) { Write(new string(text, start, count)); }
+        }
+
+        /// <summary>Every field, and the engine's random source, is put back afterwards.</summary>
+        public Json MakeRow(int seed, Json settings, string stage, bool wantsPicture)
+        {
+            var before = fields.Select(each => each.Reflected.GetValue(each.Target)).ToArray();
+            var restoreEngine = SeedEngine(seed);
+            TextWriter console = Console.Out, output = new Output();
+            var row = new Json();
+            Console.SetOut(output);
+            wantedStage = stage;
+            try
+            {
+                var content = Generate(seed, settings);
+                row["rows"] = RowsOf(content);
+                row["metrics"] = metrics.ToDictionary(each => each.Name,
+                    each => (object)Convert.ToDouble(each.Reflected.Invoke(each.Target, new[] { content }) ?? double.NaN));
+                if (wantsPicture && (visualiser != null || row["rows"] == null))
+                    row["picture"] = PictureOf(visualiser != null ? visualiser.Reflected.Invoke(visualiser.Target, new[] { content }) : content);
+            }
+            catch (Exception thrown)
+            {
+                row = new Json { { "error", Explain(thrown) } };
+            }
+            wantedStage = null;
+            Console.SetOut(console);
+            restoreEngine();
+            for (int i = 0; i < fields.Count; i++)
+                fields[i].Reflected.SetValue(fields[i].Target, before[i]);
+            row["output"] = output.ToString();
+            return row;
+        }
+    }
+
+    /// <summary>One piece of work from the server, made a row at a time.</summary>
+    class Shift
+    {
+        readonly Json work;
+        readonly List<Json> rows = new List<Json>();
+        readonly Stopwatch sinceArrival = Stopwatch.StartNew();
+
+        public Shift(Json work) { this.work = work; }
+
+        List<object> Wanted { get { return (List<object>)work["rows"]; } }
+
+        public bool IsOver
+        {
+            get { return rows.Count == Wanted.Count || (rows.Count > 0 && sinceArrival.Elapsed.TotalSeconds > (double)work["shift"]); }
+        }
+
+        public void MakeRow(Maker maker)
+        {
+            var wanted = (Json)Wanted[rows.Count];
+            rows.Add(maker.MakeRow((int)(double)wanted["seed"], (Json)wanted["settings"], (string)work["stage"], rows.Count < (double)work["pictures"]));
+        }
+
+        public Json Answer()
+        {
+            return new Json { { "ticket", work["ticket"] }, { "rows", rows }, { "seconds", sinceArrival.Elapsed.TotalSeconds } };
+        }
+    }
+
+    /// <summary>Talks to the server on a thread of its own. Rows are made only in Pump, on the caller's thread.</summary>
+    class Connection
+    {
+        public readonly AutoResetEvent HasWork = new AutoResetEvent(false);
+        public volatile bool IsClosed;
+
+        readonly AutoResetEvent hasAnswer = new AutoResetEvent(false);
+        readonly Maker maker;
+        readonly string address, token, name;
+        readonly Action<object> log;
+        volatile Json hello;
+        volatile Shift shift;
+
+        public Connection(Maker maker, string link, string name, Action<object> log)
+        {
+            var parts = link.Trim().Split(new[] { "#token=" }, StringSplitOptions.None);
+            this.maker = maker;
+            this.name = name;
+            this.log = log;
+            address = parts[0].TrimEnd('/') + "/api/programs/" + Uri.EscapeDataString(name);
+            token = parts.Length > 1 ? Uri.UnescapeDataString(parts[1]) : Environment.GetEnvironmentVariable("RANGEFINDER_TOKEN");
+            hello = Read(Write(maker.Introduce()));
+            new Thread(KeepConnected) { IsBackground = true }.Start();
+        }
+
+        public void Pump(double seconds)
+        {
+            var present = shift;
+            // A value changed in an inspector makes it another generator, which must not finish the old one's run.
+            if (maker.Fingerprint() != (string)hello["fingerprint"])
+                hello = Read(Write(maker.Introduce()));
+            else if (present == null)
+                return;
+            else
+                for (var clock = Stopwatch.StartNew(); !present.IsOver; present.MakeRow(maker))
+                    if (clock.Elapsed.TotalSeconds > seconds)
+                        return;
+            shift = null;
+            hasAnswer.Set();
+        }
+
+        public void Close()
+        {
+            IsClosed = true;
+            hasAnswer.Set();
+        }
+
+        Json Call(string method, string ending, Json body)
+        {
+            var request = (HttpWebRequest)WebRequest.Create(address + ending);
+            request.Method = method;
+            request.ServicePoint.Expect100Continue = request.ServicePoint.UseNagleAlgorithm = false;
+            request.Headers["Authorization"] = "Bearer " + token;
+            using (var writer = new StreamWriter(request.GetRequestStream()))
+                writer.Write(Write(body));
+            using (var reader = new StreamReader(request.GetResponse().GetResponseStream()))
+                return Read(reader.ReadToEnd());
+        }
+
+        void Serve()
+        {
+            var introduced = hello;
+            var program = Call("PUT", "", introduced)["program"];
+            log("Connected. " + name + " is in Rangefinder's library for as long as this runs.");
+            for (var answer = new Json(); !IsClosed && introduced == hello;)
+            {
+                answer["program"] = program;
+                var work = Call("POST", "/work", answer);
+                var present = work.ContainsKey("ticket") && introduced == hello ? new Shift(work) : null;
+                shift = present;
+                HasWork.Set();
+                while (shift != null && !IsClosed)
+                    hasAnswer.WaitOne();
+                answer = present != null ? present.Answer() : new Json();
+            }
+        }
+
+        void KeepConnected()
+        {
+            for (string lastComplaint = null; !IsClosed;)
+                try
+                {
+                    Serve();
+                }
+                catch (Exception problem) when (problem is WebException || problem is IOException)
+                {
+                    var response = (problem as WebException)?.Response as HttpWebResponse;
+                    int status = response == null ? 500 : (int)response.StatusCode;
+                    IsClosed |= status < 500 && status != 404;
+                    var complaint = IsClosed && response != null
+                        ? "Rangefinder refused: " + new StreamReader(response.GetResponseStream()).ReadToEnd()
+                        : "Cannot reach Rangefinder (" + problem.Message + "). Still trying.";
+                    if (complaint != lastComplaint)
+                        log(lastComplaint = complaint);
+                    response?.Close();
+                    Thread.Sleep(1000);
+                }
+        }
+    }
+
+    // JSON, since no one library for it is in Mono, .NET and Unity alike.
+
+    static string Write(object value)
+    {
+        if (value == null || value is bool)
+            return value == null ? "null" : (bool)value ? "true" : "false";
+        if (value is string || value is char || value is Enum)
+            return "\"" + Regex.Replace(value.ToString(), "[\\x00-\\x1f\"\\\\]", found => "\\u" + Math.Max(1, (int)found.Value[0]).ToString("x4")) + "\"";
+        if (value is Json)
+            return "{" + string.Join(",", ((Json)value).Select(pair => Write(pair.Key) + ":" + Write(pair.Value)).ToArray()) + "}";
+        if (value is IEnumerable)
+            return "[" + string.Join(",", ((IEnumerable)value).Cast<object>().Select(Write).ToArray()) + "]";
+        double number = Convert.ToDouble(value);
+        return double.IsNaN(number) || double.IsInfinity(number) ? "null" : number.ToString("G17", CultureInfo.InvariantCulture);
+    }
+
+    static Json Read(string text)
+    {
+        var tokens = Regex.Matches(text, "\"(?:[^\"\\\\]|\\\\.)*\"|[{}\\[\\]]|[^\\s{}\\[\\],:\"]+").Cast<Match>().Select(found => found.Value);
+        return (Json)ReadValue(new Queue<string>(tokens));
+    }
+
+    static object ReadValue(Queue<string> tokens)
+    {
+        string token = tokens.Dequeue();
+        if (token != "{" && token != "[")
+            return token[0] == '"' ? Regex.Unescape(token.Substring(1, token.Length - 2))
+                : token == "null" ? null
+                : char.IsLetter(token[0]) ? (object)(token == "true") : double.Parse(token, CultureInfo.InvariantCulture);
+        var items = new List<object>();
+        while (tokens.Peek() != "}" && tokens.Peek() != "]")
+            items.Add(ReadValue(tokens));
+        return tokens.Dequeue() == "]" ? (object)items
+            : Enumerable.Range(0, items.Count / 2).ToDictionary(pair => (string)items[2 * pair], pair => items[2 * pair + 1]);
+    }
+}

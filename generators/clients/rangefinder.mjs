@@ -1,0 +1,209 @@
+// Connects a generator written in JavaScript to Rangefinder. It needs Node 18 and nothing else.
+//
+//   import { run } from "./rangefinder.mjs";
+//
+//   run({
+//     parameters: { wall_chance: { default: 0.3, min: 0, max: 0.6 } },
+//     generate: ({ wall_chance }) =>
+//       Array.from({ length: 40 }, () => Array.from({ length: 40 }, () => Math.random() < wall_chance)),
+//     metrics: { corner_is_wall: (level) => level[0][0] },
+//   });
+//
+// Then `rangefinder era mine.mjs`, or `node mine.mjs LINK` with a server's link.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { format } from "node:util";
+
+const MOST_OUTPUT = 8192;
+const RETRY_MILLISECONDS = 1000;
+const GLYPHS = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+class StageReached {
+  constructor(content) {
+    this.content = content;
+  }
+}
+
+/** A counter through a 32-bit mixer, which starts well from any seed. */
+function seededRandom(seed) {
+  const mix = (bits) => {
+    bits = Math.imul(bits ^ (bits >>> 16), 0x21f0aaad);
+    bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
+    return (bits ^ (bits >>> 15)) >>> 0;
+  };
+  const key = mix(seed + 1);
+  let count = 0;
+  return () => mix(mix(++count ^ key) + key) / 2 ** 32;
+}
+
+function describeParameter([name, { default: initial, min, max, choices, held, integer }]) {
+  if (typeof initial === "boolean") return { name, type: "bool", default: initial };
+  if (choices) return { name, type: "choice", default: initial, choices };
+  // JavaScript cannot tell 1 from 1.0, so a range of 0 to 1 is taken as real.
+  const isWhole = integer ?? ([initial, min, max].every(Number.isInteger) && max - min > 1);
+  return { name, type: isWhole ? "int" : "float", default: initial, min, max, held };
+}
+
+/** A grid is a list of equal rows: of text, or of cells that are characters, booleans or small integers. */
+function rowsOf(content, isKnownGrid) {
+  if (!Array.isArray(content) || content.length === 0) return undefined;
+  const glyphOf = (cell) => (typeof cell === "string" ? [...cell].length === 1 && cell : GLYPHS[Number(cell)]);
+  const rows = content.map((row) => (typeof row === "string" ? row : row?.length && Array.from(row, glyphOf)));
+  if (!rows.every((row) => row && (typeof row === "string" || row.every(Boolean)))) return undefined;
+  const texts = rows.map((row) => (typeof row === "string" ? row : row.join("")));
+  return isKnownGrid || texts.every((text) => [...text].length === [...texts[0]].length) ? texts : undefined;
+}
+
+function pictureOf(value) {
+  if (value?.kind) return value;
+  if (value?.data && value.width) {
+    const { width, height, data } = value;
+    return { kind: "image", width, height, pixels: Buffer.from(data).toString("base64") };
+  }
+  const rows = rowsOf(value);
+  return rows ? { kind: "grid", rows } : { kind: "text", text: format("%s", value).slice(0, MOST_OUTPUT) };
+}
+
+function measure(name, metric, content) {
+  const value = (metric.measure ?? metric)(content) ?? NaN;
+  if (typeof value !== "number" && typeof value !== "boolean")
+    throw new TypeError(`the metric ${name} returned a ${typeof value}, not a number`);
+  return Number(value);
+}
+
+function explain(problem) {
+  const frames = problem?.stack?.split("\n").filter((line) => /^\s+at /.test(line)) ?? [];
+  const own = frames.find(
+    (line) => !line.includes(import.meta.url) && !line.includes("node:") && /:\d+:\d+/.test(line),
+  );
+  const place = own?.match(/([^/\\]+:\d+):\d+\)?$/)?.[1];
+  return `${place ? `${place}: ` : ""}${problem}`;
+}
+
+async function generate(generator, { seed, settings }, wantedStage) {
+  const stage = (name, content) => {
+    if (name === wantedStage) throw new StageReached(content);
+  };
+  try {
+    const content = await generator.generate(settings, { seed, stage });
+    if (wantedStage) throw new Error(`generate ended without reaching the stage "${wantedStage}"`);
+    if (content === undefined || content === null) throw new Error(`generate returned ${content}`);
+    return content;
+  } catch (thrown) {
+    if (thrown instanceof StageReached) return thrown.content;
+    throw thrown;
+  }
+}
+
+async function makeRow(generator, wanted, { stage, wantsPicture }) {
+  const [{ random }, { log }] = [Math, console];
+  const row = { output: "" };
+  Math.random = seededRandom(wanted.seed);
+  console.log = (...parts) => row.output.length < MOST_OUTPUT && (row.output += `${format(...parts)}\n`);
+  try {
+    const content = await generate(generator, wanted, stage);
+    const metrics = Object.entries(generator.metrics ?? {});
+    row.rows = generator.content === "other" ? undefined : rowsOf(content, generator.content === "grid");
+    row.metrics = Object.fromEntries(metrics.map(([name, metric]) => [name, measure(name, metric, content)]));
+    if (wantsPicture && (generator.visualise || !row.rows))
+      row.picture = pictureOf(generator.visualise?.(content) ?? content);
+  } catch (problem) {
+    row.error = explain(problem);
+  }
+  [Math.random, console.log] = [random, log];
+  return row;
+}
+
+async function workOn(generator, { ticket, rows: wanted, pictures, stage, shift }) {
+  const began = performance.now();
+  const seconds = () => (performance.now() - began) / 1000;
+  const rows = [];
+  do rows.push(await makeRow(generator, wanted[rows.length], { stage, wantsPicture: rows.length < pictures }));
+  while (rows.length < wanted.length && seconds() < shift);
+  return { ticket, rows, seconds: seconds() };
+}
+
+/** The scripts beside the main one stand for the generator's code. */
+function fingerprint(generator) {
+  const folder = dirname(process.argv[1]);
+  const hash = createHash("sha256").update(String(generator.generate));
+  for (const name of readdirSync(folder).sort())
+    if (/\.[cm]?[jt]s$/.test(name)) hash.update(readFileSync(join(folder, name)));
+  return hash.digest("hex");
+}
+
+/** What the generator makes is learned from its first sample that works. */
+async function introduce(generator) {
+  const parameters = Object.entries(generator.parameters ?? {}).map(describeParameter);
+  const metrics = Object.entries(generator.metrics ?? {}).map(([name, { help, min, max }]) => ({
+    name,
+    help,
+    min,
+    max,
+  }));
+  const settings = Object.fromEntries(parameters.map((each) => [each.name, each.default]));
+  let row = { error: true };
+  for (let seed = 1; seed <= 3 && row.error; seed++) row = await makeRow(generator, { seed, settings }, {});
+  generator.content ??= row.rows || (row.error && metrics.length === 0) ? "grid" : "other";
+  const example = [[...new Set(row.rows?.join("") ?? ".")].sort().join("")];
+  const { content, tiles, stages } = generator;
+  return { description: { content, parameters, metrics, tiles, stages, example }, fingerprint: fingerprint(generator) };
+}
+
+async function servePipe(generator, hello) {
+  const send = (message) => process.stdout.write(`\nrangefinder:${JSON.stringify(message)}\n`);
+  send(hello);
+  for await (const line of createInterface({ input: process.stdin })) send(await workOn(generator, JSON.parse(line)));
+}
+
+async function serveLink(generator, hello, link) {
+  const name = generator.name ?? basename(process.argv[1]);
+  const [base, inLink] = link.split("#token=");
+  const headers = { Authorization: `Bearer ${inLink ? decodeURIComponent(inLink) : process.env.RANGEFINDER_TOKEN}` };
+  const call = async (method, ending, body) => {
+    const address = `${base.replace(/\/$/, "")}/api/programs/${encodeURIComponent(name)}${ending}`;
+    const response = await fetch(address, { method, headers, body: JSON.stringify(body) });
+    if (response.ok) return response.json();
+    if (response.status >= 500 || (response.status === 404 && ending))
+      throw new Error(`it answered ${response.status}`);
+    console.error(`Rangefinder refused: ${await response.text()}`);
+    process.exit(1);
+  };
+  for (let hasComplained = false; ; await sleep(RETRY_MILLISECONDS)) {
+    try {
+      const { program } = await call("PUT", "", hello);
+      console.error(`Connected. ${name} is in Rangefinder's library for as long as this runs.`);
+      hasComplained = false;
+      for (let work = {}; ;)
+        work = await call("POST", "/work", { program, ...(work.ticket && (await workOn(generator, work))) });
+    } catch (problem) {
+      if (!hasComplained) console.error(`Cannot reach Rangefinder (${problem.message}). Still trying.`);
+      hasComplained = true;
+    }
+  }
+}
+
+/**
+ * Makes samples until it is stopped. Math.random is seeded for each.
+ *
+ * @param {object} generator
+ * @param {(settings: object, sample: {seed: number, stage: (name: string, content: any) => void}) => any} generator.generate
+ * @param {Record<string, {default: any, min?: number, max?: number, choices?: string[], held?: boolean, integer?: boolean}>} [generator.parameters]
+ * @param {Record<string, Function | {measure: Function, help?: string, min?: number, max?: number}>} [generator.metrics]
+ * @param {(content: any) => any} [generator.visualise] gives rows, text, {width, height, data} or a picture
+ * @param {{glyph: string, name?: string, solid?: boolean, colour?: string}[]} [generator.tiles]
+ * @param {string[]} [generator.stages]
+ * @param {string} [link] the server's; by default the first argument, or RANGEFINDER_LINK
+ */
+export async function run(
+  generator,
+  link = process.argv.slice(2).find((word) => word.includes("://")) ?? process.env.RANGEFINDER_LINK,
+) {
+  if (process.env.RANGEFINDER_PIPE) return servePipe(generator, await introduce(generator));
+  if (!link)
+    throw new Error(`Give the server's link: node ${basename(process.argv[1])} 'http://127.0.0.1:7411/#token=...'`);
+  return serveLink(generator, await introduce(generator), link);
+}

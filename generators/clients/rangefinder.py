@@ -1,0 +1,301 @@
+"""Connects a generator written in Python to Rangefinder. It needs Python 3.8 and nothing else.
+
+    import random
+    import rangefinder as rf
+
+    @rf.generator(wall_chance=(0.0, 0.6))
+    def scatter(wall_chance=0.3):
+        return [[random.random() < wall_chance for x in range(40)] for y in range(40)]
+
+    @rf.metric
+    def corner_is_wall(level):
+        return level[0][0]
+
+    rf.run()
+
+Then `rangefinder era mine.py`, or `python3 mine.py LINK` with a server's link.
+"""
+from __future__ import annotations
+
+import base64
+import contextlib
+import hashlib
+import http.client
+import inspect
+import io
+import json
+import math
+import os
+import random
+import signal
+import sys
+import threading
+import time
+import traceback
+import urllib.parse
+from typing import Any, Callable, Dict, Iterator, TypeVar
+
+Json = Dict[str, Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_MOST_OUTPUT = 8192
+_RETRY_SECONDS = 1.0
+_GLYPHS = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+_functions: dict[str, Callable[..., Any]] = {}
+_metrics: dict[str, Callable[[Any], Any]] = {}
+_description: Json = {"parameters": [], "metrics": [], "tiles": [], "stages": []}
+_wanted_stage: str | None = None
+
+
+class _StageReached(BaseException):
+    pass
+
+
+class _TimedOut(BaseException):
+    pass
+
+
+def _describe_parameter(name: str, limits: Any, default: Any) -> Json:
+    if isinstance(default, bool):
+        return {"name": name, "type": "bool", "default": default}
+    if isinstance(default, str):
+        return {"name": name, "type": "choice", "default": default, "choices": list(limits)}
+    low, high = limits[:2]
+    kind = "int" if all(isinstance(number, int) for number in (default, low, high)) else "float"
+    return {"name": name, "type": kind, "default": default, "min": low, "max": high, "held": "held" in limits}
+
+
+def generator(function: Any = None, /, **parameters: Any) -> Any:
+    """Marks the generator. Each keyword names one of its arguments, whose default is the parameter's:
+    `size=(8, 64)`, `size=(8, 64, "held")`, `mirrored=bool` or `style=["calm", "wild"]`.
+
+    `random` and `numpy.random` are seeded for each sample, and an argument named `seed` is given the seed.
+    """
+    def mark(marked: Function) -> Function:
+        arguments = inspect.signature(marked).parameters
+        for name, limits in parameters.items():
+            if name not in arguments or arguments[name].default is inspect.Parameter.empty:
+                raise TypeError(f"{marked.__name__} needs an argument {name} with a default")
+            _description["parameters"].append(_describe_parameter(name, limits, arguments[name].default))
+        _functions["generator"] = marked
+        return marked
+    return mark(function) if function else mark
+
+
+def metric(function: Any = None, /, *, low: float | None = None, high: float | None = None) -> Any:
+    """Marks a function from the content to a number. None or NaN means undefined. Its docstring defines it."""
+    def mark(marked: Function) -> Function:
+        definition = inspect.getdoc(marked) or ""
+        _description["metrics"].append({"name": marked.__name__, "help": definition, "min": low, "max": high})
+        _metrics[marked.__name__] = marked
+        return marked
+    return mark(function) if function else mark
+
+
+def visualiser(function: Function) -> Function:
+    """Marks a function from the content to rows, text, a Pillow image, or a picture as the protocol has them."""
+    _functions["visualiser"] = function
+    return function
+
+
+def tile(glyph: str, name: str = "", solid: bool = False, colour: str | None = None) -> None:
+    _description["tiles"].append({"glyph": glyph, "name": name, "solid": solid, "colour": colour})
+
+
+def stages(*names: str) -> None:
+    _description["stages"] = list(names)
+
+
+def stage(name: str, content: Any) -> None:
+    """Says that a stage has ended. When someone is looking at that stage, the sample ends here."""
+    if name == _wanted_stage:
+        raise _StageReached(content)
+
+
+def _rows_of(content: Any) -> list[str] | None:
+    """A grid is a list of equal rows: of text, or of cells that are characters, booleans or small integers."""
+    rows = content.tolist() if hasattr(content, "tolist") else content
+    if not isinstance(rows, (list, tuple)) or not rows or not all(isinstance(row, (str, list, tuple)) for row in rows):
+        return None
+    try:
+        texts = [row if isinstance(row, str) else
+                 "".join([_GLYPHS[cell if cell >= 0 else len(_GLYPHS)] if isinstance(cell, int) else cell
+                          for cell in row])
+                 for row in rows]
+    except (IndexError, TypeError):
+        return None
+    is_grid = all(len(text) == len(row) for text, row in zip(texts, rows))
+    return texts if is_grid and (_description.get("content") == "grid" or len(set(map(len, texts))) == 1) else None
+
+
+def _picture_of(value: Any) -> Json:
+    if isinstance(value, dict) and "kind" in value:
+        return value
+    if hasattr(value, "convert") and hasattr(value, "tobytes"):
+        pixels = base64.b64encode(value.convert("RGBA").tobytes()).decode()
+        return {"kind": "image", "width": value.width, "height": value.height, "pixels": pixels}
+    rows = _rows_of(value)
+    return {"kind": "grid", "rows": rows} if rows else {"kind": "text", "text": str(value)[:_MOST_OUTPUT]}
+
+
+def _place_of(function: Callable[..., Any]) -> str:
+    code = inspect.unwrap(function).__code__
+    return f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}"
+
+
+def _generate(seed: int, settings: Json) -> Any:
+    function = _functions["generator"]
+    random.seed(seed)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(seed)
+    try:
+        content = function(**settings, **({"seed": seed} if _description["takes_seed"] else {}))
+    except _StageReached as reached:
+        return reached.args[0]
+    if _wanted_stage or content is None:
+        ending = f'without reaching the stage "{_wanted_stage}"' if _wanted_stage else "by returning None"
+        raise ValueError(f"{_place_of(function)}: {function.__name__} ended {ending}")
+    return content
+
+
+def _measure(function: Callable[[Any], Any], content: Any) -> float | None:
+    value = function(content)
+    if value is not None and not hasattr(value, "__float__"):
+        raise TypeError(f"{_place_of(function)}: this metric returned a {type(value).__name__}, not a number")
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+class _Output(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[:max(0, _MOST_OUTPUT - self.tell())])
+        return len(text)
+
+
+def _raise_timeout(*_: Any) -> None:
+    raise _TimedOut()
+
+
+@contextlib.contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    is_possible = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+    if is_possible:
+        signal.signal(signal.SIGALRM, _raise_timeout)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        if is_possible:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _explain(problem: BaseException, timeout: float) -> Json:
+    frames = [frame for frame in traceback.extract_tb(problem.__traceback__) if frame.filename != __file__]
+    own = [frame for frame in frames if not frame.filename.startswith((sys.prefix, sys.base_prefix))] or frames
+    place = f"{os.path.basename(own[-1].filename)}:{own[-1].lineno}: " if own else ""
+    if isinstance(problem, _TimedOut):
+        return {"error": f"{place}timed out after {timeout:g} s", "timed_out": True}
+    return {"error": f"{place}{type(problem).__name__}: {problem}" if own else str(problem)}
+
+
+def _make_row(seed: int, settings: Json, wants_picture: bool, timeout: float) -> Json:
+    output = _Output()
+    try:
+        with contextlib.redirect_stdout(output), _time_limit(timeout):
+            content = _generate(seed, settings)
+            row: Json = {"rows": _rows_of(content)} if _description.get("content") != "other" else {}
+            row["metrics"] = {name: _measure(function, content) for name, function in _metrics.items()}
+            if wants_picture and ("visualiser" in _functions or not row.get("rows")):
+                row["picture"] = _picture_of(_functions.get("visualiser", lambda same: same)(content))
+    except (Exception, _TimedOut) as problem:
+        row = _explain(problem, timeout)
+    return {**row, "output": output.getvalue()} if output.tell() else row
+
+
+def _work_on(work: Json) -> Json:
+    global _wanted_stage
+    _wanted_stage = work["stage"]
+    floats = {each["name"] for each in _description["parameters"] if each["type"] == "float"}
+    began = time.perf_counter()
+    rows: list[Json] = []
+    for wanted in work["rows"]:
+        settings = {name: float(value) if name in floats else value for name, value in wanted["settings"].items()}
+        rows.append(_make_row(wanted["seed"], settings, len(rows) < work["pictures"], work["timeout"]))
+        if time.perf_counter() - began > work["shift"]:
+            break
+    return {"ticket": work["ticket"], "rows": rows, "seconds": time.perf_counter() - began}
+
+
+def _introduce() -> Json:
+    """What the generator makes is learned from its first sample that works."""
+    if "generator" not in _functions:
+        sys.exit("Mark a function with @rangefinder.generator before calling run().")
+    _description["takes_seed"] = "seed" in inspect.signature(_functions["generator"]).parameters
+    for seed in range(1, 4):
+        row = _make_row(seed, {}, False, 30)
+        if "error" not in row or row.get("timed_out"):
+            break
+    _description["content"] = "grid" if row.get("rows") or ("error" in row and not _metrics) else "other"
+    example = ["".join(sorted(set("".join(row.get("rows") or "."))))]
+
+    folder = os.path.dirname(os.path.abspath(inspect.getfile(inspect.unwrap(_functions["generator"]))))
+    code = hashlib.sha256()
+    for path in sorted({str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}):
+        if os.path.isfile(path) and os.path.abspath(path).startswith(folder) and "site-packages" not in path:
+            with open(path, "rb") as file:
+                code.update(file.read())
+    for function in (*_functions.values(), *_metrics.values()):
+        with contextlib.suppress(OSError):
+            code.update(inspect.getsource(function).encode())
+    return {"description": {**_description, "example": example}, "fingerprint": code.hexdigest()}
+
+
+def _serve_pipe(hello: Json) -> None:
+    print(f"\nrangefinder:{json.dumps(hello)}", flush=True)
+    for line in sys.stdin:
+        print(f"\nrangefinder:{json.dumps(_work_on(json.loads(line)))}", flush=True)
+
+
+def _serve_link(hello: Json, link: str, name: str) -> None:
+    address = urllib.parse.urlsplit(link)
+    token = urllib.parse.unquote(address.fragment.partition("token=")[2]) or os.environ.get("RANGEFINDER_TOKEN", "")
+    kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
+    connection = kind(address.netloc, timeout=60)
+    path = f"{address.path.rstrip('/')}/api/programs/{urllib.parse.quote(name, safe='')}"
+
+    def call(method: str, ending: str, body: Json) -> Json:
+        connection.request(method, path + ending, json.dumps(body).encode(), {"Authorization": f"Bearer {token}"})
+        response = connection.getresponse()
+        text = response.read()
+        if response.status >= 500 or (response.status == 404 and ending):
+            raise ConnectionError(f"it answered {response.status}")
+        if response.status != 200:
+            sys.exit(f"Rangefinder refused: {text.decode(errors='replace')}")
+        return dict(json.loads(text))
+
+    has_complained = False
+    while True:
+        try:
+            program = {"program": call("PUT", "", hello)["program"]}
+            print(f"Connected. {name} is in Rangefinder's library for as long as this runs.", file=sys.stderr)
+            has_complained = False
+            work: Json = {}
+            while True:
+                work = call("POST", "/work", {**program, **(_work_on(work) if work else {})})
+        except (OSError, http.client.HTTPException) as problem:
+            if not has_complained:
+                print(f"Cannot reach Rangefinder ({problem}). Still trying.", file=sys.stderr)
+            has_complained = True
+            connection.close()
+            time.sleep(_RETRY_SECONDS)
+
+
+def run(link: str | None = None, name: str | None = None) -> None:
+    """Makes samples until it is stopped. The link defaults to the first argument, or to RANGEFINDER_LINK."""
+    if os.environ.get("RANGEFINDER_PIPE"):
+        return _serve_pipe(_introduce())
+    link = link or next((word for word in sys.argv[1:] if "://" in word), os.environ.get("RANGEFINDER_LINK"))
+    if not link:
+        sys.exit(f"Give the server's link: python3 {sys.argv[0]} 'http://127.0.0.1:7411/#token=...'")
+    with contextlib.suppress(KeyboardInterrupt):
+        _serve_link(_introduce(), link, name or os.path.basename(sys.argv[0]))

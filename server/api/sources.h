@@ -1,0 +1,6 @@
+#pragma once
+
+#include "api/request.h"
+
+/* Whether the caller may put something in the library under the name in the request's path. */
+bool sources_check_saving(const request *request, GError **error);

@@ -1,0 +1,16 @@
+/* Getting a task done for a source. A task goes to the pool; for a generator that runs elsewhere it goes first to that
+ * program, which makes the rows, and then to the pool, which measures them. */
+#pragma once
+
+#include "workers/hosted.h"
+
+/* Every submitted task must be waited for to its end, or withdrawn. */
+void dispatch_submit(hosted *source, task *task);
+
+/* Gives false, every moment or so, while a program is still making the rows. */
+bool dispatch_wait(hosted *source, task *task);
+
+void dispatch_withdraw(hosted *source, task *task);
+
+/* Submits, and waits to the end. */
+void dispatch_run(hosted *source, task *task);
