@@ -1,12 +1,12 @@
-/* Caverns dug by a drunkard's walk: diggers stagger through solid rock until enough is open. */
+/* Caverns dug by a drunkard's walk: diggers stagger through solid rock and leave floor behind. */
 #include <rangefinder.h>
 
-/* The share of the map to dig out. */
-static double floor_share = 0.4;
-RF_TUNABLE(floor_share, 0.1, 0.7);
+/* How many steps are taken, for each cell of the map. */
+static double effort = 1;
+RF_TUNABLE(effort, 0.1, 4);
 
 /* The chance of going on in the same direction, which turns blobs into corridors. */
-static double momentum = 0.4;
+static double momentum = 0.2;
 RF_TUNABLE(momentum, 0, 0.95);
 
 /* The chance at each step that a new digger starts from the middle. */
@@ -16,9 +16,6 @@ RF_TUNABLE(restart_chance, 0, 0.02);
 static int size = 48;
 RF_HELD(size, 8, 256);
 
-/* A digger that keeps starting again may never reach the edges, so it gets only this many steps for each cell. */
-enum { STEPS_A_CELL = 20 };
-
 static rf_grid *drunkard(rf_sample *sample)
 {
     static const rf_point DIRECTIONS[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
@@ -27,9 +24,7 @@ static rf_grid *drunkard(rf_sample *sample)
     const rf_point middle = {size / 2, size / 2};
     rf_point at = middle;
     int direction = 0;
-    int left_to_dig = (int)(floor_share * (size - 2) * (size - 2));
-    for (int step = 0; left_to_dig > 0 && step < STEPS_A_CELL * size * size; step++) {
-        left_to_dig -= rf_grid_is_solid(map, at.x, at.y);
+    for (int step = 0; step < effort * size * size; step++) {
         rf_grid_set(map, at.x, at.y, RF_FLOOR);
         if (rf_random(sample) >= momentum)
             direction = rf_random_int(sample, 0, 3);

@@ -18,6 +18,13 @@ enum { MOST_UPLOAD_BYTES = 256 << 20, LONGEST_NAME = 120 };
 static json_t *list_sources(request *request, GError **error)
 {
     json_t *saved = versions_list_newest(request_store(request), request->caller.workspace, error);
+    size_t index;
+    json_t *each;
+    json_array_foreach(saved, index, each) {
+        gint64 connections = program_connections(request->caller.workspace, json_get_text(each, "name", ""));
+        if (connections > 0)
+            json_object_set_new(each, "connections", json_integer(connections));
+    }
     return saved ? json_pack("{s:o, s:o}", "bundled", bundled_list(), "saved", saved) : NULL;
 }
 
@@ -34,9 +41,10 @@ static json_t *describe_source(request *request, GError **error)
     if (!source || !trial_run(source, &claim, error))
         return NULL;
     json_t *described = json_copy(source->about->json);
-    json_object_update_new(described, json_pack("{s:s, s:I, s:s, s:o, s:s?}", "name", named->name, "version",
-                                                (json_int_t)named->version, "hash", files->hash.text, "cost",
-                                                json_measure(source->cost), "unrepeatable", source->unrepeatable));
+    json_object_update_new(described,
+                           json_pack("{s:s, s:I, s:s, s:o, s:s?}", "name", named->name, "version",
+                                     (json_int_t)named->version, "hash", files->hash.text, "cost",
+                                     json_measure(source->usual_cost), "unrepeatable", source->unrepeatable));
     if (source->program)
         json_object_set_new(described, "is_running", json_boolean(program_is_running(source->program)));
     return described;

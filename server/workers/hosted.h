@@ -16,6 +16,7 @@ typedef struct hosted {
 
     GMutex lock; /* held while it is opened or tried */
     bool tried;
+    _Atomic double usual_cost;  /* seconds a row at the defaults, as the trial found; 0 without one */
     char *_Atomic unrepeatable; /* after the trial: what differed, or NULL if nothing did */
 } hosted;
 

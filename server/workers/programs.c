@@ -10,6 +10,7 @@ struct program {
     char *shelf; /* the workspace and the name, which all its versions share */
     GQueue orders;
     int polling;
+    gint64 connections;
     bool is_vouched_for;
     gint64 last_seen;
 };
@@ -32,6 +33,13 @@ static GCond changed;
 static GHashTable *programs; /* id -> program */
 static GHashTable *newest;   /* shelf -> program */
 
+static char *shelf_of(gint64 workspace, const char *name)
+{
+    return g_strdup_printf("%ld/%s", workspace, name);
+}
+
+static bool is_running(const program *program);
+
 static program *find_or_add(const json_t *identity)
 {
     if (!programs) {
@@ -43,7 +51,7 @@ static program *find_or_add(const json_t *identity)
     if (!found) {
         found = g_new0(program, 1);
         found->name = g_strdup(json_get_text(identity, "name", ""));
-        found->shelf = g_strdup_printf("%ld/%s", json_get_integer(identity, "workspace", 0), found->name);
+        found->shelf = shelf_of(json_get_integer(identity, "workspace", 0), found->name);
         g_hash_table_insert(programs, g_strdup(id), found);
     }
     return found;
@@ -61,6 +69,7 @@ bundle *program_introduce(gint64 workspace, const char *name, const json_t *hell
 
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     program *introduced = find_or_add(identity);
+    introduced->connections += !is_running(introduced);
     introduced->last_seen = g_get_monotonic_time();
     g_hash_table_insert(newest, introduced->shelf, introduced);
     return bundle_seal(files);
@@ -76,7 +85,7 @@ program *program_of(const bundle *files)
 
 program *program_find(gint64 workspace, const char *name, const char *id)
 {
-    g_autofree char *shelf = g_strdup_printf("%ld/%s", workspace, name);
+    g_autofree char *shelf = shelf_of(workspace, name);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     program *found = programs ? g_hash_table_lookup(programs, id) : NULL;
     return found && g_str_equal(found->shelf, shelf) ? found : NULL;
@@ -86,6 +95,14 @@ void program_vouch_for(program *program)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     program->is_vouched_for = true;
+}
+
+gint64 program_connections(gint64 workspace, const char *name)
+{
+    g_autofree char *shelf = shelf_of(workspace, name);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    const program *found = newest ? g_hash_table_lookup(newest, shelf) : NULL;
+    return found ? found->connections : 0;
 }
 
 const char *program_name(const program *program)

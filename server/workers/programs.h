@@ -27,6 +27,9 @@ program *program_find(gint64 workspace, const char *name, const char *id);
 /* Says that this process keeps copies running, so the program is never taken to be absent. */
 void program_vouch_for(program *program);
 
+/* How many times a program of this name has come back after being away, so that pages know to try again. */
+gint64 program_connections(gint64 workspace, const char *name);
+
 const char *program_name(const program *program);
 bool program_is_running(program *program);
 

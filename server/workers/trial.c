@@ -26,7 +26,9 @@ static table *make_rows(hosted *source, const claim *claim, int first, int last,
         g_propagate_error(error, trial.error);
         return NULL;
     }
-    source->cost = MAX(trial.seconds / (double)rows->rows, 1e-9);
+    /* A busy machine only ever adds time, so the least is the truest. */
+    double cost = MAX(trial.seconds / (double)rows->rows, 1e-9);
+    source->cost = source->usual_cost = source->usual_cost > 0 ? MIN(source->usual_cost, cost) : cost;
     return g_steal_pointer(&made);
 }
 

@@ -1,4 +1,5 @@
 // The places in the top bar, in order. A new page is a folder in pages/ and a line here.
+import { editPage } from "./pages/edit/edit";
 import { explorePage } from "./pages/explore/explore";
 import { libraryPage } from "./pages/library/library";
 import { runsPage } from "./pages/runs/runs";
@@ -9,4 +10,5 @@ export const PAGES: [Page, ...Page[]] = [
   explorePage,
   libraryPage,
   runsPage,
+  editPage,
 ];

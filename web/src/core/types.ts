@@ -39,6 +39,10 @@ export interface Description {
   metrics: Metric[];
   tiles?: Tile[];
   stages?: string[];
+  /** The names of a mix's members. */
+  members?: string[];
+  /** For a generator that runs elsewhere. */
+  is_running?: boolean;
   /** How many rows there are, for a source that is not a generator. */
   rows?: number;
   notes: string[];
@@ -52,6 +56,8 @@ export interface SavedSource {
   version: number;
   hash: string;
   saved: number;
+  /** For a generator that runs elsewhere: how many times it has come back after being away. */
+  connections?: number;
 }
 
 export interface Library {
@@ -175,6 +181,8 @@ export interface Job<Result = unknown> {
   seconds: number;
   rate?: number;
   seconds_left?: number;
+  /** The name of a program that is not running. */
+  waiting_for?: string;
   notes: string[];
   has_tables: boolean;
   error?: string;

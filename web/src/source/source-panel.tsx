@@ -1,25 +1,40 @@
 // The top of the left-hand panel on every page that works on one source: which it is, and its sliders.
 import { RotateCcw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { address, changeView, goTo, type Query } from "../core/address";
+import { address, changeView, goTo, linkTo, type Query } from "../core/address";
 import { countOf } from "../core/format";
-import type { Parameter } from "../core/types";
+import type { Description, Parameter } from "../core/types";
 import { Notice } from "../ui/notice";
+import { ReadingControls } from "./reading-controls";
 import { Sliders } from "./sliders";
 import { SolidTiles } from "./solid-tiles";
 import { SourceSelect } from "./source-picker";
-import { readingToQuery, settingsToQuery, type ChosenSource } from "./use-source";
+import { isCode, readingToQuery, settingsToQuery, type ChosenSource } from "./use-source";
 
 function summaryOf({ reference, library, about }: ChosenSource): string | undefined {
   if (about?.rows) return countOf(about.rows, about.content === "grid" ? "level" : "row");
-  if (about?.version) return `Version ${about.version}`;
+  if (about?.version) return `Version ${about.version}.`;
   return library?.bundled.find(({ name }) => name === (about?.name ?? reference))?.summary;
+}
+
+export function SourceNotes({ about }: { about?: Description }) {
+  const notes = [...(about?.notes ?? []), ...(about?.unrepeatable ? [about.unrepeatable] : [])];
+  return (
+    <>
+      {notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+    </>
+  );
 }
 
 export function SourceHeader({ source }: { source: ChosenSource }) {
   const { reference, about } = source;
+  const isBundled = source.library?.bundled.some(({ name }) => name === reference);
+  const isEditable = isBundled === true || isCode(reference);
   const otherName = reference.startsWith("run:") ? `${about?.name ?? "…"}, as it ran` : reference;
-  const notes = [...(about?.notes ?? []), ...(about?.unrepeatable ? [about.unrepeatable] : [])];
   return (
     <div class="stack source-picker">
       <SourceSelect
@@ -29,12 +44,11 @@ export function SourceHeader({ source }: { source: ChosenSource }) {
         otherName={otherName}
         onChange={(source) => goTo(address.value.page, { source })}
       />
-      <p class="muted">{summaryOf(source)}</p>
-      {notes.map((note) => (
-        <Notice key={note} tone="warning">
-          {note}
-        </Notice>
-      ))}
+      <p class="muted">
+        {summaryOf(source)}{" "}
+        {isEditable && <a href={linkTo("edit", { source: reference })}>{isBundled ? "Read the code" : "Edit"}</a>}
+      </p>
+      <SourceNotes about={about} />
     </div>
   );
 }
@@ -54,6 +68,7 @@ export function SourcePanel({ source, alsoChanges, beside }: SourcePanelProps) {
   return (
     <>
       <SourceHeader source={source} />
+      <ReadingControls source={source} onChange={change} />
       {about?.kind === "levels" && about.tiles && (
         <SolidTiles tiles={about.tiles} onChange={(solid) => change(readingToQuery("solid", solid))} />
       )}

@@ -32,6 +32,11 @@ export function sourcePartOf(query: Query): Query {
   return Object.fromEntries(Object.entries(query).filter(([name]) => isCarried(name)));
 }
 
+/** Whether a saved source of this name is text that the editor knows. */
+export function isCode(name: string): boolean {
+  return /\.(c|lua|mix|lp)$/.test(name);
+}
+
 export function settingsToQuery(settings: Record<string, Setting | undefined>): Query {
   return Object.fromEntries(Object.entries(settings).map(([name, value]) => [SETTING + name, value?.toString()]));
 }
@@ -61,8 +66,10 @@ export function useSource(query: Query): ChosenSource {
   const reading = withPrefix(query, READING);
   const library = useLive<Library>("sources").data;
   const newest = library?.saved.find(({ name }) => name === reference);
+  const script = library?.saved.find(({ name }) => name === reading.with);
+  if (script) reading.with = `${script.name}@${script.version}`;
   const path = `sources/${encodeURIComponent(reference)}?${new URLSearchParams(reading)}`;
-  const described = useRequest<Description>(library && path, undefined, newest?.hash);
+  const described = useRequest<Description>(library && path, undefined, [newest?.hash, newest?.connections]);
   const about = described.isLoading ? undefined : described.data;
   const typed = withPrefix(query, SETTING);
   return {

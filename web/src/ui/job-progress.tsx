@@ -5,6 +5,7 @@ import { attempt } from "./toasts";
 
 function describe(job: Job): string {
   if (job.state === "queued") return "Waiting for its turn";
+  if (job.waiting_for) return `Waiting for ${job.waiting_for} to connect`;
   const count = job.total > job.done ? `${formatCount(job.done)} of ${formatCount(job.total)}` : formatCount(job.done);
   return job.seconds_left === undefined ? count : `${count} · ${formatDuration(Math.max(1, job.seconds_left))} left`;
 }

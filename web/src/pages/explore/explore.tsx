@@ -13,6 +13,7 @@ import type { Bin } from "../../plot/bins";
 import type { Brush } from "../../plot/pointer";
 import { SourcePanel } from "../../source/source-panel";
 import { settingsToQuery, useSource } from "../../source/use-source";
+import { Notice } from "../../ui/notice";
 import { attempt, showToast } from "../../ui/toasts";
 import { RangeCard } from "./range-card";
 import { RunBar } from "./run-bar";
@@ -59,6 +60,7 @@ function Explore() {
   const [opened, setOpened] = useState<Sample>();
   const isRandomised = view.kind === "rera";
   const { job } = ranges.filled;
+  const ranFrom = ranges.run?.sources[0]?.version;
 
   const adopt = (sample: Sample) => {
     changeView(settingsToQuery(sample.parameters));
@@ -82,6 +84,12 @@ function Explore() {
       </aside>
       <section aria-label="Expressive range">
         <Toolbar view={view} about={about} />
+        {ranFrom && about && ranFrom !== about.version && (
+          <Notice tone="warning">
+            This run is of version {ranFrom}, and {about.name} is now at version {about.version}.{" "}
+            <button onClick={() => changeView({ run: undefined })}>Show the new version</button>
+          </Notice>
+        )}
         <RangeCard
           name={about?.name ?? source.reference}
           view={view}

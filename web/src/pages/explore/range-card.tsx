@@ -18,7 +18,7 @@ interface RangeCardProps {
   ranges: Ranges;
   canvas: RefObject<HTMLDivElement>;
   brush?: Brush;
-  onBrush: (brush?: Brush) => void;
+  onBrush?: (brush?: Brush) => void;
   onPick: (bin: Bin) => void;
 }
 
@@ -28,6 +28,7 @@ function describeRows(job: Job, plot: Plot, isStored: boolean): string {
     isUnderWay(job) ? `${formatCount(plot.rows)} of ${countOf(job.total, "sample")}` : countOf(plot.rows, "sample"),
     plot.failed > 0 && `${formatCount(plot.failed)} failed`,
     undefinedRows > 0 && `${formatCount(undefinedRows)} with no value here`,
+    job.waiting_for && `waiting for ${job.waiting_for}`,
     isStored ? (job.state === "cancelled" ? "cancelled" : "saved") : "live preview",
   ];
   return parts.filter(Boolean).join(" · ");
@@ -97,7 +98,7 @@ export function RangeCard({ name, view, ranges, canvas, brush, onBrush, onPick }
       </div>
       {plot && (
         <p class="muted">
-          {reading} Hover to see a sample, {clicking}, or drag to fill the gallery.
+          {reading} Hover to see a sample, {onBrush ? `${clicking}, or drag to fill the gallery` : `or ${clicking}`}.
         </p>
       )}
     </div>

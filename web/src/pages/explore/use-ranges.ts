@@ -8,6 +8,7 @@ import type { Size } from "../../core/use-size";
 import { seriesColour } from "../../plot/colours";
 import { binsToFill, type Overlay } from "../../plot/range-plot";
 import type { ChosenSource } from "../../source/use-source";
+import { useMemberOverlays } from "./use-members";
 import { previewSamples, rangeRequest, type View } from "./view";
 
 export const GALLERY_SIZE = 18;
@@ -85,7 +86,8 @@ export function useRanges(source: ChosenSource, view: View, size: Size | undefin
   const pinned = useJob(isCurrent && canPlot(pin) ? view.pin : undefined, shared).plot;
   useEffect(() => setPinnedExtents(pinned), [pinned]);
 
-  const overlays: Overlay[] = [];
+  const members = useMemberOverlays(isRandomised ? undefined : about?.members, filled.job, shared);
+  const overlays = [...members];
   if (isOnAxesOf(sliders.plot, filled.plot))
     overlays.push({ label: "these settings", colour: seriesColour(2), plot: sliders.plot });
   if (pin && isOnAxesOf(pinned, filled.plot))

@@ -6,6 +6,7 @@ import { useLive } from "../../core/socket";
 import type { Library } from "../../core/types";
 import { Notice } from "../../ui/notice";
 import { KeptSamples } from "./kept";
+import { NewSourceButtons } from "./new-source";
 import { SourceCard } from "./source-card";
 
 function LibraryView() {
@@ -14,14 +15,15 @@ function LibraryView() {
     <div class="sheet">
       <div class="row">
         <h1>Library</h1>
+        <span class="push" />
+        <NewSourceButtons />
       </div>
       {error && <Notice tone="error">{error}</Notice>}
       <section class="stack">
         <h2>Your sources</h2>
         {data?.saved.length === 0 && (
           <p class="muted">
-            None yet. Start the server as <code>rangefinder serve FOLDER</code>, and the generators or levels in that
-            folder appear here.
+            None yet. Write one, fork one of those below, or start the server as <code>rangefinder serve FOLDER</code>.
           </p>
         )}
         <ul class="source-cards">

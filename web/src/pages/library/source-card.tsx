@@ -1,7 +1,11 @@
-import { Trash2 } from "lucide-preact";
+import { Code, GitFork, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { SamplePicture } from "../../content/picture";
 import { linkTo } from "../../core/address";
 import { api } from "../../core/api";
+import type { Sample } from "../../core/types";
+import { useJob } from "../../core/use-job";
+import { isCode } from "../../source/use-source";
 import { Confirm } from "../../ui/dialog";
 import { attempt } from "../../ui/toasts";
 
@@ -11,21 +15,45 @@ interface SourceCardProps {
   isSaved?: boolean;
 }
 
+/** Only for bundled generators, which are known to be quick: nothing costly starts by itself. */
+function Thumbnail({ source }: { source: string }) {
+  const sample = useJob<Sample>({ kind: "generate", source }).job?.result;
+  return (
+    <div class="thumbnail">{sample && <SamplePicture sample={{ ...sample, name: `A sample of ${source}` }} />}</div>
+  );
+}
+
 export function SourceCard({ name, summary, isSaved }: SourceCardProps) {
   const [isDeleting, setDeleting] = useState(false);
+  const explore = linkTo("explore", { source: name });
   return (
     <li class="card source-card">
-      <h3>
-        <a href={linkTo("explore", { source: name })}>{name}</a>
-      </h3>
-      <p class="muted">{summary}</p>
-      <div class="row actions">
+      {!isSaved && (
+        <a href={explore} tabIndex={-1} aria-hidden="true">
+          <Thumbnail source={name} />
+        </a>
+      )}
+      <div class="row heading">
+        <h3>
+          <a href={explore}>{name}</a>
+        </h3>
+        {(!isSaved || isCode(name)) && (
+          <a
+            class="button icon"
+            title={isSaved ? "Edit" : "Read it, or make your own copy"}
+            aria-label={`${isSaved ? "Edit" : "Fork"} ${name}`}
+            href={linkTo("edit", { source: name })}
+          >
+            {isSaved ? <Code /> : <GitFork />}
+          </a>
+        )}
         {isSaved && (
           <button class="icon" title="Delete" aria-label={`Delete ${name}`} onClick={() => setDeleting(true)}>
             <Trash2 />
           </button>
         )}
       </div>
+      <p class="muted">{summary}</p>
       {isDeleting && (
         <Confirm
           title={`Delete ${name}?`}

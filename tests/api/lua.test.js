@@ -1,0 +1,199 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import {
+  assertNear,
+  assertRefused,
+  csvOf,
+  fileOf,
+  fixture,
+  folderOf,
+  OPTIMISED,
+  parseCsv,
+  resultOf,
+  ROOT,
+} from "../support/program.js";
+
+const lua = (code) => fileOf("mine.lua", code);
+const sampleOf = (code, ...words) => resultOf(["generate", lua(code), ...words]);
+
+describe("a generator in Lua", () => {
+  it("may return rows of text, with metrics of its own", async () => {
+    const file = lua(`local wall_chance = 0.3
+      rf.tunable("wall_chance", 0, 0.6)
+      function generate()
+        local tile = math.random() < wall_chance and "#" or "."
+        return { "#" .. tile .. "#", "..." }
+      end
+      rf.metric("first_row_length", function(rows) return #rows[1] end)`);
+    const { metrics } = await resultOf(["era", file, "--samples", 3000, "--set", "wall_chance=0.5"]);
+    assert.equal(metrics.first_row_length.mean, 3);
+    assertNear(metrics.density.mean, 2.5 / 6, 0.007);
+  });
+
+  it("makes the very caves that C does, on the same toolkit", async () => {
+    const measured = async (source) =>
+      parseCsv(await csvOf(["era", source, "--samples", 200])).map((row) => [row.seed, row.density, row.connectedness]);
+    assert.deepEqual(await measured(join(ROOT, "generators/templates/generator.lua")), await measured("cave"));
+  });
+
+  it("sets locals, globals and fields as the file runs, so derived values follow", async () => {
+    const code = `local side = 3; rf.tunable("side", 1, 9)
+      scale = 1; rf.tunable("scale", 0, 2.0)
+      local config = { mirror = false }; rf.tunable("config.mirror")
+      local mood = "calm"; rf.choice("mood", { "calm", "wild" })
+      local AREA = side * side * scale
+      function generate() return ("%s %s %s %s"):format(math.type(side), AREA, config.mirror, mood) end`;
+    const { parameters } = await resultOf(["describe", lua(code)]);
+    assert.deepEqual(
+      parameters.map(({ type }) => type),
+      ["int", "float", "bool", "choice"],
+    );
+    const set = ["side=4", "scale=0.5", "config.mirror=true", "mood=wild"].flatMap((pair) => ["--set", pair]);
+    assert.equal((await sampleOf(code, ...set)).picture.text, "integer 8.0 true wild");
+  });
+
+  it("walks tables in a fixed order, and ignores a seed from the clock", async () => {
+    const code = `function generate()
+        math.randomseed(os.time())
+        local set, seen = { pear = 1, fig = 1, [2] = 1, apple = 1, [-1] = 1 }, ""
+        for key in pairs(set) do seen = seen .. key .. " " end
+        for key in next, set do seen = seen .. key .. " "; set[key] = nil end
+        return seen .. tostring(next(set))
+      end
+      rf.metric("roll", function() return math.random(1000000) end)`;
+    assert.equal((await sampleOf(code)).picture.text, "-1 2 apple fig pear -1 2 apple fig pear nil");
+    assert.ok((await resultOf(["era", lua(code)])).metrics.roll.sd > 2e5);
+  });
+
+  it("has regions, paths and tiles, counted from 1", async () => {
+    const { rows, metrics, output } = await sampleOf(`local LAVA = rf.tile("≈", "lava", true, "#ff0000")
+      function generate()
+        local map = rf.grid(5, 2):fill(3, 1, 1, 2, LAVA):set(1, 2, "#")
+        local labels, count = map:regions()
+        print(count, labels[1][5], #map:path(1, 1, 2, 2), map:path(1, 1, 5, 1), map:distances(4, 1)[2][5], map[2], map.width)
+        return map
+      end`);
+    assert.deepEqual([rows, metrics.density, output], [["..≈..", "#.≈.."], 0.3, "2\t2\t3\tnil\t2\t#.≈..\t5\n"]);
+  });
+
+  it("draws images and shapes, and stops at a stage", async () => {
+    const code = (picture) => `rf.stages("first")
+      function generate() rf.stage("first", 1); return 2 end
+      rf.visualiser(function(number) ${picture} end)`;
+    const image = await sampleOf(code("return rf.image(2, 1, function(x) return x * number end)"));
+    assert.deepEqual([...Buffer.from(image.picture.pixels, "base64")], [0, 0, 2, 255, 0, 0, 4, 255]);
+    const shapes = await sampleOf(
+      code("local sheet = rf.picture(4, 4); sheet:polygon({ 0, 0, number, 0, 0, 1 }, '#102030'); return sheet"),
+      "--stage",
+      "first",
+    );
+    assert.deepEqual(shapes.picture.shapes[1], ["polygon", "#102030ff", 0, 0, 1, 0, 0, 1]);
+  });
+
+  it("leaves NaN and nil undefined", async () => {
+    const { metrics } = await sampleOf(
+      'function generate() return 1 end rf.metric("a", function() return 0/0 end) rf.metric("b", function() end)',
+    );
+    assert.deepEqual(metrics, { a: null, b: null });
+  });
+
+  for (const [what, code, message] of [
+    ["a syntax error", "\nlocal = 1", /mine\.lua:2: .*expected/],
+    ["an error in a sample", "function generate()\n  return {} .. 1\nend", /mine\.lua:2: attempt to concatenate/],
+    ["no generate", "local x = 1", /no global function generate/],
+    ["no content", "\nfunction generate() end", /mine\.lua:2: generate\(\) returned a nil value/],
+    ["ragged rows", 'function generate() return { "##", "#" } end', /row 2 has 1 characters but row 1 has 2/],
+    [
+      "a metric that is not a number",
+      'function generate() return 1 end\n\nrf.metric("m", function() return "1" end)',
+      /mine\.lua:3: this metric returned a string/,
+    ],
+    ["a misspelt tunable", 'local size = 1\nrf.tunable("sise", 0, 2)', /mine\.lua:2: there is no variable "sise"/],
+    ["endless recursion", "function generate() return generate() + 1 end", /stack overflow/],
+  ])
+    it(`says where, for ${what}`, () => assertRefused(["generate", lua(code)], message));
+
+  it("refuses a grid that is kept from an earlier sample", async () => {
+    const { samples } = await sampleOf(
+      "local map\nfunction generate() map = map or rf.grid(2, 2); return map:step(1, 1) end",
+      "--count",
+      2,
+    );
+    assert.match(samples[1].error, /mine\.lua:2: .*earlier sample/);
+  });
+
+  it("fails just the rows that loop for ever or take all the memory", async () => {
+    const file = lua(`function generate()
+        local roll = math.random()
+        while roll < 0.1 do end
+        return roll > 0.9 and ("x"):rep(1 << 30) or roll
+      end`);
+    const { failures, failed } = await resultOf(["era", file, "--samples", 30, "--timeout", 0.5], {
+      program: OPTIMISED,
+    });
+    assert.deepEqual(failures.map(({ error }) => error.split(" (")[0]).sort(), [
+      "ran out of memory",
+      "timed out after 0.5 s",
+    ]);
+    assert.ok(failed < 15);
+  });
+});
+
+describe("metrics added in Lua", () => {
+  it("apply to level files, with a visualiser, and cannot change them", async () => {
+    const script =
+      lua(`rf.metric("doors", function(map) local doors = map:count("+"); map:fill(1, 1, 9, 9, rf.WALL); return doors end)
+      rf.visualiser(function(map) return map.width .. " wide" end)`);
+    const rows = parseCsv(await csvOf(["era", fixture("levels"), "--with", script, "--solid", "#+"]));
+    assert.deepEqual(
+      rows.map(({ doors, density }) => [doors, density]),
+      [
+        ["0", "0.8"],
+        ["1", "0.9"],
+        ["0", "0.7"],
+      ],
+    );
+    assert.equal((await resultOf(["generate", fixture("levels"), "--with", script])).picture.text, "5 wide");
+  });
+
+  it("see other content by its metrics", async () => {
+    const { metrics } = await resultOf([
+      "generate",
+      "island",
+      "--with",
+      lua('rf.metric("sea", function(island) return 1 - island.metrics.land_share end)'),
+    ]);
+    assert.equal(metrics.sea, 1 - metrics.land_share);
+  });
+});
+
+describe("a mix", () => {
+  const folder = folderOf({
+    "flat.lua": 'function generate() return { "##" } end',
+    "both.mix": JSON.stringify({
+      members: [
+        { source: "cave", weight: 0.75, set: { iterations: 1 } },
+        { source: "flat.lua", weight: 0.25 },
+      ],
+    }),
+  });
+
+  it("has its weights as parameters, and each row is just what its member makes", async () => {
+    const rows = parseCsv(await csvOf(["era", join(folder, "both.mix"), "--samples", 1000]));
+    const caves = parseCsv(await csvOf(["era", "cave", "--samples", 1000, "--set", "iterations=1"]));
+    rows.forEach((row, index) => assert.equal(row.density, row.member === "1" ? caves[index].density : "1"));
+    assertNear(rows.filter(({ member }) => member === "2").length, 250, 55);
+    assert.equal((await resultOf(["era", join(folder, "both.mix"), "--set", "weight_cave=0"])).metrics.member.min, 2);
+  });
+
+  it("names the member that is wrong", async () => {
+    const mix = (member) => fileOf("bad.mix", JSON.stringify({ members: [member] }));
+    await assertRefused(
+      ["era", mix({ source: "cave", set: { iteration: 1 } })],
+      /member "cave".*Did you mean "iterations"/,
+    );
+    await assertRefused(["era", mix({ source: "cavern" })], /"cavern" is neither/);
+    await assertRefused(["era", mix({ source: "bad.mix" })], /cannot hold another mix/);
+  });
+});

@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, describe, it } from "node:test";
+import {
+  assertNear,
+  assertRefused,
+  csvOf,
+  fileOf,
+  fixture,
+  folderOf,
+  launch,
+  parseCsv,
+  resultOf,
+  run,
+  until,
+} from "../support/program.js";
+import { useServer } from "../support/server.js";
+
+const folder = folderOf(
+  Object.fromEntries(["scatter.py", "scatter.mjs"].map((name) => [name, readFileSync(fixture(`programs/${name}`))])),
+);
+const compile = (name, source, ...flags) =>
+  execFileSync("mcs", ["-debug", `-out:${name}`, ...flags, "Rangefinder.cs", fixture(`programs/${source}`)], {
+    cwd: folder,
+  });
+
+const PROGRAMS = [
+  { name: "scatter.py", program: "python3", raised: /^scatter\.py:16: ValueError: no room$/ },
+  { name: "scatter.mjs", program: "node", raised: /^scatter\.mjs:14: RangeError: no room$/ },
+  { name: "scatter.exe", program: "mono", raised: /InvalidOperationException: no room$/ },
+];
+
+describe("generators that run elsewhere", () => {
+  const server = useServer();
+  before(async () => {
+    for (const language of ["python", "javascript", "csharp"]) await run(["client", language], { cwd: folder });
+    compile("scatter.exe", "Scatter.cs");
+  });
+
+  async function connect(test, program, path) {
+    const started = launch([path, server.link], { program });
+    test.after(() => started.child.kill("SIGKILL"));
+    await until(() => started.output.stderr.includes("Connected") || started.child.exitCode !== null);
+    assert.match(started.output.stderr, /Connected/);
+    return started;
+  }
+
+  for (const { name, program, raised } of PROGRAMS) {
+    const path = join(folder, name);
+
+    it(`runs ERA and RERA of ${name} on a server, as on the command line`, async (test) => {
+      await connect(test, program, path);
+      const era = await server.run({ kind: "era", source: name, set: { wall_chance: 0.5 } });
+      assertNear(era.result.metrics.density.mean, 0.5, 0.005);
+      assertNear(era.result.metrics.corner_is_wall.mean, 0.5, 0.09);
+      assert.deepEqual(era.notes, []);
+      const rera = await server.run({ kind: "rera", source: name, samples: 200, set: { fault: "none" } });
+      const table = await server.csv(rera);
+      for (const row of parseCsv(table)) assertNear(Number(row.density), Number(row.wall_chance), 0.12);
+      assert.equal(await csvOf(["rera", path, "--samples", 200, "--set", "fault=none"]), table);
+      const { result } = await server.run({ kind: "generate", source: name, stage: "empty", set: { size: 2 } });
+      assert.deepEqual(result.rows, ["..", ".."]);
+      assert.equal((await server.run({ kind: "generate", source: name })).result.output, "made with none\n");
+    });
+
+    it(`gives ${name}'s exceptions and endless loops their rows`, async () => {
+      const errorsWith = async (fault, samples) =>
+        parseCsv(await csvOf(["era", path, "--samples", samples, "--set", `fault=${fault}`, "--timeout", 0.5])).map(
+          (row) => row.error,
+        );
+      const thrown = await errorsWith("raise", 30);
+      const first = thrown.findIndex((error, row) => error && thrown.slice(0, row).includes(""));
+      assert.match(thrown[first], raised);
+      const hung = await errorsWith("hang", first + 1);
+      hung.forEach((error, row) => assert.match(error, thrown[row] ? /timed out after 0.5 s$/ : /^$/));
+    });
+  }
+
+  it("names the row that ends a program, or returns the wrong type", async () => {
+    const errorsWith = async (fault) =>
+      (await resultOf(["era", join(folder, "scatter.py"), "--samples", 12, "--set", `fault=${fault}`])).failures;
+    const [exits, wrong] = [await errorsWith("exit"), await errorsWith("type")];
+    assert.deepEqual(
+      [exits[0].error, exits[0].seed, exits[0].count],
+      ["exited with status 7", wrong[0].seed, wrong[0].count],
+    );
+    assert.match(wrong[0].error, /^scatter\.py:\d+: TypeError/);
+    await assertRefused(["era", fileOf("broken.py", "\nx = (")], /line 2[^]*SyntaxError[^]*did not introduce itself/);
+  });
+
+  it("takes metrics that are added in Lua", async () => {
+    const script = fileOf("more.lua", 'rf.metric("water", function(map) return map:count("~") / 400 end)');
+    const { metrics } = await resultOf([
+      "era",
+      join(folder, "scatter.py"),
+      "--samples",
+      20,
+      "--set",
+      "wet=true",
+      "--with",
+      script,
+    ]);
+    assert.deepEqual(metrics.water, metrics.density);
+  });
+
+  it("shares a run between copies, waits when all have gone, and opens it with none running", async (test) => {
+    const path = join(folder, "slow.py");
+    writeFileSync(
+      path,
+      readFileSync(join(folder, "scatter.py"), "utf8").replace(
+        "    print(",
+        '    __import__("time").sleep(0.005)\n    print(os.getpid())\n    print(',
+      ),
+    );
+    const copies = [await connect(test, "python3", path), await connect(test, "python3", path)];
+    const job = await server.call("POST", "jobs", { kind: "era", source: "slow.py", samples: 700, timeout: 1 });
+    const makers = async () =>
+      new Set(
+        (await server.request("POST", `jobs/${job.id}/rows`, { limit: 200 })).body.rows?.map((row) =>
+          parseInt(row.picture.output),
+        ),
+      );
+    await until(async () => (await makers()).size === 2);
+    for (const { child } of copies) child.kill("SIGKILL");
+    await until(async () => (await server.call("GET", `jobs/${job.id}`)).waiting_for === "slow.py");
+    assert.equal((await server.call("POST", `jobs/${job.id}/rows`, { rows: [5] })).rows[0].picture.rows.length, 20);
+    await connect(test, "python3", path);
+    assert.equal((await server.finish(job)).result.failed, 0);
+    assert.equal(await server.csv(job), await csvOf(["era", join(folder, "scatter.py"), "--samples", 700]));
+  });
+
+  it("never serves a program from the cache, or finishes a run with an edited one", async (test) => {
+    const path = join(folderOf({ "rangefinder.py": await server.call("GET", "clients/rangefinder.py") }), "edited.py");
+    writeFileSync(path, readFileSync(join(folder, "scatter.py")));
+    const first = await connect(test, "python3", path);
+    await server.run({ kind: "era", source: "edited.py", samples: 10 });
+    assert.equal((await server.run({ kind: "era", source: "edited.py", samples: 10 })).reused, 0);
+    const job = await server.call("POST", "jobs", { kind: "era", source: "edited.py", samples: 1e6, timeout: 0.5 });
+    first.child.kill("SIGKILL");
+    writeFileSync(path, readFileSync(path, "utf8").replace("< wall_chance", "> wall_chance"));
+    await connect(test, "python3", path);
+    assert.match((await server.finish(job)).error, /has been edited since/);
+    const fresh = await server.run({ kind: "era", source: "edited.py", samples: 10 });
+    assert.ok(fresh.sources[0].version === 2 && fresh.result.metrics.density.mean > 0.6);
+  });
+
+  it("runs as a component in a stand-in for Unity, through a script reload", async (test) => {
+    compile("scene.exe", "UnityStandIn.cs", "-define:UNITY_5_3_OR_NEWER");
+    const scene = await connect(test, "mono", join(folder, "scene.exe"));
+    const request = { kind: "rera", source: "Caves", samples: 400, timeout: 1 };
+    const steady = await server.run(request);
+    const rows = parseCsv(await server.csv(steady));
+    assert.ok(rows.every((row) => row.StepsSeen === row.Steps && Math.abs(row.Density - row.chance) < 0.25));
+    const reloaded = await server.call("POST", "jobs", request);
+    scene.child.stdin.write("reload\n");
+    assert.deepEqual((await server.finish(reloaded)).result, steady.result);
+    const [{ picture }] = (await server.call("POST", `jobs/${steady.id}/rows`, { limit: 1 })).rows;
+    assert.deepEqual([...Buffer.from(picture.pixels, "base64")], [0, 0, 255, 255, 255, 0, 0, 255]);
+    assert.doesNotMatch(scene.output.stderr, /MISTAKE/);
+  });
+});

@@ -1,0 +1,141 @@
+// The editor: code on the left, and what its last saved version makes on the right.
+import "./edit.css";
+import { useEffect, useState } from "preact/hooks";
+import { CodeEditor, problemsIn } from "../../code/code-editor";
+import { fetchRow } from "../../content/bin-sample";
+import { Gallery } from "../../content/gallery";
+import { SampleDialog } from "../../content/sample-dialog";
+import { changeView, linkTo, useAddress, type Query } from "../../core/address";
+import type { Page } from "../../core/page";
+import { useLive } from "../../core/socket";
+import type { Library, Sample } from "../../core/types";
+import { useSize } from "../../core/use-size";
+import { ColumnSelect } from "../../source/column-select";
+import { Sliders } from "../../source/sliders";
+import { SourceNotes } from "../../source/source-panel";
+import { SourceSelect } from "../../source/source-picker";
+import { FIRST_SOURCE, readingToQuery, settingsToQuery, sourcePartOf, useSource } from "../../source/use-source";
+import { Empty, Notice } from "../../ui/notice";
+import { Segmented } from "../../ui/segmented";
+import { attempt } from "../../ui/toasts";
+import { RangeCard } from "../explore/range-card";
+import { useRanges } from "../explore/use-ranges";
+import { readView } from "../explore/view";
+import { SaveBar } from "./save-bar";
+import { useDraft, type Opened } from "./use-draft";
+
+/** A Lua file with no generator is a set of metrics, and is tried on some other source. */
+function isOnlyMetrics({ files }: Opened): boolean {
+  return files.every(({ name, text }) => name.endsWith(".lua") && !/\bgenerate\b/.test(text));
+}
+
+function Results({
+  query,
+  isMetrics,
+  onProblem,
+}: {
+  query: Query;
+  isMetrics: boolean;
+  onProblem: (message?: string) => void;
+}) {
+  const source = useSource(query);
+  const { about } = source;
+  const view = readView(query, about);
+  const [canvas, size] = useSize<HTMLDivElement>();
+  const ranges = useRanges(source, view, size);
+  const [opened, setOpened] = useState<Sample>();
+  const { job, gallery } = ranges.filled;
+  const failures = job?.result?.failures.map(({ error, count }) => `${error} (in ${count} of the samples)`).join("\n");
+  const problem = ranges.error ?? (failures || undefined);
+  useEffect(() => onProblem(problem), [onProblem, problem]);
+  return (
+    <>
+      <div class="row explore-axes">
+        {isMetrics && (
+          <SourceSelect
+            label="The source to try them on"
+            library={source.library}
+            value={source.reference}
+            onChange={(on) => changeView({ on })}
+          />
+        )}
+        <ColumnSelect label="x" value={view.x} metrics={about?.metrics} onChange={(x) => changeView({ x })} />
+        <ColumnSelect label="y" value={view.y} metrics={about?.metrics} onChange={(y) => changeView({ y })} />
+        <a class="button push" href={linkTo("explore", sourcePartOf(query))}>
+          Open in Explore
+        </a>
+      </div>
+      <SourceNotes about={about} />
+      <Sliders
+        parameters={about?.parameters ?? []}
+        settings={source.settings}
+        onChange={(changes) => changeView(settingsToQuery(changes))}
+      />
+      <RangeCard
+        name={about?.name ?? source.reference}
+        view={view}
+        ranges={{ ...ranges, error: undefined }}
+        canvas={canvas}
+        onPick={({ example }) => job && attempt(fetchRow(job.id, example).then(setOpened))}
+      />
+      <Gallery samples={gallery.slice(0, 12)} captions={[view.x, view.y]} onOpen={setOpened} />
+      {opened && about && <SampleDialog sample={opened} source={about.name} onClose={() => setOpened(undefined)} />}
+    </>
+  );
+}
+
+function Editor({ query }: { query: Query }) {
+  const library = useLive<Library>("sources").data;
+  const draft = useDraft(query, library?.saved.find(({ name }) => name === query.source)?.hash);
+  const { opened, files } = draft;
+  const [chosenFile, setChosenFile] = useState<string>();
+  const [problem, setProblem] = useState<string>();
+  if (draft.error) return <Empty title="This source cannot be edited">{draft.error}</Empty>;
+  const file = files.find(({ name }) => name === chosenFile) ?? files[0];
+  if (!opened || !file) return null;
+  const isMetrics = isOnlyMetrics(opened);
+  const shown = isMetrics
+    ? { ...query, source: query.on ?? FIRST_SOURCE, ...readingToQuery("with", query.source) }
+    : query;
+  return (
+    <div class="workshop">
+      <section class="code-side" aria-label="Code">
+        <SaveBar draft={draft} opened={opened} library={library} />
+        {files.length > 1 && (
+          <div class="row">
+            <Segmented
+              label="File"
+              value={file.name}
+              options={files.map(({ name }) => ({ value: name, label: name }))}
+              onChange={setChosenFile}
+            />
+          </div>
+        )}
+        <CodeEditor
+          key={file.name}
+          fileName={file.name}
+          text={file.text}
+          problems={problemsIn(problem ?? "", file.name)}
+          onChange={(text) => draft.edit(file.name, text)}
+        />
+        {problem && <Notice tone="error">{problem}</Notice>}
+      </section>
+      <section class="result-side" aria-label="What it makes">
+        {query.template ? (
+          <Empty title="Save to see what it makes">
+            Every version that you save is kept, so you can always go back.
+          </Empty>
+        ) : (
+          <Results query={shown} isMetrics={isMetrics} onProblem={setProblem} />
+        )}
+      </section>
+    </div>
+  );
+}
+
+function EditView() {
+  const { query } = useAddress();
+  return <Editor key={query.template ?? query.source} query={query} />;
+}
+
+export const editPage: Page = { name: "edit", title: "Editor", View: EditView, isHidden: true, sharesSource: true };

@@ -1,0 +1,96 @@
+import { Save } from "lucide-preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { changeView, goTo } from "../../core/address";
+import { api } from "../../core/api";
+import { formatTime } from "../../core/format";
+import type { Library, SavedSource } from "../../core/types";
+import { attempt, showToast } from "../../ui/toasts";
+import type { Draft, Opened } from "./use-draft";
+
+function splitName(name: string): [stem: string, ending: string] {
+  const dot = name.includes(".") ? name.lastIndexOf(".") : name.length;
+  return [name.slice(0, dot), name.slice(dot)];
+}
+
+function freeStem(fileName: string, library?: Library): string {
+  const [stem, ending] = splitName(fileName);
+  const isTaken = (candidate: string) => library?.saved.some(({ name }) => name === candidate + ending);
+  let candidate = `my-${stem}`;
+  for (let number = 2; isTaken(candidate); number++) candidate = `my-${stem}-${number}`;
+  return candidate;
+}
+
+function VersionSelect({ opened }: { opened: Opened }) {
+  const open = (version: number) =>
+    changeView({ source: version === opened.versions[0]?.version ? opened.name : `${opened.name}@${version}` });
+  return (
+    <select aria-label="Version" value={opened.version} onChange={(event) => open(Number(event.currentTarget.value))}>
+      {opened.versions.map(({ version, saved }) => (
+        <option key={version} value={version}>
+          Version {version}, {formatTime(saved)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function SaveBar({ draft, opened, library }: { draft: Draft; opened: Opened; library?: Library }) {
+  const isNew = opened.version === 0;
+  const firstFile = opened.files[0]?.name ?? opened.name;
+  const [typed, setTyped] = useState<string>();
+  const stem = typed ?? freeStem(firstFile, library);
+  const name = isNew ? stem.trim() + splitName(firstFile)[1] : opened.name;
+  const isNewest = opened.version === opened.versions[0]?.version;
+
+  const save = async () => {
+    if (isNew && library?.saved.some((each) => each.name === name))
+      throw new Error(`The library has a ${name} already. Choose another name.`);
+    const files = isNew ? draft.files.map(({ text }) => ({ name, text })) : draft.files;
+    const saved = await api<SavedSource & { problem?: string }>("PUT", `sources/${encodeURIComponent(name)}`, {
+      files,
+      options: opened.options,
+    });
+    if (saved.problem) showToast(saved.problem, "error");
+    if (isNewest) return;
+    draft.forget(draft.files);
+    goTo("edit", { source: name });
+  };
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      attempt(save());
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
+
+  return (
+    <div class="row">
+      <h1 class={isNew ? "unseen" : undefined}>{name}</h1>
+      {isNew ? (
+        <label class="inline-field">
+          Name
+          <input value={stem} maxLength={100} onInput={(event) => setTyped(event.currentTarget.value)} />
+          {splitName(firstFile)[1]}
+        </label>
+      ) : (
+        <VersionSelect opened={opened} />
+      )}
+      <span class="push" />
+      {draft.isChanged && (
+        <button class="quiet" onClick={() => draft.forget()}>
+          Discard changes
+        </button>
+      )}
+      <button
+        class={draft.isChanged || !isNewest ? "primary" : undefined}
+        title="Ctrl+S"
+        disabled={!stem.trim()}
+        onClick={() => attempt(save())}
+      >
+        <Save /> {isNew || isNewest ? "Save" : "Save as the newest"}
+      </button>
+    </div>
+  );
+}

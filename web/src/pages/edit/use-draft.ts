@@ -1,0 +1,67 @@
+// The files in the editor. Until they are saved they are kept in this browser, so a reload or a stray click loses nothing.
+import { useState } from "preact/hooks";
+import type { Query } from "../../core/address";
+import { useRequest } from "../../core/api";
+import type { SavedSource } from "../../core/types";
+
+export interface TextFile {
+  name: string;
+  text: string;
+}
+
+export interface Opened {
+  name: string;
+  /** 0 for what is not in the library yet: a template, or a copy of a bundled generator. */
+  version: number;
+  files: TextFile[];
+  options: object;
+  versions: SavedSource[];
+}
+
+export interface Draft {
+  opened?: Opened;
+  error?: string;
+  files: TextFile[];
+  isChanged: boolean;
+  edit: (name: string, text: string) => void;
+  /** Forgets the changes, unless they have gone further than `saved`. */
+  forget: (saved?: TextFile[]) => void;
+}
+
+function useOpened(query: Query, revision: unknown): { opened?: Opened; error?: string } {
+  const templates = useRequest<Record<string, string>>(query.template && "templates").data;
+  const { data, error } = useRequest<Opened>(
+    query.template ? undefined : `sources/${encodeURIComponent(query.source ?? "")}/files`,
+    undefined,
+    revision,
+  );
+  const text = query.template && templates?.[query.template];
+  if (!query.template || !text) return { opened: data, error };
+  return {
+    opened: { name: query.template, version: 0, files: [{ name: query.template, text }], options: {}, versions: [] },
+  };
+}
+
+/** `revision` changes when the source has a new version. */
+export function useDraft(query: Query, revision: unknown): Draft {
+  const { opened, error } = useOpened(query, revision);
+  const key = `rangefinder-draft:${query.template ? `template:${query.template}` : query.source}`;
+  const [, setCount] = useState(0);
+  const stored = localStorage.getItem(key);
+  const files = stored ? (JSON.parse(stored) as TextFile[]) : (opened?.files ?? []);
+  const store = (next?: TextFile[]) => {
+    if (next) localStorage.setItem(key, JSON.stringify(next));
+    else localStorage.removeItem(key);
+    setCount((count) => count + 1);
+  };
+  // Once the server has the same text there is nothing to keep.
+  if (stored && stored === JSON.stringify(opened?.files) && opened?.version) localStorage.removeItem(key);
+  return {
+    opened,
+    error,
+    files,
+    isChanged: JSON.stringify(files) !== JSON.stringify(opened?.files),
+    edit: (name, text) => store(files.map((file) => (file.name === name ? { name, text } : file))),
+    forget: (saved) => (!saved || localStorage.getItem(key) === JSON.stringify(saved)) && store(undefined),
+  };
+}
