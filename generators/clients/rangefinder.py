@@ -130,11 +130,11 @@ def _rows_of(content: Any) -> list[str] | None:
 
 
 def _picture_of(value: Any) -> Json:
-    if isinstance(value, dict) and "kind" in value:
-        return value
     if hasattr(value, "convert") and hasattr(value, "tobytes"):
         pixels = base64.b64encode(value.convert("RGBA").tobytes()).decode()
         return {"kind": "image", "width": value.width, "height": value.height, "pixels": pixels}
+    if isinstance(value, dict) and "kind" in value:
+        return value
     rows = _rows_of(value)
     return {"kind": "grid", "rows": rows} if rows else {"kind": "text", "text": str(value)[:_MOST_OUTPUT]}
 
@@ -244,7 +244,7 @@ def _introduce() -> Json:
         if os.path.isfile(path) and os.path.abspath(path).startswith(folder) and "site-packages" not in path:
             with open(path, "rb") as file:
                 code.update(file.read())
-    for function in (*_functions.values(), *_metrics.values()):
+    for function in {**_metrics, **_functions}.values():
         with contextlib.suppress(OSError):
             code.update(inspect.getsource(function).encode())
     return {"description": {**_description, "example": example}, "fingerprint": code.hexdigest()}

@@ -9,6 +9,7 @@ enum { DOWNLOAD_BLOCK_BYTES = 64 << 10 };
 
 static const char *const SECURITY_HEADERS[][2] = {
     {"Content-Security-Policy", "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+                                "style-src-attr 'unsafe-inline'; "
                                 "form-action 'self'; frame-ancestors 'none'"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "same-origin"},
