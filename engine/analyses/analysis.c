@@ -7,6 +7,7 @@ extern const analysis DESCRIBE_ANALYSIS;
 extern const analysis GENERATE_ANALYSIS;
 extern const analysis ERA_ANALYSIS;
 extern const analysis RERA_ANALYSIS;
+extern const analysis SUGGEST_ANALYSIS;
 
 /* clang-format off */
 const analysis *const ANALYSES[] = {
@@ -14,6 +15,7 @@ const analysis *const ANALYSES[] = {
     &GENERATE_ANALYSIS,
     &ERA_ANALYSIS,
     &RERA_ANALYSIS,
+    &SUGGEST_ANALYSIS,
     NULL,
 };
 /* clang-format on */

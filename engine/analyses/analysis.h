@@ -22,6 +22,7 @@ typedef struct analysis {
     size_t min_sources, max_sources;
     const option *options; /* its own */
     bool samples;          /* it also takes SAMPLING_OPTIONS */
+    bool makes_file;       /* its result has "file": {name, base64}, which the command line's --out writes */
     /* Optional. Refuses what can be refused without measuring, so that no job is made of it. */
     bool (*check)(const study *study, GError **error);
     json_t *(*run)(const study *study, GError **error);

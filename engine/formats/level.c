@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+extern const level_format GRIMROCK_FORMAT;
 extern const level_format LDTK_FORMAT;
 extern const level_format PNG_LEVEL_FORMAT;
 extern const level_format TEXT_LEVEL_FORMAT;
@@ -9,10 +10,7 @@ extern const level_format TILED_FORMAT;
 
 /* The first to claim a file reads it. */
 static const level_format *const FORMATS[] = {
-    &TILED_FORMAT,
-    &LDTK_FORMAT,
-    &PNG_LEVEL_FORMAT,
-    &TEXT_LEVEL_FORMAT,
+    &GRIMROCK_FORMAT, &TILED_FORMAT, &LDTK_FORMAT, &PNG_LEVEL_FORMAT, &TEXT_LEVEL_FORMAT,
 };
 
 static void free_level(void *data)
@@ -20,6 +18,7 @@ static void free_level(void *data)
     level *level = data;
     g_free(level->name);
     g_free(level->tiles);
+    g_free(level->marks);
     g_free(level);
 }
 
@@ -106,7 +105,7 @@ level *level_set_add(level_set *set, const char *name, gint64 width, gint64 heig
     return added;
 }
 
-static const level_format *format_of(const bundle_file *file)
+const level_format *level_format_of(const bundle_file *file)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++)
         if (FORMATS[i]->claims(file))
@@ -116,7 +115,7 @@ static const level_format *format_of(const bundle_file *file)
 
 bool level_format_exists_for(const bundle_file *file)
 {
-    return format_of(file) != NULL;
+    return level_format_of(file) != NULL;
 }
 
 GPtrArray *level_files_among(const bundle *files)
@@ -124,7 +123,7 @@ GPtrArray *level_files_among(const bundle *files)
     g_autoptr(GPtrArray) plain = g_ptr_array_new();
     g_autoptr(GPtrArray) last_resorts = g_ptr_array_new();
     for (guint i = 0; i < files->files->len; i++) {
-        const level_format *format = format_of(bundle_file_at(files, i));
+        const level_format *format = level_format_of(bundle_file_at(files, i));
         if (format)
             g_ptr_array_add(format->is_last_resort ? last_resorts : plain, files->files->pdata[i]);
     }
@@ -138,13 +137,19 @@ static gboolean is_at_or_past(void *name, void *kind, void *first_forgotten)
 
 bool level_set_read(level_set *set, const bundle *files, const bundle_file *file, GError **error)
 {
-    const level_format *format = format_of(file);
+    const level_format *format = level_format_of(file);
     if (!format)
         return fail(error, ERROR_INPUT, "it is not a kind of level file that Rangefinder reads");
     guint levels_before = set->levels->len;
     int tiles_before = set->tile_count;
-    if (format->read(files, file, set, error))
+    if (format->read(files, file, set, error)) {
+        for (guint i = levels_before; i < set->levels->len; i++) {
+            level *added = set->levels->pdata[i];
+            added->file = file;
+            added->number = (int)(i - levels_before + 1);
+        }
         return true;
+    }
     g_ptr_array_set_size(set->levels, (int)levels_before);
     g_hash_table_foreach_remove(set->tiles_by_name, is_at_or_past, set->legend.tiles + tiles_before);
     for (; set->tile_count > tiles_before; set->tile_count--)

@@ -4,10 +4,23 @@
 #include "base/bundle.h"
 #include "grid/grid.h"
 
+/* What a file says of a cell besides its tile. The map editor heeds it. */
+typedef enum level_marks {
+    MARK_LOCKED = 1, /* something depends on the cell staying as it is */
+    MARK_START = 2,
+    MARK_WAY_IN = 4, /* stairs up, or the like */
+    MARK_WAY_ON = 8, /* stairs down */
+    MARK_WATER = 16,
+    MARK_VOID = 32, /* solid, but it shows no wall to a floor beside it */
+} level_marks;
+
 typedef struct level {
     char *name;
     int width, height;
     uint8_t *tiles; /* in reading order; positions in the set's legend */
+    uint8_t *marks; /* level_marks for each cell, or NULL if the format has none */
+    const bundle_file *file;
+    int number; /* within the file, from 1 */
 } level;
 
 typedef struct level_set {
@@ -40,7 +53,12 @@ typedef struct level_format {
     /* `files` has the options, and the other files that this one may refer to. An error need not name the file. */
     bool (*read)(const bundle *files, const bundle_file *file, level_set *set, GError **error);
     bool is_last_resort; /* its files are levels only if no other kind is there: a map's folder also holds images */
+    /* Optional: the level's file, with these tiles in place of the level's own and all else as it was. */
+    GBytes *(*rewrite)(const bundle *files, level_set *set, const level *level, const uint8_t *tiles, GError **error);
+    const char *plain_tiles[2]; /* the names of a floor and a wall, for a level that has none */
 } level_format;
+
+const level_format *level_format_of(const bundle_file *file);
 
 /* Reads a file in whichever format claims it. On an error, the set is left as it was. */
 bool level_set_read(level_set *set, const bundle *files, const bundle_file *file, GError **error);

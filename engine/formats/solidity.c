@@ -18,6 +18,7 @@ static const struct convention {
     {"Mario levels", "-", "X#SCUL?@Q!DtT<>[]*Bb", "-o|%MF12gEGkKrRyY"},
     {"dungeon maps", ".", "#", ". SE@<>+"},
     {"dungeon maps", " ", "#", ". SE@<>+"},
+    {"dungeon maps", "#", "#", "SE@<>+"},
     {"maps of ones and zeros", "0", "1", "0"},
 };
 

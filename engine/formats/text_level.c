@@ -120,4 +120,16 @@ static bool read_level(const bundle *files, const bundle_file *file, level_set *
     return level && read_cells(set, lines + first, level, error);
 }
 
-const level_format TEXT_LEVEL_FORMAT = {claims, read_level};
+static GBytes *rewrite(const bundle *files, level_set *set, const level *level, const uint8_t *tiles, GError **error)
+{
+    gsize size;
+    const char *old = g_bytes_get_data(level->file->bytes, &size);
+    const char *line_end = memmem(old, size, "\r\n", 2) ? "\r\n" : "\n";
+    GString *text = g_string_new("");
+    for (int y = 0; y < level->height; y++, g_string_append(text, line_end))
+        for (int x = 0; x < level->width; x++)
+            g_string_append(text, set->legend.tiles[*tiles++].name);
+    return g_string_free_to_bytes(text);
+}
+
+const level_format TEXT_LEVEL_FORMAT = {claims, read_level, .rewrite = rewrite, .plain_tiles = {".", "#"}};

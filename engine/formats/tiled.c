@@ -4,6 +4,7 @@
 #include "formats/layers.h"
 #include "formats/level_writers.h"
 #include "formats/tiled_cells.h"
+#include "formats/tiled_rewrite.h"
 #include "formats/tiled_xml.h"
 
 #include <string.h>
@@ -127,6 +128,8 @@ static bool read_map(const bundle *files, const bundle_file *file, level_set *se
     if (!level)
         return false;
 
+    for (gint64 i = 0; i < cells.width * cells.height; i++)
+        cells.ids[i] &= TILED_ID_BITS;
     json_auto_t *known = json_object();
     bool marks_solids = false;
     size_t index;
@@ -147,4 +150,11 @@ static bool read_map(const bundle *files, const bundle_file *file, level_set *se
     return true;
 }
 
-const level_format TILED_FORMAT = {claims, read_map};
+static GBytes *rewrite(const bundle *files, level_set *set, const level *level, const uint8_t *tiles, GError **error)
+{
+    json_auto_t *map = parse(level->file, error);
+    const json_t *layer = map ? choose_layer(set, files, map, error) : NULL;
+    return layer ? tiled_rewrite(map, (json_t *)layer, &set->legend, level, tiles, error) : NULL;
+}
+
+const level_format TILED_FORMAT = {claims, read_map, .rewrite = rewrite, .plain_tiles = {EMPTY_TILE_NAME, "1"}};

@@ -7,9 +7,6 @@
 #include <sodium.h>
 #include <string.h>
 
-/* The top four bits flip and turn a tile. */
-enum { ID_BITS = 0x0fffffff };
-
 static bool read_list(const json_t *list, GArray *ids, GError **error)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -87,8 +84,6 @@ static bool read_block(const json_t *layer, const json_t *block, tiled_cells *ce
         return fail(error, ERROR_INPUT, "it has %u cells, but %ld by %ld needs %zu", ids->len, cells->width,
                     cells->height, expected);
     cells->ids = g_array_steal(ids, NULL);
-    for (size_t i = 0; i < expected; i++)
-        cells->ids[i] &= ID_BITS;
     return true;
 }
 

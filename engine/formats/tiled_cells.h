@@ -5,7 +5,10 @@
 
 #include <stdint.h>
 
-/* A rectangle of global tile ids, without their flips. 0 is empty. */
+/* The four bits above these flip and turn a tile. */
+enum { TILED_ID_BITS = 0x0fffffff };
+
+/* A rectangle of global tile ids, with their flips. 0 is empty. */
 typedef struct tiled_cells {
     gint64 x, y, width, height;
     uint32_t *ids;

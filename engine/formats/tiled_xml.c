@@ -60,7 +60,8 @@ static json_t *add_child(conversion *conversion, json_t *parent, const char *tag
         json_object_set_new(parent, list_for(tag), json_array());
     json_array_append_new(json_object_get(parent, list_for(tag)), element);
     if (g_str_equal(tag, "layer"))
-        json_object_set_new(element, "type", json_string("tilelayer"));
+        json_object_update_new(element, json_pack("{s:s, s:I}", "type", "tilelayer", "offset",
+                                                  (json_int_t)XML_GetCurrentByteIndex(conversion->parser)));
     return element;
 }
 

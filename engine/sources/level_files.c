@@ -1,7 +1,9 @@
 /* A set of level files as a source: a row for each level. */
 #include "base/error.h"
 #include "base/names.h"
+#include "formats/grimrock/dungeon.h"
 #include "formats/solidity.h"
+#include "sources/level_maps.h"
 #include "sources/source.h"
 
 enum { MOST_PROBLEMS_LISTED = 20 };
@@ -9,6 +11,7 @@ enum { MOST_PROBLEMS_LISTED = 20 };
 typedef struct level_files {
     source source;
     level_set set;
+    bundle *files;
 } level_files;
 
 static content make(source *source, rf_sample *sample, const double *settings)
@@ -18,7 +21,13 @@ static content make(source *source, rf_sample *sample, const double *settings)
                          grid_from_tiles(&sample->arena, &source->legend, level->width, level->height, level->tiles)};
 }
 
-static const source_methods METHODS = {.make = make};
+static json_t *call(source *source, const char *name, const json_t *arguments, GError **error)
+{
+    level_files *opened = (level_files *)source;
+    return level_maps_call(&opened->set, opened->files, !source->solidity_unknown, name, arguments, error);
+}
+
+static const source_methods METHODS = {.make = make, .call = call};
 
 static bool claims(const bundle *files)
 {
@@ -83,6 +92,7 @@ static source *open_files(bundle *files, GError **error)
     source *source = &opened->source;
     source_init(source, &METHODS, "grid");
     level_set_init(&opened->set);
+    opened->files = files;
     bool solidity_known = false;
     if (!read_files(&opened->set, files, source->description, error) ||
         !solidity_decide(&opened->set, files, source->description, &solidity_known, error))
@@ -101,3 +111,14 @@ static source *open_files(bundle *files, GError **error)
 }
 
 const source_kind LEVEL_FILES_KIND = {"levels", claims, open_files};
+
+static bool claims_dungeon(const bundle *files)
+{
+    for (guint i = 0; i < files->files->len; i++)
+        if (dungeon_claims(bundle_file_at(files, i)))
+            return true;
+    return false;
+}
+
+/* A Grimrock dungeon is written in Lua, and so must be claimed before it is taken for a generator. */
+const source_kind DUNGEON_FILES_KIND = {"levels", claims_dungeon, open_files};

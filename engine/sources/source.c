@@ -6,6 +6,7 @@
 #include "sources/stock.h"
 
 extern const source_kind C_GENERATOR_KIND;
+extern const source_kind DUNGEON_FILES_KIND;
 extern const source_kind LEVEL_FILES_KIND;
 extern const source_kind METRIC_TABLES_KIND;
 extern const source_kind LUA_ADDITIONS_KIND;
@@ -16,6 +17,7 @@ extern const source_kind PROGRAM_KIND;
 /* The first to claim the files opens them. */
 /* clang-format off */
 static const source_kind *const KINDS[] = {
+    &DUNGEON_FILES_KIND,
     &C_GENERATOR_KIND,
     &LEVEL_FILES_KIND,
     &METRIC_TABLES_KIND,

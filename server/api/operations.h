@@ -29,3 +29,9 @@ extern const operation EXPORT_TABLE, PLOT_TABLE;
 
 /* rows.c */
 extern const operation SHOW_ROWS;
+
+/* maps.c */
+extern const operation LIST_MAPS, CREATE_MAP, GET_MAP, EDIT_MAP, DELETE_MAP, GET_TURN, GET_SUGGESTIONS, GET_VARIETY;
+
+/* map_files.c */
+extern const operation EXPORT_MAP, RELOAD_MAP, LIST_MAP_FILES, KEEP_MAP_FILE, LIST_MAP_LEVELS;

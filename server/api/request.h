@@ -8,6 +8,7 @@
 typedef struct app {
     workshop workshop;
     jobs *jobs;
+    struct map_sessions *maps;
     bool is_loopback;
 } app;
 

@@ -40,6 +40,20 @@ const route ROUTES[] = {
     {"POST",   "/api/jobs/{id}/plot",          SCOPE_JOB,       ROLE_VIEWER, &PLOT_TABLE},
     {"POST",   "/api/jobs/{id}/rows",          SCOPE_JOB,       ROLE_VIEWER, &SHOW_ROWS},
 
+    {"GET",    "/api/maps",                    SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_MAPS},
+    {"POST",   "/api/maps",                    SCOPE_WORKSPACE, ROLE_MEMBER, &CREATE_MAP},
+    {"GET",    "/api/maps/{id}",               SCOPE_WORKSPACE, ROLE_VIEWER, &GET_MAP},
+    {"PATCH",  "/api/maps/{id}",               SCOPE_WORKSPACE, ROLE_MEMBER, &EDIT_MAP},
+    {"DELETE", "/api/maps/{id}",               SCOPE_WORKSPACE, ROLE_MEMBER, &DELETE_MAP},
+    {"GET",    "/api/maps/{id}/turn",          SCOPE_WORKSPACE, ROLE_VIEWER, &GET_TURN},
+    {"GET",    "/api/maps/{id}/history",       SCOPE_WORKSPACE, ROLE_VIEWER, &GET_SUGGESTIONS},
+    {"GET",    "/api/maps/{id}/variety",       SCOPE_WORKSPACE, ROLE_VIEWER, &GET_VARIETY},
+    {"GET",    "/api/maps/{id}/file",          SCOPE_WORKSPACE, ROLE_VIEWER, &EXPORT_MAP},
+    {"PUT",    "/api/maps/{id}/file",          SCOPE_WORKSPACE, ROLE_MEMBER, &RELOAD_MAP},
+    {"GET",    "/api/maps/{id}/versions",      SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_MAP_FILES},
+    {"POST",   "/api/maps/{id}/versions",      SCOPE_WORKSPACE, ROLE_MEMBER, &KEEP_MAP_FILE},
+    {"POST",   "/api/map-levels",              SCOPE_WORKSPACE, ROLE_MEMBER, &LIST_MAP_LEVELS},
+
     {NULL},
 };
 /* clang-format on */

@@ -3,15 +3,12 @@
 
 #include "api/operations.h"
 #include "api/references.h"
+#include "api/uploads.h"
 #include "base/error.h"
 #include "formats/mix_file.h"
 #include "library/bundled.h"
 #include "store/versions.h"
-#include "worker/confine.h"
 #include "workers/trial.h"
-
-#include <sodium.h>
-#include <string.h>
 
 enum { MOST_UPLOAD_BYTES = 256 << 20, LONGEST_NAME = 120 };
 
@@ -54,30 +51,6 @@ const operation DESCRIBE_SOURCE = {
     "Describe a source, with its cost in seconds a sample, and whether it is repeatable.", describe_source,
     READING_OPTIONS};
 
-static GBytes *decode_base64(const char *text)
-{
-    size_t room = strlen(text) / 4 * 3 + 3;
-    g_autofree unsigned char *bytes = g_malloc(room);
-    size_t size;
-    if (sodium_base642bin(bytes, room, text, strlen(text), "\r\n ", &size, NULL, sodium_base64_VARIANT_ORIGINAL) != 0)
-        return NULL;
-    return g_bytes_new_take(g_steal_pointer(&bytes), size);
-}
-
-static bool add_uploaded_file(bundle *files, const json_t *file, GError **error)
-{
-    const char *name = json_get_text(file, "name", "");
-    const char *text = json_get_text(file, "text", NULL);
-    const char *base64 = json_get_text(file, "base64", NULL);
-    g_autoptr(GBytes) bytes = NULL;
-    if (text || base64)
-        bytes = text ? g_bytes_new(text, strlen(text)) : decode_base64(base64);
-    if (!*name || !bytes)
-        return fail(error, ERROR_USAGE, "Each file needs a \"name\", and either \"text\" or valid \"base64\".");
-    bundle_add_file(files, name, bytes);
-    return true;
-}
-
 bool sources_check_saving(const request *request, GError **error)
 {
     const char *name = request->name;
@@ -86,10 +59,7 @@ bool sources_check_saving(const request *request, GError **error)
             error, ERROR_INPUT,
             "A source's name has at most %d characters. It may not begin with \"run:\", or end with @ and a number.",
             LONGEST_NAME);
-    bool is_alone = request->caller.person == OWNER && request->app->is_loopback;
-    return is_alone || !confinement_gap() ||
-           fail(error, ERROR_FORBIDDEN, "This server takes no uploads, because it cannot confine them: %s.",
-                confinement_gap());
+    return upload_is_allowed(request, error);
 }
 
 /* A mix that came from a disk names its members by their paths there, and they were saved under their last parts. */
@@ -105,17 +75,9 @@ static json_t *save_source(request *request, GError **error)
 {
     if (!sources_check_saving(request, error))
         return NULL;
-    if (json_array_size(json_object_get(request->options, "files")) == 0)
-        return fail_null(error, ERROR_INPUT, "A source needs at least one file.");
-    if (json_object_get(json_object_get(request->options, "options"), "program"))
-        return fail_null(error, ERROR_INPUT, "A program introduces itself, at /api/programs.");
-    g_autoptr(bundle) files = bundle_new();
-    size_t index;
-    json_t *file;
-    json_array_foreach(json_object_get(request->options, "files"), index, file)
-        if (!add_uploaded_file(files, file, error))
-            return NULL;
-    json_object_update(files->options, json_object_get(request->options, "options"));
+    g_autoptr(bundle) files = upload_read(request, error);
+    if (!files)
+        return NULL;
     g_autoptr(GError) unresolved = NULL;
     mix_file_resolve(files, resolve_member, request, &unresolved);
     json_t *saved = versions_save(request_store(request), request->caller.workspace, request->caller.person,

@@ -10,6 +10,7 @@ volatile sig_atomic_t interrupted;
 static const option COMMAND_OPTIONS[] = {
     {"json", OPTION_FLAG, "Print the result as one JSON object."},
     {"csv", OPTION_TEXT, "Write every row to this file; - is standard output."},
+    {"out", OPTION_TEXT, "Write the file that the analysis makes, if it makes one, here."},
     {"workers", OPTION_INTEGER, "How many samples to make at once. Default: one a core.", NULL, 1, MOST_WORKERS},
     {"data", OPTION_TEXT, "Store the run in this folder, and reuse the rows that are there."},
     {"server", OPTION_TEXT, "Run on the server at this address, with the token in RANGEFINDER_TOKEN."},
@@ -44,6 +45,22 @@ static void print_result(const errand *errand, const json_t *result)
     }
 }
 
+/* The file is taken out of the result, where it would only be in a reader's way. */
+static bool write_made_file(const errand *errand, json_t *result, GError **error)
+{
+    const char *path = json_get_text(errand->command_options, "out", NULL);
+    json_auto_t *made = json_incref(json_object_get(result, "file"));
+    json_object_del(result, "file");
+    if (!path)
+        return true;
+    if (!json_object_get(made, "base64"))
+        return fail(error, ERROR_INPUT, "%s", json_get_text(made, "error", "No file was made."));
+    gsize size;
+    g_autofree guchar *bytes = g_base64_decode(json_get_text(made, "base64", ""), &size);
+    g_autoptr(output_file) file = output_file_open(path, error);
+    return file && output_file_write(file, bytes, size, error) && output_file_finish(file, error);
+}
+
 static bool report(const errand *errand, GError **error)
 {
     const char *state = json_get_text(errand->job, "state", "");
@@ -60,7 +77,10 @@ static bool report(const errand *errand, GError **error)
         return fail(error, ERROR_INPUT, "%s", json_get_text(errand->job, "error", "The job failed."));
     if (errand->csv && !keeps_csv)
         return fail(error, ERROR_USAGE, "%s makes no table, so there is nothing for --csv.", errand->analysis->name);
-    print_result(errand, json_object_get(errand->job, "result"));
+    json_t *result = json_object_get(errand->job, "result");
+    if (errand->analysis->makes_file && !write_made_file(errand, result, error))
+        return false;
+    print_result(errand, result);
     return true;
 }
 
@@ -71,6 +91,8 @@ static bool carry_out(errand *errand, GError **error)
     bool wants_json = json_get_flag(errand->command_options, "json");
     if (csv_is_the_output && wants_json)
         return fail(error, ERROR_USAGE, "--json and --csv - both want standard output. Give --csv a file.");
+    if (json_object_get(errand->command_options, "out") && !errand->analysis->makes_file)
+        return fail(error, ERROR_USAGE, "%s makes no file, so there is nothing for --out.", errand->analysis->name);
     g_autoptr(output_file) csv = csv_path ? output_file_open(csv_path, error) : NULL;
     if (csv_path && !csv)
         return false;

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "http/door.h"
 #include "library/watcher.h"
+#include "sessions/map_session.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -54,6 +55,7 @@ static bool open_app(app *app, const json_t *options, GError **error)
     app->workshop.store = store_open(folder, error);
     app->workshop.pool = pool_new((int)json_get_integer(options, "workers", g_get_num_processors()));
     app->jobs = jobs_new(&app->workshop);
+    app->maps = map_sessions_new(&app->workshop);
     return app->workshop.store && claim_folder(folder, error);
 }
 

@@ -26,6 +26,7 @@ void store_sweep(transaction *db)
     db_run(db,
            "DELETE FROM bundles WHERE NOT EXISTS (SELECT 1 FROM versions WHERE bundle = hash)"
            " AND NOT EXISTS (SELECT 1 FROM job_sources WHERE bundle = hash)"
+           " AND NOT EXISTS (SELECT 1 FROM map_files WHERE bundle = hash)"
            " AND NOT EXISTS (SELECT 1 FROM steps WHERE bundle = hash)",
            "");
     db_run(db, "PRAGMA incremental_vacuum", "");

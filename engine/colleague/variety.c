@@ -1,0 +1,155 @@
+#include "colleague/variety.h"
+
+#include "colleague/structured.h"
+
+enum { SIDE = 4, AXES = 2, FOUNDERS = 60, USUAL_OFFSPRING = 2400, USUAL_CELLS = 32 * 32 };
+
+typedef enum measure { FLOOR_SHARE, ROOM_SHARE, PATH_LENGTH, ROOMS, LOOPS, DEAD_ENDS, CHANGED, MEASURES } measure;
+const char *const VARIETY_MEASURES[] = {"floor_share", "room_share", "path_length", "rooms",
+                                        "loops",       "dead_ends",  "changed",     NULL};
+
+typedef struct candidate {
+    plan floor;
+    wishes wishes;
+    double values[AXES];
+    double fitness;
+} candidate;
+
+typedef struct archive {
+    brief brief;
+    rng random;
+    measure measures[AXES];
+    double low[AXES], high[AXES];
+    candidate founders[FOUNDERS];
+    candidate elites[SIDE * SIDE];
+    bool is_filled[SIDE * SIDE];
+} archive;
+
+/* The goal is left out of the fitness, since the grid is there to show what else is possible. */
+static void assess(const archive *archive, candidate *candidate)
+{
+    static const double DEAD_END = 3;
+    const brief *brief = &archive->brief;
+    const plan *floor = &candidate->floor;
+    traits found = traits_measure(floor, &brief->draft, plan_count(&brief->anchors));
+    double cells = floor->width * floor->height;
+    double values[MEASURES] = {
+        [FLOOR_SHARE] = found.floor / cells,
+        [ROOM_SHARE] = (double)found.room_cells / MAX(found.floor, 1),
+        [PATH_LENGTH] = MAX(found.path, 0),
+        [ROOMS] = found.rooms,
+        [LOOPS] = found.loops,
+        [DEAD_ENDS] = found.dead_ends,
+        [CHANGED] = plan_count_differences(floor, &brief->draft.floor) / cells,
+    };
+    for (int axis = 0; axis < AXES; axis++)
+        candidate->values[axis] = values[archive->measures[axis]];
+    candidate->fitness = fitness_of_manner(brief, floor, &found) - DEAD_END * found.dead_ends / MAX(found.floor, 1);
+}
+
+static void offer(archive *archive, const candidate *candidate)
+{
+    int place = 0;
+    for (int axis = AXES - 1; axis >= 0; axis--) {
+        double span = archive->high[axis] - archive->low[axis];
+        double along = span > 0 ? (candidate->values[axis] - archive->low[axis]) / span : 0;
+        if (along < 0 || along > 1)
+            return;
+        place = place * SIDE + MIN((int)(along * SIDE), SIDE - 1);
+    }
+    if (archive->is_filled[place] && archive->elites[place].fitness >= candidate->fitness)
+        return;
+    archive->elites[place] = *candidate;
+    archive->is_filled[place] = true;
+}
+
+static digger digger_for(archive *archive, candidate *candidate)
+{
+    return (digger){&archive->brief, &candidate->wishes, &archive->random, &candidate->floor};
+}
+
+static void vary_wishes(archive *archive, wishes *wishes)
+{
+    wishes->goal = rng_unit(&archive->random) < 0.5 ? GOAL_HALLS : GOAL_ROOMS;
+    wishes->complexity = rng_unit(&archive->random);
+}
+
+/* Maps dug to all sorts of wishes. Their extremes become the grid's edges. */
+static void found_archive(archive *archive)
+{
+    const brief *brief = &archive->brief;
+    for (int i = 0; i < FOUNDERS; i++) {
+        candidate *founder = &archive->founders[i];
+        founder->floor = rng_unit(&archive->random) < brief->wishes.user_map ? brief->draft.floor : brief->bare;
+        founder->wishes = brief->wishes;
+        digger digging = digger_for(archive, founder);
+        /* Two rounds, so that some maps are part rooms and part halls. */
+        double size = rng_unit(&archive->random);
+        for (int round = 1; round <= 2; round++) {
+            vary_wishes(archive, &founder->wishes);
+            founder->wishes.size = size * round / 2;
+            structured_grow(&digging);
+        }
+        assess(archive, founder);
+        for (int axis = 0; axis < AXES; axis++) {
+            archive->low[axis] = i ? MIN(archive->low[axis], founder->values[axis]) : founder->values[axis];
+            archive->high[axis] = MAX(archive->high[axis], founder->values[axis]);
+        }
+    }
+    for (int i = 0; i < FOUNDERS; i++)
+        offer(archive, &archive->founders[i]);
+}
+
+static void breed(archive *archive)
+{
+    int place;
+    do
+        place = rng_between(&archive->random, 0, SIDE * SIDE - 1);
+    while (!archive->is_filled[place]);
+    candidate child = archive->elites[place];
+    vary_wishes(archive, &child.wishes);
+    digger digging = digger_for(archive, &child);
+    structured_mutate(&digging);
+    assess(archive, &child);
+    offer(archive, &child);
+}
+
+static measure measure_named(const char *name)
+{
+    measure found = 0;
+    while (found < MEASURES - 1 && !g_str_equal(VARIETY_MEASURES[found], name))
+        found++;
+    return found;
+}
+
+static json_t *axis_to_json(const archive *archive, int axis)
+{
+    return json_pack("{s:s, s:[f, f]}", "measure", VARIETY_MEASURES[archive->measures[axis]], "range",
+                     archive->low[axis], archive->high[axis]);
+}
+
+json_t *variety_search(const draft *draft, const plan *area, const wishes *wishes, const char *x, const char *y)
+{
+    g_autofree archive *search = g_new0(archive, 1);
+    brief_prepare(&search->brief, draft, area, wishes);
+    search->random = rng_new(wishes->seed, 1);
+    search->measures[0] = measure_named(x);
+    search->measures[1] = measure_named(y);
+    found_archive(search);
+    int cells = MAX(draft->floor.width * draft->floor.height, USUAL_CELLS);
+    for (int offspring = USUAL_OFFSPRING * USUAL_CELLS / cells; offspring > 0; offspring--)
+        breed(search);
+
+    json_t *elites = json_array();
+    for (int place = 0; place < SIDE * SIDE; place++) {
+        const candidate *elite = &search->elites[place];
+        if (!search->is_filled[place])
+            continue;
+        json_t *shown = traits_report(&elite->floor, &search->brief.draft);
+        json_object_update_new(shown, json_pack("{s:i, s:i, s:f, s:f}", "column", place % SIDE, "line", place / SIDE,
+                                                "x", elite->values[0], "y", elite->values[1]));
+        json_array_append_new(elites, shown);
+    }
+    return json_pack("{s:o, s:o, s:i, s:o}", "x", axis_to_json(search, 0), "y", axis_to_json(search, 1), "side", SIDE,
+                     "elites", elites);
+}

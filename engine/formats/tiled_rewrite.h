@@ -1,0 +1,10 @@
+/* Writing new tiles into one layer of a Tiled map. The other layers, the objects and the tilesets stay, and so do the
+ * flips of the cells that did not change. The layer's cells are written as plain numbers, whatever their encoding was.
+ */
+#pragma once
+
+#include "formats/level.h"
+
+/* `map` is the level's file as it was parsed, and `layer` is the part of it that the level came from. */
+GBytes *tiled_rewrite(json_t *map, json_t *layer, const legend *legend, const level *level, const uint8_t *tiles,
+                      GError **error);

@@ -1,0 +1,214 @@
+#include "sources/level_maps.h"
+
+#include "base/error.h"
+#include "colleague/draft.h"
+#include "colleague/walking.h"
+
+#include <string.h>
+
+static rf_point cell_at(const level *level, int index)
+{
+    return (rf_point){index % level->width, index / level->width};
+}
+
+static level_marks marks_at(const level *level, int index)
+{
+    return level->marks ? level->marks[index] : 0;
+}
+
+/* The first floor cell with any of these marks, other than the start, that lies `within`. */
+static rf_point find_marked(const level *level, const draft *map, const plan *within, level_marks marks)
+{
+    for (int i = 0; i < level->width * level->height; i++)
+        if ((marks_at(level, i) & marks) && plan_has(within, cell_at(level, i)) &&
+            cells_apart(cell_at(level, i), map->start) > 0)
+            return cell_at(level, i);
+    return NOWHERE;
+}
+
+/* Stairs stand in for a start and an exit. An exit that only a teleporter leads to would make no path, so is none. */
+static void choose_ends(const level *level, draft *map)
+{
+    static const level_marks STARTS[] = {MARK_START, MARK_WAY_IN};
+    static const level_marks EXITS[] = {MARK_WAY_ON, MARK_WAY_IN};
+    for (size_t i = 0; i < G_N_ELEMENTS(STARTS) && map->start.x < 0; i++)
+        map->start = find_marked(level, map, &map->floor, STARTS[i]);
+    plan reachable = map->start.x < 0 ? map->floor : walk_region(&map->floor, map->start);
+    for (size_t i = 0; i < G_N_ELEMENTS(EXITS) && map->exit.x < 0; i++)
+        map->exit = find_marked(level, map, &reachable, EXITS[i]);
+}
+
+static bool read_draft(const level_set *set, const level *level, draft *map, GError **error)
+{
+    if (!draft_blank(map, level->width, level->height, error))
+        return false;
+    for (int i = 0; i < level->width * level->height; i++) {
+        const tile_kind *tile = &set->legend.tiles[level->tiles[i]];
+        draft_put_tile(map, cell_at(level, i), tile->name, tile->solid);
+        plan_put(&map->locks, cell_at(level, i), marks_at(level, i) & MARK_LOCKED);
+    }
+    choose_ends(level, map);
+    return true;
+}
+
+typedef struct palette {
+    const level *level;
+    bool is_common[2][LEGEND_TILES]; /* by RF_FLOOR or RF_WALL: the level's everyday tiles of that sort */
+    int usual[2];
+} palette;
+
+/* Water, the void, the ends and rare tiles such as a monster's are never spread to other cells. */
+static bool choose_palette(palette *palette, level_set *set, const level *level, GError **error)
+{
+    enum { COMMON_ONE_IN = 5 };
+    int counts[2][LEGEND_TILES] = {0};
+    for (int i = 0; i < level->width * level->height; i++) {
+        const tile_kind *tile = &set->legend.tiles[level->tiles[i]];
+        if (!(marks_at(level, i) & (MARK_WATER | MARK_VOID)) && !tile_name_is_an_end(tile->name))
+            counts[tile->solid][level->tiles[i]]++;
+    }
+    palette->level = level;
+    for (int sort = RF_FLOOR; sort <= RF_WALL; sort++) {
+        int usual = 0;
+        for (int tile = 0; tile < LEGEND_TILES; tile++)
+            usual = counts[sort][tile] > counts[sort][usual] ? tile : usual;
+        for (int tile = 0; tile < LEGEND_TILES; tile++)
+            palette->is_common[sort][tile] = counts[sort][tile] * COMMON_ONE_IN > counts[sort][usual];
+        if (counts[sort][usual] == 0)
+            usual = level_set_tile(set, level_format_of(level->file)->plain_tiles[sort], error);
+        palette->usual[sort] = usual;
+        if (usual < 0)
+            return false;
+    }
+    return true;
+}
+
+/* The everyday tile of that sort that there is most of nearby, so that a forest's edge stays forest. */
+static uint8_t tile_for(const palette *palette, rf_point cell, int sort)
+{
+    enum { REACH = 3 };
+    const level *level = palette->level;
+    int votes[LEGEND_TILES] = {0};
+    int best = palette->usual[sort];
+    for (int y = MAX(cell.y - REACH, 0); y <= MIN(cell.y + REACH, level->height - 1); y++)
+        for (int x = MAX(cell.x - REACH, 0); x <= MIN(cell.x + REACH, level->width - 1); x++) {
+            int tile = level->tiles[y * level->width + x];
+            if (palette->is_common[sort][tile] && ++votes[tile] > votes[best])
+                best = tile;
+        }
+    return (uint8_t)best;
+}
+
+/* Where the level has a tile for its start or exit, that tile follows the map's. */
+static void move_end(const palette *palette, const legend *legend, rf_point from, rf_point to, uint8_t *tiles)
+{
+    const level *level = palette->level;
+    if (from.x < 0 || cells_apart(from, to) == 0)
+        return;
+    uint8_t end = level->tiles[from.y * level->width + from.x];
+    if (!tile_name_is_an_end(legend->tiles[end].name))
+        return;
+    if (tiles[from.y * level->width + from.x] == end)
+        tiles[from.y * level->width + from.x] = tile_for(palette, from, RF_FLOOR);
+    if (to.x >= 0)
+        tiles[to.y * level->width + to.x] = end;
+}
+
+static void retile(const palette *palette, const legend *legend, const draft *was, const draft *now, uint8_t *tiles)
+{
+    const level *level = palette->level;
+    plan dug = plan_without(&now->floor, &was->floor);
+    plan exposed = plan_spread_square(&dug);
+    exposed = plan_without(&exposed, &was->locks);
+    for (int i = 0; i < level->width * level->height; i++) {
+        rf_point cell = cell_at(level, i);
+        bool is_floor = plan_has(&now->floor, cell);
+        bool needs_wall = (marks_at(level, i) & MARK_VOID) && !is_floor && plan_has(&exposed, cell);
+        bool changes = needs_wall || is_floor != plan_has(&was->floor, cell);
+        tiles[i] = changes ? tile_for(palette, cell, is_floor ? RF_FLOOR : RF_WALL) : level->tiles[i];
+    }
+    move_end(palette, legend, was->start, now->start, tiles);
+    move_end(palette, legend, was->exit, now->exit, tiles);
+}
+
+json_t *file_to_answer(const char *name, GBytes *bytes)
+{
+    g_autofree char *base64 = g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return json_pack("{s:o, s:s}", "name", json_text(name), "base64", base64);
+}
+
+static json_t *write_map(level_set *set, const bundle *files, const level *level, const draft *was,
+                         const json_t *arguments, GError **error)
+{
+    const level_format *format = level_format_of(level->file);
+    if (!format->rewrite)
+        return fail_null(error, ERROR_INPUT, "%s cannot be written back. Only Grimrock, Tiled and text maps can.",
+                         level->file->name);
+    draft now;
+    palette palette;
+    if (!draft_from_json(&now, arguments, error) || !choose_palette(&palette, set, level, error))
+        return NULL;
+    if (now.floor.width != level->width || now.floor.height != level->height)
+        return fail_null(error, ERROR_INPUT, "The map is not the size of %s.", level->name);
+    size_t cells = (size_t)level->width * (size_t)level->height;
+    g_autofree uint8_t *tiles = g_malloc0(cells);
+    retile(&palette, &set->legend, was, &now, tiles);
+    g_autoptr(GBytes) bytes = memcmp(tiles, level->tiles, cells) == 0
+                                  ? g_bytes_ref(level->file->bytes)
+                                  : format->rewrite(files, set, level, tiles, error);
+    return bytes ? file_to_answer(level->file->name, bytes) : NULL;
+}
+
+static gint64 choose_level(const level_set *set, const json_t *arguments)
+{
+    gint64 named = 0;
+    int matches = 0;
+    for (guint i = 0; i < set->levels->len; i++)
+        if (g_strcmp0(((level *)set->levels->pdata[i])->name, json_get_text(arguments, "level_name", NULL)) == 0) {
+            named = i + 1;
+            matches++;
+        }
+    return matches == 1 ? named : json_get_integer(arguments, "level", 1);
+}
+
+/* Levels that are too large or too small are left out, unless they all are. */
+static json_t *list_maps(const level_set *set, GError **error)
+{
+    json_auto_t *maps = json_array();
+    for (guint i = 0; i < set->levels->len; i++) {
+        const level *each = set->levels->pdata[i];
+        bool is_last_hope = i + 1 == set->levels->len && json_array_size(maps) == 0;
+        draft map;
+        if (read_draft(set, each, &map, is_last_hope ? error : NULL))
+            json_array_append_new(maps, json_pack("{s:i, s:o, s:o}", "level", i + 1, "name", json_text(each->name),
+                                                  "rows", draft_rows(&map, &map.floor)));
+    }
+    return json_array_size(maps) > 0 ? json_pack("{s:O}", "levels", maps) : NULL;
+}
+
+json_t *level_maps_call(level_set *set, const bundle *files, bool solidity_known, const char *name,
+                        const json_t *arguments, GError **error)
+{
+    if (!g_strv_contains((const char *const[]){"list_maps", "open_map", "write_map", NULL}, name))
+        return NULL;
+    if (!solidity_known)
+        return fail_null(error, ERROR_INPUT,
+                         "Nothing says which of this map's tiles are walls. Name them with \"solid\".");
+    if (g_str_equal(name, "list_maps"))
+        return list_maps(set, error);
+    gint64 number = choose_level(set, arguments);
+    if (number < 1 || number > set->levels->len)
+        return fail_null(error, ERROR_INPUT, "There is no level %ld: the levels are numbered 1 to %u.", number,
+                         set->levels->len);
+    const level *level = set->levels->pdata[number - 1];
+    draft map;
+    if (!read_draft(set, level, &map, error))
+        return NULL;
+    if (g_str_equal(name, "write_map"))
+        return write_map(set, files, level, &map, arguments, error);
+    json_t *opened = draft_to_json(&map);
+    json_object_update_new(opened, json_pack("{s:o, s:o, s:I, s:b}", "name", json_text(level->name), "file",
+                                             json_text(level->file->name),  "level",
+                                             (json_int_t)number, "separate_regions", level->marks != NULL));
+    return opened;
+}

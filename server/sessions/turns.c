@@ -1,0 +1,84 @@
+#include "sessions/turns.h"
+
+static const gint64 SHOW_EVERY_MICROSECONDS = 40 * G_TIME_SPAN_MILLISECOND;
+
+static void remember(map_session *session, json_t *suggestion)
+{
+    size_t count = json_array_size(session->history);
+    const json_t *last = json_array_get(session->history, count - 1);
+    if (json_equal(json_object_get(last, "rows"), json_object_get(suggestion, "rows")))
+        return;
+    json_t *history = json_copy(session->history);
+    json_t *entry = json_copy(suggestion);
+    json_object_del(entry, "fitness");
+    json_object_del(entry, "unreachable");
+    json_array_append_new(history, entry);
+    if (count == MAP_HISTORY_LENGTH)
+        json_array_remove(history, 0);
+    json_decref(session->history);
+    session->history = history;
+}
+
+static void show(map_session *session, const workshop *workshop, const json_t *state, bool is_done)
+{
+    json_t *suggestion = colleague_suggestion(session->colleague);
+    json_copy_member(suggestion, state, "revision");
+    json_object_set_new(suggestion, "done", json_boolean(is_done));
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&session->lock);
+    json_object_set_new(suggestion, "number", json_integer(session->turns_begun));
+    json_decref(session->turn);
+    session->turn = suggestion;
+    workshop_announce(workshop, "/api/maps/%s/turn", session->id);
+    if (!is_done)
+        return;
+    remember(session, suggestion);
+    workshop_announce(workshop, "/api/maps/%s/history", session->id);
+}
+
+static json_t *begin(map_session *session)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&session->lock);
+    session->turns_begun = session->turns_asked;
+    return json_incref(session->state);
+}
+
+static bool is_outdated(map_session *session)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&session->lock);
+    return session->turns_asked > session->turns_begun;
+}
+
+/* New settings start the populations afresh, so that nothing bred under the old ones lingers. */
+static void reset_if_settings_changed(map_session *session, json_t *settings)
+{
+    if (json_equal(settings, session->colleague_settings))
+        return;
+    wishes chosen = wishes_from_json(settings);
+    g_clear_pointer(&session->colleague, colleague_free);
+    session->colleague = colleague_new(&chosen);
+    json_decref(session->colleague_settings);
+    session->colleague_settings = json_incref(settings);
+}
+
+bool turns_take_next(map_session *session, const workshop *workshop)
+{
+    json_auto_t *state = begin(session);
+    draft map;
+    plan area;
+    if (map_state_read(state, &map, &area, NULL)) {
+        gint64 shown_at = g_get_monotonic_time();
+        reset_if_settings_changed(session, json_object_get(state, "settings"));
+        colleague_begin(session->colleague, &map, &area);
+        bool is_done = false;
+        while (!is_done && !is_outdated(session)) {
+            is_done = !colleague_step(session->colleague);
+            if (!is_done && g_get_monotonic_time() - shown_at < SHOW_EVERY_MICROSECONDS)
+                continue;
+            show(session, workshop, state, is_done);
+            shown_at = g_get_monotonic_time();
+        }
+    }
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&session->lock);
+    session->is_evolving = session->turns_asked > session->turns_begun;
+    return session->is_evolving;
+}

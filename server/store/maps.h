@@ -1,0 +1,22 @@
+/* The map editor's maps, and the versions of their files. */
+#pragma once
+
+#include "base/bundle.h"
+#include "store/store.h"
+
+/* `files`, if not NULL, is kept in the same transaction, as the newest version that was read. */
+bool maps_add(store *store, const char *id, gint64 workspace, gint64 person, const json_t *state, const bundle *files,
+              GError **error);
+bool maps_update(store *store, const char *id, const json_t *state, const bundle *files, GError **error);
+
+json_t *maps_get(store *store, gint64 workspace, const char *id, GError **error);
+
+/* [{id, name, rows, file, updated}], the last edited first. */
+json_t *maps_list(store *store, gint64 workspace, gint64 limit, GError **error);
+
+bool maps_delete(store *store, const char *id, GError **error);
+
+bool maps_add_written_file(store *store, const char *id, const bundle *files, GError **error);
+
+/* [{number, kind, hash, created}], newest first. */
+json_t *maps_list_files(store *store, const char *id, GError **error);
