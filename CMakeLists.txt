@@ -29,6 +29,7 @@ pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET
     gsl
     jansson>=2.14
     libarchive
+    liblz4
     libpng
     libsodium
     lua5.4

@@ -68,3 +68,9 @@ char *json_to_text(const json_t *value)
 {
     return json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
 }
+
+json_t *json_bytes(const void *bytes, size_t size)
+{
+    g_autofree char *base64 = g_base64_encode(bytes, size);
+    return json_string_nocheck(base64);
+}

@@ -11,6 +11,9 @@ json_t *json_measure(double value);
 /* A string from bytes that may not be valid UTF-8. */
 json_t *json_text(const char *text);
 
+/* Bytes as a string of base64. */
+json_t *json_bytes(const void *bytes, size_t size);
+
 /* Members of an object, with a fallback where the member is missing or of another type. */
 const char *json_get_text(const json_t *object, const char *key, const char *fallback);
 double json_get_number(const json_t *object, const char *key, double fallback);

@@ -31,6 +31,9 @@ typedef struct rf_sample rf_sample;
 /* A rectangle of tiles. (0, 0) is the top left. */
 typedef struct rf_grid rf_grid;
 
+/* A box of blocks. y is up, and (0, 0, 0) is a bottom corner. */
+typedef struct rf_voxels rf_voxels;
+
 /* What a visualiser makes of a piece of content. */
 typedef struct rf_picture rf_picture;
 
@@ -38,9 +41,13 @@ typedef struct rf_point {
     int x, y;
 } rf_point;
 
+typedef struct rf_size {
+    int x, y, z;
+} rf_size;
+
 /* ---- Annotations: write them at file level, after what they name. ---- */
 
-/* The generator: `rf_grid *f(rf_sample *)`, or `void *f(rf_sample *)` for content of any other kind. */
+/* The generator: `rf_grid *f(rf_sample *)`. It may instead return `rf_voxels *`, or `void *` for any other content. */
 #define RF_GENERATOR(function) RF_DECLARE_GENERATOR(function)
 
 /* A parameter: an int, bool, float or double variable. Its initial value is the default. */
@@ -142,9 +149,33 @@ int *rf_grid_distances(const rf_grid *grid, rf_point start);
 /* The cells of a shortest path, both ends included. Where there is none, gives NULL and a length of 0. */
 rf_point *rf_grid_path(const rf_grid *grid, rf_point start, rf_point goal, int *length);
 
+/* ---- Voxels. A generator that returns them gets a picture, and works with `isovists` and `shift`. ---- */
+
+enum { RF_AIR = 0 };
+
+/* All air, and freed with the sample. A side is 1 to 4,096 cells, and the whole at most 134,217,728. */
+rf_voxels *rf_voxels_new(rf_sample *sample, int width, int height, int length);
+rf_size rf_voxels_size(const rf_voxels *world);
+
+/* The number of a block within these voxels, which may hold 256 kinds. Minecraft's names, such as "glass", "water" and
+ * "oak_leaves", bring their colours, and whether they can be seen through, passed and stood on. Others are solid. */
+int rf_voxels_block(rf_voxels *world, const char *name);
+
+/* The other way round. It is NULL for a number that is not in use. */
+const char *rf_voxels_name(const rf_voxels *world, int block);
+
+/* Beyond the edge, reading gives RF_AIR and writing does nothing. */
+int rf_voxels_get(const rf_voxels *world, int x, int y, int z);
+void rf_voxels_set(rf_voxels *world, int x, int y, int z, int block);
+void rf_voxels_fill(rf_voxels *world, int x, int y, int z, int width, int height, int length, int block);
+
+/* The height of a column's highest block, or -1 if it is all air. */
+int rf_voxels_top(const rf_voxels *world, int x, int z);
+
 /* ---- Pictures. A colour is 0xRRGGBB, or 0xTTRRGGBB to be see-through by TT / 255. ---- */
 
 rf_picture *rf_picture_of_grid(rf_sample *sample, const rf_grid *grid);
+rf_picture *rf_picture_of_voxels(rf_sample *sample, const rf_voxels *world);
 rf_picture *rf_picture_of_text(rf_sample *sample, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* An image, with a colour for each pixel in reading order. A side is at most 4,096 pixels. */

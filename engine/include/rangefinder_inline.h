@@ -41,7 +41,7 @@ void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uin
 #define RF_TYPE_OF(variable) _Generic(&(variable), \
     int *: RF_INT, unsigned *: RF_INT, bool *: RF_BOOL, float *: RF_FLOAT, double *: RF_DOUBLE)
 #define RF_CONTENT_OF(function) _Generic((function)((rf_sample *)NULL), \
-    rf_grid *: "grid", const rf_grid *: "grid", default: "other")
+    rf_grid *: "grid", const rf_grid *: "grid", rf_voxels *: "voxels", const rf_voxels *: "voxels", default: "other")
 /* clang-format on */
 
 #define RF_DECLARE_PARAMETER(variable, ...)                     \

@@ -2,6 +2,7 @@
 
 #include "base/sample.h"
 #include "grid/grid.h"
+#include "voxel/voxels.h"
 
 enum { CHANNELS = 4 };
 
@@ -18,6 +19,11 @@ rf_picture *picture_from_json(rf_sample *sample, json_t *json)
 rf_picture *rf_picture_of_grid(rf_sample *sample, const rf_grid *grid)
 {
     return picture_from_json(sample, grid_to_picture(grid));
+}
+
+rf_picture *rf_picture_of_voxels(rf_sample *sample, const rf_voxels *world)
+{
+    return picture_from_json(sample, voxels_to_picture(world));
 }
 
 rf_picture *rf_picture_of_text(rf_sample *sample, const char *format, ...)

@@ -1,6 +1,7 @@
 /* Pictures that visualisers make. The calls that build them are in rangefinder.h. As JSON, a picture is one of
  *
  *     {kind: "grid", rows, legend}
+ *     {kind: "voxels", ...}                           see voxel/voxels.h
  *     {kind: "text", text}
  *     {kind: "image", width, height, pixels}          red, green, blue and opacity bytes, in base64
  *     {kind: "shapes", width, height, shapes}         each is [name, colour, numbers...], and text ends with its words

@@ -4,9 +4,11 @@
 #include "base/names.h"
 #include "formats/archive.h"
 #include "sources/stock.h"
+#include "voxel/voxels.h"
 
 extern const source_kind C_GENERATOR_KIND;
 extern const source_kind DUNGEON_FILES_KIND;
+extern const source_kind WORLD_KIND;
 extern const source_kind LEVEL_FILES_KIND;
 extern const source_kind METRIC_TABLES_KIND;
 extern const source_kind LUA_ADDITIONS_KIND;
@@ -19,6 +21,7 @@ extern const source_kind PROGRAM_KIND;
 static const source_kind *const KINDS[] = {
     &DUNGEON_FILES_KIND,
     &C_GENERATOR_KIND,
+    &WORLD_KIND,
     &LEVEL_FILES_KIND,
     &METRIC_TABLES_KIND,
     &LUA_GENERATOR_KIND,
@@ -102,6 +105,8 @@ json_t *source_draw(const made_row *row, rf_sample *sample)
 {
     source *source = row->source;
     json_t *picture = source->methods->draw ? source->methods->draw(source, sample, row->content) : NULL;
+    if (!picture && row->content.voxels)
+        return voxels_to_picture(row->content.voxels);
     return !picture && row->content.grid ? grid_to_picture(row->content.grid) : picture;
 }
 

@@ -12,6 +12,7 @@
 typedef struct content {
     const rf_grid *grid; /* set if the description's content is "grid" */
     const void *value;   /* whatever the source's own metrics need */
+    const rf_voxels *voxels; /* set if it is "voxels" */
 } content;
 
 typedef struct source source;

@@ -9,7 +9,7 @@
 typedef struct c_generator {
     source source;
     c_library library;
-    bool makes_grids;
+    bool makes_grids, makes_voxels;
 } c_generator;
 
 static const void *generate_up_to_stage(const c_library *library, rf_sample *sample)
@@ -35,7 +35,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
     const void *made = sample->wanted_stage ? generate_up_to_stage(library, sample) : library->generate(sample);
     if (!made)
         rf_fail(sample, "%s returned NULL", library->generator_name);
-    return (content){generator->makes_grids ? made : NULL, made};
+    return (content){generator->makes_grids ? made : NULL, made, generator->makes_voxels ? made : NULL};
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
@@ -98,6 +98,7 @@ static source *open_generator(bundle *files, GError **error)
     source_init(source, &METHODS, library->content);
     source->legend = library->legend;
     generator->makes_grids = g_str_equal(library->content, "grid");
+    generator->makes_voxels = g_str_equal(library->content, "voxels");
     for (guint i = 0; i < library->variables->len; i++)
         describe_variable(source->description, &g_array_index(library->variables, c_variable, i));
     for (guint i = 0; i < library->metrics->len; i++)
