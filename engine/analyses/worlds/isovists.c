@@ -1,0 +1,110 @@
+/* isovists: what can be seen and reached from every place in a world. */
+#include "analyses/printing.h"
+#include "analyses/worlds/space.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "stats/summary.h"
+
+static const option OPTIONS[] = {ISOVIST_OPTIONS, {NULL}};
+
+static bool check(const study *study, GError **error)
+{
+    g_autoptr(GPtrArray) sites = sites_list(study, NULL, error);
+    g_auto(space) space = {0};
+    return sites && space_plan(&space, study, sites, error);
+}
+
+/* A world picks its own places, so that they need not be listed. */
+static bool open_site(site *site, const study *study, GError **error)
+{
+    selection selection;
+    if (!selection_of(study, &selection, error))
+        return false;
+    if (site->files) {
+        json_auto_t *picking = selection.fraction < 1
+                                   ? json_pack("{s:f, s:i}", "fraction", selection.fraction, "seed", (int)selection.seed)
+                                   : json_object();
+        return site_open(site, study, picking, error);
+    }
+    if (!site_list_places(site, study, error))
+        return false;
+    site->chosen = g_array_new(false, false, sizeof(guint));
+    for (guint row = 0; row < site->places->len; row++)
+        if (selection_holds(&selection, site_place(site, row)))
+            g_array_append_val(site->chosen, row);
+    return true;
+}
+
+static json_t *summarise(const site *site, size_t table_index)
+{
+    const table *measured = site->measured;
+    json_t *metrics = json_object();
+    for (size_t i = PLACE_AXES; i < PLACE_COLUMNS; i++) {
+        summary values = {0};
+        summary_add(&values, table_metric(measured, i), measured->rows);
+        json_object_set_new(metrics, PLACE_METRICS[i].name, summary_to_json(&values));
+    }
+    json_int_t failed = 0;
+    for (guint i = 0; i < measured->notes->len; i++)
+        failed += g_array_index(measured->notes, row_note, i).failure != NULL;
+    return json_pack("{s:s, s:I, s:I, s:I, s:o}", "name", site->name, "table", (json_int_t)table_index, "samples",
+                     (json_int_t)measured->rows, "failed", failed, "metrics", metrics);
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    g_autoptr(GPtrArray) sites = sites_list(study, NULL, error);
+    g_auto(space) space = {0};
+    if (!sites || !space_plan(&space, study, sites, error))
+        return NULL;
+    size_t tables = 0;
+    for (guint i = 0; i < sites->len; i++) {
+        if (!open_site(sites->pdata[i], study, error))
+            return NULL;
+        tables += ((site *)sites->pdata[i])->files != NULL;
+    }
+    if (!sites_measure(sites, study, TABLE_SHOWN, error))
+        return NULL;
+    /* The isovists are worth having even where they are too few, or too alike, for components. */
+    g_autoptr(GError) unfitted = NULL;
+    space_fit(&space, sites, &unfitted);
+
+    json_auto_t *worlds = json_array();
+    for (guint i = 0; i < sites->len; i++) {
+        if (!space_show_places(&space, sites->pdata[i], study, error))
+            return NULL;
+        json_array_append_new(worlds, summarise(sites->pdata[i], tables++));
+    }
+    json_t *result = json_pack("{s:O, s:o, s:s*}", "worlds", worlds, "pca", space_to_json(&space, study, sites),
+                               "no_pca", unfitted ? unfitted->message : NULL);
+    for (const char *const *key = (const char *const[]){"samples", "failed", "metrics", NULL}; *key; key++)
+        json_copy_member(result, json_array_get(worlds, 0), *key);
+    return result;
+}
+
+static void print(const json_t *result, GString *text)
+{
+    size_t index;
+    json_t *world;
+    json_array_foreach(json_object_get(result, "worlds"), index, world) {
+        g_string_append_printf(text, "%s%s: %s places\n\n", index ? "\n" : "", json_get_text(world, "name", ""),
+                               count_text((guint64)json_get_integer(world, "samples", 0)).text);
+        print_table(text, json_object_get(world, "metrics"),
+                    (const char *const[]){"metric", "mean", "sd", "min", "max", "count", NULL});
+    }
+    space_print(json_object_get(result, "pca"), text);
+}
+
+const analysis ISOVISTS_ANALYSIS = {
+    .name = "isovists",
+    .summary = "Measure what can be seen and reached from every place in a world.",
+    .reading = "Each place where a player can stand is coloured by what can be seen from it, and places that are near "
+               "each other in the plot feel alike.",
+    .min_sources = 1,
+    .max_sources = MAX_SUBJECTS,
+    .options = OPTIONS,
+    .samples = true,
+    .check = check,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,190 @@
+#include "analyses/worlds/space.h"
+
+#include "analyses/printing.h"
+#include "base/error.h"
+#include "base/names.h"
+#include "stats/summary.h"
+
+static const metric COMPONENTS[SPACE_COMPONENTS] = {
+    {"pc1", "The first principal component.", NAN, NAN, true},
+    {"pc2", "The second principal component.", NAN, NAN, true},
+    {"pc3", "The third principal component.", NAN, NAN, true},
+};
+
+const metric *space_dimension(size_t index)
+{
+    return index < ISOVIST_METRICS ? &PLACE_METRICS[PLACE_AXES + index] : &COMPONENTS[index - ISOVIST_METRICS];
+}
+
+static int find_among_first(size_t count, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(names, (char *)space_dimension(i)->name);
+    return names_require(name, names, "metric", error);
+}
+
+int space_find_dimension(const char *name, GError **error)
+{
+    return find_among_first(SPACE_DIMENSIONS, name, error);
+}
+
+static bool has_worlds(const GPtrArray *sites)
+{
+    for (guint i = 0; i < sites->len; i++)
+        if (((const site *)sites->pdata[i])->files)
+            return true;
+    return false;
+}
+
+static bool take_saved(space *space, const json_t *saved, const study *study, const GPtrArray *sites, GError **error)
+{
+    if (json_object_get(saved, "pca"))
+        saved = json_object_get(saved, "pca");
+    space->pca = pca_from_json(saved, error);
+    if (!space->pca)
+        return false;
+    const char *origin = site_origin(sites->pdata[0]);
+    if (!g_str_equal(json_get_text(saved, "origin", "rangefinder"), origin))
+        return fail(error, ERROR_INPUT,
+                    "The published isovist tables were measured with other rays than Rangefinder's, so components "
+                    "that were fitted to one cannot be used for the other.");
+    gint64 radius = json_get_integer(study->options, "radius", 0);
+    return !has_worlds(sites) || json_get_integer(saved, "radius", radius) == radius ||
+           fail(error, ERROR_INPUT, "Those components were fitted at a radius of %ld, and this one is %ld.",
+                json_get_integer(saved, "radius", 0), radius);
+}
+
+bool space_plan(space *space, const study *study, const GPtrArray *sites, GError **error)
+{
+    const json_t *saved = json_object_get(study->options, "pca");
+    if (saved && !take_saved(space, saved, study, sites, error))
+        return false;
+    const json_t *names = space->pca ? space->pca->names : json_object_get(study->options, "metrics");
+    size_t count = json_array_size(names) > 0 ? json_array_size(names) : ISOVIST_METRICS;
+    space->metrics = json_array();
+    unsigned used = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        int found = name ? find_among_first(ISOVIST_METRICS, name, error) : (int)i;
+        if (found < 0)
+            return false;
+        if (used & 1U << found)
+            return fail(error, ERROR_USAGE, "The metric \"%s\" is named twice.", name);
+        used |= 1U << found;
+        space->positions[i] = (size_t)found;
+        json_array_append_new(space->metrics, json_string(space_dimension((size_t)found)->name));
+    }
+    return true;
+}
+
+static void gather(const space *space, const table *measured, size_t row, double values[ISOVIST_METRICS])
+{
+    for (size_t i = 0; i < json_array_size(space->metrics); i++)
+        values[i] = table_metric(measured, PLACE_AXES + space->positions[i])[row];
+}
+
+static double pooled_deviation(const GPtrArray *sites, size_t metric)
+{
+    summary pooled = {0};
+    for (guint i = 0; i < sites->len; i++) {
+        const table *measured = ((const site *)sites->pdata[i])->measured;
+        summary_add(&pooled, table_metric(measured, PLACE_AXES + metric), measured->rows);
+    }
+    return summary_deviation(&pooled);
+}
+
+bool space_fit(space *space, const GPtrArray *sites, GError **error)
+{
+    for (size_t i = 0; i < SPACE_DIMENSIONS; i++) {
+        double deviation = i < ISOVIST_METRICS ? pooled_deviation(sites, i) : 1;
+        space->units[i] = deviation > 0 ? deviation : 1;
+    }
+    if (space->pca)
+        return true;
+    g_autoptr(pca_fit) fit = pca_fit_new(space->metrics);
+    for (guint i = 0; i < sites->len; i++) {
+        const table *measured = ((const site *)sites->pdata[i])->measured;
+        for (size_t row = 0; row < measured->rows; row++) {
+            double values[ISOVIST_METRICS];
+            gather(space, measured, row, values);
+            pca_fit_add_row(fit, values);
+        }
+    }
+    space->pca = pca_finish(fit, error);
+    return space->pca != NULL;
+}
+
+void space_locate(const space *space, const table *measured, size_t row, double point[SPACE_DIMENSIONS])
+{
+    for (size_t i = 0; i < ISOVIST_METRICS; i++)
+        point[i] = table_metric(measured, PLACE_AXES + i)[row];
+    double values[ISOVIST_METRICS];
+    gather(space, measured, row, values);
+    for (size_t i = 0; i < SPACE_COMPONENTS; i++)
+        point[ISOVIST_METRICS + i] = space->pca ? pca_project(space->pca, values, i) : NAN;
+}
+
+json_t *space_to_json(const space *space, const study *study, const GPtrArray *sites)
+{
+    if (!space->pca)
+        return json_null();
+    json_t *json = pca_to_json(space->pca);
+    json_object_set_new(json, "origin", json_string(site_origin(sites->pdata[0])));
+    if (has_worlds(sites))
+        json_copy_member(json, study->options, "radius");
+    return json;
+}
+
+static json_t *rounded(const json_t *number)
+{
+    return json_sprintf("%5.2f", json_number_value(number));
+}
+
+void space_print(const json_t *pca, GString *text)
+{
+    const json_t *loadings = json_object_get(pca, "loadings");
+    json_auto_t *lines = json_pack("{s:{}}", "explained");
+    for (size_t i = 0; i < MIN(json_array_size(loadings), SPACE_COMPONENTS); i++) {
+        json_object_set_new(json_object_get(lines, "explained"), COMPONENTS[i].name,
+                            rounded(json_array_get(json_object_get(pca, "explained"), i)));
+        const char *name;
+        json_t *weight;
+        json_object_foreach(json_array_get(loadings, i), name, weight) {
+            if (i == 0)
+                json_object_set_new(lines, name, json_object());
+            json_object_set_new(json_object_get(lines, name), COMPONENTS[i].name, rounded(weight));
+        }
+    }
+    if (loadings)
+        print_table(g_string_append_c(text, '\n'), lines, (const char *const[]){"loadings", "pc1", "pc2", "pc3", NULL});
+}
+
+typedef struct located {
+    const space *space;
+    const table *measured;
+} located;
+
+static void write_place(size_t row, double *values, void *context)
+{
+    const located *places = context;
+    for (size_t axis = 0; axis < PLACE_AXES; axis++)
+        values[axis] = table_metric(places->measured, axis)[row];
+    space_locate(places->space, places->measured, row, values + PLACE_AXES);
+}
+
+bool space_show_places(const space *space, const site *site, const study *study, GError **error)
+{
+    metric columns[PLACE_AXES + SPACE_DIMENSIONS];
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        columns[i] = i < PLACE_AXES ? PLACE_METRICS[i] : *space_dimension(i - PLACE_AXES);
+    derived_table places = {site->name,  site->subject, columns, G_N_ELEMENTS(columns), site->measured->rows,
+                            write_place, &(located){space, site->measured}};
+    return study->sampler->show(study->sampler, &places, error);
+}
+
+void space_clear(space *space)
+{
+    json_decref(space->metrics);
+    g_clear_pointer(&space->pca, pca_free);
+}

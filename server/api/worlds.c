@@ -1,0 +1,85 @@
+/* Looking at worlds: from above, and from a place in them. */
+#include "analyses/worlds/sites.h"
+#include "api/operations.h"
+#include "api/references.h"
+#include "base/error.h"
+#include "stats/overlay.h"
+
+/* A map of a world that is not loaded reads its files again. */
+static const double DRAWING_SECONDS = 120;
+
+#define TABLE_OPTION {"table", OPTION_INTEGER, "Which of the job's tables, from 0.", "0", 0, G_MAXINT}
+
+static json_t *ask_world(const request *request, bundle *files, const char *call, GError **error)
+{
+    claim claim = request_claim(request);
+    g_autoptr(hosted) world = hosted_open(request->app->workshop.pool, files, &claim, error);
+    return world ? hosted_call(world, &(source_request){call, request->options, .timeout = DRAWING_SECONDS}, &claim, error)
+                 : NULL;
+}
+
+static json_t *map_source(request *request, GError **error)
+{
+    g_autoptr(named_source) named = reference_resolve(request, request->name, error);
+    if (!named)
+        return NULL;
+    claim claim = request_claim(request);
+    g_autoptr(bundle) given = analysis_apply_reading_options(named->files, request->options);
+    g_autoptr(hosted) source = hosted_open(request->app->workshop.pool, given, &claim, error);
+    g_autoptr(bundle) files =
+        source ? world_bundle(&(subject){named->name, given, source->about}, request->options, NULL, error) : NULL;
+    return files ? ask_world(request, files, "map", error) : NULL;
+}
+
+static const option MAP_OPTIONS[] = {
+    {"cut", OPTION_INTEGER, "Leave out all that is above this height.", NULL, -WORLD_EDGE, WORLD_EDGE},
+    {"box", OPTION_OBJECT, "The part to draw: {low: [x, y, z], high: [x, y, z]}."},
+    {"seed", OPTION_INTEGER, "A generator's seed.", "1", 0, MAX_SEED},
+    {"set", OPTION_ASSIGNMENTS, "A generator's parameters."},
+    {"stage", OPTION_TEXT, "A generator's stage.", .max = MAX_NAME_BYTES},
+    {"solid", OPTION_TEXT, "The solid tiles of level files.", .max = 20000},
+    WORLD_OPTIONS,
+    {NULL},
+};
+
+const operation MAP_SOURCE = {"Draw a source's world from above, and list its blocks.", map_source, MAP_OPTIONS};
+
+static run_table *requested_table(const request *request, GError **error)
+{
+    return job_table(request->job, (size_t)json_get_integer(request->options, "table", 0), error);
+}
+
+static json_t *view_place(request *request, GError **error)
+{
+    const run_table *run = requested_table(request, error);
+    g_autoptr(bundle) files = run ? run_table_files(run, error) : NULL;
+    return files ? ask_world(request, files, "view", error) : NULL;
+}
+
+static const option VIEW_OPTIONS[] = {
+    {"place", OPTION_LIST, "Where to look from: [x, y, z].", .max = 3, .required = true},
+    TABLE_OPTION,
+    {NULL},
+};
+
+const operation VIEW_PLACE = {"Get the blocks around a place, in the world of one of a job's tables.", view_place,
+                              VIEW_OPTIONS};
+
+static json_t *overlay_table(request *request, GError **error)
+{
+    run_table *run = requested_table(request, error);
+    box box = box_from_json(json_object_get(request->options, "box"));
+    g_autoptr(overlay) overlay =
+        run ? overlay_new(run->batch, box, json_object_get(request->options, "columns"), error) : NULL;
+    return overlay && run_table_scan(run, 0, overlay_add, overlay, error) ? overlay_to_json(overlay) : NULL;
+}
+
+static const option OVERLAY_OPTIONS[] = {
+    {"box", OPTION_OBJECT, "The places to show: {low: [x, y, z], high: [x, y, z]}.", .required = true},
+    {"columns", OPTION_NAMES, "The columns to give for each pixel.", .max = OVERLAY_MAX_COLUMNS, .required = true},
+    TABLE_OPTION,
+    {NULL},
+};
+
+const operation OVERLAY_TABLE = {"Lay a job's places out as a map, the highest in each pixel.", overlay_table,
+                                 OVERLAY_OPTIONS};
