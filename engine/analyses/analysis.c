@@ -8,6 +8,8 @@ extern const analysis GENERATE_ANALYSIS;
 extern const analysis ERA_ANALYSIS;
 extern const analysis RERA_ANALYSIS;
 extern const analysis SUGGEST_ANALYSIS;
+extern const analysis ISOVISTS_ANALYSIS;
+extern const analysis SHIFT_ANALYSIS;
 
 /* clang-format off */
 const analysis *const ANALYSES[] = {
@@ -16,6 +18,8 @@ const analysis *const ANALYSES[] = {
     &ERA_ANALYSIS,
     &RERA_ANALYSIS,
     &SUGGEST_ANALYSIS,
+    &ISOVISTS_ANALYSIS,
+    &SHIFT_ANALYSIS,
     NULL,
 };
 /* clang-format on */

@@ -27,6 +27,16 @@ typedef enum table_use {
     TABLE_SHOWN,   /* one of the job's tables, which people plot and export */
 } table_use;
 
+/* A table that an analysis has worked out from other rows. */
+typedef struct derived_table {
+    const char *name;
+    const subject *subject; /* what it is about */
+    const metric *columns;
+    size_t column_count, rows;
+    void (*write_row)(size_t row, double *values, void *context);
+    void *context;
+} derived_table;
+
 /* Every call but `call` must come from the analysis's own thread, and in the same order each time that it runs. */
 struct sampler {
     /* Measures a batch, and gives its tables to `visit` in order. */
@@ -39,6 +49,8 @@ struct sampler {
     void (*expect)(sampler *sampler, size_t rows);
     /* Shows the result so far to whoever is watching. */
     void (*report)(sampler *sampler, json_t *partial);
+    /* Adds to the job's tables, after those that it has. */
+    bool (*show)(sampler *sampler, const derived_table *table, GError **error);
 };
 
 /* A batch's rows as one table, for batches small enough to hold. */

@@ -10,8 +10,8 @@
 
 /* What one row holds. It lasts until the sample is begun again. */
 typedef struct content {
-    const rf_grid *grid; /* set if the description's content is "grid" */
-    const void *value;   /* whatever the source's own metrics need */
+    const rf_grid *grid;     /* set if the description's content is "grid" */
+    const void *value;       /* whatever the source's own metrics need */
     const rf_voxels *voxels; /* set if it is "voxels" */
 } content;
 

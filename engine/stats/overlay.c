@@ -22,7 +22,8 @@ overlay *overlay_new(const batch *batch, box box, const json_t *columns, GError 
     g_autoptr(overlay) created = g_new0(overlay, 1);
     *created = (overlay){map_frame_of(box), batch, .column_count = MIN(json_array_size(columns), OVERLAY_MAX_COLUMNS)};
     for (size_t i = 0; i < AXES + created->column_count; i++) {
-        const char *name = i < AXES ? (const char *[]){"x", "y", "z"}[i] : json_string_value(json_array_get(columns, i - AXES));
+        const char *name =
+            i < AXES ? (const char *[]){"x", "y", "z"}[i] : json_string_value(json_array_get(columns, i - AXES));
         int column = batch_find_column(batch, name, error);
         if (column < 0)
             return NULL;
@@ -68,9 +69,9 @@ json_t *overlay_to_json(const overlay *overlay)
     for (size_t i = 0; i < overlay->column_count; i++)
         json_object_set_new(columns, batch_column_name(overlay->batch, overlay->columns[AXES + i]),
                             json_bytes(overlay->values + i * overlay->pixels, bytes));
-    return json_pack("{s:o, s:i, s:i, s:i, s:o, s:o, s:o}", "box", box_to_json(frame->box), "step", frame->step, "width",
-                     frame->width, "height", frame->height, "rows", json_bytes(overlay->rows, bytes), "heights",
-                     json_bytes(overlay->heights, bytes), "columns", columns);
+    return json_pack("{s:o, s:i, s:i, s:i, s:o, s:o, s:o}", "box", box_to_json(frame->box), "step", frame->step,
+                     "width", frame->width, "height", frame->height, "rows", json_bytes(overlay->rows, bytes),
+                     "heights", json_bytes(overlay->heights, bytes), "columns", columns);
 }
 
 void overlay_free(overlay *overlay)

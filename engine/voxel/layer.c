@@ -14,8 +14,8 @@ typedef struct layer {
     const uint8_t *target, *opaque; /* the line that is straight ahead of the eye */
     ptrdiff_t step;
     int eye_along;
-    int first, last, bottom, top; /* the offsets that are within the scene */
-    const int32_t *edges;         /* by offset */
+    int first, last, bottom, top;   /* the offsets that are within the scene */
+    const int32_t *edges;           /* by offset */
     int inner_square, outer_square; /* of offsets: beyond the first is the shell, and beyond the second nothing */
     sighting centre, across_unit, along_unit;
 } layer;
@@ -106,7 +106,8 @@ static void add_shell_before(const layer *layer, beam stopped)
     int distance = layer->distance - 1;
     int radius = layer->sweep->radius;
     radials *shell = &layer->pyramid->shell;
-    for (int line = first_cell_from(stopped.left, distance); line < first_cell_from(stopped.right + 1, distance); line++)
+    for (int line = first_cell_from(stopped.left, distance); line < first_cell_from(stopped.right + 1, distance);
+         line++)
         for (int row = first_cell_from(stopped.low, distance); row < first_cell_from(stopped.high + 1, distance);
              row++) {
             int square = distance * distance + line * line + row * row;
@@ -170,7 +171,8 @@ static inline void cut(const layer *layer, const patch *patch, beam whole)
 {
     beam strip = whole;
     /* Lines outside the scene are clear. */
-    uint64_t pattern = whole.left < layer->edges[patch->first] ? 0 : read_line(layer, patch, layer->opaque, patch->first);
+    uint64_t pattern =
+        whole.left < layer->edges[patch->first] ? 0 : read_line(layer, patch, layer->opaque, patch->first);
     int last = patch->last + (whole.right >= layer->edges[patch->last + 1]);
     for (int line = patch->first + (whole.left >= layer->edges[patch->first]); line <= last; line++) {
         uint64_t opaque = line > patch->last ? 0 : read_line(layer, patch, layer->opaque, line);

@@ -77,7 +77,8 @@ json_t *world_map_to_json(const world_map *map)
         if (here->kind == BLOCK_AIR)
             continue;
         int rise = (i % width ? rise_from(here, here - 1) : 0) + (i >= width ? rise_from(here, here - width) : 0);
-        double light = here->is_cut ? CUT_SHADE : 1 + CLAMP(rise * LIGHT_A_BLOCK / frame->step, -MOST_LIGHT, MOST_LIGHT);
+        double light =
+            here->is_cut ? CUT_SHADE : 1 + CLAMP(rise * LIGHT_A_BLOCK / frame->step, -MOST_LIGHT, MOST_LIGHT);
         uint32_t colour = palette_at(map->palette, here->kind)->colour;
         for (int channel = 0; channel < 3; channel++)
             pixels[i * CHANNELS + channel] = (uint8_t)fmin((colour >> (16 - 8 * channel) & 0xff) * light, UINT8_MAX);

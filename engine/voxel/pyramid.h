@@ -1,4 +1,5 @@
-/* Between the two halves of the sweep: sweep.c chooses which beams cross which layers, and layer.c takes them across. */
+/* Between the two halves of the sweep: sweep.c chooses which beams cross which layers, and layer.c takes them across.
+ */
 #pragma once
 
 #include "voxel/sweep.h"

@@ -106,8 +106,8 @@ scene *scene_new(GArray *chunks, const palette *palette, GError **error)
         return fail_null(error, ERROR_TOO_LARGE, "A world of %d by %d by %d is too large to measure at once.", size.x,
                          size.y, size.z);
     scene *created = g_new0(scene, 1);
-    *created = (scene){palette, bounds.low, size, .chunks_across = size.x / CHUNK_SIDE,
-                       .tiles_across = size.x / TILE_SIDE};
+    *created =
+        (scene){palette, bounds.low, size, .chunks_across = size.x / CHUNK_SIDE, .tiles_across = size.x / TILE_SIDE};
     created->chunks = g_new0(chunk, (size_t)created->chunks_across * (size_t)(size.z / CHUNK_SIDE));
     size_t tiles = (size_t)created->tiles_across * (size_t)(size.z / TILE_SIDE);
     created->tile_tops = g_new(int16_t, tiles);

@@ -11,7 +11,7 @@ enum { TILE_SHIFT = 2, TILE_SIDE = 1 << TILE_SHIFT };
 
 /* A bit a cell, packed along one axis. Eight bytes may be loaded from any byte of a line. */
 typedef struct bit_planes {
-    uint8_t *target;  /* a block or a head: whatever is counted when it is seen */
+    uint8_t *target; /* a block or a head: whatever is counted when it is seen */
     uint8_t *opaque;
     ptrdiff_t step[3]; /* bytes from one line to the next along x, y and z; 0 for the packed axis */
 } bit_planes;

@@ -53,6 +53,9 @@ const route ROUTES[] = {
     {"GET",    "/api/maps/{id}/versions",      SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_MAP_FILES},
     {"POST",   "/api/maps/{id}/versions",      SCOPE_WORKSPACE, ROLE_MEMBER, &KEEP_MAP_FILE},
     {"POST",   "/api/map-levels",              SCOPE_WORKSPACE, ROLE_MEMBER, &LIST_MAP_LEVELS},
+    {"POST",   "/api/sources/{name}/map",      SCOPE_WORKSPACE, ROLE_VIEWER, &MAP_SOURCE},
+    {"POST",   "/api/jobs/{id}/overlay",       SCOPE_JOB,       ROLE_VIEWER, &OVERLAY_TABLE},
+    {"POST",   "/api/jobs/{id}/view",          SCOPE_JOB,       ROLE_VIEWER, &VIEW_PLACE},
 
     {NULL},
 };

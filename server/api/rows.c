@@ -120,6 +120,10 @@ static bool add_pictures(const request *request, const run_table *run, json_t *r
     json_array_foreach(rows, index, row) {
         if (json_object_get(row, "picture") || json_object_get(row, "error"))
             continue;
+        if (g_str_equal(json_get_text(run->batch->about->json, "content", ""), "derived")) {
+            explain_absence(row, "This row was worked out from others, and has no picture.");
+            continue;
+        }
         if (!run->repeatable) {
             explain_absence(row, "This generator cannot make a sample twice, and this one's picture was not kept.");
             continue;

@@ -8,13 +8,17 @@
 /* A map of a world that is not loaded reads its files again. */
 static const double DRAWING_SECONDS = 120;
 
-#define TABLE_OPTION {"table", OPTION_INTEGER, "Which of the job's tables, from 0.", "0", 0, G_MAXINT}
+#define TABLE_OPTION                                                                    \
+    {                                                                                   \
+        "table", OPTION_INTEGER, "Which of the job's tables, from 0.", "0", 0, G_MAXINT \
+    }
 
 static json_t *ask_world(const request *request, bundle *files, const char *call, GError **error)
 {
     claim claim = request_claim(request);
     g_autoptr(hosted) world = hosted_open(request->app->workshop.pool, files, &claim, error);
-    return world ? hosted_call(world, &(source_request){call, request->options, .timeout = DRAWING_SECONDS}, &claim, error)
+    return world ? hosted_call(world, &(source_request){call, request->options, .timeout = DRAWING_SECONDS}, &claim,
+                               error)
                  : NULL;
 }
 

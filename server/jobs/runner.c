@@ -1,6 +1,7 @@
 #include "jobs/runner.h"
 
 #include "base/error.h"
+#include "jobs/derived.h"
 #include "jobs/stream.h"
 #include "store/bundles.h"
 #include "workers/trial.h"
@@ -82,6 +83,11 @@ static void report(sampler *sampler, json_t *partial)
     job_progressed(job);
 }
 
+static bool show(sampler *sampler, const derived_table *table, GError **error)
+{
+    return derived_show(job_of(sampler), ((runner *)sampler)->steps++, table, error);
+}
+
 /* These members of the record never change, so they outlast the lock. */
 static const analysis *read_record(job *job, study *study, const json_t **sources, GError **error)
 {
@@ -117,7 +123,7 @@ bool runner_check(job *job, GError **error)
 
 json_t *runner_run(job *job, GError **error)
 {
-    runner runner = {{stream, call, open_source, expect, report}, job, 0};
+    runner runner = {{stream, call, open_source, expect, report, show}, job, 0};
     study study;
     const analysis *analysis = begin_study(job, &study, error);
     study.sampler = &runner.sampler;

@@ -77,8 +77,9 @@ bool change_show(const change *change, const study *study, GError **error)
     }
     for (size_t i = 0; i < (size_t)2 * SPACE_DIMENSIONS; i++)
         columns[DIMENSIONS + i] = on_one_side(space_dimension(i / 2), i % 2, names);
-    derived_table shifts = {change->changed->name, change->changed->subject, columns, COLUMNS, change->pairs->len,
-                            write_row,             (void *)change};
+    derived_table shifts = {
+        change->changed->name, change->changed->subject, columns, COLUMNS, change->pairs->len, write_row,
+        (void *)change};
     return study->sampler->show(study->sampler, &shifts, error);
 }
 
@@ -161,7 +162,8 @@ static double median_of(const GArray *ranking)
     guint count = ranking->len;
     if (count == 0)
         return NAN;
-    return (g_array_index(ranking, ranked, count / 2).shift + g_array_index(ranking, ranked, (count - 1) / 2).shift) / 2;
+    return (g_array_index(ranking, ranked, count / 2).shift + g_array_index(ranking, ranked, (count - 1) / 2).shift) /
+           2;
 }
 
 /* Over the pairs that have a shift. */
@@ -194,7 +196,8 @@ static json_t *sample_flows(const change *change, const GArray *ranking)
     json_t *flows = json_array();
     size_t count = MIN(ranking->len, MOST_FLOWS);
     for (size_t i = 0; i < count; i++) {
-        movement movement = movement_of(change, g_array_index(ranking, ranked, (2 * i + 1) * ranking->len / (2 * count)).row);
+        movement movement =
+            movement_of(change, g_array_index(ranking, ranked, (2 * i + 1) * ranking->len / (2 * count)).row);
         json_array_append_new(flows, flow_of(change, &movement));
     }
     return flows;
@@ -211,10 +214,10 @@ json_t *change_summarise(const change *change, const study *study, size_t table_
     for (size_t i = 0; i < ISOVIST_METRICS; i++)
         json_object_set_new(metrics, space_dimension(i)->name, json_measure(moved(change, &mean, i)));
     size_t paired = change->pairs->len - totals.appeared - totals.vanished;
-    json_t *json = json_pack("{s:s, s:I, s:I, s:I, s:I, s:I}", "name", change->changed->name, "table",
-                             (json_int_t)table_index, "paired", (json_int_t)paired, "appeared",
-                             (json_int_t)totals.appeared, "vanished", (json_int_t)totals.vanished, "undefined",
-                             (json_int_t)(paired - ranking->len));
+    json_t *json =
+        json_pack("{s:s, s:I, s:I, s:I, s:I, s:I}", "name", change->changed->name, "table", (json_int_t)table_index,
+                  "paired", (json_int_t)paired, "appeared", (json_int_t)totals.appeared, "vanished",
+                  (json_int_t)totals.vanished, "undefined", (json_int_t)(paired - ranking->len));
     json_object_set_new(json, "mean_shift", json_measure(summary_mean(&totals.shift)));
     json_object_set_new(json, "median_shift", json_measure(median_of(ranking)));
     json_object_set_new(json, "max_shift", json_measure(ranking->len > 0 ? totals.shift.max : NAN));

@@ -21,9 +21,9 @@ static bool open_site(site *site, const study *study, GError **error)
     if (!selection_of(study, &selection, error))
         return false;
     if (site->files) {
-        json_auto_t *picking = selection.fraction < 1
-                                   ? json_pack("{s:f, s:i}", "fraction", selection.fraction, "seed", (int)selection.seed)
-                                   : json_object();
+        json_auto_t *picking = selection.fraction < 1 ? json_pack("{s:f, s:i}", "fraction", selection.fraction, "seed",
+                                                                  (int)selection.seed)
+                                                      : json_object();
         return site_open(site, study, picking, error);
     }
     if (!site_list_places(site, study, error))

@@ -51,7 +51,8 @@ json_t *sites_common_ground(const study *study, const GPtrArray *sites, GError *
             return NULL;
         box own = ground_of(footprint);
         json_auto_t *before = chunks;
-        chunks = chunks_in_both(before ? before : json_object_get(footprint, "chunks"), json_object_get(footprint, "chunks"));
+        chunks = chunks_in_both(before ? before : json_object_get(footprint, "chunks"),
+                                json_object_get(footprint, "chunks"));
         if (json_array_size(chunks) == 0 || box_is_empty(box_overlap(common, own)))
             return fail_null(error, ERROR_INPUT,
                              "The worlds do not overlap. %s lies at x %d to %d and z %d to %d, and has no finished "

@@ -169,9 +169,9 @@ static json_t *conclude(const plan *plan, const study *study, GError **error)
         json_object_set_new(deviations, space_dimension(i)->name, json_measure(plan->space.units[i]));
     return json_pack("{s:{s:s, s:i, s:I}, s:[s, s], s:O, s:o, s:o, s:o}", "base", "name", base->name, "table",
                      (int)plan->pairs->len, "places", (json_int_t)base->measured->rows, "axes",
-                     space_dimension(plan->axes[0])->name, space_dimension(plan->axes[1])->name, "worlds", worlds, "top",
-                     top_of_all(worlds, (size_t)json_get_integer(study->options, "top", 0)), "sd", deviations, "pca",
-                     space_to_json(&plan->space, study, plan->sites));
+                     space_dimension(plan->axes[0])->name, space_dimension(plan->axes[1])->name, "worlds", worlds,
+                     "top", top_of_all(worlds, (size_t)json_get_integer(study->options, "top", 0)), "sd", deviations,
+                     "pca", space_to_json(&plan->space, study, plan->sites));
 }
 
 static json_t *run(const study *study, GError **error)

@@ -9,18 +9,21 @@
 enum { SITES_MAX_PLACES = 8000000 };
 
 /* What chooses a world among a source's, and what its blocks are. */
-#define WORLD_OPTIONS \
-    {"level", OPTION_INTEGER, "Which of the files' levels or worlds, from 1.", "1", 1, MAX_ROWS}, \
-    {"blocks", OPTION_ASSIGNMENTS, "Changes a block: '*leaves=transparent+standable'. The third is passable; or say none."}
+#define WORLD_OPTIONS                                                                               \
+    {"level", OPTION_INTEGER, "Which of the files' levels or worlds, from 1.", "1", 1, MAX_ROWS},   \
+    {                                                                                               \
+        "blocks", OPTION_ASSIGNMENTS,                                                               \
+            "Changes a block: '*leaves=transparent+standable'. The third is passable; or say none." \
+    }
 
-#define ISOVIST_OPTIONS \
-    {"radius", OPTION_INTEGER, "How far a player sees, in blocks.", "256", 1, 256}, \
-    {"fraction", OPTION_NUMBER, "The share of places to measure. Every world picks the same ones.", "1", 1e-6, 1}, \
-    {"area", OPTION_TEXT, "Stand only between two corners, x,z,x,z. Sight still uses the world around them.", .max = 200}, \
-    {"heights", OPTION_TEXT, "Stand only where the head is between two heights, such as 60,90.", .max = 200}, \
-    {"stages", OPTION_NAMES, "Take a generator's world at each of these stages.", .max = MAX_SUBJECTS}, \
-    {"pca", OPTION_OBJECT, "Principal components to use again: the \"pca\" of an earlier result."}, \
-    WORLD_OPTIONS
+#define ISOVIST_OPTIONS                                                                                                \
+    {"radius", OPTION_INTEGER, "How far a player sees, in blocks.", "256", 1, 256},                                    \
+        {"fraction", OPTION_NUMBER, "The share of places to measure. Every world picks the same ones.", "1", 1e-6, 1}, \
+        {"area", OPTION_TEXT, "Stand only between two corners, x,z,x,z. Sight still uses the world around them.",      \
+         .max = 200},                                                                                                  \
+        {"heights", OPTION_TEXT, "Stand only where the head is between two heights, such as 60,90.", .max = 200},      \
+        {"stages", OPTION_NAMES, "Take a generator's world at each of these stages.", .max = MAX_SUBJECTS},            \
+        {"pca", OPTION_OBJECT, "Principal components to use again: the \"pca\" of an earlier result."}, WORLD_OPTIONS
 
 typedef struct site {
     char *name;

@@ -178,8 +178,13 @@ bool space_show_places(const space *space, const site *site, const study *study,
     metric columns[PLACE_AXES + SPACE_DIMENSIONS];
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         columns[i] = i < PLACE_AXES ? PLACE_METRICS[i] : *space_dimension(i - PLACE_AXES);
-    derived_table places = {site->name,  site->subject, columns, G_N_ELEMENTS(columns), site->measured->rows,
-                            write_place, &(located){space, site->measured}};
+    derived_table places = {site->name,
+                            site->subject,
+                            columns,
+                            G_N_ELEMENTS(columns),
+                            site->measured->rows,
+                            write_place,
+                            &(located){space, site->measured}};
     return study->sampler->show(study->sampler, &places, error);
 }
 

@@ -91,7 +91,8 @@ bool anvil_decode(nbt root, palette *palette, numeric_ids *ids, volume *volume, 
     section sections[SECTIONS] = {0};
     int first = SECTIONS;
     int last = -1;
-    for (nbt_walk each = nbt_begin(nbt_get(body, body.start == root.start ? "sections" : "Sections")); nbt_next(&each);) {
+    for (nbt_walk each = nbt_begin(nbt_get(body, body.start == root.start ? "sections" : "Sections"));
+         nbt_next(&each);) {
         int64_t y = nbt_integer(nbt_get(each.tag, "Y"), G_MAXINT);
         section found = section_of(each.tag);
         /* Some sections hold only light. */

@@ -8,8 +8,8 @@ enum { LIST_HEADER = 5 };
 
 /* Of a number, or of one item of an array. */
 static const uint8_t ITEM_BYTES[] = {
-    [NBT_BYTE] = 1,  [NBT_SHORT] = 2,  [NBT_INT] = 4,  [NBT_LONG] = 8, [NBT_FLOAT] = 4, [NBT_DOUBLE] = 8,
-    [NBT_BYTES] = 1, [NBT_STRING] = 1, [NBT_INTS] = 4, [NBT_LONGS] = 8};
+    [NBT_BYTE] = 1,   [NBT_SHORT] = 2, [NBT_INT] = 4,    [NBT_LONG] = 8, [NBT_FLOAT] = 4,
+    [NBT_DOUBLE] = 8, [NBT_BYTES] = 1, [NBT_STRING] = 1, [NBT_INTS] = 4, [NBT_LONGS] = 8};
 
 /* These give the position after something, or NULL if it is malformed or `at` is NULL. */
 static const uint8_t *after(const uint8_t *at, size_t bytes, const uint8_t *limit)

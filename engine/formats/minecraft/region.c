@@ -110,7 +110,8 @@ static chunk_state decode(reading *reading, int slot, size_t sector, volume *vol
         return state;
     reading->corner = (place){volume->origin.x & -REGION_BLOCKS, 0, volume->origin.z & -REGION_BLOCKS};
     reading->is_corner_known = true;
-    bool is_sound = state == CHUNK_UNFINISHED || anvil_decode(root, reading->sink->palette, &reading->ids, volume, error);
+    bool is_sound =
+        state == CHUNK_UNFINISHED || anvil_decode(root, reading->sink->palette, &reading->ids, volume, error);
     return is_sound ? state : CHUNK_DAMAGED;
 }
 
@@ -170,7 +171,8 @@ static bool conclude(const reading *reading, GError **error)
         return fail(error, ERROR_INPUT,
                     "it holds entities or points of interest (poi), not terrain. Use the world's \"region\" folder");
     if (counts[CHUNK_UNFINISHED] > 0)
-        return fail(error, ERROR_INPUT, "none of its %s chunks is finished. The game finishes those that a player nears",
+        return fail(error, ERROR_INPUT,
+                    "none of its %s chunks is finished. The game finishes those that a player nears",
                     count_text(counts[CHUNK_UNFINISHED]).text);
     if (reading->first_problem)
         return fail(error, ERROR_INPUT, "none of its chunks is sound. %.*s", (int)strlen(reading->first_problem) - 1,

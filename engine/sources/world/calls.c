@@ -62,7 +62,8 @@ static bool draw_chunks(const world *world, world_map *map, GError **error)
 {
     const scene *scene = world->scene;
     if (!scene)
-        return terrain_read(&world->terrain, &(chunk_sink){world->terrain.palette, EVERYWHERE, world_map_add, map}, error);
+        return terrain_read(&world->terrain, &(chunk_sink){world->terrain.palette, EVERYWHERE, world_map_add, map},
+                            error);
     for (int i = 0; i < scene->chunks_across * (scene->size.z / CHUNK_SIDE); i++)
         if (scene->chunks[i].cells)
             world_map_add(&scene->chunks[i], map, NULL);

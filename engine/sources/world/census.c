@@ -125,8 +125,12 @@ census *census_take(const terrain *terrain, int radius, json_t *notes, GError **
     }
     g_autoptr(GHashTable) allowed = keys_of(json_object_get(within, "chunks"));
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(place));
-    taking taking = {taken, allowed, box_from_json(json_object_get(options, "area")), NOWHERE,
-                     json_get_number(options, "fraction", 1), .seed = (uint32_t)json_get_integer(options, "seed", 1),
+    taking taking = {taken,
+                     allowed,
+                     box_from_json(json_object_get(options, "area")),
+                     NOWHERE,
+                     json_get_number(options, "fraction", 1),
+                     .seed = (uint32_t)json_get_integer(options, "seed", 1),
                      .found = found};
     /* A walk can end farther away than a short radius. */
     box in_reach = radius > 0 ? box_grown(taking.area, MAX(radius, CHUNK_SIDE)) : EVERYWHERE;

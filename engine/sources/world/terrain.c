@@ -53,8 +53,8 @@ static bool make_row(terrain *terrain, source *wrapped, const double *values, GE
     content made = source_make(wrapped, &sample, values).content;
     if (!made.grid && !made.voxels)
         return fail(error, ERROR_INPUT, "This source makes neither voxels nor grids, so it has no places to stand.");
-    terrain->made =
-        made.grid ? build_storey(&sample, made.grid, terrain->palette) : voxels_to_volume(made.voxels, terrain->palette);
+    terrain->made = made.grid ? build_storey(&sample, made.grid, terrain->palette)
+                              : voxels_to_volume(made.voxels, terrain->palette);
     if (made.grid)
         terrain->usual_cut = EYE_HEIGHT;
     return true;

@@ -6,7 +6,8 @@
 
 enum { PICTURE_REACH = 14, PICTURE_DEPTH = 8, MOST_UNKNOWN_LISTED = 8 };
 
-static const char NOWHERE_TO_STAND[] = "There is nowhere to stand: no block that can be stood on has two free cells above";
+static const char NOWHERE_TO_STAND[] =
+    "There is nowhere to stand: no block that can be stood on has two free cells above";
 
 /* A row's isovist is measured only if more than its position is wanted. */
 typedef struct viewpoint {
@@ -120,7 +121,8 @@ static bool count_worlds(world *world, const bundle *files, const GPtrArray *sav
     }
     json_object_set(description, "items", items);
     if (json_array_size(items) > 1)
-        description_add_note(description, "There are %zu worlds here. %s is measured, unless \"level\" chooses another.",
+        description_add_note(description,
+                             "There are %zu worlds here. %s is measured, unless \"level\" chooses another.",
                              json_array_size(items), world->terrain.saved->name);
     return world->census || fail(error, error_kind_of(first_problem), "%s", first_problem->message);
 }

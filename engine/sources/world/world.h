@@ -9,7 +9,8 @@
  *     fraction, seed   only this share of them
  *     radius           how far a player sees
  *
- * With no radius the world is only counted when it is opened, which takes little memory, and is loaded if a row is made.
+ * With no radius the world is only counted when it is opened, which takes little memory, and is loaded if a row is
+ * made.
  *
  *     call        arguments        answer
  *     footprint                    {box, chunks}; a chunk is an x and a z in sixteens
