@@ -3,11 +3,13 @@ import { editPage } from "./pages/edit/edit";
 import { explorePage } from "./pages/explore/explore";
 import { libraryPage } from "./pages/library/library";
 import { runsPage } from "./pages/runs/runs";
+import { worldsPage } from "./pages/worlds/worlds";
 import type { Page } from "./core/page";
 
 // prettier-ignore
 export const PAGES: [Page, ...Page[]] = [
   explorePage,
+  worldsPage,
   libraryPage,
   runsPage,
   editPage,

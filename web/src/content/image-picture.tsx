@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { bytesOf } from "../core/transfer";
 import type { ImagePicture } from "../core/types";
 
 export function imageOf({ width, height, pixels }: ImagePicture): ImageData {
   const image = new ImageData(width, height);
-  const bytes = atob(pixels);
-  for (let i = 0; i < bytes.length; i++) image.data[i] = bytes.charCodeAt(i);
+  image.data.set(bytesOf(pixels));
   return image;
 }
 

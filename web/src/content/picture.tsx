@@ -6,6 +6,7 @@ import type { GridPicture, ImagePicture, Picture, Sample } from "../core/types";
 import { gridImage, gridWidth } from "./grid-picture";
 import { imageOf, PixelCanvas } from "./image-picture";
 import { ShapesView } from "./shapes-picture";
+import { VoxelsView } from "./voxels-picture";
 
 /** Pictures this many times wider than tall, such as platformer levels, are given a whole line. */
 const WIDE = 2.5;
@@ -36,6 +37,8 @@ export function PictureView({ picture, label }: { picture: Picture; label: strin
       return <PixelsView picture={picture} label={label} />;
     case "shapes":
       return <ShapesView picture={picture} label={label} />;
+    case "voxels":
+      return <VoxelsView picture={picture} label={label} />;
     case "text":
       return <pre class="picture text">{picture.text}</pre>;
     default:

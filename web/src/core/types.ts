@@ -86,8 +86,31 @@ export interface ShapesPicture {
   shapes: [name: string, colour: string, ...(number | string)[]][];
 }
 
+export type Triple = [number, number, number];
+
+export interface Block {
+  name: string;
+  /** Its present name, without "minecraft:". */
+  alias: string;
+  colour: string;
+  known: boolean;
+  transparent: boolean;
+  passable: boolean;
+  standable: boolean;
+}
+
+/** engine/voxel/voxels.h describes it. */
+export interface VoxelsPicture {
+  kind: "voxels";
+  origin: Triple;
+  size: Triple;
+  palette: Block[];
+  runs: string;
+  eye?: Triple;
+}
+
 export type Picture = (
-  GridPicture | ImagePicture | ShapesPicture | { kind: "text"; text: string } | { kind: "none" }
+  GridPicture | ImagePicture | ShapesPicture | VoxelsPicture | { kind: "text"; text: string } | { kind: "none" }
 ) & { output?: string };
 
 export interface Sample {
