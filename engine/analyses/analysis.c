@@ -10,6 +10,12 @@ extern const analysis RERA_ANALYSIS;
 extern const analysis SUGGEST_ANALYSIS;
 extern const analysis ISOVISTS_ANALYSIS;
 extern const analysis SHIFT_ANALYSIS;
+extern const analysis MULTIPLES_ANALYSIS;
+extern const analysis CORNER_ANALYSIS;
+extern const analysis PCA_ANALYSIS;
+extern const analysis COMPARE_ANALYSIS;
+extern const analysis FIT_ANALYSIS;
+extern const analysis EXPORT_ANALYSIS;
 
 /* clang-format off */
 const analysis *const ANALYSES[] = {
@@ -20,6 +26,12 @@ const analysis *const ANALYSES[] = {
     &SUGGEST_ANALYSIS,
     &ISOVISTS_ANALYSIS,
     &SHIFT_ANALYSIS,
+    &MULTIPLES_ANALYSIS,
+    &CORNER_ANALYSIS,
+    &PCA_ANALYSIS,
+    &COMPARE_ANALYSIS,
+    &FIT_ANALYSIS,
+    &EXPORT_ANALYSIS,
     NULL,
 };
 /* clang-format on */
@@ -38,6 +50,7 @@ const option READING_OPTIONS[] = {
      .max = MAX_NAME_BYTES},
     {"solid", OPTION_TEXT, "The solid tiles of level files: their characters (X#?), or names between commas.",
      .max = 20000},
+    {"derive", OPTION_TEXT, "Adds metrics that are sums of others: \"roomy = 2 * openness - density\".", .max = 20000},
     {"layer", OPTION_TEXT, "The layer of Tiled or LDtk maps to read.", .max = MAX_NAME_BYTES},
     {"tile_size", OPTION_INTEGER, "How many pixels across a cell of a PNG tile map is.", NULL, 1, 1024},
     {"decimal", OPTION_CHOICE, "The decimal mark of a table, where its cells do not tell.",

@@ -1,7 +1,7 @@
 #include "formats/level_writers.h"
 
-#include "base/error.h"
-#include "formats/layers.h"
+#include "formats/drawing.h"
+#include "grid/grid.h"
 
 #include <png.h>
 #include <string.h>
@@ -9,37 +9,6 @@
 const char *const LEVEL_FILE_TYPES[] = {"txt", "png", "tmx", "tmj", NULL};
 
 enum { TILE_PIXELS = 8, MOST_PIXELS = 1 << 26 };
-
-/* A picture, with each cell as a position in its legend. */
-typedef struct drawing {
-    const json_t *legend;
-    size_t width, height;
-    uint8_t *cells;
-} drawing;
-
-static bool read_picture(const json_t *picture, drawing *drawn, GError **error)
-{
-    const json_t *rows = json_object_get(picture, "rows");
-    const char *first = json_string_value(json_array_get(rows, 0));
-    *drawn = (drawing){json_object_get(picture, "legend"), first ? (size_t)g_utf8_strlen(first, -1) : 0,
-                       json_array_size(rows)};
-    size_t tiles = json_array_size(drawn->legend);
-    if (!grid_size_is_allowed((gint64)drawn->width, (gint64)drawn->height) || tiles == 0 || tiles > LEGEND_TILES)
-        return fail(error, ERROR_INPUT, "Only grids of tiles can be saved as level files.");
-    gunichar glyphs[LEGEND_TILES] = {0};
-    for (size_t tile = 0; tile < tiles; tile++)
-        glyphs[tile] = g_utf8_get_char(json_get_text(json_array_get(drawn->legend, tile), "glyph", ""));
-    drawn->cells = g_malloc0(drawn->width * drawn->height);
-    for (size_t y = 0; y < drawn->height; y++) {
-        const char *at = json_string_value(json_array_get(rows, y));
-        for (size_t x = 0; at && *at && x < drawn->width; x++, at = g_utf8_next_char(at)) {
-            uint8_t *cell = &drawn->cells[y * drawn->width + x];
-            while (*cell + 1U < tiles && glyphs[*cell] != g_utf8_get_char(at))
-                ++*cell;
-        }
-    }
-    return true;
-}
 
 /* Solid tiles are dark and open ones light. A tile's shade follows from its name, so every level agrees on it. */
 static uint32_t colour_of(const json_t *tile)
@@ -156,10 +125,8 @@ static GString *write_text(const drawing *drawn)
 
 GBytes *level_write(const json_t *picture, const char *type, GError **error)
 {
-    drawing drawn;
-    bool is_grid = read_picture(picture, &drawn, error);
-    g_autofree uint8_t *cells = drawn.cells;
-    if (!is_grid || !cells)
+    g_auto(drawing) drawn = {0};
+    if (!drawing_from_picture(picture, &drawn, error))
         return NULL;
     if (g_str_equal(type, "png"))
         return write_png(&drawn);

@@ -1,4 +1,4 @@
-/* Levels as files. Each writer takes a grid's picture: {rows: [text], legend: [{name, glyph, solid, colour}]}. */
+/* A sample's picture as a level file. */
 #pragma once
 
 #include "base/json.h"

@@ -14,8 +14,9 @@ static const struct convention {
     const char *name;
     const char *background;
     const char *solid, *open;
+    const char *hazards, *ledges;
 } CONVENTIONS[] = {
-    {"Mario levels", "-", "X#SCUL?@Q!DtT<>[]*Bb", "-o|%MF12gEGkKrRyY"},
+    {"Mario levels", "-", "X#SCUL?@Q!DtT<>[]*Bb", "-o|%MF12gEGkKrRyY", "gEGkKrRyYTB*", "%"},
     {"dungeon maps", ".", "#", ". SE@<>+"},
     {"dungeon maps", " ", "#", ". SE@<>+"},
     {"dungeon maps", "#", "#", "SE@<>+"},
@@ -30,7 +31,7 @@ static tile_kind *own_tiles(level_set *set, int *count)
 
 static bool is_one_of(const tile_kind *tile, const char *characters)
 {
-    return g_utf8_strlen(tile->name, -1) == 1 && strstr(characters, tile->name);
+    return characters && g_utf8_strlen(tile->name, -1) == 1 && strstr(characters, tile->name);
 }
 
 static char *list_tiles(level_set *set, bool solid)
@@ -66,11 +67,11 @@ static bool apply_option(level_set *set, const char *option, GError **error)
     return fail(error, ERROR_INPUT, "The levels have none of the solid tiles \"%s\". Their tiles are: %s", option, all);
 }
 
-static bool has_solid_tag(const json_t *tags)
+static bool has_tag(const json_t *tags, const char *wanted)
 {
     for (size_t i = 0; i < json_array_size(tags); i++) {
         const char *tag = json_string_value(json_array_get(tags, i));
-        if (tag && g_ascii_strcasecmp(tag, "solid") == 0)
+        if (tag && g_ascii_strcasecmp(tag, wanted) == 0)
             return true;
     }
     return false;
@@ -108,8 +109,11 @@ static void apply_legend(level_set *set, const char *file_name, const json_t *ta
     int count;
     tile_kind *tiles = own_tiles(set, &count);
     for (int i = 0; i < count; i++) {
-        tiles[i].solid = has_solid_tag(json_object_get(tags, tiles[i].name));
-        if (!json_object_get(tags, tiles[i].name))
+        const json_t *own = json_object_get(tags, tiles[i].name);
+        tiles[i].solid = has_tag(own, "solid");
+        tiles[i].is_hazard = has_tag(own, "enemy") || has_tag(own, "hazard") || has_tag(own, "damaging");
+        tiles[i].is_ledge = has_tag(own, "solidtop");
+        if (!own)
             description_add_note(description, "%s does not list the tile \"%s\", which was taken as open.", file_name,
                                  tiles[i].name);
     }
@@ -124,8 +128,11 @@ static bool apply_convention(level_set *set, const struct convention *convention
     for (int i = 0; i < count; i++)
         if (!is_one_of(&tiles[i], convention->solid) && !is_one_of(&tiles[i], convention->open))
             return false;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         tiles[i].solid = is_one_of(&tiles[i], convention->solid);
+        tiles[i].is_hazard = is_one_of(&tiles[i], convention->hazards);
+        tiles[i].is_ledge = is_one_of(&tiles[i], convention->ledges);
+    }
     return true;
 }
 
@@ -154,12 +161,8 @@ static bool guess(level_set *set, json_t *description)
     return false;
 }
 
-bool solidity_decide(level_set *set, const bundle *files, json_t *description, bool *known, GError **error)
+static bool infer(level_set *set, const bundle *files, json_t *description, bool *known, GError **error)
 {
-    *known = true;
-    const char *option = json_get_text(files->options, "solid", NULL);
-    if (option)
-        return apply_option(set, option, error);
     const bundle_file *legend_file = NULL;
     json_auto_t *tags = NULL;
     if (!find_legend(files, &legend_file, &tags, error))
@@ -169,4 +172,18 @@ bool solidity_decide(level_set *set, const bundle *files, json_t *description, b
     else
         *known = guess(set, description);
     return true;
+}
+
+bool solidity_decide(level_set *set, const bundle *files, json_t *description, bool *known, GError **error)
+{
+    *known = true;
+    const char *option = json_get_text(files->options, "solid", NULL);
+    if (!option)
+        return infer(set, files, description, known, error);
+    /* The option says only what is solid, so hazards and ledges still come from a legend or a convention. */
+    json_auto_t *unheard = description_begin("");
+    infer(set, files, unheard, &(bool){false}, NULL);
+    for (int tile = LEGEND_FIRST_OWN_TILE; tile < set->tile_count; tile++)
+        set->legend.tiles[tile].solid = false;
+    return apply_option(set, option, error);
 }

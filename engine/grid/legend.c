@@ -26,10 +26,19 @@ const legend *legend_plain(void)
     return &plain;
 }
 
+static bool sounds_harmful(const char *name)
+{
+    static const char *const WORDS[] = {"enemy", "hazard", "spike", "lava", "monster"};
+    for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
+        if (strcasestr(name, WORDS[i]))
+            return true;
+    return false;
+}
+
 void legend_define(legend *legend, int tile, const char *name, gunichar glyph, bool solid, uint32_t colour)
 {
     tile_kind *kind = &legend->tiles[tile];
-    *kind = (tile_kind){.glyph = glyph, .colour = colour, .solid = solid};
+    *kind = (tile_kind){.glyph = glyph, .colour = colour, .solid = solid, .is_hazard = sounds_harmful(name)};
     g_strlcpy(kind->name, name, sizeof kind->name);
 }
 

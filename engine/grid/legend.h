@@ -13,6 +13,8 @@ typedef struct tile_kind {
     gunichar glyph;
     uint32_t colour; /* 0xRRGGBB, or TILE_NO_COLOUR to let the client choose */
     bool solid;
+    bool is_hazard; /* it harms the player */
+    bool is_ledge;  /* it is open, but can be stood on */
 } tile_kind;
 
 /* Tile 0 is always open and tile 1 always solid, so that a grid of only those two is just its bits. */

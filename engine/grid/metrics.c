@@ -1,6 +1,7 @@
 #include "grid/metrics.h"
 
 #include "grid/paths.h"
+#include "grid/platformer.h"
 
 survey survey_begin(const rf_grid *grid)
 {
@@ -107,5 +108,23 @@ const grid_metric GRID_METRICS[] = {
     {{"tile_entropy", "The entropy of the tiles' shares, in bits. A more even mix scores higher.", 0, NAN, false},
      tile_entropy,
      false},
+    {{"linearity", "From the side: how far the platforms lie from their fitted line, over 8 cells. 0 is straight.", 0,
+      NAN, false},
+     platformer_linearity,
+     true},
+    {{"leniency", "From the side: the mean of 1 for each gap and hazard and -1 for each safe step. Higher is harsher.",
+      -1, 1, false},
+     platformer_leniency,
+     true},
+    {{"gaps", "From the side: how many pits there are in the bottom row.", 0, NAN, false}, platformer_gaps, true},
+    {{"standable_density", "From the side: the mean number of places to stand in a column.", 0, NAN, false},
+     platformer_standable_density,
+     true},
+    {{"reach", "From the side: the share of the way to the right that running and jumping can go.", 0, 1, false},
+     platformer_reach,
+     true},
+    {{"completable", "From the side: 1 if running and jumping can cross the level, and 0 if not.", 0, 1, false},
+     platformer_completable,
+     true},
     {{NULL}, NULL, false},
 };

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "formats/archive.h"
+#include "sources/derived.h"
 #include "sources/stock.h"
 #include "voxel/voxels.h"
 
@@ -78,6 +79,8 @@ source *source_open(bundle *given, GError **error)
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
     if (!source->is_wrapper && g_str_equal(json_get_text(source->description, "content", ""), "grid"))
         stock_describe(source);
+    if (!derived_describe(source, json_get_text(files->options, "derive", ""), error))
+        return NULL;
     source->about = description_parse(source->description, error);
     return source->about ? source : NULL;
 }
@@ -96,8 +99,13 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
 double source_measure(made_row *row, rf_sample *sample, size_t metric)
 {
     source *source = row->source;
-    double value = metric < source->own_metrics ? source->methods->measure(source, sample, row->content, metric)
-                                                : stock_measure(source, &row->survey, metric - source->own_metrics);
+    double value;
+    if (metric < source->own_metrics)
+        value = source->methods->measure(source, sample, row->content, metric);
+    else if (metric < source->first_derived)
+        value = stock_measure(source, &row->survey, metric - source->own_metrics);
+    else
+        value = derived_measure(row, sample, metric - source->first_derived);
     return isfinite(value) ? value : NAN;
 }
 

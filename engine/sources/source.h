@@ -39,8 +39,8 @@ struct source {
     /* Filled in by source_open. */
     description *about;
     const char *stage; /* the one that the option "stage" chose, or NULL */
-    size_t own_metrics;
-    GArray *stock_metrics;
+    size_t own_metrics, first_derived;
+    GArray *stock_metrics, *derived_metrics;
 };
 
 typedef struct source_kind {

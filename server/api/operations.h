@@ -27,6 +27,9 @@ extern const operation LIST_JOBS, SUBMIT_JOB, GET_JOB, RENAME_JOB, DELETE_JOB, C
 /* tables.c */
 extern const operation EXPORT_TABLE, PLOT_TABLE;
 
+/* overview.c */
+extern const operation PLOT_MANY, FIND_LANDMARKS;
+
 /* rows.c */
 extern const operation SHOW_ROWS;
 

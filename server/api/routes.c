@@ -38,6 +38,8 @@ const route ROUTES[] = {
     {"POST",   "/api/jobs/{id}/cancel",        SCOPE_JOB,       ROLE_MEMBER, &CANCEL_JOB},
     {"GET",    "/api/jobs/{id}/table.csv",     SCOPE_JOB,       ROLE_VIEWER, &EXPORT_TABLE},
     {"POST",   "/api/jobs/{id}/plot",          SCOPE_JOB,       ROLE_VIEWER, &PLOT_TABLE},
+    {"POST",   "/api/jobs/{id}/plots",         SCOPE_JOB,       ROLE_VIEWER, &PLOT_MANY},
+    {"POST",   "/api/jobs/{id}/landmarks",     SCOPE_JOB,       ROLE_VIEWER, &FIND_LANDMARKS},
     {"POST",   "/api/jobs/{id}/rows",          SCOPE_JOB,       ROLE_VIEWER, &SHOW_ROWS},
 
     {"GET",    "/api/maps",                    SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_MAPS},

@@ -104,6 +104,9 @@ static bool carry_out(errand *errand, GError **error)
 
     bool is_remote = json_object_get(errand->command_options, "server") != NULL;
     bool succeeded = (is_remote ? errand_run_on_server : errand_run_here)(errand, error) && report(errand, error);
+    /* A result can be whole, and printed, and still fail a check that was asked for. */
+    const char *failed_check = json_get_text(json_object_get(errand->job, "result"), "failed_check", NULL);
+    succeeded = succeeded && (!failed_check || fail(error, ERROR_INPUT, "%s", failed_check));
     json_decref(errand->job);
     json_decref(errand->plot);
     return succeeded;

@@ -40,7 +40,8 @@ json_t *terminal_plot_options(const json_t *job)
 {
     const json_t *tables = json_object_get(job, "tables");
     const json_t *metrics = json_object_get(json_array_get(tables, 0), "metrics");
-    if (json_array_size(tables) != 1 || json_array_size(metrics) < 2)
+    bool is_range = json_is_object(json_object_get(json_object_get(job, "result"), "metrics"));
+    if (!is_range || json_array_size(tables) != 1 || json_array_size(metrics) < 2)
         return NULL;
     return json_pack("{s:O, s:O, s:s, s:i, s:i, s:b}", "x", json_array_get(metrics, 0), "y", json_array_get(metrics, 1),
                      "shape", "square", "x_bins", MAP_COLUMNS, "y_bins", MAP_LINES, "fit", true);

@@ -1,0 +1,232 @@
+/* compare: how far apart the ranges of two or more sources are. */
+#include "analyses/compare_tiles.h"
+#include "analyses/plan.h"
+#include "analyses/printing.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "stats/energy.h"
+
+#include <gsl/gsl_cdf.h>
+
+enum { USUAL_SAMPLES = 1000, COVERAGE_BINS = 20 };
+
+static const option OPTIONS[] = {
+    PLAN_OPTIONS("1,000"),
+    {"against", OPTION_ASSIGNMENTS, "Sets a parameter of every source but the first."},
+    {"points", OPTION_INTEGER, "The most rows of a source that the test uses; more are subsampled.", "1000", 2,
+     ENERGY_MOST_POINTS},
+    {"levels", OPTION_INTEGER, "The most levels of a source whose tiles are compared; 0 for none.", "200", 0, 10000},
+    {"fail_on_drift", OPTION_FLAG, "Exit with status 1 if any source differs from the first."},
+    {"alpha", OPTION_NUMBER, "The p-value under which two sources are said to differ.", "0.01", 0.002, 1},
+    {"tolerance", OPTION_NUMBER, "An energy distance up to this is never drift, however sure.", "0", 0, 100},
+    {NULL},
+};
+
+typedef struct comparison {
+    const study *study;
+    json_t *metrics, *remarks;
+    batch *batches[MAX_SUBJECTS];
+    cloud *clouds[MAX_SUBJECTS];
+    tile_sample tiles[MAX_SUBJECTS];
+    double low[MAX_METRICS], high[MAX_METRICS];
+    size_t axes[2];
+    size_t fewest_points;
+} comparison;
+
+static void comparison_clear(comparison *comparison)
+{
+    for (size_t i = 0; i < MAX_SUBJECTS; i++) {
+        g_clear_pointer(&comparison->batches[i], batch_unref);
+        g_clear_pointer(&comparison->clouds[i], cloud_free);
+        tile_sample_clear(&comparison->tiles[i]);
+    }
+    json_decref(comparison->metrics);
+    json_decref(comparison->remarks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(comparison, comparison_clear)
+
+static bool plan_all(comparison *comparison, GError **error)
+{
+    const study *study = comparison->study;
+    size_t total = 0;
+    for (size_t i = 0; i < study->subject_count; i++) {
+        batch *rows = comparison->batches[i] = plan_rows(study, i, comparison->metrics, USUAL_SAMPLES, error);
+        json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
+        size_t points = (size_t)json_get_integer(study->options, "points", 0);
+        comparison->clouds[i] = filters ? cloud_new(rows, comparison->metrics, filters, points, error) : NULL;
+        if (!comparison->clouds[i])
+            return false;
+        total += rows->rows;
+    }
+    study->sampler->expect(study->sampler, total);
+    return true;
+}
+
+static bool measure(comparison *comparison, size_t index, GError **error)
+{
+    const study *study = comparison->study;
+    const subject *subject = study->subjects[index];
+    cloud *cloud = comparison->clouds[index];
+    if (!study->sampler->stream(study->sampler, subject, comparison->batches[index], TABLE_SHOWN, cloud_add, cloud,
+                                error))
+        return false;
+    if (cloud->count == 0)
+        return fail(error, ERROR_INPUT, "%s has no row %s.", subject->name,
+                    cloud->undefined > 0 ? "in which every metric is defined" : "that meets the conditions");
+    if (cloud->undefined > 0)
+        json_array_append_new(comparison->remarks,
+                              json_sprintf("%s rows of %s failed or have an undefined metric, and were left out.",
+                                           count_text(cloud->undefined).text, subject->name));
+    if (cloud->whole > cloud->count)
+        json_array_append_new(comparison->remarks, json_sprintf("The test used %s random rows of the %s of %s.",
+                                                                count_text(cloud->count).text,
+                                                                count_text(cloud->whole).text, subject->name));
+    comparison->fewest_points = MIN(comparison->fewest_points, cloud->count);
+    for (size_t point = 0; point < cloud->count; point++)
+        for (size_t i = 0; i < cloud->width; i++) {
+            bool is_first = index == 0 && point == 0;
+            comparison->low[i] = fmin(is_first ? NAN : comparison->low[i], cloud_point(cloud, point)[i]);
+            comparison->high[i] = fmax(is_first ? NAN : comparison->high[i], cloud_point(cloud, point)[i]);
+        }
+    return tile_sample_take(&comparison->tiles[index], study, subject, comparison->batches[index], cloud, error);
+}
+
+/* Coverage is over the first two metrics that vary. */
+static void choose_axes(comparison *comparison)
+{
+    size_t chosen = 0;
+    for (size_t i = 0; i < json_array_size(comparison->metrics); i++)
+        if (comparison->low[i] == comparison->high[i])
+            json_array_append_new(comparison->remarks,
+                                  json_sprintf("\"%s\" is the same in every row, and was left out.",
+                                               json_string_value(json_array_get(comparison->metrics, i))));
+        else if (chosen < 2)
+            comparison->axes[1] = comparison->axes[chosen++] = i;
+}
+
+/* Every source gets the same bounds, bins and number of rows, or the shares could not be compared. */
+static double coverage(const comparison *comparison, const cloud *cloud)
+{
+    bool is_held[COVERAGE_BINS * COVERAGE_BINS] = {0};
+    int held = 0;
+    for (size_t i = 0; i < comparison->fewest_points; i++) {
+        int cell = 0;
+        for (int axis = 0; axis < 2; axis++) {
+            size_t column = comparison->axes[axis];
+            double value = cloud_point(cloud, i * cloud->count / comparison->fewest_points)[column];
+            double share = (value - comparison->low[column]) / (comparison->high[column] - comparison->low[column]);
+            cell = cell * COVERAGE_BINS + (share > 0 ? MIN((int)(share * COVERAGE_BINS), COVERAGE_BINS - 1) : 0);
+        }
+        held += !is_held[cell];
+        is_held[cell] = true;
+    }
+    return (double)held / (COVERAGE_BINS * COVERAGE_BINS);
+}
+
+static json_t *describe_source(const comparison *comparison, size_t index)
+{
+    const cloud *cloud = comparison->clouds[index];
+    g_autofree double *means = g_new0(double, cloud->width);
+    g_autofree double *scales = g_new0(double, cloud->width);
+    points_measure(cloud->values, cloud->count, cloud->width, means, scales);
+    json_t *named = json_object();
+    for (size_t i = 0; i < cloud->width; i++)
+        json_object_set_new(named, json_string_value(json_array_get(comparison->metrics, i)), json_measure(means[i]));
+    return json_pack("{s:s, s:I, s:I, s:f, s:o}", "name", comparison->study->subjects[index]->name, "rows",
+                     (json_int_t)cloud->whole, "left_out", (json_int_t)cloud->undefined, "coverage",
+                     coverage(comparison, cloud), "means", named);
+}
+
+/* Fisher's exact test, two-sided by doubling. A generator that has begun to fail has drifted, though what is left of it
+ * may look the same. */
+static double p_of_rows_left_out(const cloud *first, const cloud *second)
+{
+    unsigned here = (unsigned)first->undefined;
+    unsigned bad = (unsigned)(first->undefined + second->undefined);
+    unsigned good = (unsigned)(first->whole + second->whole);
+    unsigned drawn = (unsigned)(first->undefined + first->whole);
+    if (bad == 0)
+        return 1;
+    double as_many = here == 0 ? 1 : gsl_cdf_hypergeometric_Q(here - 1, bad, good, drawn);
+    return fmin(2 * fmin(gsl_cdf_hypergeometric_P(here, bad, good, drawn), as_many), 1);
+}
+
+static json_t *compare_pair(const comparison *comparison, size_t first, size_t second)
+{
+    const study *study = comparison->study;
+    energy found = energy_between(comparison->clouds[first], comparison->clouds[second], comparison->batches[0]->seed);
+    double p_left_out = p_of_rows_left_out(comparison->clouds[first], comparison->clouds[second]);
+    double alpha = json_get_number(study->options, "alpha", 0);
+    bool differ = (found.p_value < alpha && found.distance > json_get_number(study->options, "tolerance", 0)) ||
+                  p_left_out < alpha;
+    json_t *pair = json_pack("{s:s, s:s, s:[i, i], s:o, s:o, s:o, s:b}", "first", study->subjects[first]->name,
+                             "second", study->subjects[second]->name, "sources", (int)first, (int)second,
+                             "energy_distance", json_measure(found.distance), "p_value", json_measure(found.p_value),
+                             "p_left_out", json_measure(p_left_out), "differ", differ);
+    tile_sample_compare(&comparison->tiles[first], &comparison->tiles[second], pair);
+    return pair;
+}
+
+static json_t *conclude(const comparison *comparison)
+{
+    size_t count = comparison->study->subject_count;
+    json_t *sources = json_array();
+    json_t *pairs = json_array();
+    bool drifted = false;
+    for (size_t first = 0; first < count; first++) {
+        json_array_append_new(sources, describe_source(comparison, first));
+        for (size_t second = first + 1; second < count; second++) {
+            json_t *pair = compare_pair(comparison, first, second);
+            drifted = drifted || (first == 0 && json_get_flag(pair, "differ"));
+            json_array_append_new(pairs, pair);
+        }
+    }
+    bool fails = drifted && json_get_flag(comparison->study->options, "fail_on_drift");
+    return json_pack("{s:o, s:o, s:O, s:[O, O], s:O, s:b, s:s*}", "pairs", pairs, "sources", sources, "compared",
+                     comparison->metrics, "coverage_of", json_array_get(comparison->metrics, comparison->axes[0]),
+                     json_array_get(comparison->metrics, comparison->axes[1]), "remarks", comparison->remarks,
+                     "drifted", drifted, "failed_check",
+                     fails ? "The range has drifted from the first source's." : NULL);
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    g_auto(comparison) comparison = {study, plan_metrics(study, error), json_array(), .fewest_points = G_MAXSIZE};
+    if (!comparison.metrics || !plan_all(&comparison, error))
+        return NULL;
+    for (size_t i = 0; i < study->subject_count; i++)
+        if (!measure(&comparison, i, error))
+            return NULL;
+    choose_axes(&comparison);
+    return conclude(&comparison);
+}
+
+static void print(const json_t *result, GString *text)
+{
+    g_autofree char *compared = print_value(json_object_get(result, "compared"));
+    g_string_append_printf(text, "Compared on %s\n\n", compared);
+    print_table(text, json_object_get(result, "sources"), (const char *const[]){"name", "rows", "coverage", NULL});
+    g_string_append_c(text, '\n');
+    const json_t *pairs = json_object_get(result, "pairs");
+    bool has_tiles = json_object_get(json_array_get(pairs, 0), "tile_divergence") != NULL;
+    print_table(text, pairs,
+                (const char *const[]){"first", "second", "energy_distance", "p_value", "differ",
+                                      has_tiles ? "tile_divergence" : NULL, "longest_copy", "duplicates", NULL});
+    const json_t *remarks = json_object_get(result, "remarks");
+    for (size_t i = 0; i < json_array_size(remarks); i++)
+        g_string_append_printf(text, "%s%s\n", i ? "" : "\n", json_string_value(json_array_get(remarks, i)));
+}
+
+const analysis COMPARE_ANALYSIS = {
+    .name = "compare",
+    .summary = "Measure how far apart the ranges of generators, runs or sets of levels are.",
+    .reading = "The energy distance is 0 for ranges that are alike, and a p-value under 0.01 means that chance is "
+               "unlikely to explain the difference.",
+    .min_sources = 2,
+    .max_sources = MAX_SUBJECTS,
+    .options = OPTIONS,
+    .samples = true,
+    .check = plan_check,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,112 @@
+/* pca: the principal components of the metrics of one or more sources. */
+#include "analyses/formula.h"
+#include "analyses/plan.h"
+#include "analyses/printing.h"
+#include "stats/filter.h"
+#include "stats/pca.h"
+
+enum { USUAL_SAMPLES = 5000, PRINTED_COMPONENTS = 4 };
+
+static const option OPTIONS[] = {PLAN_OPTIONS("5,000"), {NULL}};
+
+typedef struct feeding {
+    pca_fit *fit;
+    size_t width;
+    filter filter;
+} feeding;
+
+/* The fit's metrics are the batch's first ones. */
+static bool add_passing_rows(table *rows, void *context, GError **error)
+{
+    feeding *feeding = context;
+    g_autofree bool *passes = filter_apply(&feeding->filter, rows);
+    double values[MAX_METRICS];
+    for (size_t row = 0; row < rows->rows; row++) {
+        for (size_t i = 0; i < feeding->width; i++)
+            values[i] = table_metric(rows, i)[row];
+        if (passes[row])
+            pca_fit_add_row(feeding->fit, values);
+    }
+    return true;
+}
+
+/* "pc_1 = ...; pc_2 = ...", which makes the first two components metrics of the source. */
+static json_t *formulas_of(const pca *pca)
+{
+    g_autoptr(GString) formulas = g_string_new("");
+    for (size_t component = 0; component < MIN(pca->components, 2); component++) {
+        g_autofree double *weights = g_new0(double, pca->width + 1);
+        for (size_t i = 0; i < pca->width; i++) {
+            weights[i] = pca->deviation[i] > 0 ? pca->loadings[component * pca->width + i] / pca->deviation[i] : 0;
+            weights[pca->width] -= weights[i] * pca->mean[i];
+        }
+        g_autofree char *sum = formula_of_sum(pca->names, weights);
+        g_string_append_printf(formulas, "%spc_%zu = %s", component ? "; " : "", component + 1, sum);
+    }
+    return json_string(formulas->str);
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    json_auto_t *metrics = plan_metrics(study, error);
+    if (!metrics)
+        return NULL;
+    g_autoptr(pca_fit) fit = pca_fit_new(metrics);
+    size_t total = 0;
+    for (size_t i = 0; i < study->subject_count; i++) {
+        feeding feeding = {fit, json_array_size(metrics)};
+        g_autoptr(batch) rows = plan_rows(study, i, metrics, USUAL_SAMPLES, error);
+        json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
+        if (!filters || !filter_from_json(&feeding.filter, rows, filters, error))
+            return NULL;
+        total += rows->rows;
+        study->sampler->expect(study->sampler, total);
+        if (!study->sampler->stream(study->sampler, study->subjects[i], rows, TABLE_SHOWN, add_passing_rows, &feeding,
+                                    error))
+            return NULL;
+    }
+    g_autoptr(pca) found = pca_finish(fit, error);
+    json_t *result = found ? pca_to_json(found) : NULL;
+    if (result)
+        json_object_set_new(result, "derive", formulas_of(found));
+    return result;
+}
+
+static void print(const json_t *result, GString *text)
+{
+    const char *keys[PRINTED_COMPONENTS + 2] = {"loadings", "pc_1", "pc_2", "pc_3", "pc_4"};
+    const json_t *loadings = json_object_get(result, "loadings");
+    size_t shown = MIN(json_array_size(loadings), PRINTED_COMPONENTS);
+    keys[shown + 1] = NULL;
+    json_auto_t *lines = json_pack("{s:{}}", "(share explained)");
+    for (size_t i = 0; i < shown; i++) {
+        json_object_set(json_object_get(lines, "(share explained)"), keys[i + 1],
+                        json_array_get(json_object_get(result, "explained"), i));
+        const char *name;
+        json_t *weight;
+        json_object_foreach(json_array_get(loadings, i), name, weight) {
+            if (i == 0)
+                json_object_set_new(lines, name, json_object());
+            json_object_set(json_object_get(lines, name), keys[i + 1], weight);
+        }
+    }
+    print_table(text, lines, keys);
+    g_autofree char *constant = print_value(json_object_get(result, "constant"));
+    g_string_append_printf(text, "\n%ld rows; %ld more had an undefined metric.%s%s\n",
+                           json_get_integer(result, "rows", 0), json_get_integer(result, "rows_left_out", 0),
+                           *constant ? " Left out as constant: " : "", constant);
+}
+
+const analysis PCA_ANALYSIS = {
+    .name = "pca",
+    .summary = "Find the few directions along which all the metrics vary most.",
+    .reading = "Each component is a blend of the metrics: its loadings say which go into it, and its share says how "
+               "much of the variety it shows.",
+    .min_sources = 1,
+    .max_sources = MAX_SUBJECTS,
+    .options = OPTIONS,
+    .samples = true,
+    .check = plan_check,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,158 @@
+/* fit: a metric from samples that someone marked good and bad. */
+#include "analyses/formula.h"
+#include "analyses/plan.h"
+#include "analyses/printing.h"
+#include "base/error.h"
+#include "base/names.h"
+#include "stats/classifier.h"
+#include "stats/cloud.h"
+
+enum { MOST_EXAMPLES = 1000, FEWEST_OF_A_KIND = 2, MOST_METRICS = 100 };
+
+static const option OPTIONS[] = {
+    {"good", OPTION_NAMES, "The seeds, or the levels' names, of good samples.", .max = MOST_EXAMPLES},
+    {"bad", OPTION_NAMES, "The seeds, or the levels' names, of bad samples.", .max = MOST_EXAMPLES},
+    {"examples", OPTION_LIST, "Samples with settings of their own: [{seed, parameters, good}].", .max = MOST_EXAMPLES},
+    {"as", OPTION_TEXT, "The new metric's name.", "quality", .max = 60},
+    {NULL},
+};
+
+static bool seed_of(const description *about, const char *typed, uint32_t *seed, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t row = 1; row <= about->rows && description_row_name(about, (double)row); row++)
+        g_ptr_array_add(names, (char *)description_row_name(about, (double)row));
+    guint64 number = (guint64)(names_find(typed, names) + 1);
+    if (number == 0 && !g_ascii_string_to_unsigned(typed, 10, 0, MAX_SEED, &number, NULL))
+        return names->len > 0 ? names_require(typed, names, "level", error) >= 0
+                              : fail(error, ERROR_USAGE, "\"%s\" is not a seed.", typed);
+    *seed = (uint32_t)number;
+    return true;
+}
+
+static bool add_examples(const study *study, batch *rows, const double *values, GArray *is_good, GError **error)
+{
+    size_t index;
+    json_t *each;
+    for (int kind = 0; kind < 2; kind++)
+        json_array_foreach(json_object_get(study->options, kind ? "good" : "bad"), index, each) {
+            uint32_t seed = 0;
+            if (!seed_of(rows->about, json_string_value(each), &seed, error))
+                return false;
+            batch_add_row(rows, seed, values);
+            g_array_append_vals(is_good, &(bool){kind}, 1);
+        }
+    json_array_foreach(json_object_get(study->options, "examples"), index, each) {
+        gint64 seed = json_get_integer(each, "seed", -1);
+        settings own;
+        if (seed < 0 || seed > MAX_SEED || !json_is_boolean(json_object_get(each, "good")))
+            return fail(error, ERROR_USAGE, "Each example needs a \"seed\", and \"good\" as true or false.");
+        if (!settings_from_json(rows->about, json_object_get(each, "parameters"), &own, NULL, error))
+            return false;
+        batch_add_row(rows, (uint32_t)seed, json_object_get(each, "parameters") ? own.values : values);
+        g_array_append_vals(is_good, &(bool){json_get_flag(each, "good")}, 1);
+    }
+    return true;
+}
+
+static batch *plan(const study *study, GArray *is_good, GError **error)
+{
+    const char *name = json_get_text(study->options, "as", "");
+    if (!g_regex_match_simple("^\\pL[\\pL\\d_]*$", name, 0, 0))
+        return fail_null(error, ERROR_INPUT, "A metric's name is a letter, and then letters, digits or _.");
+    if (description_find_metric(study->subjects[0]->about, name, NULL) >= 0)
+        return fail_null(error, ERROR_INPUT, "There is already a metric \"%s\". Give the new one another name.", name);
+    settings chosen;
+    g_autoptr(batch) rows = study_batch(study, study->subjects[0], &chosen, NULL, error);
+    if (!rows || !add_examples(study, rows, chosen.values, is_good, error))
+        return NULL;
+    guint good = 0;
+    for (guint i = 0; i < is_good->len; i++)
+        good += g_array_index(is_good, bool, i);
+    if (MIN(good, is_good->len - good) < FEWEST_OF_A_KIND)
+        return fail_null(error, ERROR_INPUT, "Mark at least two samples good and two bad. There are %u and %u.", good,
+                         is_good->len - good);
+    if (rows->metrics->len == 0 || rows->metrics->len > MOST_METRICS)
+        return fail_null(error, ERROR_INPUT, "A fit takes 1 to %d metrics. Choose some with \"metrics\".",
+                         MOST_METRICS);
+    return g_steal_pointer(&rows);
+}
+
+static bool check(const study *study, GError **error)
+{
+    g_autoptr(GArray) is_good = g_array_new(false, false, sizeof(bool));
+    g_autoptr(batch) rows = plan(study, is_good, error);
+    return rows != NULL;
+}
+
+static double *points_of(table *measured, GError **error)
+{
+    size_t width = measured->batch->metrics->len;
+    g_autofree double *points = g_new0(double, (measured->rows * width));
+    for (size_t row = 0; row < measured->rows; row++)
+        for (size_t i = 0; i < width; i++) {
+            points[row * width + i] = table_metric(measured, i)[row];
+            const row_note *note = table_note(measured, row);
+            if (isnan(points[row * width + i]))
+                return fail_null(error, ERROR_INPUT, "The example with seed %.0f has no \"%s\": %s.",
+                                 table_column(measured, COLUMN_SEED)[row], batch_metric(measured->batch, i)->name,
+                                 note && note->failure ? note->failure : "leave out the example or the metric");
+        }
+    return g_steal_pointer(&points);
+}
+
+static json_t *describe_fit(const study *study, const batch *rows, const examples *marked)
+{
+    g_autofree double *weights = classifier_fit(marked);
+    g_autofree double *means = g_new0(double, marked->width);
+    g_autofree double *scales = g_new0(double, marked->width);
+    points_measure(marked->points, marked->count, marked->width, means, scales);
+    json_auto_t *names = json_array();
+    json_t *influence = json_object();
+    for (size_t i = 0; i < marked->width; i++) {
+        json_array_append_new(names, json_string(batch_metric(rows, i)->name));
+        json_object_set_new(influence, batch_metric(rows, i)->name,
+                            json_measure(scales[i] > 0 ? weights[i] / scales[i] : 0));
+    }
+    g_autofree char *sum = formula_of_sum(names, weights);
+    const char *name = json_get_text(study->options, "as", "");
+    return json_pack(
+        "{s:s, s:o, s:o, s:I, s:o}", "metric", name, "derive", json_sprintf("%s = logistic(%s)", name, sum), "accuracy",
+        json_measure(classifier_accuracy(marked)), "examples", (json_int_t)marked->count, "influence", influence);
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    g_autoptr(GArray) is_good = g_array_new(false, false, sizeof(bool));
+    g_autoptr(batch) rows = plan(study, is_good, error);
+    g_autoptr(table) measured =
+        rows ? sampler_measure(study->sampler, study->subjects[0], rows, TABLE_SHOWN, error) : NULL;
+    g_autofree double *points = measured ? points_of(measured, error) : NULL;
+    if (!points)
+        return NULL;
+    return describe_fit(study, rows,
+                        &(examples){points, &g_array_index(is_good, bool, 0), rows->rows, rows->metrics->len});
+}
+
+static void print(const json_t *result, GString *text)
+{
+    g_autofree char *quoted = g_shell_quote(json_get_text(result, "derive", ""));
+    g_string_append_printf(text, "Cross-validated accuracy: %.0f%% on %ld examples (guessing gives 50%%)\nInfluence: ",
+                           100 * json_get_number(result, "accuracy", 0), json_get_integer(result, "examples", 0));
+    print_assignments(text, json_object_get(result, "influence"));
+    g_string_append_printf(text, "\n\nTo use it in any command:\n  --derive %s\n", quoted);
+}
+
+const analysis FIT_ANALYSIS = {
+    .name = "fit",
+    .summary = "Fit a metric to samples that you marked good and bad.",
+    .reading = "The metric runs from 0 (like the bad ones) to 1 (like the good ones); its accuracy is on marks that it "
+               "was not shown, where guessing gives 50%.",
+    .min_sources = 1,
+    .max_sources = 1,
+    .options = OPTIONS,
+    .samples = true,
+    .check = check,
+    .run = run,
+    .print = print,
+};

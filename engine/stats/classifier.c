@@ -1,0 +1,102 @@
+#include "stats/classifier.h"
+
+#include "stats/cloud.h"
+
+#include <gsl/gsl_linalg.h>
+#include <string.h>
+
+enum { NEWTON_STEPS = 12, MOST_FOLDS = 20 };
+
+/* On standardised metrics. It keeps the weights finite when a handful of examples can be split perfectly. */
+static const double RIDGE = 0.5, RIDGE_OF_CONSTANT = 1e-6;
+
+static double count_like(const examples *examples, bool is_good)
+{
+    double count = 0;
+    for (size_t i = 0; i < examples->count; i++)
+        count += examples->is_good[i] == is_good;
+    return count;
+}
+
+static double score(const double *weights, const double *point, size_t width)
+{
+    double sum = weights[width];
+    for (size_t i = 0; i < width; i++)
+        sum += weights[i] * point[i];
+    return sum;
+}
+
+static void newton_step(const examples *examples, const double *points, double *weights)
+{
+    size_t width = examples->width;
+    size_t size = width + 1;
+    double counts[] = {count_like(examples, false), count_like(examples, true)};
+    g_autofree double *curvature = g_new0(double, (size * size));
+    g_autofree double *slope = g_new0(double, size);
+    g_autofree double *inputs = g_new0(double, size);
+    for (size_t i = 0; i < size; i++) {
+        curvature[i * size + i] = i < width ? RIDGE : RIDGE_OF_CONSTANT;
+        slope[i] = curvature[i * size + i] * weights[i];
+    }
+    inputs[width] = 1;
+    for (size_t example = 0; example < examples->count; example++) {
+        memcpy(inputs, points + example * width, width * sizeof *inputs);
+        double say = (double)examples->count / 2 / counts[examples->is_good[example]];
+        double chance = 1 / (1 + exp(-score(weights, inputs, width)));
+        for (size_t i = 0; i < size; i++) {
+            slope[i] += say * (chance - examples->is_good[example]) * inputs[i];
+            for (size_t j = 0; j < size; j++)
+                curvature[i * size + j] += say * chance * (1 - chance) * inputs[i] * inputs[j];
+        }
+    }
+    gsl_matrix_view matrix = gsl_matrix_view_array(curvature, size, size);
+    gsl_vector_view step = gsl_vector_view_array(slope, size);
+    gsl_linalg_cholesky_decomp1(&matrix.matrix);
+    gsl_linalg_cholesky_svx(&matrix.matrix, &step.vector);
+    for (size_t i = 0; i < size; i++)
+        weights[i] -= slope[i];
+}
+
+double *classifier_fit(const examples *examples)
+{
+    size_t width = examples->width;
+    g_autofree double *means = g_new0(double, width);
+    g_autofree double *scales = g_new0(double, width);
+    points_measure(examples->points, examples->count, width, means, scales);
+    g_autofree double *points = points_standardised(examples->points, examples->count, width);
+    double *weights = g_new0(double, width + 1);
+    for (int step = 0; step < NEWTON_STEPS; step++)
+        newton_step(examples, points, weights);
+    for (size_t i = 0; i < width; i++) {
+        weights[i] *= scales[i];
+        weights[width] -= weights[i] * means[i];
+    }
+    return weights;
+}
+
+double classifier_accuracy(const examples *all)
+{
+    size_t width = all->width;
+    size_t folds = MIN(all->count, MOST_FOLDS);
+    g_autofree double *points = g_new0(double, (all->count * width));
+    g_autofree bool *is_good = g_new0(bool, all->count);
+    /* Dealing out one kind and then the other puts some of each in every fit. */
+    g_autofree size_t *fold_of = g_new0(size_t, all->count);
+    size_t dealt[] = {0, (size_t)count_like(all, false)};
+    for (size_t i = 0; i < all->count; i++)
+        fold_of[i] = dealt[all->is_good[i]]++ % folds;
+    double right[2] = {0};
+    for (size_t fold = 0; fold < folds; fold++) {
+        examples others = {points, is_good, 0, width};
+        for (size_t i = 0; i < all->count; i++)
+            if (fold_of[i] != fold) {
+                memcpy(points + others.count * width, all->points + i * width, width * sizeof *points);
+                is_good[others.count++] = all->is_good[i];
+            }
+        g_autofree double *weights = classifier_fit(&others);
+        for (size_t i = 0; i < all->count; i++)
+            right[all->is_good[i]] +=
+                fold_of[i] == fold && (score(weights, all->points + i * width, width) > 0) == all->is_good[i];
+    }
+    return (right[false] / count_like(all, false) + right[true] / count_like(all, true)) / 2;
+}
