@@ -5,6 +5,7 @@ import { linkTo, useAddress } from "./core/address";
 import { PagesContext, type Page } from "./core/page";
 import { useIsOffline } from "./core/socket";
 import { toggleTheme, useTheme } from "./core/theme";
+import { DropTarget } from "./import/import";
 import { PAGES } from "./pages";
 import { SignIn, useSignIn } from "./sign-in";
 import { sourcePartOf } from "./source/use-source";
@@ -63,6 +64,7 @@ export function App() {
       <main>
         <PageView key={page.name} page={page} />
       </main>
+      <DropTarget />
       <Toasts />
     </PagesContext.Provider>
   );

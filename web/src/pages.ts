@@ -1,4 +1,5 @@
 // The places in the top bar, in order. A new page is a folder in pages/ and a line here.
+import { comparePage } from "./pages/compare/compare";
 import { editPage } from "./pages/edit/edit";
 import { explorePage } from "./pages/explore/explore";
 import { libraryPage } from "./pages/library/library";
@@ -9,6 +10,7 @@ import type { Page } from "./core/page";
 // prettier-ignore
 export const PAGES: [Page, ...Page[]] = [
   explorePage,
+  comparePage,
   worldsPage,
   libraryPage,
   runsPage,

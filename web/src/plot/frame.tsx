@@ -58,7 +58,7 @@ function ticksOf(axis: FrameAxis, scale: ScaleLinear<number, number>, count: num
   return axis.ticks ?? scale.ticks(count).map((value) => ({ value, label: format(value) }));
 }
 
-function Axes({ x, y, area, margins }: { x: FrameAxis; y: FrameAxis; area: Area; margins: Margins }) {
+export function Axes({ x, y, area, margins }: { x: FrameAxis; y: FrameAxis; area: Area; margins: Margins }) {
   const { width, height } = area;
   return (
     <g>
@@ -93,10 +93,17 @@ function Axes({ x, y, area, margins }: { x: FrameAxis; y: FrameAxis; area: Area;
   );
 }
 
+interface TipBoxProps {
+  tip: Tip;
+  area: Area;
+  margins: Margins;
+  opensLeft?: boolean;
+}
+
 /** It opens toward the middle of the plot, so that it is never cut off. */
-function TipBox({ tip, area, margins }: { tip: Tip; area: Area; margins: Margins }) {
+export function TipBox({ tip, area, margins, opensLeft }: TipBoxProps) {
   const [left, top] = [area.x(tip.x), area.y(tip.y)];
-  const across = left > area.width / 2 ? `calc(-100% - ${TIP_GAP}px)` : `${TIP_GAP}px`;
+  const across = (opensLeft ?? left > area.width / 2) ? `calc(-100% - ${TIP_GAP}px)` : `${TIP_GAP}px`;
   const style = {
     left: `${margins.left + left}px`,
     top: `${margins.top + top}px`,

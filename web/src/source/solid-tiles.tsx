@@ -1,10 +1,10 @@
 import { tileColour } from "../content/tile-colours";
 import type { Tile } from "../core/types";
 
-/** The option "solid": characters run together, or longer names between commas. */
+/** The option "solid": names between commas. Where the comma is itself a tile, characters run together. */
 export function solidOption(tiles: Tile[], isSolid: (tile: Tile) => boolean): string {
   const names = tiles.filter(isSolid).map(({ name }) => name);
-  return names.join(tiles.every(({ name }) => [...name].length === 1) ? "" : ",");
+  return names.join(tiles.some(({ name }) => name === ",") ? "" : ",");
 }
 
 /** Level files do not say which tiles block the way, so the user can. */

@@ -58,16 +58,18 @@ interface SourcePanelProps {
   /** What else changes in the view when a setting does, such as leaving a stored run. */
   alsoChanges?: Query;
   beside?: (parameter: Parameter) => ComponentChildren;
+  /** False where the page shows the SourceHeader itself, with its own controls under it. */
+  hasHeader?: boolean;
 }
 
-export function SourcePanel({ source, alsoChanges, beside }: SourcePanelProps) {
+export function SourcePanel({ source, alsoChanges, beside, hasHeader = true }: SourcePanelProps) {
   const { about, settings } = source;
   const parameters = about?.parameters ?? [];
   const change = (changes: Query) => changeView({ ...changes, ...alsoChanges });
   const reset = () => change(settingsToQuery(Object.fromEntries(parameters.map(({ name }) => [name, undefined]))));
   return (
     <>
-      <SourceHeader source={source} />
+      {hasHeader && <SourceHeader source={source} />}
       <ReadingControls source={source} onChange={change} />
       {about?.kind === "levels" && about.tiles && (
         <SolidTiles tiles={about.tiles} onChange={(solid) => change(readingToQuery("solid", solid))} />

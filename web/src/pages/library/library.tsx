@@ -4,6 +4,7 @@ import { formatTime } from "../../core/format";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
 import type { Library } from "../../core/types";
+import { ImportButtons } from "../../import/import";
 import { Notice } from "../../ui/notice";
 import { KeptSamples } from "./kept";
 import { NewSourceButtons } from "./new-source";
@@ -16,6 +17,7 @@ function LibraryView() {
       <div class="row">
         <h1>Library</h1>
         <span class="push" />
+        <ImportButtons />
         <NewSourceButtons />
       </div>
       {error && <Notice tone="error">{error}</Notice>}

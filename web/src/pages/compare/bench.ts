@@ -1,0 +1,136 @@
+// What every view of Compare works on, read from the address: a source, how it is sampled, its metrics and filters.
+import { changeView, type Query } from "../../core/address";
+import { useRequest } from "../../core/api";
+import type { Description, Filter, Job, JobRequest, Settings } from "../../core/types";
+import type { JobSubject } from "../../core/use-job";
+import { useSource, type ChosenSource } from "../../source/use-source";
+import { previewSamples } from "../explore/view";
+
+export const MOST_METRICS = 8;
+const USUAL_METRICS = 4;
+
+/** A stored run is sampled again, up to this far, by the views that need other rows or metrics than it has. */
+const MOST_RESAMPLED = 50_000;
+
+/** One entry of the option "each". */
+export interface Sampling {
+  set?: Settings;
+  seed?: number;
+  samples?: number;
+  randomise?: boolean;
+  vary?: string[];
+}
+
+export interface Bench {
+  query: Query;
+  source: ChosenSource;
+  about: Description;
+  /** The stored run on show, in place of a preview. */
+  run?: Job;
+  sampling: Sampling;
+  /** The metrics that can be chosen, and those that are. */
+  available: string[];
+  metrics: string[];
+  x: string;
+  y: string;
+  filters: Filter[];
+}
+
+/** A list that the address holds as JSON. A mangled one counts as empty. */
+export function listIn<Item>(text: string | undefined): Item[] {
+  try {
+    const list: unknown = JSON.parse(text ?? "[]");
+    return Array.isArray(list) ? (list as Item[]) : [];
+  } catch {
+    return [];
+  }
+}
+
+export function changeList(name: string, list: unknown[]): void {
+  changeView({ [name]: list.length > 0 ? JSON.stringify(list) : undefined });
+}
+
+export function samplingOf({ kind, options, total }: Job): Sampling {
+  const randomised = kind === "rera" && { randomise: true, vary: options.vary as string[] | undefined };
+  return { set: options.set, seed: options.seed, samples: Math.min(total, MOST_RESAMPLED), ...randomised };
+}
+
+export function useBench(query: Query): { source: ChosenSource; bench?: Bench; error?: string } {
+  const source = useSource(query);
+  const stored = useRequest<Job>(query.run && `jobs/${encodeURIComponent(query.run)}`);
+  const { about } = source;
+  const run = stored.data;
+  if (!about || stored.isLoading || stored.error) return { source, error: source.error ?? stored.error };
+
+  const available = run?.tables?.[0]?.metrics ?? about.metrics.map(({ name }) => name);
+  const usual = about.metrics.filter(({ name, default: isUsual }) => isUsual && available.includes(name));
+  const asked = listIn<string>(query.metrics).filter((name) => available.includes(name));
+  const metrics =
+    asked.length > 0 ? asked : (usual.length > 0 ? usual.map(({ name }) => name) : available).slice(0, USUAL_METRICS);
+  const [first = "failed", second = first] = metrics;
+  const axis = (name: string | undefined, otherwise: string) => (name && available.includes(name) ? name : otherwise);
+  const sampling = run
+    ? samplingOf(run)
+    : {
+        set: source.settings,
+        seed: Number(query.seed ?? 1),
+        samples: Math.min(
+          Number(query.samples ?? previewSamples(about)),
+          Math.max(MOST_RESAMPLED, previewSamples(about)),
+        ),
+      };
+  const columns = [...available, ...(run?.tables?.[0]?.varied ?? []), "seed"];
+  const filters = listIn<Filter>(query.filters).filter(({ column }) => columns.includes(column));
+  return {
+    source,
+    bench: {
+      query,
+      source,
+      about,
+      run,
+      sampling,
+      available,
+      metrics,
+      x: axis(query.x, first),
+      y: axis(query.y, second),
+      filters,
+    },
+  };
+}
+
+/** The chosen metrics, and any more that the axes and filters need. */
+export function measuredBy({ metrics, x, y, filters, available }: Bench): string[] {
+  return [...new Set([...metrics, x, y, ...filters.map(({ column }) => column)])].filter((name) =>
+    available.includes(name),
+  );
+}
+
+/** Filters as the option "where" takes them. */
+export function conditionsOf(filters: Filter[]): string[] {
+  return filters.flatMap(({ column, min, max }) => [
+    ...(min === undefined ? [] : [`${column}>=${min}`]),
+    ...(max === undefined ? [] : [`${column}<=${max}`]),
+  ]);
+}
+
+/** A request for one of the analyses that take "each" and "where". */
+export function requestOf(kind: string, bench: Bench, more: Partial<JobRequest> = {}): JobRequest {
+  const { sampling } = bench;
+  const rows = sampling.randomise ? { each: [sampling] } : sampling;
+  return {
+    ...bench.source.request,
+    kind,
+    ...rows,
+    metrics: bench.metrics,
+    where: conditionsOf(bench.filters),
+    ...more,
+  };
+}
+
+export function rangeRequest({ source, sampling: { randomise, ...sampling } }: Bench, metrics: string[]): JobRequest {
+  return { ...source.request, kind: randomise ? "rera" : "era", ...sampling, metrics };
+}
+
+export function rangeOf(bench: Bench): JobSubject {
+  return bench.run?.id ?? rangeRequest(bench, measuredBy(bench));
+}

@@ -1,0 +1,100 @@
+// Compare: one source from many sides, and against others.
+import "./compare.css";
+import { useRef } from "preact/hooks";
+import { useAddress, type Query } from "../../core/address";
+import type { Page } from "../../core/page";
+import type { Job } from "../../core/types";
+import { SourceHeader, SourcePanel } from "../../source/source-panel";
+import { settingsToQuery, sourceOfJob } from "../../source/use-source";
+import { Notice } from "../../ui/notice";
+import { useBench, type Bench, type Sampling } from "./bench";
+import { ComponentsView } from "./components";
+import { CornerView } from "./corner";
+import { Filters, MetricChooser, RunSelect } from "./filters";
+import { MultiplesView } from "./multiples";
+import { SideBySideView } from "./side-by-side";
+
+const VIEWS: Record<string, typeof CornerView> = {
+  corner: CornerView,
+  multiples: MultiplesView,
+  pca: ComponentsView,
+  compare: SideBySideView,
+};
+
+function Compare() {
+  const { query } = useAddress();
+  const { source, bench: loaded, error } = useBench(query);
+  // While the same source is described again, its last description keeps the view in place.
+  const last = useRef<Bench>();
+  const bench = (last.current =
+    loaded ?? (!error && last.current?.source.reference === source.reference ? last.current : undefined));
+  const View = VIEWS[query.view ?? ""] ?? CornerView;
+  return (
+    <div class="bench">
+      <aside aria-label="The source, its metrics and filters">
+        <SourceHeader source={source} />
+        {bench && <RunSelect bench={bench} />}
+        {bench && <MetricChooser bench={bench} />}
+        {bench && <Filters bench={bench} />}
+        <SourcePanel source={source} alsoChanges={{ run: undefined }} hasHeader={false} />
+      </aside>
+      {bench ? (
+        <View key={source.reference} bench={bench} />
+      ) : (
+        <section>{error && <Notice tone="error">{error}</Notice>}</section>
+      )}
+    </div>
+  );
+}
+
+function filtersOfJob({ options }: Job) {
+  return ((options.where ?? []) as string[]).flatMap((condition) => {
+    const [, column, sign = "", bound] = /^\s*(.+?)\s*([<>]=?|==?)\s*([^<>=]+)$/.exec(condition) ?? [];
+    const value = Number(bound);
+    return Number.isNaN(value)
+      ? []
+      : [{ column, min: sign.startsWith("<") ? undefined : value, max: sign.startsWith(">") ? undefined : value }];
+  });
+}
+
+function viewOfJob(job: Job): Query | undefined {
+  if (!(job.kind in VIEWS)) return undefined;
+  const {
+    set,
+    seed,
+    samples,
+    metrics,
+    parameter,
+    against,
+    each = [],
+  } = job.options as Job["options"] & { samples?: number; parameter?: string; against?: object; each?: Sampling[] };
+  const rivals = job.sources.slice(1).map(({ name }, place) => ({
+    source: `run:${job.id}:${place + 1}`,
+    label: name,
+    sampling: {
+      seed,
+      samples,
+      ...each[place + 1],
+      set: { ...(name === job.sources[0]?.name && set), ...against, ...each[place + 1]?.set },
+    },
+  }));
+  return {
+    ...sourceOfJob(job),
+    ...settingsToQuery(each[0]?.set ?? {}),
+    view: job.kind,
+    seed: seed?.toString(),
+    samples: (each[0]?.samples ?? samples ?? job.tables?.[0]?.total)?.toString(),
+    by: parameter,
+    metrics: metrics && JSON.stringify(metrics),
+    filters: JSON.stringify(filtersOfJob(job)),
+    with: JSON.stringify(rivals),
+  };
+}
+
+export const comparePage: Page = {
+  name: "compare",
+  title: "Compare",
+  View: Compare,
+  sharesSource: true,
+  opens: viewOfJob,
+};

@@ -1,0 +1,158 @@
+// Principal components: the range along the first two, with each metric's loading as an arrow.
+import { BinSample } from "../../content/bin-sample";
+import { countOf, formatShare, labelOf } from "../../core/format";
+import { useJob } from "../../core/use-job";
+import type { Area } from "../../plot/frame";
+import { HaloedPath } from "../../plot/marks";
+import { RangePlot } from "../../plot/range-plot";
+import { measuredBy, rangeRequest, requestOf, type Bench } from "./bench";
+import { Layout, useOpener } from "./layout";
+import { binsFor, fetchPlots, filtersOf, useBrush, useLoaded } from "./plots";
+
+interface Components {
+  explained: number[];
+  loadings: Record<string, number>[];
+  constant: string[];
+  rows: number;
+  rows_left_out: number;
+  derive: string;
+}
+
+const COMPONENTS_SHOWN = 5;
+const ARROW_COLOUR = "var(--series-1)";
+const LABEL_HEIGHT = 13;
+
+function Arrows({ loadings: [first = {}, second = {}], area }: { loadings: Components["loadings"]; area: Area }) {
+  const [left, top] = [area.x(0), area.y(0)];
+  const reach = Math.max(60, 1.1 * Math.min(left, top, area.width - left, area.height - top));
+  const tips = Object.entries(first).map(([name, weight]) => ({
+    name,
+    x: left + weight * reach,
+    y: top - (second[name] ?? 0) * reach,
+  }));
+  const lowest = { left: -Infinity, right: -Infinity };
+  return tips
+    .sort((one, other) => one.y - other.y)
+    .map(({ name, x, y }) => {
+      const side = x < left ? "left" : "right";
+      const line = (lowest[side] = Math.max(y, lowest[side] + LABEL_HEIGHT));
+      const width = name.length * 6.6 + 8;
+      const start = Math.max(0, Math.min(area.width - width, side === "left" ? x - width - 4 : x + 4));
+      return (
+        <g key={name}>
+          <HaloedPath path={`M${left},${top}L${x},${y}m0,-2a2,2 0 1 0 0.01,0`} colour={ARROW_COLOUR} />
+          <rect class="label-ground" x={start} y={line - 7} width={width} height={LABEL_HEIGHT + 1} rx={3} />
+          <text class="axis-label" x={start + width / 2} y={line} dy="0.35em" text-anchor="middle">
+            {labelOf(name)}
+          </text>
+        </g>
+      );
+    });
+}
+
+function Loadings({ found: { explained, loadings, constant, rows_left_out } }: { found: Components }) {
+  const shown = loadings.slice(0, COMPONENTS_SHOWN);
+  return (
+    <>
+      <table class="data">
+        <thead>
+          <tr>
+            <th>Loadings</th>
+            {shown.map((_, place) => (
+              <th key={place}>
+                pc {place + 1} · {formatShare(explained[place] ?? 0)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {Object.keys(shown[0] ?? {}).map((name) => (
+            <tr key={name}>
+              <th scope="row">{labelOf(name)}</th>
+              {shown.map(({ [name]: weight = 0 }, place) => (
+                <td key={place} class={Math.abs(weight) < 0.3 ? "muted" : undefined}>
+                  {weight.toFixed(2)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {(constant.length > 0 || rows_left_out > 0) && (
+        <p class="muted reported">
+          Left out:{" "}
+          {[
+            ...constant.map((name) => `${labelOf(name)}, which is constant`),
+            ...(rows_left_out > 0 ? [`${countOf(rows_left_out, "row")} with an undefined value`] : []),
+          ].join("; ")}
+          .
+        </p>
+      )}
+    </>
+  );
+}
+
+export function ComponentsView({ bench }: { bench: Bench }) {
+  const { about, filters, query } = bench;
+  // Unlike a corner plot, this has room for all of a source's usual metrics.
+  const usual = about.metrics
+    .filter((each) => each.default && bench.available.includes(each.name))
+    .map(({ name }) => name);
+  const request = requestOf("pca", bench, query.metrics || usual.length === 0 ? {} : { metrics: usual });
+  const fitted = useJob<Components>(request);
+  const found = fitted.job?.result ?? undefined;
+  const y = found?.explained.length === 1 ? "pc_1" : "pc_2";
+  const derive = [bench.source.request.derive, found?.derive].filter(Boolean).join("; ");
+  const projected = useJob(
+    found && !fitted.isStale
+      ? { ...rangeRequest(bench, [...new Set(["pc_1", y, ...measuredBy(bench)])]), derive }
+      : undefined,
+  );
+  const { job } = projected;
+  const bins = binsFor(found?.rows ?? 0, 40) * 1.5;
+  const loaded = useLoaded(projected, filters, (id) =>
+    fetchPlots(id, [{ x: "pc_1", y, x_bins: Math.round(bins * 1.5), y_bins: Math.round(bins), filters }]),
+  );
+  const plot = loaded.data?.[0];
+  const opener = useOpener(job);
+  const [brushed, setBrushed] = useBrush(derive);
+
+  const title = `Principal components of ${about.name}`;
+  const shown = (found?.explained[0] ?? 0) + (found?.explained[1] ?? 0);
+  return (
+    <Layout
+      bench={bench}
+      view="pca"
+      title={title}
+      summary={found && `${countOf(found.rows, "sample")} · the plot shows ${formatShare(shown)} of the variance`}
+      request={request}
+      job={job ?? fitted.job}
+      state={fitted.error ? { error: fitted.error, isBusy: false } : loaded}
+      opener={opener}
+      selection={{
+        filters: [...filters, ...filtersOf(brushed)],
+        captions: ["pc_1", y],
+        onClear: brushed && (() => setBrushed(undefined)),
+        exportWith: { derive },
+      }}
+    >
+      <div class="canvas">
+        {found && plot && (
+          <RangePlot
+            title={title}
+            plot={plot}
+            scale="log"
+            keys={[{ label: "loadings", colour: ARROW_COLOUR }]}
+            brush={brushed}
+            onBrush={(brush) => setBrushed(brush && { ...brush, columns: ["pc_1", y] })}
+            onPick={(bin) => bin && opener.openRow(bin.example)}
+            tipFor={(bin) => job && <BinSample job={job.id} plot={plot} bin={bin} />}
+          >
+            {(area) => <Arrows loadings={found.loadings} area={area} />}
+          </RangePlot>
+        )}
+      </div>
+      {found && <Loadings found={found} />}
+    </Layout>
+  );
+}

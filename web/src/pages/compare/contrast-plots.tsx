@@ -1,0 +1,145 @@
+// Two ways to draw ranges against each other: outlines laid over one another, and a map of their difference.
+import { interpolatePuOr } from "d3-scale-chromatic";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { formatShare, labelOf } from "../../core/format";
+import type { Plot } from "../../core/types";
+import { binsOf, shapesOf, type Bin } from "../../plot/bins";
+import { seriesColour } from "../../plot/colours";
+import { PlotFrame, type Area } from "../../plot/frame";
+import { KeyLegend, RampLegend } from "../../plot/legend";
+import { FilledBins, Outline, OUTLINED_SHARE } from "../../plot/marks";
+import { BinPointer, type Brush } from "../../plot/pointer";
+
+/** A bin that knows whose example it holds. */
+export interface OwnedBin extends Bin {
+  table: number;
+  /** The share of its owner's rows, less that of the other's in a difference map. */
+  share: number;
+}
+
+export interface ContrastProps {
+  plots: Plot[];
+  labels: string[];
+  brush?: Brush;
+  onBrush: (brush?: Brush) => void;
+  onPick: (bin: OwnedBin) => void;
+  tipFor: (bin: OwnedBin) => ComponentChildren;
+}
+
+const TOP = 50;
+
+function ownedBins(plot: Plot, table: number): OwnedBin[] {
+  return binsOf(plot).map((bin) => ({ ...bin, table, share: bin.count / plot.plotted }));
+}
+
+function Frame({
+  title,
+  bins,
+  plots: [first],
+  brush,
+  onBrush,
+  onPick,
+  tipFor,
+  children,
+}: ContrastProps & { title: string; bins: OwnedBin[]; children: (area: Area) => ComponentChildren }) {
+  const [hovered, setHovered] = useState<OwnedBin>();
+  if (!first) return null;
+  return (
+    <PlotFrame
+      title={title}
+      x={{ label: labelOf(first.x.column), range: first.x.range }}
+      y={{ label: labelOf(first.y.column), range: first.y.range }}
+      margins={{ top: TOP }}
+      tip={hovered && { ...hovered, content: tipFor(hovered) }}
+    >
+      {(area) => (
+        <>
+          {children(area)}
+          <BinPointer
+            area={area}
+            bins={bins}
+            hovered={hovered}
+            brush={brush}
+            onBrush={onBrush}
+            onHover={(bin) => setHovered(bin as OwnedBin)}
+            onPick={(bin) => bin && onPick(bin as OwnedBin)}
+          />
+        </>
+      )}
+    </PlotFrame>
+  );
+}
+
+export function OverlayPlot(props: ContrastProps) {
+  const { plots, labels } = props;
+  const keys = labels.map((label, place) => ({
+    label: `${OUTLINED_SHARE * 100}% of ${label}`,
+    colour: seriesColour(place),
+  }));
+  const bins = plots.flatMap(ownedBins).sort((one, other) => other.share - one.share);
+  return (
+    <Frame {...props} title="Overlay" bins={bins}>
+      {(area) => (
+        <>
+          <g transform={`translate(0,${6 - TOP})`}>
+            <KeyLegend keys={keys} width={area.width} />
+          </g>
+          {plots.map((plot, place) => (
+            <path
+              key={place}
+              d={shapesOf(binsOf(plot), plot, area)}
+              clip-path={area.clip}
+              style={{ fill: seriesColour(place), fillOpacity: 0.16 }}
+            />
+          ))}
+          {plots.map((plot, place) => (
+            <Outline key={place} plot={plot} area={area} colour={seriesColour(place)} />
+          ))}
+        </>
+      )}
+    </Frame>
+  );
+}
+
+/** Shares, not counts, are subtracted, so that the two may have different numbers of rows. */
+function differences(first: Plot, second: Plot, table: number): OwnedBin[] {
+  const places = new Map(ownedBins(first, 0).map((bin) => [`${bin.x} ${bin.y}`, bin]));
+  for (const bin of ownedBins(second, table)) {
+    const other = places.get(`${bin.x} ${bin.y}`);
+    const share = bin.share - (other?.share ?? 0);
+    places.set(`${bin.x} ${bin.y}`, { ...(other && share < 0 ? other : bin), share: Math.abs(share) });
+  }
+  return [...places.values()];
+}
+
+export function DifferencePlot({ against, ...props }: ContrastProps & { against: number }) {
+  const [first, second] = [props.plots[0], props.plots[against]];
+  if (!first || !second) return null;
+  const bins = differences(first, second, against);
+  const most = Math.max(1e-3, ...bins.map(({ share }) => share));
+  const colour = (share: number) => interpolatePuOr(0.92 - 0.84 * share);
+  const short = (label = "") => (label.length > 20 ? `${label.slice(0, 19)}…` : label);
+  const ticks = [
+    { share: 0, label: short(props.labels[0]) },
+    { share: 1, label: short(props.labels[against]) },
+  ];
+  const shareOf = (bin: Bin) => 0.5 + (((bin as OwnedBin).table === 0 ? -0.5 : 0.5) * (bin as OwnedBin).share) / most;
+  return (
+    <Frame {...props} title="Difference map" bins={bins}>
+      {(area) => (
+        <>
+          <g transform={`translate(0,${4 - TOP})`}>
+            <RampLegend
+              label={`which has more here, by up to ${formatShare(most)} of its rows`}
+              colour={colour}
+              ticks={ticks}
+              width={Math.min(area.width, 260)}
+            />
+          </g>
+          <FilledBins plot={first} bins={bins} area={area} shareOf={shareOf} colour={colour} />
+        </>
+      )}
+    </Frame>
+  );
+}

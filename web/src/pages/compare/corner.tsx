@@ -1,0 +1,103 @@
+// The corner plot: every pair of metrics, with a brush in one panel lighting up the same rows in the others.
+import { useMemo } from "preact/hooks";
+import { BinSample } from "../../content/bin-sample";
+import { countOf } from "../../core/format";
+import type { Axis, Filter, Plot } from "../../core/types";
+import { useJob } from "../../core/use-job";
+import { PanelGrid, type Panel } from "../../plot/panel-grid";
+import { Empty } from "../../ui/notice";
+import { rangeOf, requestOf, type Bench } from "./bench";
+import { fetchLandmarks, LANDMARK_KEYS, LandmarkMarks, LandmarkPanels } from "./landmarks";
+import { Layout, useOpener } from "./layout";
+import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, useBrush, useLoaded } from "./plots";
+
+function pairsOf(axes: Axis[]) {
+  return axes.flatMap((y, row) => axes.slice(0, row).map((x, column) => ({ x, y, column, row })));
+}
+
+function fetchPairs(job: string, axes: Axis[], filters: Filter[]): Promise<Plot[]> {
+  const bins = binsFor(axes[0]?.count ?? 0, 110 / axes.length);
+  return fetchPlots(
+    job,
+    pairsOf(axes).map(({ x, y }) => onAxes(x, y, bins, filters)),
+  );
+}
+
+export function CornerView({ bench }: { bench: Bench }) {
+  const { metrics, filters, query } = bench;
+  const followed = useJob(rangeOf(bench));
+  const { job } = followed;
+  const opener = useOpener(job);
+  const [brushed, setBrushed] = useBrush([bench.about.hash, metrics]);
+
+  const whole = useLoaded(followed, [metrics, filters], async (id) => {
+    const axes = await fetchAxes(id, metrics, filters);
+    return { axes, plots: await fetchPairs(id, axes, filters) };
+  });
+  const axes = whole.data?.axes;
+  const chosen = [...filters, ...filtersOf(brushed)];
+  const lit = useLoaded(followed, [axes, chosen], async (id) =>
+    brushed && axes && !whole.isBusy ? { axes, plots: await fetchPairs(id, axes, chosen) } : undefined,
+  );
+  const pair = query.x && metrics.includes(bench.x) && metrics.includes(bench.y) ? { x: bench.x, y: bench.y } : {};
+  const landmarks = useLoaded(followed, [metrics, filters, pair], (id) =>
+    fetchLandmarks(id, { metrics, filters, ...pair }),
+  ).data;
+
+  const litPlots = brushed && lit.data?.axes === axes ? lit.data?.plots : undefined;
+  const panels = useMemo(() => {
+    const { axes = [], plots = [] } = whole.data ?? {};
+    const ranges = pairsOf(axes).flatMap(({ x, y, column, row }, index): Panel[] => {
+      const plot = plots[index];
+      if (!plot) return [];
+      return [
+        {
+          column,
+          row,
+          shows: litPlots?.[index] ?? plot,
+          behind: litPlots && plot,
+          brush: brushed?.panel === index ? brushed : undefined,
+          onBrush: (brush) => setBrushed(brush && { ...brush, columns: [x.column, y.column], panel: index }),
+          marks: (area) => landmarks && <LandmarkMarks landmarks={landmarks} x={x.column} y={y.column} area={area} />,
+        },
+      ];
+    });
+    return [...ranges, ...axes.map((axis, place) => ({ column: place, row: place, shows: axis }))];
+  }, [whole.data, litPlots, brushed, setBrushed, landmarks]);
+
+  const title = `Corner plot of ${bench.about.name}`;
+  return (
+    <Layout
+      bench={bench}
+      view="corner"
+      title={title}
+      summary={axes && countOf(Math.max(...axes.map(({ count }) => count)), "sample")}
+      request={requestOf("corner", bench, {
+        ...(bench.run && !bench.sampling.randomise && { samples: bench.run.total }),
+      })}
+      job={job}
+      state={whole}
+      opener={opener}
+      selection={{
+        filters: chosen,
+        captions: brushed?.columns ?? metrics.slice(0, 2),
+        onClear: brushed && (() => setBrushed(undefined)),
+      }}
+    >
+      <div class="canvas" style={{ minHeight: `${Math.max(420, metrics.length * 95)}px` }}>
+        {metrics.length < 2 && <Empty title="A corner plot needs two metrics">Choose more on the left.</Empty>}
+        {metrics.length > 1 && job && whole.data && (
+          <PanelGrid
+            title={title}
+            panels={panels}
+            isLog
+            keys={LANDMARK_KEYS}
+            tipFor={(plot, bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={job.tables?.[0]?.varied} />}
+            onPick={({ example }) => opener.openRow(example)}
+          />
+        )}
+      </div>
+      {landmarks && <LandmarkPanels landmarks={landmarks} onOpen={opener.open} />}
+    </Layout>
+  );
+}

@@ -1,0 +1,125 @@
+// What the views of Compare share: the tabs, the card around the plot, and the gallery beside it.
+import { FileDown } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { fetchRow } from "../../content/bin-sample";
+import { SampleDialog } from "../../content/sample-dialog";
+import { changeView } from "../../core/address";
+import { isUnderWay, type Job, type JobRequest, type Sample } from "../../core/types";
+import { useReading } from "../../core/use-job";
+import { ColumnSelect } from "../../source/column-select";
+import { JobProgress } from "../../ui/job-progress";
+import { Notice } from "../../ui/notice";
+import { Segmented } from "../../ui/segmented";
+import { attempt } from "../../ui/toasts";
+import type { Bench } from "./bench";
+import { saveReport } from "./report";
+import { SelectionPanel, type Selection } from "./selection";
+
+const VIEWS = [
+  { value: "corner", label: "Corner plot", help: "Every pair of metrics at once" },
+  { value: "multiples", label: "Small multiples", help: "One plot for each value of a parameter" },
+  { value: "pca", label: "Components", help: "Principal component analysis (PCA)" },
+  { value: "compare", label: "Side by side", help: "Against other runs, versions, generators or levels" },
+];
+
+export interface Opener {
+  open: (sample?: Sample) => void;
+  openRow: (row: number) => void;
+  dialog: ComponentChildren;
+}
+
+export function useOpener(job: Job | undefined, table = 0): Opener {
+  const [opened, open] = useState<Sample>();
+  const source = job?.tables?.[table]?.name ?? "";
+  return {
+    open,
+    openRow: (row) => job && attempt(fetchRow(job.id, row, table).then(open)),
+    dialog: opened && <SampleDialog sample={opened} source={source} onClose={() => open(undefined)} />,
+  };
+}
+
+export function AxisSelects({
+  bench: { about, available, x, y },
+  among = available,
+}: {
+  bench: Pick<Bench, "about" | "available" | "x" | "y">;
+  among?: string[];
+}) {
+  const metrics = about.metrics.filter(({ name }) => among.includes(name));
+  return (
+    <>
+      <ColumnSelect label="x" value={x} metrics={metrics} onChange={(x) => changeView({ x })} />
+      <ColumnSelect label="y" value={y} metrics={metrics} onChange={(y) => changeView({ y })} />
+    </>
+  );
+}
+
+interface LayoutProps {
+  bench: Bench;
+  title: string;
+  summary?: string | false;
+  /** The analysis that gives this view's figures on the command line. */
+  request: JobRequest;
+  view: string;
+  job?: Job;
+  state: { error?: string; isBusy: boolean };
+  controls?: ComponentChildren;
+  selection: Selection;
+  opener: Opener;
+  children: ComponentChildren;
+}
+
+export function Layout({
+  bench,
+  title,
+  summary,
+  request,
+  view,
+  job,
+  state,
+  controls,
+  selection,
+  opener,
+  children,
+}: LayoutProps) {
+  const reading = useReading(view);
+  const card = useRef<HTMLDivElement>(null);
+  const report = () => card.current && job && saveReport({ title, reading, card: card.current, request, job });
+  return (
+    <>
+      <section aria-label={title}>
+        <div class="row">
+          <Segmented label="View" value={view} options={VIEWS} onChange={(view) => changeView({ view })} />
+          <button
+            class="push"
+            disabled={state.isBusy || !job || !!state.error}
+            title="One HTML file with the plots, settings, seeds and command"
+            onClick={report}
+          >
+            <FileDown /> Report
+          </button>
+        </div>
+        <div class="card compare-card" aria-busy={state.isBusy} ref={card}>
+          <div class="row">
+            <h1>{title}</h1>
+            <span class="muted number">{summary}</span>
+            <div class="row push">{controls}</div>
+          </div>
+          {state.error && <Notice tone="error">{state.error}</Notice>}
+          {job && isUnderWay(job) && job.seconds > 1 && <JobProgress job={job} />}
+          {children}
+          <p class="muted">{reading}</p>
+        </div>
+      </section>
+      <SelectionPanel
+        bench={bench}
+        job={state.error ? undefined : job}
+        isBusy={state.isBusy}
+        selection={selection}
+        onOpen={opener.open}
+      />
+      {opener.dialog}
+    </>
+  );
+}

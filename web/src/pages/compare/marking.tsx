@@ -1,0 +1,132 @@
+// A metric from examples: marking samples good and bad, and the fit to those marks.
+import { ThumbsDown, ThumbsUp } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { nameOf } from "../../content/picture";
+import { changeView } from "../../core/address";
+import { formatShare, labelOf } from "../../core/format";
+import { SharedValue, useShared } from "../../core/shared-value";
+import type { Sample } from "../../core/types";
+import { useJob, useReading } from "../../core/use-job";
+import { readingToQuery } from "../../source/use-source";
+import { Notice } from "../../ui/notice";
+import { showToast } from "../../ui/toasts";
+import { MOST_METRICS, type Bench } from "./bench";
+
+type Mark = Pick<Sample, "seed" | "parameters"> & { good: boolean };
+
+interface Fit {
+  derive: string;
+  accuracy: number;
+  influence: Record<string, number>;
+}
+
+const FEWEST_OF_A_KIND = 2;
+const STORED_AS = "rangefinder-marks";
+
+/** By source and version. They last as long as the tab, through reloads. */
+const allMarks = new SharedValue(JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}") as Record<string, Mark[]>);
+allMarks.listen((marks) => sessionStorage.setItem(STORED_AS, JSON.stringify(marks)));
+
+function useMarks({ about }: Bench): [Mark[], (marks: Mark[]) => void] {
+  const key = `${about.name}@${about.version}`;
+  return [useShared(allMarks)[key] ?? [], (marks) => (allMarks.value = { ...allMarks.value, [key]: marks })];
+}
+
+export function MarkButtons({ bench, sample }: { bench: Bench; sample: Sample }) {
+  const [marks, setMarks] = useMarks(bench);
+  const { seed, parameters } = sample;
+  const own = marks.find(
+    (mark) => mark.seed === seed && JSON.stringify(mark.parameters) === JSON.stringify(parameters),
+  );
+  const toggle = (good: boolean) =>
+    setMarks([...marks.filter((mark) => mark !== own), ...(own?.good === good ? [] : [{ seed, parameters, good }])]);
+  return [true, false].map((good) => (
+    <button
+      key={String(good)}
+      class="icon"
+      aria-label={`Mark ${nameOf(sample)} ${good ? "good" : "bad"}`}
+      aria-pressed={own?.good === good}
+      onClick={() => toggle(good)}
+    >
+      {good ? <ThumbsUp /> : <ThumbsDown />}
+    </button>
+  ));
+}
+
+export function FittedMetric({ bench }: { bench: Bench }) {
+  const [marks, setMarks] = useMarks(bench);
+  const [name, setName] = useState("quality");
+  const reading = useReading("fit");
+  const good = marks.filter((mark) => mark.good).length;
+  const bad = marks.length - good;
+  // A new fit takes the place of an earlier one of its name.
+  const others = (bench.query["read.derive"] ?? "")
+    .split("; ")
+    .filter((formula) => formula && !formula.startsWith(`${name} =`));
+  const metrics = bench.metrics.filter((metric) => metric !== name);
+  const request = {
+    ...bench.source.request,
+    derive: others.join("; "),
+    kind: "fit",
+    as: name,
+    examples: marks,
+    metrics,
+  };
+  const { job, error, isStale } = useJob<Fit>(Math.min(good, bad) >= FEWEST_OF_A_KIND ? request : undefined);
+  const fit = job?.result;
+  const adopt = ({ derive }: Fit) => {
+    changeView({
+      ...readingToQuery("derive", [...others, derive].join("; ")),
+      metrics: JSON.stringify([...metrics.slice(0, MOST_METRICS - 1), name]),
+      y: name,
+      run: undefined,
+    });
+    showToast(`"${name}" is now an axis, a filter and a target, here and on the other pages.`);
+  };
+  return (
+    <section class="stack fitted-metric">
+      <div class="panel-heading">
+        <h2>A metric from examples</h2>
+        {marks.length > 0 && (
+          <button class="quiet push" onClick={() => setMarks([])}>
+            Clear the marks
+          </button>
+        )}
+      </div>
+      <p class="muted">
+        {good} good and {bad} bad.{" "}
+        {fit ? reading : "Mark at least two of each, and a metric is fitted to them from the chosen ones."}
+      </p>
+      {error && <Notice tone="error">{error}</Notice>}
+      {fit && (
+        <table class="data">
+          <tbody>
+            <tr>
+              <th scope="row">cross-validated accuracy</th>
+              <td>{formatShare(fit.accuracy)}</td>
+            </tr>
+            {Object.entries(fit.influence).map(([metric, weight]) => (
+              <tr key={metric} class="muted">
+                <th scope="row">weight of {labelOf(metric)}</th>
+                <td>{weight.toFixed(2)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {(fit ?? error) && (
+        <div class="row">
+          <input
+            aria-label="The metric's name"
+            size={10}
+            value={name}
+            onInput={(event) => setName(event.currentTarget.value)}
+          />
+          <button class="primary" disabled={!fit || isStale} onClick={() => fit && adopt(fit)}>
+            Use as a metric
+          </button>
+        </div>
+      )}
+    </section>
+  );
+}

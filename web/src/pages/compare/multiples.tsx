@@ -1,0 +1,147 @@
+// Small multiples: a plot for each value of a parameter or, for files and stored runs, each stretch of a column.
+import { useMemo } from "preact/hooks";
+import { BinSample } from "../../content/bin-sample";
+import { changeView } from "../../core/address";
+import { countOf, formatNumber, formatSetting, labelOf } from "../../core/format";
+import type { Axis, Filter, Parameter, Setting } from "../../core/types";
+import { useJob } from "../../core/use-job";
+import { HaloedPath, meanAndSpread } from "../../plot/marks";
+import { PanelGrid, type Panel } from "../../plot/panel-grid";
+import { ColumnSelect } from "../../source/column-select";
+import { measuredBy, rangeOf, rangeRequest, requestOf, type Bench } from "./bench";
+import { AxisSelects, Layout, useOpener } from "./layout";
+import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, useBrush, useLoaded } from "./plots";
+
+interface Multiples {
+  panels: { value: Setting; number: number }[];
+}
+
+interface Group {
+  heading: string;
+  filter: Filter;
+  value?: Setting;
+}
+
+const STRETCHES = 4;
+const MOST_WHOLE_VALUES = 9;
+
+/** A preview holds 250,000 rows, and a parameter has at most 24 panels. */
+const MOST_SAMPLES = 10_000;
+const KEYS = [{ label: "mean ± sd", colour: "var(--text)", symbol: "M-5,0H5M0,-5V5" }];
+
+function stretchesOf({ column, min, max }: Axis, parameter?: Parameter): Group[] {
+  const [low, high] = [min ?? 0, max ?? 0];
+  if (low === high || (parameter && parameter.type !== "float" && high - low < MOST_WHOLE_VALUES))
+    return Array.from({ length: high - low + 1 }, (_, step) => ({
+      heading: parameter?.choices?.[low + step] ?? formatNumber(low + step),
+      filter: { column, min: low + step, max: low + step },
+    }));
+  return Array.from({ length: STRETCHES }, (_, step) => {
+    const [from, to] = [step, step + 1].map((end) => low + ((high - low) * end) / STRETCHES) as [number, number];
+    // Filters include both ends, and a row belongs in one panel only.
+    const top = step === STRETCHES - 1 ? high : to - (high - low) * 1e-12;
+    return { heading: `${formatNumber(from)} to ${formatNumber(to)}`, filter: { column, min: from, max: top } };
+  });
+}
+
+export function MultiplesView({ bench }: { bench: Bench }) {
+  const { about, run, filters, x, y, available } = bench;
+  const parameters = about.parameters.filter(({ name }) => !run || run.tables?.[0]?.varied.includes(name));
+  const columns = [...parameters.map(({ name }) => name), ...available];
+  const by = columns.find((name) => name === bench.query.by) ?? parameters[0]?.name ?? bench.metrics.at(-1) ?? x;
+  const parameter = parameters.find(({ name }) => name === by);
+  const isSwept = parameter && !run;
+  const metrics = [...new Set([...measuredBy(bench), ...(parameter ? [] : [by])])];
+  const request = isSwept
+    ? requestOf("multiples", bench, {
+        parameter: by,
+        metrics,
+        samples: Math.min(bench.sampling.samples ?? 0, MOST_SAMPLES),
+      })
+    : rangeRequest(bench, metrics);
+  const followed = useJob<Multiples>(run ? rangeOf(bench) : { ...request, where: undefined });
+  const { job } = followed;
+  const opener = useOpener(job);
+  const [brushed, setBrushed] = useBrush([about.hash, by, x, y]);
+
+  const loaded = useLoaded(followed, [by, x, y, filters], async (id) => {
+    const [across, up, split] = (await fetchAxes(id, [x, y, by], [])) as [Axis, Axis, Axis];
+    const groups: Group[] = isSwept
+      ? (job?.result?.panels ?? []).map(({ value, number }) => ({
+          heading: labelOf(formatSetting(value)),
+          value,
+          filter: { column: by, min: number, max: number },
+        }))
+      : stretchesOf(split, parameter);
+    const bins = binsFor(across.count / groups.length, 28);
+    return {
+      groups,
+      plots: await fetchPlots(
+        id,
+        groups.map(({ filter }) => onAxes(across, up, bins, [...filters, filter])),
+      ),
+    };
+  });
+
+  const panels = useMemo(() => {
+    const { groups = [], plots = [] } = loaded.data ?? {};
+    const across = Math.ceil(Math.sqrt(plots.length));
+    return plots.map((plot, index): Panel => ({
+      column: index % across,
+      row: Math.floor(index / across),
+      heading: `${groups[index]?.heading} · ${countOf(plot.plotted, "sample")}`,
+      shows: plot,
+      brush: brushed?.panel === index ? brushed : undefined,
+      onBrush: (brush) => setBrushed(brush && { ...brush, columns: [x, y], panel: index }),
+      marks: (area) => <HaloedPath path={meanAndSpread(plot, area)} colour="var(--text)" clip={area.clip} />,
+    }));
+  }, [loaded.data, brushed, setBrushed, x, y]);
+
+  const group = loaded.data?.groups[brushed?.panel ?? 0];
+  const title = `${about.name} by ${labelOf(by)}`;
+  return (
+    <Layout
+      bench={bench}
+      view="multiples"
+      title={title}
+      request={request}
+      job={job}
+      state={loaded}
+      opener={opener}
+      controls={
+        <>
+          <ColumnSelect
+            label="by"
+            value={by}
+            parameters={parameters}
+            metrics={about.metrics.filter(({ name }) => available.includes(name))}
+            onChange={(by) => changeView({ by })}
+          />
+          <AxisSelects bench={bench} />
+        </>
+      }
+      selection={{
+        of: group && `${labelOf(by)} ${group.heading}`,
+        filters: [...filters, ...filtersOf(brushed), ...(group ? [group.filter] : [])],
+        captions: [x, y],
+        onClear: brushed && (() => setBrushed(undefined)),
+        exportWith:
+          group?.value === undefined
+            ? {}
+            : { set: { ...bench.sampling.set, [by]: group.value }, samples: request.samples },
+      }}
+    >
+      <div class="canvas">
+        {job && loaded.data && (
+          <PanelGrid
+            title={title}
+            panels={panels}
+            keys={KEYS}
+            tipFor={(plot, bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={[by]} />}
+            onPick={({ example }) => opener.openRow(example)}
+          />
+        )}
+      </div>
+    </Layout>
+  );
+}

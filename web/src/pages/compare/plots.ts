@@ -1,0 +1,92 @@
+// Asking for many plots of a job at once.
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api, messageOf } from "../../core/api";
+import type { Axis, Filter, Plot, PlotOptions, Range } from "../../core/types";
+import type { FollowedJob } from "../../core/use-job";
+import type { Brush } from "../../plot/pointer";
+
+export async function fetchPlots(job: string, plots: PlotOptions[], table = 0): Promise<Plot[]> {
+  return (await api<{ plots: Plot[] }>("POST", `jobs/${job}/plots`, { plots, table })).plots;
+}
+
+/** Each column's range and histogram. */
+export async function fetchAxes(job: string, columns: string[], filters: Filter[], table = 0): Promise<Axis[]> {
+  const wanted = columns.map((column) => ({
+    x: column,
+    y: column,
+    x_bins: 24,
+    y_bins: 1,
+    shape: "square" as const,
+    fit: true,
+    filters,
+  }));
+  return (await fetchPlots(job, wanted, table)).map(({ x }) => x);
+}
+
+export function onAxes(
+  x: { column: string; range: Range },
+  y: { column: string; range: Range },
+  bins: number,
+  filters: Filter[],
+): PlotOptions {
+  return {
+    x: x.column,
+    y: y.column,
+    x_range: x.range,
+    y_range: y.range,
+    x_bins: bins,
+    y_bins: Math.round(bins * 1.1),
+    filters,
+  };
+}
+
+/** Few rows get few bins, so that a shape shows. */
+export function binsFor(rows: number, most: number): number {
+  return Math.round(Math.min(most, Math.max(10, 3 * rows ** 0.25)));
+}
+
+/** What `load` makes of a job that has ended. The last answer stays until the next comes, so that nothing flickers. */
+export function useLoaded<Answer>(
+  followed: FollowedJob<unknown>,
+  inputs: unknown,
+  load: (job: string) => Promise<Answer>,
+) {
+  const { job, isStale } = followed;
+  const isReady = job && !isStale && job.done > 0 && (job.state === "done" || job.state === "cancelled");
+  const id = isReady ? job.id : undefined;
+  const key = JSON.stringify([id, inputs]);
+  const [loaded, setLoaded] = useState<{ key?: string; data?: Answer; error?: string }>({});
+  const latest = useRef(load);
+  latest.current = load;
+  useEffect(() => {
+    let isWanted = true;
+    if (id)
+      latest.current(id).then(
+        (data) => isWanted && setLoaded({ key, data }),
+        (error: unknown) => isWanted && setLoaded({ key, error: messageOf(error) }),
+      );
+    return () => {
+      isWanted = false;
+    };
+  }, [id, key]);
+  const error = followed.error ?? (loaded.key === key ? loaded.error : undefined);
+  return { data: error ? undefined : loaded.data, error, isBusy: !error && loaded.key !== key };
+}
+
+export interface Brushed extends Brush {
+  columns: [string, string];
+  /** Which panel it is in. */
+  panel?: number;
+}
+
+/** A brush goes when what it was drawn on changes. */
+export function useBrush(belongsTo: unknown): [Brushed | undefined, (brushed?: Brushed) => void] {
+  const owner = JSON.stringify(belongsTo);
+  const [held, setHeld] = useState<{ owner: string; brushed?: Brushed }>();
+  return [held?.owner === owner ? held.brushed : undefined, (brushed) => setHeld({ owner, brushed })];
+}
+
+export function filtersOf(brushed: Brushed | undefined): Filter[] {
+  if (!brushed) return [];
+  return [brushed.x, brushed.y].map(([min, max], index) => ({ column: brushed.columns[index] ?? "", min, max }));
+}

@@ -1,0 +1,134 @@
+// The gallery of the rows that are selected, where they are marked good or bad, and saved as level files.
+import { ChevronLeft, ChevronRight, Download, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Rows } from "../../content/bin-sample";
+import { Gallery } from "../../content/gallery";
+import { api, useRequest } from "../../core/api";
+import { countOf, formatCount } from "../../core/format";
+import { download } from "../../core/transfer";
+import { isUnderWay, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
+import { Notice } from "../../ui/notice";
+import { attempt, showToast } from "../../ui/toasts";
+import { conditionsOf, requestOf, type Bench } from "./bench";
+import { FittedMetric, MarkButtons } from "./marking";
+
+export interface Selection {
+  table?: number;
+  filters: Filter[];
+  captions: string[];
+  /** What the rows are of, where that is not the whole source. */
+  of?: string;
+  picker?: ComponentChildren;
+  /** Given while there is a brush. */
+  onClear?: () => void;
+  /** How the request that saves these rows differs from the bench's own. */
+  exportWith?: Partial<JobRequest>;
+}
+
+interface Exported {
+  levels: number;
+  matching: number;
+  file: { name: string; base64: string };
+}
+
+const PAGE = 12;
+const FORMATS = { txt: "Text", png: "PNG", tmx: "Tiled (.tmx)", tmj: "Tiled (.tmj)" };
+
+async function saveLevels(request: JobRequest): Promise<void> {
+  let job = await api<Job<Exported>>("POST", "jobs", request);
+  while (isUnderWay(job)) job = await api<Job<Exported>>("GET", `jobs/${job.id}?wait=10`);
+  await api("DELETE", `jobs/${job.id}`);
+  if (!job.result) throw new Error(job.error);
+  const { file, levels, matching } = job.result;
+  download(file.name, new Blob([Uint8Array.from(atob(file.base64), (byte) => byte.charCodeAt(0))]));
+  showToast(
+    levels < matching
+      ? `Saved the first ${formatCount(levels)} of ${formatCount(matching)} levels.`
+      : `Saved ${countOf(levels, "level")}.`,
+  );
+}
+
+function SaveLevels({ bench, selection: { filters, exportWith } }: { bench: Bench; selection: Selection }) {
+  const [format, setFormat] = useState("txt");
+  const [isSaving, setSaving] = useState(false);
+  const whole = bench.run ? { ...bench, sampling: { ...bench.sampling, samples: bench.run.total } } : bench;
+  const save = () => {
+    setSaving(true);
+    attempt(
+      saveLevels(requestOf("export", whole, { format, where: conditionsOf(filters), ...exportWith })).finally(() =>
+        setSaving(false),
+      ),
+    );
+  };
+  return (
+    <div class="row">
+      <select
+        aria-label="Format of the levels"
+        value={format}
+        onChange={(event) => setFormat(event.currentTarget.value)}
+      >
+        {Object.entries(FORMATS).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <button disabled={isSaving} onClick={save}>
+        <Download /> {isSaving ? "Saving…" : "Save these levels"}
+      </button>
+    </div>
+  );
+}
+
+interface SelectionPanelProps {
+  bench: Bench;
+  job?: Job;
+  isBusy: boolean;
+  selection: Selection;
+  onOpen: (sample: Sample) => void;
+}
+
+export function SelectionPanel({ bench, job, isBusy, selection, onOpen }: SelectionPanelProps) {
+  const { filters, table = 0, onClear } = selection;
+  const chosen = JSON.stringify([job?.id, table, filters]);
+  const [paged, setPaged] = useState({ chosen, offset: 0 });
+  const offset = paged.chosen === chosen ? paged.offset : 0;
+  const isReady = job && !isUnderWay(job) && table < (job.tables?.length ?? 0);
+  const asked = useRequest<Rows>(isReady ? `jobs/${job.id}/rows` : undefined, { filters, table, offset, limit: PAGE });
+  const { rows = [], matching = 0 } = asked.data ?? {};
+  const turn = (by: number) => setPaged({ chosen, offset: offset + by * PAGE });
+  return (
+    <aside aria-label="Samples">
+      <div>
+        <div class="panel-heading">
+          <h2>{asked.data ? `${countOf(matching, "sample")}${onClear ? " in the area" : ""}` : "Samples"}</h2>
+          {onClear && (
+            <button class="icon" aria-label="Clear the area" onClick={onClear}>
+              <X />
+            </button>
+          )}
+          <button class="icon push" aria-label="Earlier samples" disabled={offset === 0} onClick={() => turn(-1)}>
+            <ChevronLeft />
+          </button>
+          <button class="icon" aria-label="Later samples" disabled={offset + PAGE >= matching} onClick={() => turn(1)}>
+            <ChevronRight />
+          </button>
+        </div>
+        <p class="muted">{selection.of ? `At ${selection.of}. ` : ""}Drag over a plot to choose others.</p>
+      </div>
+      {selection.picker}
+      {asked.error && !isBusy && <Notice tone="error">{asked.error}</Notice>}
+      <Gallery
+        samples={rows}
+        captions={selection.captions}
+        onOpen={onOpen}
+        beside={table === 0 ? (sample) => <MarkButtons bench={bench} sample={sample} /> : undefined}
+      />
+      {rows.some(({ picture }) => picture?.kind === "grid" || picture?.kind === "shapes") && (
+        <SaveLevels bench={bench} selection={selection} />
+      )}
+      <FittedMetric bench={bench} />
+    </aside>
+  );
+}

@@ -1,0 +1,182 @@
+// The source against others: overlay, difference map, and how far apart they are.
+import { useState } from "preact/hooks";
+import { BinSample, fetchRow } from "../../content/bin-sample";
+import { formatCount, formatNumber, formatShare, labelOf } from "../../core/format";
+import type { Range } from "../../core/types";
+import { useJob } from "../../core/use-job";
+import { seriesColour } from "../../plot/colours";
+import { Empty } from "../../ui/notice";
+import { attempt } from "../../ui/toasts";
+import { conditionsOf, listIn, type Bench } from "./bench";
+import { DifferencePlot, OverlayPlot, type ContrastProps } from "./contrast-plots";
+import { AxisSelects, Layout, useOpener } from "./layout";
+import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, useBrush, useLoaded } from "./plots";
+import { RivalPicker, type Rival } from "./rivals";
+
+interface Comparison {
+  compared: string[];
+  coverage_of: string[];
+  remarks: string[];
+  sources: { rows: number; coverage: number }[];
+  pairs: {
+    sources: [number, number];
+    energy_distance: number;
+    p_value: number;
+    differ: boolean;
+    tile_divergence?: number | null;
+    longest_copy?: number;
+    duplicates?: number;
+  }[];
+}
+
+function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
+  const hasTiles = found.pairs.some(({ longest_copy }) => longest_copy !== undefined);
+  return (
+    <>
+      <table class="data">
+        <thead>
+          <tr>
+            <th>Pair</th>
+            <th>energy distance</th>
+            <th>p</th>
+            {hasTiles && (
+              <>
+                <th title="The KL divergence of their 2 by 2 patterns of tiles">tile KL</th>
+                <th title="The longest run of whole columns in the second that the first has too">longest copy</th>
+                <th title="Levels of the second that are in the first">duplicates</th>
+              </>
+            )}
+            <th>verdict</th>
+          </tr>
+        </thead>
+        <tbody>
+          {found.pairs.map((pair) => (
+            <tr key={pair.sources.join()}>
+              <th scope="row">{pair.sources.map((place) => labels[place]).join(" and ")}</th>
+              <td>{formatNumber(pair.energy_distance)}</td>
+              <td>{pair.p_value.toFixed(3)}</td>
+              {hasTiles &&
+                [pair.tile_divergence, pair.longest_copy, pair.duplicates].map((value, place) => (
+                  <td key={place}>{formatNumber(value)}</td>
+                ))}
+              <td class={pair.differ ? undefined : "muted"}>{pair.differ ? "different" : "not told apart"}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p class="muted reported">
+        On {found.compared.map(labelOf).join(", ")}. Coverage of {found.coverage_of.map(labelOf).join(" × ")}:{" "}
+        {found.sources
+          .map(({ coverage, rows }, place) => `${labels[place]} ${formatShare(coverage)} (${formatCount(rows)} rows)`)
+          .join("; ")}
+        . {found.remarks.join(" ")}
+      </p>
+    </>
+  );
+}
+
+export function SideBySideView({ bench }: { bench: Bench }) {
+  const { about, query, filters } = bench;
+  const rivals = listIn<Rival>(query.with);
+  const { source, ...reading } = bench.source.request;
+  const sources = [String(source), ...rivals.map(({ source }) => source)];
+  const labels = [about.name, ...rivals.map(({ label }) => label)];
+  const usual = { seed: bench.sampling.seed, ...(!about.rows && { samples: bench.sampling.samples }) };
+  const each = [bench.sampling, ...rivals.map(({ sampling }) => sampling ?? usual)];
+  const request = {
+    ...reading,
+    kind: "compare",
+    sources,
+    each,
+    where: conditionsOf(filters),
+    metrics: query.metrics ? bench.metrics : undefined,
+  };
+  const followed = useJob<Comparison>(rivals.length > 0 ? request : undefined);
+  const { job } = followed;
+  const found = job?.result?.sources.length === sources.length ? job.result : undefined;
+  const among = found?.compared ?? bench.metrics;
+  const [x = bench.x, y = x] = [bench.x, bench.y].map((name, place) =>
+    among.includes(name) ? name : (among[place] ?? among[0]),
+  );
+
+  const [picked, setPicked] = useState(1);
+  const table = Math.min(picked, rivals.length);
+  const opener = useOpener(job, table);
+  const [brushed, setBrushed] = useBrush([sources, x, y]);
+  const loaded = useLoaded(followed, [x, y], async (id) => {
+    const axes = await Promise.all(sources.map((_, place) => fetchAxes(id, [x, y], filters, place)));
+    const across = (column: string, place: number) => {
+      const ends = axes.flatMap((own) => own[place]?.range ?? []);
+      return { column, range: [Math.min(...ends), Math.max(...ends)] as Range };
+    };
+    const bins = binsFor(Math.max(...axes.map((own) => own[0]?.count ?? 0)), 26) + 4;
+    const options = onAxes(across(x, 0), across(y, 1), bins, filters);
+    return (await Promise.all(sources.map((_, place) => fetchPlots(id, [options], place)))).flat();
+  });
+
+  const plots = rivals.length > 0 ? loaded.data : undefined;
+  const contrast: ContrastProps | undefined = plots && {
+    plots,
+    labels,
+    brush: brushed,
+    onBrush: (brush) => setBrushed(brush && { ...brush, columns: [x, y] }),
+    onPick: (bin) => {
+      setPicked(bin.table);
+      if (job) attempt(fetchRow(job.id, bin.example, bin.table).then(opener.open));
+    },
+    tipFor: (bin) => (
+      <>
+        <p class="muted">{labels[bin.table]}</p>
+        {job && plots[0] && <BinSample job={job.id} table={bin.table} plot={plots[0]} bin={bin} />}
+      </>
+    ),
+  };
+  const picker = (
+    <div class="row tile-toggles rivals" role="group" aria-label="Whose samples to show">
+      {labels.map((label, place) => (
+        <button key={place} aria-pressed={place === table} onClick={() => setPicked(place)}>
+          <span class="swatch" style={{ background: seriesColour(place) }} />
+          <span>{label}</span>
+        </button>
+      ))}
+    </div>
+  );
+  return (
+    <Layout
+      bench={bench}
+      view="compare"
+      title={`${about.name} side by side`}
+      request={request}
+      job={job}
+      state={rivals.length > 0 ? loaded : { isBusy: false }}
+      opener={opener}
+      controls={rivals.length > 0 && <AxisSelects bench={{ ...bench, x, y }} among={among} />}
+      selection={{
+        table,
+        picker: rivals.length > 0 && picker,
+        filters: [...filters, ...filtersOf(brushed)],
+        captions: [x, y],
+        onClear: brushed && (() => setBrushed(undefined)),
+        exportWith: {
+          source: sources[table],
+          set: undefined,
+          samples: undefined,
+          each: [{ ...each[table], samples: job?.tables?.[table]?.total }],
+          metrics: among,
+        },
+      }}
+    >
+      <RivalPicker bench={bench} />
+      <div class="canvas pair">
+        {rivals.length === 0 && (
+          <Empty title="Choose something to compare with">
+            Add another source, version or run above. Or pin these settings, and then move a slider.
+          </Empty>
+        )}
+        {contrast && <OverlayPlot {...contrast} />}
+        {contrast && <DifferencePlot {...contrast} against={Math.max(1, table)} />}
+      </div>
+      {found && <Distances found={found} labels={labels} />}
+    </Layout>
+  );
+}

@@ -1,0 +1,168 @@
+// Several small plots in one drawing, with one colour scale, so that they are read and exported together.
+import type { ComponentChildren } from "preact";
+import { useId, useMemo, useRef, useState } from "preact/hooks";
+import { scaleLinear } from "d3-scale";
+import { formatCount, labelOf } from "../core/format";
+import type { Axis, Plot } from "../core/types";
+import { useSize } from "../core/use-size";
+import { binsOf, shapesOf, type Bin } from "./bins";
+import { countScale, sequentialColour } from "./colours";
+import { Axes, ExportButtons, TipBox, USUAL_MARGINS, type Area, type FrameAxis } from "./frame";
+import { KeyLegend, RampLegend, type Key } from "./legend";
+import { FilledBins } from "./marks";
+import { BinPointer, type Brush } from "./pointer";
+
+export interface Panel {
+  column: number;
+  row: number;
+  heading?: string;
+  /** A range, or one column's histogram. */
+  shows: Plot | Axis;
+  /** Drawn in grey beneath: all the rows, where `shows` has only the brushed ones. */
+  behind?: Plot;
+  brush?: Brush;
+  onBrush?: (brush?: Brush) => void;
+  marks?: (area: Area) => ComponentChildren;
+}
+
+interface PanelGridProps {
+  title: string;
+  panels: Panel[];
+  isLog?: boolean;
+  keys?: Key[];
+  tipFor: (plot: Plot, bin: Bin) => ComponentChildren;
+  onPick: (bin: Bin) => void;
+}
+
+const MARGINS = { ...USUAL_MARGINS, top: 48, right: 10 };
+const GAP = 14;
+const HEADING = 18;
+const TALLEST = 1.15;
+const RAMP_WIDTH = 130;
+
+const isPlot = (shows: Plot | Axis): shows is Plot => "cells" in shows;
+
+/** Only the panels at the edges are labelled. A tick at the far end would run into the next panel's first. */
+function axisOf({ column, range }: Axis, isLabelled: boolean, length: number): FrameAxis {
+  const scale = scaleLinear(range, [0, length]);
+  const count = Math.max(2, length / 70);
+  const format = scale.tickFormat(count, Math.max(...range.map(Math.abs)) >= 1e4 ? "~s" : undefined);
+  const ticks = scale
+    .ticks(count)
+    .map((value) => ({ value, label: isLabelled && scale(value) < length - 8 ? format(value) : "" }));
+  return { label: isLabelled ? labelOf(column) : "", range, ticks };
+}
+
+function histogramPath({ histogram }: Axis, { width, height }: Area): string {
+  const most = Math.max(1, ...histogram) * 1.08;
+  const steps = histogram.map(
+    (count, bin) =>
+      `V${(height * (1 - count / most)).toFixed(1)}H${(((bin + 1) * width) / histogram.length).toFixed(1)}`,
+  );
+  return `M0,${height}${steps.join("")}V${height}`;
+}
+
+export function PanelGrid({ title, panels, isLog, keys = [], tipFor, onPick }: PanelGridProps) {
+  const [figure, size] = useSize<HTMLElement>();
+  const svg = useRef<SVGSVGElement>(null);
+  const clipId = useId();
+  const [hovered, setHovered] = useState<{ index: number; bin: Bin }>();
+  const bins = useMemo(() => panels.map(({ shows }) => (isPlot(shows) ? binsOf(shows) : [])), [panels]);
+  const most = bins.flat().reduce((most, { count }) => Math.max(most, count), 2);
+  const shareOf = countScale(most, isLog ? "log" : "linear");
+
+  const columns = Math.max(0, ...panels.map(({ column }) => column)) + 1;
+  const rows = Math.max(0, ...panels.map(({ row }) => row)) + 1;
+  const above = panels.some(({ heading }) => heading) ? HEADING : 0;
+  const width = Math.max(1, ((size?.width ?? 0) - MARGINS.left - MARGINS.right + GAP) / columns - GAP);
+  const below = above > 0 && panels.length < columns * rows ? MARGINS.bottom - GAP : 0;
+  const room = ((size?.height ?? 0) - MARGINS.top - MARGINS.bottom + GAP) / rows - GAP - above - below;
+  const height = Math.max(1, Math.min(room, width * TALLEST));
+  const cornerOf = ({ column, row }: Panel) => ({
+    left: MARGINS.left + column * (width + GAP),
+    top: MARGINS.top + above + row * (height + GAP + above + below),
+  });
+  const areaOf = ({ shows }: Panel): Area => ({
+    width,
+    height,
+    x: scaleLinear(isPlot(shows) ? shows.x.range : shows.range, [0, width]),
+    y: scaleLinear(isPlot(shows) ? shows.y.range : [0, 1], [height, 0]),
+    clip: `url(#${clipId})`,
+  });
+
+  const draw = (panel: Panel, index: number) => {
+    const { shows, behind } = panel;
+    const area = areaOf(panel);
+    const isLowest = !panels.some(({ column, row }) => column === panel.column && row > panel.row);
+    const x = axisOf(isPlot(shows) ? shows.x : shows, isLowest, width);
+    const y = isPlot(shows) ? axisOf(shows.y, panel.column === 0, height) : { label: "", range: x.range, ticks: [] };
+    const own = bins[index] ?? [];
+    return (
+      <g key={index} class="panel" transform={`translate(${cornerOf(panel).left},${cornerOf(panel).top})`}>
+        <Axes x={x} y={y} area={area} margins={MARGINS} />
+        <text class="axis-label" y={-6}>
+          {panel.heading}
+        </text>
+        {behind && <path class="marginal" clip-path={area.clip} d={shapesOf(binsOf(behind), behind, area)} />}
+        {isPlot(shows) ? (
+          <>
+            <FilledBins
+              plot={shows}
+              bins={own}
+              area={area}
+              shareOf={({ count }) => shareOf(count)}
+              colour={sequentialColour}
+            />
+            {panel.marks?.(area)}
+            <BinPointer
+              area={area}
+              bins={own}
+              hovered={hovered?.index === index ? hovered.bin : undefined}
+              brush={panel.brush}
+              onHover={(bin) => setHovered(bin && { index, bin })}
+              onPick={(bin) => bin && onPick(bin)}
+              onBrush={panel.onBrush}
+            />
+          </>
+        ) : (
+          <path class="marginal" d={histogramPath(shows, area)} />
+        )}
+      </g>
+    );
+  };
+
+  const pointed = hovered && panels[hovered.index];
+  const used = MARGINS.top + MARGINS.bottom + rows * (height + GAP + above + below) - GAP - below;
+  return (
+    <figure class="plot" ref={figure}>
+      {size && (
+        <svg ref={svg} width={size.width} height={used} role="group" aria-label={title}>
+          <clipPath id={clipId}>
+            <rect width={width + 1} height={height + 1} />
+          </clipPath>
+          <g transform={`translate(${MARGINS.left},4)`}>
+            <RampLegend
+              label={isLog ? "samples a bin (log)" : "samples a bin"}
+              colour={sequentialColour}
+              ticks={[1, most].map((count) => ({ share: shareOf(count), label: formatCount(count) }))}
+              width={RAMP_WIDTH}
+            />
+            <g transform={`translate(${RAMP_WIDTH + 24},13)`}>
+              <KeyLegend keys={keys} width={size.width - MARGINS.left - RAMP_WIDTH - 24} />
+            </g>
+          </g>
+          {panels.map(draw)}
+        </svg>
+      )}
+      <ExportButtons title={title} drawing={() => svg.current} />
+      {pointed && isPlot(pointed.shows) && (
+        <TipBox
+          tip={{ ...hovered.bin, content: tipFor(pointed.shows, hovered.bin) }}
+          area={areaOf(pointed)}
+          margins={{ ...MARGINS, ...cornerOf(pointed) }}
+          opensLeft={pointed.column >= columns / 2}
+        />
+      )}
+    </figure>
+  );
+}
