@@ -208,7 +208,7 @@ json_t *level_maps_call(level_set *set, const bundle *files, bool solidity_known
         return write_map(set, files, level, &map, arguments, error);
     json_t *opened = draft_to_json(&map);
     json_object_update_new(opened, json_pack("{s:o, s:o, s:I, s:b}", "name", json_text(level->name), "file",
-                                             json_text(level->file->name),  "level",
-                                             (json_int_t)number, "separate_regions", level->marks != NULL));
+                                             json_text(level->file->name), "level", (json_int_t)number,
+                                             "separate_regions", level->marks != NULL));
     return opened;
 }

@@ -19,7 +19,8 @@ static hosted *host(const request *request, bundle *files, GError **error)
     if (!source || g_str_equal(json_get_text(source->about->json, "kind", ""), "levels"))
         return source;
     hosted_unref(source);
-    return fail_null(error, ERROR_INPUT, "That is not a map. The map editor opens Grimrock 2, Tiled, LDtk, PNG and text maps.");
+    return fail_null(error, ERROR_INPUT,
+                     "That is not a map. The map editor opens Grimrock 2, Tiled, LDtk, PNG and text maps.");
 }
 
 static json_t *list_levels(request *request, GError **error)

@@ -78,7 +78,8 @@ static json_t *create_map(request *request, GError **error)
     if (has_files && !files)
         return NULL;
     json_auto_t *level = json_pack("{s:O}", "level", json_object_get(options, "level"));
-    json_auto_t *state = files ? map_file_open(request, bundle_seal(files), level, error) : draft_from_options(options, error);
+    json_auto_t *state =
+        files ? map_file_open(request, bundle_seal(files), level, error) : draft_from_options(options, error);
     if (!state || !apply_settings(state, json_object_get(options, "settings"), error))
         return NULL;
     json_copy_member(state, options, "name");

@@ -11,7 +11,7 @@ export function blankMap([start, exit], side = 32, fill = "#") {
 
 /** A start and an exit at least 8 cells apart, anywhere on a 32×32 map. */
 export function endsFor(seed) {
-  for (let state = seed * 7919 + 1; ; ) {
+  for (let state = seed * 7919 + 1; ;) {
     const next = () => (state = (state * 48271) % 2147483647) % 32;
     const ends = [0, 1].map(() => [next(), next()]);
     if (Math.abs(ends[0][0] - ends[1][0]) + Math.abs(ends[0][1] - ends[1][1]) >= 8) return ends;
@@ -22,7 +22,11 @@ export const cellsOf = (rows) => rows.flatMap((row, y) => [...row].map((_, x) =>
 export const isFloor = (rows, [x, y]) => (rows[y]?.[x] ?? "#") !== "#";
 export const floorOf = (rows) => cellsOf(rows).filter((cell) => isFloor(rows, cell));
 const find = (rows, glyph) => cellsOf(rows).find(([x, y]) => rows[y][x] === glyph);
-const sides = ([x, y]) => [-1, 1].flatMap((step) => [[x + step, y], [x, y + step]]);
+const sides = ([x, y]) =>
+  [-1, 1].flatMap((step) => [
+    [x + step, y],
+    [x, y + step],
+  ]);
 const block = ([x, y]) => [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => [x + across, y + down]));
 
 function stepsFrom(first, cells) {
