@@ -197,9 +197,11 @@ static rf_point far_from(const draft *draft, rf_point cell)
         end = cell_in_largest_region(floor);
     if (plan_count(floor) >= FEWEST_CELLS_FOR_ENDS && cells_apart(end, cell) > 0)
         return walk_steps(floor, cell, end) < 0 ? walk_farthest(floor, end) : end;
-    rf_point corner = {cell.x < floor->width / 2 ? floor->width - 2 : 1,
-                       cell.y < floor->height / 2 ? floor->height - 2 : 1};
-    return plan_has(&draft->locks, corner) && !plan_has(floor, corner) ? NOWHERE : corner;
+    rf_point inward = {cell.x < floor->width / 2 ? -1 : 1, cell.y < floor->height / 2 ? -1 : 1};
+    rf_point corner = {inward.x < 0 ? floor->width - 2 : 1, inward.y < 0 ? floor->height - 2 : 1};
+    while (plan_has(&draft->locks, corner) && !plan_has(floor, corner))
+        corner = (rf_point){corner.x + inward.x, corner.y + inward.y};
+    return plan_covers(floor, corner) ? corner : NOWHERE;
 }
 
 void draft_assume_ends(draft *draft)

@@ -35,11 +35,6 @@ json_t *draft_rows(const draft *draft, const plan *floor);
 /* Applies [[x, y, what], ...], where `what` is wall, floor, start, exit, lock or unlock. */
 bool draft_edit(draft *draft, const json_t *edits, GError **error);
 
-static inline bool draft_has_ends(const draft *draft)
-{
-    return draft->start.x >= 0 && draft->exit.x >= 0;
-}
-
 /* Supplies a missing start or exit: far ends of the floor, or opposite corners where there is none. */
 void draft_assume_ends(draft *draft);
 

@@ -79,6 +79,7 @@ double fitness_of_goal(const brief *brief, const plan *floor, const traits *trai
 
 static double fitness_of_distance(const brief *brief, const plan *floor)
 {
+    static const double LOYALTY = 4;
     static const double KEPT = 0.72, LEAST_CHANGE = 0.03, NOVEL_CHANGE = 0.4, SMALL_CHANGE = 0.08, LEEWAY = 0.2;
     const wishes *wishes = &brief->wishes;
     const plan *drawn = &brief->draft.floor;
@@ -89,7 +90,7 @@ static double fitness_of_distance(const brief *brief, const plan *floor)
     double most = wishes->user_map > 0
                       ? (SMALL_CHANGE + LEEWAY * (wishes->innovation + wishes->objective)) / wishes->user_map
                       : 1;
-    return wishes->innovation * changed + 2.5 * wishes->user_map * kept -
+    return wishes->innovation * changed + LOYALTY * wishes->user_map * kept -
            PROMISE * (short_of(kept, KEPT * wishes->user_map) + short_of(changed, least) + short_of(most, changed));
 }
 

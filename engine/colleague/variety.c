@@ -28,7 +28,7 @@ typedef struct archive {
 /* The goal is left out of the fitness, since the grid is there to show what else is possible. */
 static void assess(const archive *archive, candidate *candidate)
 {
-    static const double DEAD_END = 3;
+    static const double DEAD_END = 15, EXTRA_LOOP = 0.15, LOOPS_A_CELL = 0.012;
     const brief *brief = &archive->brief;
     const plan *floor = &candidate->floor;
     traits found = traits_measure(floor, &brief->draft, plan_count(&brief->anchors));
@@ -44,7 +44,8 @@ static void assess(const archive *archive, candidate *candidate)
     };
     for (int axis = 0; axis < AXES; axis++)
         candidate->values[axis] = values[archive->measures[axis]];
-    candidate->fitness = fitness_of_manner(brief, floor, &found) - DEAD_END * found.dead_ends / MAX(found.floor, 1);
+    candidate->fitness = fitness_of_manner(brief, floor, &found) - DEAD_END * found.dead_ends / MAX(found.floor, 1) -
+                         EXTRA_LOOP * MAX(0, found.loops - LOOPS_A_CELL * found.floor);
 }
 
 static void offer(archive *archive, const candidate *candidate)

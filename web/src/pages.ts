@@ -3,6 +3,7 @@ import { comparePage } from "./pages/compare/compare";
 import { editPage } from "./pages/edit/edit";
 import { explorePage } from "./pages/explore/explore";
 import { libraryPage } from "./pages/library/library";
+import { mapPage } from "./pages/map/map";
 import { runsPage } from "./pages/runs/runs";
 import { worldsPage } from "./pages/worlds/worlds";
 import type { Page } from "./core/page";
@@ -12,6 +13,7 @@ export const PAGES: [Page, ...Page[]] = [
   explorePage,
   comparePage,
   worldsPage,
+  mapPage,
   libraryPage,
   runsPage,
   editPage,

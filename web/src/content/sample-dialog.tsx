@@ -1,9 +1,10 @@
-import { Bookmark, Terminal } from "lucide-preact";
+import { Bookmark, PenLine, Terminal } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { api } from "../core/api";
 import { formatNumber, formatSetting, labelOf } from "../core/format";
 import { shellWord } from "../core/transfer";
 import type { Sample, Tile } from "../core/types";
+import { createMap } from "../pages/map/create";
 import { Dialog } from "../ui/dialog";
 import { attempt, copyAndSay } from "../ui/toasts";
 import { isWide, nameOf, SamplePicture } from "./picture";
@@ -89,6 +90,11 @@ export function SampleDialog({ sample, source, isKept, onClose, children }: Samp
         {!isKept && (
           <button onClick={keep}>
             <Bookmark /> Keep
+          </button>
+        )}
+        {picture?.kind === "grid" && (
+          <button onClick={() => attempt(createMap({ picture, name: `${nameOf(sample)} of ${source}` }))}>
+            <PenLine /> Edit as a map
           </button>
         )}
         <button onClick={() => copyAndSay(commandFor(source, sample), "the command that makes this sample")}>

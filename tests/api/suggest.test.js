@@ -1,0 +1,266 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import {
+  blankMap,
+  changedCells,
+  changedShare,
+  endsFor,
+  hasSameRegions,
+  keptShare,
+  measure,
+  textOf,
+} from "../support/maps.js";
+import {
+  assertRefused,
+  fileOf,
+  fixture,
+  folderOf,
+  needsShared,
+  OPTIMISED,
+  resultOf,
+  shared,
+} from "../support/program.js";
+
+const only = (name) => ["innovation", "objective", "user-map"].flatMap((each) => [`--${each}`, Number(each === name)]);
+const suggest = (rows, words, options) => resultOf(["suggest", fileOf("map.txt", textOf(rows)), ...words], options);
+const quickly = { program: OPTIMISED };
+const DUNGEON = fixture("maps/dungeon.lua");
+const dungeonText = readFileSync(DUNGEON, "utf8");
+
+async function written(source, name, words = [], options) {
+  const out = join(folderOf(), name);
+  const result = await resultOf(["suggest", source, "--out", out, ...words], options);
+  return { ...result, out, text: readFileSync(out, "latin1") };
+}
+
+function assertRespected({ original, rows, locks }) {
+  assert.deepEqual(
+    changedCells(original, rows).filter(([x, y]) => locks[y][x] === "x"),
+    [],
+  );
+  if (!original.join("").includes(".")) return;
+  assert.ok(keptShare(original, rows) >= 0.6);
+  assert.ok(hasSameRegions(original, rows));
+}
+
+describe("suggest", () => {
+  for (const goal of ["halls", "rooms"])
+    it(`fills an empty map with ${goal}, wherever its start and exit are`, async () => {
+      for (let seed = 1; seed <= 12; seed++) {
+        const blank = blankMap(
+          seed === 2
+            ? [
+                [0, 0],
+                [31, 31],
+              ]
+            : endsFor(seed),
+          32,
+          seed === 3 ? "." : "#",
+        );
+        const { rows, playable } = await suggest(
+          blank,
+          [...only("objective"), "--goal", goal, "--seed", seed],
+          seed > 2 ? quickly : {},
+        );
+        const found = measure(rows);
+        const meetsGoal =
+          goal === "halls" ? found.narrow >= 0.9 && found.winding >= 1.3 : found.roomy >= 0.55 && found.rooms >= 4;
+        assert.ok(
+          playable && found.reachable === 1 && found.floorShare >= 0.25 && found.floorShare <= 0.65 && meetsGoal,
+          textOf(rows),
+        );
+      }
+    });
+
+  it("gives the same map for the same seed, and another for another", async () => {
+    const blank = blankMap(endsFor(1));
+    const [first, again, other] = await Promise.all([1, 1, 2].map((seed) => suggest(blank, ["--seed", seed], quickly)));
+    assert.deepEqual(first, again);
+    assert.ok(changedShare(first.rows, other.rows) > 0.1);
+  });
+
+  it("changes a little with User Map alone, and much with Innovation alone", async () => {
+    for (const goal of ["halls", "rooms"]) {
+      const drawn = (await suggest(blankMap(endsFor(5)), ["--goal", goal], quickly)).rows;
+      const [near, far] = await Promise.all(
+        ["user-map", "innovation"].map((name) => suggest(drawn, only(name), quickly)),
+      );
+      assert.ok(changedShare(drawn, near.rows) >= 0.01 && changedShare(drawn, near.rows) <= 0.15);
+      assert.ok(changedShare(drawn, far.rows) >= 0.35);
+      assert.ok(measure(near.rows).path && measure(far.rows).path);
+    }
+  });
+
+  it("follows the size, the complexity and the main path", async () => {
+    const blank = blankMap(endsFor(4));
+    const at = async (...words) => suggest(blank, [...only("objective"), ...words], quickly);
+    assert.ok(
+      measure((await at("--size", 0.9)).rows).floorShare > 1.5 * measure((await at("--size", 0.1)).rows).floorShare,
+    );
+    assert.ok(
+      measure((await at("--complexity", 1)).rows).rooms > measure((await at("--complexity", 0)).rows).rooms + 3,
+    );
+    const drawn = await at();
+    const { rows } = await suggest(drawn.rows, [...only("innovation"), "--keep-path"], quickly);
+    assert.ok(drawn.path.every(([x, y]) => rows[y][x] !== "#"));
+  });
+
+  it("keeps to a cave's patterns when asked", async () => {
+    const passages = async (...words) =>
+      measure((await resultOf(["suggest", "cave", "--user-map", 0, ...words], quickly)).rows).narrow;
+    assert.ok((await passages("--patterns")) < 0.8 * (await passages()));
+  });
+
+  it("runs the classic algorithm, whose maps are about half floor and whose fitness never falls", async () => {
+    const { rows, fitness, generations } = await suggest(blankMap(endsFor(2)), [
+      "--preset",
+      "classic",
+      "--goal",
+      "halls",
+      ...only("objective"),
+    ]);
+    assert.equal(generations, 80);
+    assert.ok(Math.abs(measure(rows).floorShare - 0.5) < 0.1);
+    assert.deepEqual(
+      fitness.objective,
+      [...fitness.objective].sort((a, b) => a - b),
+    );
+    assert.ok(fitness.objective.at(-1) > fitness.objective[0]);
+  });
+
+  it("takes the smallest, the narrowest and the largest maps, and assumes their ends", async () => {
+    for (const [width, height] of [
+      [4, 4],
+      [128, 4],
+      [5, 70],
+      [128, 128],
+    ]) {
+      const { rows, assumed } = await suggest(Array(height).fill("#".repeat(width)), ["--patterns", "--effort", 1]);
+      assert.deepEqual(assumed, ["start", "exit"]);
+      assert.equal(measure(rows).reachable, 1);
+    }
+  });
+
+  it("refuses what it cannot do, and says why", async () => {
+    await assertRefused(["suggest", DUNGEON, "--level", 3], /no level 3: the levels are numbered 1 to 2/);
+    await assertRefused(["suggest", DUNGEON, ...only("nothing")], /Turn at least one on/);
+    await assertRefused(["suggest", fileOf("wide.txt", textOf(Array(5).fill(".#".repeat(70))))], /140 by 5.*4 to 128/);
+    await assertRefused(["era", "cave", "--out", "unused"], /makes no file/, 2);
+  });
+
+  it("writes a text map with its own line ends", async () => {
+    const { rows, text } = await written(fileOf("map.txt", `${blankMap(endsFor(3)).join("\r\n")}\r\n`), "out.txt");
+    assert.equal(text, `${rows.join("\r\n")}\r\n`);
+  });
+
+  it("writes into one layer of a Tiled map, and keeps its flips and its other layers", async () => {
+    const FLIPPED = 0x80000005;
+    const data = Array.from({ length: 256 }, (_, cell) => (cell === 0 ? FLIPPED : cell % 16 === 3 ? 0 : 5));
+    const grass = { type: "tilelayer", name: "grass", width: 16, height: 16, data: Array(256).fill(9) };
+    const layers = [grass, { ...grass, name: "walls", data }];
+    const xmlOf = ({ name, data }) =>
+      `<layer name="${name}" width="16" height="16"><data encoding="csv">${data}</data></layer>`;
+    const files = {
+      "map.tmj": [JSON.stringify({ layers }), JSON.stringify(grass)],
+      "map.tmx": [
+        `<map>${layers.map(xmlOf).join("")}<objectgroup name="loot"/></map>`,
+        xmlOf(grass),
+        '<objectgroup name="loot"/>',
+      ],
+    };
+    for (const [name, [contents, ...kept]] of Object.entries(files)) {
+      const { rows, original, out, text } = await written(fileOf(name, contents), name);
+      assert.ok(changedShare(original, rows) > 0);
+      assert.equal(changedShare((await resultOf(["suggest", out], quickly)).original, rows), 0);
+      for (const part of [...kept, String(FLIPPED)]) assert.ok(text.includes(part), part);
+    }
+  });
+});
+
+describe("Grimrock 2 dungeons", () => {
+  it("locks objects, door frames, wall items' walls, water and steps, and is not fooled by scripts", async () => {
+    const result = await resultOf(["suggest", DUNGEON]);
+    const isLocked = ([x, y]) => result.locks[y][x] === "x";
+    assert.ok(
+      [
+        [2, 2],
+        [7, 3],
+        [7, 2],
+        [8, 4],
+        [12, 0],
+        [12, 5],
+        [12, 7],
+        [4, 11],
+        [5, 11],
+        [0, 10],
+      ].every(isLocked),
+    );
+    assert.ok(
+      ![
+        [14, 4],
+        [5, 3],
+        [2, 7],
+      ].some(isLocked),
+    );
+    assert.equal(result.original[2][2] + result.original[10][1], "SE");
+    assertRespected(result);
+  });
+
+  it("changes only one layer's numbers, uses the level's own tiles, and walls off the void", async () => {
+    const crlf = dungeonText.replaceAll("\n", "\r\n").replace("Crypt", "Crypt\xe9");
+    const { text, rows, out } = await written(fileOf("dungeon.lua", Buffer.from(crlf, "latin1")), "dungeon.lua", [
+      "--size",
+      1,
+    ]);
+    const layer = /(?<=loadLayer\("tiles", \{)[^}]*/;
+    assert.equal(text.replace(layer, ""), crlf.replace(layer, ""));
+    const tiles = text.match(layer)[0].match(/\d+/g).map(Number);
+    assert.deepEqual(
+      tiles.map((tile) => tile > 2),
+      [...rows.join("")].map((glyph) => glyph === "#"),
+    );
+    assert.ok(rows[13].includes(".") && tiles.every((tile, cell) => tile !== 4 || tiles[cell - 16] > 2));
+    assert.equal((await resultOf(["describe", out])).items[0].tiles.tomb_floor_water, 4);
+  });
+
+  it("adds a floor to the list of a level that has none, and names the tiles that it guessed", async () => {
+    const { text, out, rows } = await written(DUNGEON, "dungeon.lua", ["--level", 2]);
+    assert.match(text, /\t\t"moon_wall",\n\t\t"dungeon_floor",\n\t}/);
+    const { items, notes } = await resultOf(["describe", out]);
+    assert.equal(items[1].tiles.moon_wall, rows.join("").split("#").length - 1);
+    assert.match(notes.join(), /"moon_wall" is not a known one, and was assumed to be solid/);
+  });
+
+  it("refuses a broken file with its line", async () => {
+    const broken = [
+      [dungeonText.slice(0, 400), /the \{ on line 18 is never closed/],
+      [dungeonText.replace("\t3,3,3,", "\t3,9,3,"), /line 19 uses tile 9, but the level lists 4/],
+      [dungeonText.replace("\t3,3,3,", "\t3,3,"), /layer on line 18 has 255 cells/],
+      [dungeonText.replace('"Crypt"', '"Crypt'), /line 6 has no closing quote/],
+      [dungeonText.replace("7,3,1,0", "7"), /spawn on line 57 needs/],
+      ['mapName("Old")\nmapDesc([[\n##\n]])', /Grimrock 1/],
+    ];
+    for (const [text, message] of broken) await assertRefused(["suggest", fileOf("dungeon.lua", text)], message);
+  });
+
+  it("reads every real level as expected, and respects each one", needsShared, async () => {
+    const expected = JSON.parse(readFileSync(shared("data/grimrock2/expected.json"), "utf8"));
+    for (const [name, levels] of Object.entries(expected)) {
+      const file = shared(`data/grimrock2/${name}`);
+      const { items } = await resultOf(["describe", file]);
+      assert.deepEqual(
+        items,
+        levels.map(({ name, width, height, tile_counts }) => ({ name, size: [width, height], tiles: tile_counts })),
+      );
+      for (const [index, { starts, exits }] of levels.entries()) {
+        const result = await resultOf(["suggest", file, "--level", index + 1], quickly);
+        assertRespected(result);
+        assert.ok(result.playable, `${name} ${index + 1}`);
+        for (const [x, y] of starts) assert.equal(result.original[y][x], "S");
+        for (const [, x, y] of exits) assert.equal(result.locks[y][x], "x");
+      }
+    }
+  });
+});

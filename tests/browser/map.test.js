@@ -1,0 +1,170 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { describe, it } from "node:test";
+import { assertAccessible, downloadedBy, useBrowser } from "../support/browser.js";
+import { blankMap, changedCells, floorOf, textOf } from "../support/maps.js";
+import { fixture, until } from "../support/program.js";
+
+const BLANK = blankMap([
+  [2, 2],
+  [29, 29],
+]);
+const DUNGEON = readFileSync(fixture("maps/dungeon.lua"), "utf8");
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const suggested = (page, revision) => page.locator(`[data-revision="${revision}"][aria-busy="false"]`).waitFor();
+
+async function drag(page, board, from, to, side = 32) {
+  const canvas = page.getByRole("application", { name: board });
+  const box = await until(async () => (await canvas.boundingBox())?.width > 100 && canvas.boundingBox());
+  const placeOf = ([x, y]) => [box.x + ((x + 0.5) * box.width) / side, box.y + ((y + 0.5) * box.height) / side];
+  await page.mouse.move(...placeOf(from));
+  await page.mouse.down();
+  await page.mouse.move(...placeOf(to));
+  await page.mouse.up();
+}
+
+/** The browser's own private files stand in for the disk, since a test cannot work the system's file picker. */
+const onDisk = (page, text) =>
+  page.evaluate(async (text) => {
+    const handle = await (
+      await globalThis.navigator.storage.getDirectory()
+    ).getFileHandle("dungeon.lua", { create: true });
+    globalThis.showOpenFilePicker = async () => [handle];
+    if (text === undefined)
+      return handle
+        .getFile()
+        .then((file) => file.text())
+        .catch(() => "");
+    const draft = await handle.createWritable();
+    await draft.write(text);
+    await draft.close();
+  }, text);
+
+describe("The map editor", () => {
+  const { server, visit } = useBrowser();
+  const withMap = async (use, options) => {
+    const { id } = await server.call("POST", "maps", { rows: BLANK });
+    const stored = (revision) =>
+      until(() => server.call("GET", `maps/${id}`).then((map) => map.revision === revision && map));
+    return visit(`map?id=${id}`, (page) => suggested(page, 1).then(() => use(page, stored, id)), options);
+  };
+
+  it("draws with each tool and the keyboard, undoes, and downloads", () =>
+    withMap(async (page, stored) => {
+      await drag(page, "Your map", [2, 2], [9, 2]);
+      await press(page, "Rectangle");
+      await drag(page, "Your map", [10, 1], [13, 4]);
+      assert.equal(floorOf((await stored(3)).rows).length, 2 + 7 + 16);
+      await page.keyboard.press("Control+z");
+      assert.equal(floorOf((await stored(4)).rows).length, 9);
+      await press(page, "Redo");
+      await page.getByRole("application", { name: "Your map" }).focus();
+      for (const key of ["l", "Space", "ArrowDown", "ArrowDown", "Space"]) await page.keyboard.press(key);
+      assert.equal((await stored(6)).rows[6][13], ".");
+      await press(page, "Fill");
+      await press(page, "Lock");
+      await drag(page, "Your map", [11, 2], [11, 2]);
+      const { locks, rows } = await stored(7);
+      assert.equal(locks.join("").split("x").length - 1, 26);
+      await assertAccessible(page);
+      await press(page, "File");
+      assert.equal(String(await downloadedBy(page, () => press(page, "Text"))), textOf(rows));
+    }));
+
+  it("applies only the selected part of a suggestion, and reverts it", () =>
+    withMap(async (page, stored, id) => {
+      const turn = await server.call("GET", `maps/${id}/turn`);
+      await press(page, "Peek");
+      assert.ok(await page.getByRole("button", { name: "Apply selection" }).isDisabled());
+      await drag(page, "The suggestion", [0, 0], [31, 15]);
+      await press(page, "Invert");
+      await press(page, "Apply selection");
+      assert.deepEqual((await stored(2)).rows, [...BLANK.slice(0, 16), ...turn.rows.slice(16)]);
+      await press(page, "Revert");
+      assert.deepEqual((await stored(3)).rows, BLANK);
+      await press(page, "Another");
+      await suggested(page, 4);
+      await press(page, "Earlier suggestion");
+      await page.getByText(/^turn [1-3]$/).waitFor();
+    }));
+
+  it("takes a map from the grid, and shows it on a generator's range", () =>
+    withMap(
+      async (page, stored) => {
+        await press(page, "Variety");
+        await page.locator(".variety-grid button").first().click();
+        await press(page, "Apply all");
+        assert.ok((await stored(2)).playable);
+        await press(page, "Range");
+        await until(async () => (await page.locator(".map-point").count()) === 2);
+      },
+      { colorScheme: "dark" },
+    ));
+
+  it("lets a second window watch, and take the pen", () =>
+    withMap((page, stored, id) =>
+      visit(`map?id=${id}`, async (other) => {
+        await drag(page, "Your map", [2, 2], [9, 2]);
+        await suggested(other, 2);
+        await press(other, "Take the pen");
+        await page.getByText("you are watching").waitFor();
+        await other.getByText("you are watching").waitFor({ state: "detached" });
+        await drag(other, "Your map", [9, 2], [9, 5]);
+        assert.equal(changedCells(BLANK, (await stored(4)).rows).length, 10);
+      }),
+    ));
+
+  it("loses no stroke to a dropped connection, even across a reload", () =>
+    withMap(async (page, stored) => {
+      await page.route("**/api/maps/*", (route) => route.abort());
+      await drag(page, "Your map", [2, 2], [9, 2]);
+      await drag(page, "Your map", [9, 2], [9, 5]);
+      page.on("dialog", (dialog) => dialog.accept());
+      await page.reload();
+      await page.getByText("Saving…").waitFor();
+      await page.unroute("**/api/maps/*");
+      assert.equal(changedCells(BLANK, (await stored(3)).rows).length, 10);
+    }));
+
+  it("draws by touch on a phone", () =>
+    withMap(
+      async (page, stored) => {
+        await page.getByRole("application", { name: "Your map" }).tap();
+        assert.equal(changedCells(BLANK, (await stored(2)).rows).length, 1);
+        assert.ok(await page.evaluate("document.querySelector('main').scrollWidth <= innerWidth"));
+      },
+      { viewport: { width: 390, height: 844 }, hasTouch: true },
+    ));
+
+  it("stays linked to a dungeon, and never writes over a file that it could not read", () =>
+    visit("map", async (page) => {
+      await onDisk(page, DUNGEON);
+      await press(page, "Open a file");
+      await page.getByRole("button", { name: "1. Crypt" }).click();
+      await suggested(page, 1);
+      await press(page, "Apply all");
+      await page.getByText("Reload the project").waitFor();
+      assert.notEqual(await onDisk(page), DUNGEON);
+
+      const saved = DUNGEON.replace("torch_holder_1", "torch_holder_22");
+      await onDisk(page, saved);
+      await press(page, "Apply again");
+      await page.getByText("Reload the project").waitFor();
+      const rewritten = await onDisk(page);
+      assert.ok(rewritten !== saved && rewritten.includes("torch_holder_22"));
+
+      await onDisk(page, DUNGEON.slice(0, 400));
+      await page.getByText(/is left as it is.*line 18/).waitFor();
+      await drag(page, "Your map", [0, 15], [5, 15], 16);
+      await page.getByText("Saved, and linked").waitFor();
+      assert.equal(await onDisk(page), DUNGEON.slice(0, 400));
+    }));
+
+  it("starts from a generator's sample", () =>
+    visit("", async (page) => {
+      await page.locator(".sample-card canvas").first().click();
+      await press(page, "Edit as a map");
+      await suggested(page, 1);
+      assert.match(await page.getByLabel("Name").inputValue(), /^Seed \d+ of cave$/);
+    }));
+});

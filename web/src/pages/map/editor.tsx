@@ -1,0 +1,133 @@
+// One map: the colleague's controls, the designer's map, and the suggestion beside it.
+import { ChartScatter, ChevronLeft, FileDown, LayoutGrid, Link, PenLine, ZoomIn, ZoomOut } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { linkTo } from "../../core/address";
+import { useIsOffline, useLive } from "../../core/socket";
+import { Empty, Notice } from "../../ui/notice";
+import { copyAndSay } from "../../ui/toasts";
+import { Controls } from "./controls";
+import { DrawingPane } from "./drawing-pane";
+import { FileDialog, FileNotices } from "./file-dialog";
+import { useFileLink } from "./file-link";
+import { Fitness } from "./measures";
+import { RangeDialog } from "./range";
+import { SuggestionPane } from "./suggestion-pane";
+import type { Suggestion } from "./types";
+import { useMap, type OpenMap } from "./use-map";
+import { VarietyDialog } from "./variety";
+
+const ZOOM_STEP = 1.5;
+const MOST_ZOOM = 7;
+
+function PenNotice({ open }: { open: OpenMap }) {
+  if (!open.isWatching && !open.refusal) return null;
+  return (
+    <Notice tone={open.refusal ? "warning" : "info"}>
+      <div class="row">
+        {open.refusal
+          ? `Your last changes are not saved yet. ${open.refusal}`
+          : `${open.map.pen?.name} has the pen, and you are watching.`}
+        <button class="push" onClick={() => open.change({ take_pen: true })}>
+          <PenLine /> Take the pen
+        </button>
+        {open.refusal && <button onClick={open.discard}>Discard my changes</button>}
+      </div>
+    </Notice>
+  );
+}
+
+function Workbench({ open }: { open: OpenMap }) {
+  const { map } = open;
+  const live = useLive<Partial<Suggestion>>(`maps/${map.id}/turn`).data;
+  const turn = live?.rows ? (live as Suggestion) : undefined;
+  const link = useFileLink(open);
+  const isOffline = useIsOffline();
+  const [zoom, setZoom] = useState(1);
+  const [chosen, setChosen] = useState<Suggestion>();
+  const [dialog, setDialog] = useState<"variety" | "range" | "file">();
+  const close = () => setDialog(undefined);
+  useEffect(() => setChosen(undefined), [turn?.number]);
+  const saved = link.isLinked ? `Saved, and linked to ${map.file?.name}` : "Saved";
+  const unsaved = isOffline ? "Kept here until the server is back" : "Saving…";
+  return (
+    <div class="bench map-editor">
+      <aside aria-label="Colleague">
+        <Controls open={open} />
+        {turn && <Fitness turn={turn} />}
+        {map.file?.notes?.map((note) => (
+          <Notice key={note}>{note}</Notice>
+        ))}
+      </aside>
+      <section aria-label="Map">
+        <div class="row">
+          <a class="button icon" href={linkTo("map")} aria-label="All maps" title="All maps">
+            <ChevronLeft />
+          </a>
+          <h1 class="unseen">{map.name}</h1>
+          <input
+            class="map-name"
+            aria-label="Name"
+            key={map.name}
+            defaultValue={map.name}
+            maxLength={200}
+            disabled={open.isWatching}
+            onChange={(event) => open.change({ name: event.currentTarget.value })}
+          />
+          <span class="muted map-status">{open.isSaved ? saved : unsaved}</span>
+          <button
+            class="icon push"
+            aria-label="Zoom out"
+            title="Zoom out"
+            disabled={zoom <= 1}
+            onClick={() => setZoom(Math.max(1, zoom / ZOOM_STEP))}
+          >
+            <ZoomOut />
+          </button>
+          <button
+            class="icon"
+            aria-label="Zoom in"
+            title="Zoom in"
+            disabled={zoom >= MOST_ZOOM}
+            onClick={() => setZoom(zoom * ZOOM_STEP)}
+          >
+            <ZoomIn />
+          </button>
+          <button title="A grid of varied suggestions over two measures." onClick={() => setDialog("variety")}>
+            <LayoutGrid /> Variety
+          </button>
+          <button title="Your map as a point on a generator's expressive range." onClick={() => setDialog("range")}>
+            <ChartScatter /> Range
+          </button>
+          <button
+            title="Others in this workspace can watch, and take over the pen."
+            onClick={() => copyAndSay(location.href, "the link")}
+          >
+            <Link /> Share
+          </button>
+          <button onClick={() => setDialog("file")}>
+            <FileDown /> File
+          </button>
+        </div>
+        <PenNotice open={open} />
+        <FileNotices open={open} state={link} />
+        <div class="map-panes">
+          <DrawingPane open={open} zoom={zoom} />
+          <SuggestionPane open={open} zoom={zoom} turn={turn} chosen={chosen} onChoose={setChosen} />
+        </div>
+      </section>
+      {dialog === "variety" && <VarietyDialog id={map.id} onChoose={setChosen} onClose={close} />}
+      {dialog === "range" && <RangeDialog map={map} suggestion={chosen ?? turn} onClose={close} />}
+      {dialog === "file" && <FileDialog map={map} state={link} onClose={close} />}
+    </div>
+  );
+}
+
+export function Editor({ id }: { id: string }) {
+  const { open, error } = useMap(id);
+  if (open) return <Workbench open={open} />;
+  return error ? (
+    <Empty title={error}>
+      <a href={linkTo("map")}>See all maps</a>
+    </Empty>
+  ) : null;
+}

@@ -1,0 +1,108 @@
+// Getting a map out, and the file that it came from.
+import { Download, Link, Unlink } from "lucide-preact";
+import { api, useRequest } from "../../core/api";
+import { countOf, formatTime } from "../../core/format";
+import { download } from "../../core/transfer";
+import { Dialog } from "../../ui/dialog";
+import { Notice } from "../../ui/notice";
+import { attempt } from "../../ui/toasts";
+import { decode, linkFor, pickFile, type LinkState } from "./file-link";
+import type { EncodedFile, MapState } from "./types";
+import type { OpenMap } from "./use-map";
+
+const TYPES = { txt: "Text", tmx: "Tiled XML", tmj: "Tiled JSON", png: "PNG" };
+
+interface Version {
+  number: number;
+  kind: "read" | "written";
+  created: number;
+}
+
+async function save(map: MapState, query = ""): Promise<void> {
+  const { name, base64 } = await api<EncodedFile>("GET", `maps/${map.id}/file?${query}`);
+  download(name.split("/").at(-1) ?? name, decode(base64));
+}
+
+async function link(map: MapState): Promise<void> {
+  const [handle] = (await pickFile()?.().catch(() => [])) ?? [];
+  if (handle && handle.name !== map.file?.name)
+    throw new Error(`This map came from ${map.file?.name}, not ${handle.name}.`);
+  if (handle) await linkFor(map.id).attach(handle);
+}
+
+function OwnFile({ map, state }: { map: MapState; state: LinkState }) {
+  const versions = useRequest<{ versions: Version[] }>(`maps/${map.id}/versions`, undefined, state).data?.versions;
+  if (!map.file) return null;
+  return (
+    <>
+      <h3>
+        {map.file.name}, level {map.file.level}
+      </h3>
+      <div class="row">
+        <button class="primary" onClick={() => attempt(save(map))}>
+          <Download /> Download with this map in it
+        </button>
+        {pickFile() && (
+          <button
+            title="While it is linked, saves in other programs show here, and changes here are written to it."
+            onClick={() => (state.isLinked ? linkFor(map.id).detach() : attempt(link(map)))}
+          >
+            {state.isLinked ? <Unlink /> : <Link />} {state.isLinked ? "Unlink" : "Link to the file"}
+          </button>
+        )}
+      </div>
+      {!pickFile() && <p class="muted">Staying linked to a file takes Chrome or Edge, on localhost or over HTTPS.</p>}
+      <h3>Kept versions</h3>
+      <div class="map-versions">
+        {versions?.map(({ number, kind, created }) => (
+          <button key={number} class="quiet" onClick={() => attempt(save(map, `version=${number}`))}>
+            <Download /> Version {number}, {kind} {formatTime(created)}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function FileDialog({ map, state, onClose }: { map: MapState; state: LinkState; onClose: () => void }) {
+  return (
+    <Dialog title="File" onClose={onClose}>
+      <OwnFile map={map} state={state} />
+      <h3>Download as a new file</h3>
+      <div class="row">
+        {Object.entries(TYPES).map(([type, label]) => (
+          <button key={type} onClick={() => attempt(save(map, `type=${type}`))}>
+            {label}
+          </button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+export function FileNotices({ open, state }: { open: OpenMap; state: LinkState }) {
+  const { file, overwritten } = open.map;
+  const settle = (isWanted: boolean) => {
+    if (isWanted) open.draw(overwritten);
+    open.change({ forget_overwritten: true });
+  };
+  return (
+    <>
+      {state.problem && <Notice tone="error">{`${file?.name} is left as it is. ${state.problem}`}</Notice>}
+      {state.needsReload && (
+        <Notice tone="warning">Written to {file?.name}. Reload the project in its editor before you save there.</Notice>
+      )}
+      {overwritten.length > 0 && (
+        <Notice tone="warning">
+          <div class="row">
+            The last save of {file?.name} undid {countOf(overwritten.length, "cell")} that you changed here.
+            <button class="push" onClick={() => settle(true)}>
+              Apply again
+            </button>
+            <button onClick={() => settle(false)}>Let it go</button>
+          </div>
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+// Staying linked to a file on the designer's disk, in browsers that allow it. A change to the file is read in, and a
+// change to the map is written out, but never over anything that has not been read.
+import { useEffect, useRef } from "preact/hooks";
+import { api, messageOf } from "../../core/api";
+import { SharedValue, useShared } from "../../core/shared-value";
+import type { EncodedFile } from "./types";
+import { isBadRequest, PEN, type OpenMap } from "./use-map";
+
+const LOOK_MILLISECONDS = 500;
+
+type Picker = (options?: object) => Promise<FileSystemFileHandle[]>;
+type Handle = FileSystemFileHandle & { requestPermission?: (options: object) => Promise<string> };
+
+export const pickFile = () => (window as { showOpenFilePicker?: Picker }).showOpenFilePicker;
+
+export async function encode(file: Blob): Promise<string> {
+  const reader = new FileReader();
+  await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }).readAsDataURL(file));
+  return (reader.result as string).split(",").at(-1) ?? "";
+}
+
+export const decode = (base64: string) => new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
+
+export interface LinkState {
+  isLinked?: boolean;
+  /** The map has been written, and the game's editor has not saved since. */
+  needsReload?: boolean;
+  problem?: string;
+}
+
+class FileLink extends SharedValue<LinkState> {
+  private handle?: FileSystemFileHandle;
+  /** The file as it was last read or written, and the map's rows then. */
+  private known: { stamp?: string; base64?: string; rows?: string } = {};
+  /** Of a broken file, which is no use sending twice. */
+  private refusedStamp?: string;
+  private isBusy = false;
+
+  constructor(private readonly id: string) {
+    super({});
+  }
+
+  async attach(handle: Handle): Promise<void> {
+    if ((await handle.requestPermission?.({ mode: "readwrite" })) === "denied")
+      throw new Error("The browser may not write to that file.");
+    [this.handle, this.known] = [handle, {}];
+    this.value = { isLinked: true };
+  }
+
+  detach(): void {
+    this.handle = undefined;
+    this.value = {};
+  }
+
+  async keepUp(rows: string[]): Promise<void> {
+    if (!this.handle || this.isBusy) return;
+    this.isBusy = true;
+    try {
+      const isUnchanged = await this.read(this.handle);
+      if (isUnchanged && this.known.base64 && this.known.rows !== String(rows)) await this.write(this.handle, rows);
+    } catch (error) {
+      this.value = { ...this.value, problem: messageOf(error) };
+    }
+    this.isBusy = false;
+  }
+
+  private async read(handle: FileSystemFileHandle): Promise<boolean> {
+    const file = await handle.getFile();
+    const stamp = `${file.lastModified} ${file.size}`;
+    if (stamp === this.known.stamp) return true;
+    const base64 = await encode(file);
+    if (base64 !== this.known.base64) {
+      if (stamp === this.refusedStamp) return false;
+      await api("PUT", `maps/${this.id}/file`, { base64, pen: PEN }).catch((error: unknown) => {
+        if (isBadRequest(error)) this.refusedStamp = stamp;
+        throw error;
+      });
+      this.value = { isLinked: true };
+    }
+    this.known = { ...this.known, stamp, base64 };
+    return false;
+  }
+
+  private async write(handle: FileSystemFileHandle, rows: string[]): Promise<void> {
+    const { base64: next } = await api<EncodedFile>("GET", `maps/${this.id}/file`);
+    if (next !== this.known.base64) {
+      const draft = await handle.createWritable();
+      await draft.write(decode(next));
+      // The draft replaces the file only when it is closed, so this is the last moment to look.
+      if ((await encode(await handle.getFile())) !== this.known.base64) {
+        this.known.stamp = undefined;
+        return draft.abort();
+      }
+      await draft.close();
+      this.known = { base64: next };
+      this.value = { isLinked: true, needsReload: true };
+      await api("POST", `maps/${this.id}/versions`, { base64: next });
+    }
+    this.known.rows = String(rows);
+  }
+}
+
+const links = new Map<string, FileLink>();
+
+export function linkFor(id: string): FileLink {
+  const link = links.get(id) ?? new FileLink(id);
+  links.set(id, link);
+  return link;
+}
+
+export function useFileLink(open: OpenMap): LinkState {
+  const link = linkFor(open.map.id);
+  const latest = useRef(open);
+  latest.current = open;
+  useEffect(() => {
+    const timer = setInterval(
+      () => latest.current.isSaved && void link.keepUp(latest.current.map.rows),
+      LOOK_MILLISECONDS,
+    );
+    return () => clearInterval(timer);
+  }, [link]);
+  return useShared(link);
+}

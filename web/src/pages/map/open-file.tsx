@@ -1,0 +1,96 @@
+// Opening a level file as a map: choosing its level, and saying what is solid if the file does not.
+import { FolderOpen } from "lucide-preact";
+import { useRef, useState } from "preact/hooks";
+import { useRequest } from "../../core/api";
+import { Dialog } from "../../ui/dialog";
+import { Notice } from "../../ui/notice";
+import { attempt } from "../../ui/toasts";
+import { createMap } from "./create";
+import { encode, linkFor, pickFile } from "./file-link";
+import { Thumbnail } from "./thumbnail";
+import type { EncodedFile } from "./types";
+
+interface Picked {
+  files: EncodedFile[];
+  handles: FileSystemFileHandle[];
+}
+
+interface Contents {
+  levels: { level: number; name: string; rows: string[] }[];
+  notes: string[];
+}
+
+function LevelDialog({ picked: { files, handles }, onClose }: { picked: Picked; onClose: () => void }) {
+  const [solid, setSolid] = useState("");
+  const [staysLinked, setStaysLinked] = useState(handles.length > 0);
+  const options = solid ? { solid } : {};
+  const { data, error, isLoading } = useRequest<Contents>("map-levels", { files, options });
+  const open = async (level: number) => {
+    const map = await createMap({ files, options, level });
+    const handle = handles.find(({ name }) => name === map.file?.name);
+    if (handle && staysLinked) await linkFor(map.id).attach(handle);
+  };
+  return (
+    <Dialog title={`Choose a level of ${files[0]?.name}`} isWide onClose={onClose}>
+      {error && <Notice tone="error">{error}</Notice>}
+      <ul class="map-cards" aria-busy={isLoading}>
+        {data?.levels.map(({ level, name, rows }) => (
+          <li key={level}>
+            <button class="map-card" onClick={() => attempt(open(level))}>
+              <Thumbnail rows={rows} label="" />
+              <b>{`${level}. ${name}`}</b>
+            </button>
+          </li>
+        ))}
+      </ul>
+      {data?.notes.map((note) => (
+        <p key={note} class="muted">
+          {note}
+        </p>
+      ))}
+      <div class="row">
+        <label class="inline-field" title="Their characters (X#), or their names between commas.">
+          Solid tiles
+          <input placeholder="As assumed" onChange={(event) => setSolid(event.currentTarget.value)} />
+        </label>
+        {handles.length > 0 && (
+          <label class="inline-field">
+            <input type="checkbox" checked={staysLinked} onChange={() => setStaysLinked(!staysLinked)} />
+            Stay linked: follow saves to the file, and write changes back
+          </label>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+export function OpenFile() {
+  const input = useRef<HTMLInputElement>(null);
+  const [picked, setPicked] = useState<Picked>();
+  const take = async (chosen: File[], handles: FileSystemFileHandle[] = []) => {
+    const files = await Promise.all(chosen.map(async (file) => ({ name: file.name, base64: await encode(file) })));
+    if (files.length > 0) setPicked({ files, handles });
+    if (input.current) input.current.value = "";
+  };
+  const pick = async () => {
+    const picker = pickFile();
+    if (!picker) return input.current?.click();
+    const handles = await picker({ multiple: true }).catch(() => []);
+    await take(await Promise.all(handles.map((handle) => handle.getFile())), handles);
+  };
+  return (
+    <>
+      <button title="A Legend of Grimrock 2 dungeon.lua, a Tiled map or a text map." onClick={() => attempt(pick())}>
+        <FolderOpen /> Open a file
+      </button>
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        onChange={(event) => attempt(take([...(event.currentTarget.files ?? [])]))}
+      />
+      {picked && <LevelDialog picked={picked} onClose={() => setPicked(undefined)} />}
+    </>
+  );
+}
