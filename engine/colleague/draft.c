@@ -188,20 +188,27 @@ static rf_point cell_in_largest_region(const plan *floor)
     return best;
 }
 
-/* On the floor, if there is some to speak of, since an assumed end should not dig. Otherwise in the far corner. */
+static rf_point far_end(const plan *floor, rf_point cell)
+{
+    rf_point end = cell.x < 0 ? cell : walk_farthest(floor, cell);
+    if (cells_apart(end, cell) > 0)
+        return end;
+    end = cell_in_largest_region(floor);
+    return end.x < 0 ? end : walk_farthest(floor, end);
+}
+
+/* On the floor, if there is some to speak of, since an assumed end should not dig. Otherwise in unlocked rock. */
 static rf_point far_from(const draft *draft, rf_point cell)
 {
-    const plan *floor = &draft->floor;
-    rf_point end = cell.x < 0 ? cell : walk_farthest(floor, cell);
-    if (cells_apart(end, cell) == 0)
-        end = cell_in_largest_region(floor);
-    if (plan_count(floor) >= FEWEST_CELLS_FOR_ENDS && cells_apart(end, cell) > 0)
-        return walk_steps(floor, cell, end) < 0 ? walk_farthest(floor, end) : end;
-    rf_point inward = {cell.x < floor->width / 2 ? -1 : 1, cell.y < floor->height / 2 ? -1 : 1};
-    rf_point corner = {inward.x < 0 ? floor->width - 2 : 1, inward.y < 0 ? floor->height - 2 : 1};
-    while (plan_has(&draft->locks, corner) && !plan_has(floor, corner))
-        corner = (rf_point){corner.x + inward.x, corner.y + inward.y};
-    return plan_covers(floor, corner) ? corner : NOWHERE;
+    plan ground = draft->floor;
+    if (plan_count(&ground) < FEWEST_CELLS_FOR_ENDS) {
+        plan rock = plan_none(&ground);
+        plan_put_box(&rock, box_grown((box){0, 0, rock.width, rock.height}, -1), true);
+        rock = plan_without(&rock, &draft->locks);
+        ground = plan_either(&ground, &rock);
+    }
+    rf_point end = far_end(&ground, cell);
+    return cells_apart(end, cell) > 0 ? end : NOWHERE;
 }
 
 void draft_assume_ends(draft *draft)

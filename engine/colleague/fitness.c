@@ -96,7 +96,7 @@ static double fitness_of_distance(const brief *brief, const plan *floor)
 
 double fitness_of_manner(const brief *brief, const plan *floor, const traits *traits)
 {
-    static const double BLEMISH = 0.12, LIKENESS = 4;
+    static const double BLEMISH = 0.12, LIKENESS = 10;
     double scale = sqrt(USUAL_CELLS / MAX(brief->free_cells, USUAL_CELLS));
     double fitness = fitness_of_distance(brief, floor);
     if (!brief->wishes.patterns || brief->drawn_cells == 0)

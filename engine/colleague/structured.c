@@ -37,7 +37,7 @@ static void try_until_dug(const digger *digger, int (*dig)(const struct digger *
 
 void structured_grow(const digger *digger)
 {
-    enum { CELLS_A_SHORTCUT = 300, CELLS_A_COPIED_PATCH = 150 };
+    enum { CELLS_A_SHORTCUT = 300, CELLS_A_COPIED_PATCH = 70 };
     const brief *brief = digger->brief;
     if (digger->wishes->goal == GOAL_ROOMS) {
         dig_room_around(digger, brief->draft.start);

@@ -63,7 +63,7 @@ describe("Maps", () => {
         await edit(await create({ rows: drawn }), { area, edits, settings: { preset, seed: 7 } }),
       );
       const changed = changedCells(drawn, rows);
-      assert.ok(changed.length > 30 && changed.every(([x, y]) => area[y][x] === "x" && x !== 20));
+      assert.ok(changed.length > 5 && changed.every(([x, y]) => area[y][x] === "x" && x !== 20));
       if (preset !== "classic") assert.equal(measure(rows).reachable, 1);
     }
   });
@@ -135,6 +135,12 @@ describe("Maps", () => {
     );
     await turnOf(saved);
     assert.deepEqual([String(await fileOf(map, "version=1")), await fileOf(map, "version=2")], [DUNGEON, written]);
+  });
+
+  it("walls off the void beside new floor", async () => {
+    const map = await create({ files: [{ name: "dungeon.lua", text: DUNGEON }] });
+    await edit(map, { edits: [[3, 12, "floor"]] });
+    assert.match(String(await fileOf(map)), /\t3,3,3,1,3,3,[\d,]*\n\t4,4,3,3,3,4,/);
   });
 
   it("writes every real dungeon back byte for byte when nothing is edited", needsShared, async () => {

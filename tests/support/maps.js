@@ -73,3 +73,12 @@ export function hasSameRegions(before, after) {
   const pairs = new Set([...was].filter(([key]) => now.has(key)).map(([key, region]) => `${region}>${now.get(key)}`));
   return [was, now].every((regions) => new Set(regions.values()).size === pairs.size);
 }
+
+/** How much of their mixes of 3×3 patterns two maps have in common. */
+export function patternLikeness(...maps) {
+  const [a, b] = maps.map((rows) =>
+    floorOf(rows).map((cell) => String(block(cell).map((near) => isFloor(rows, near)))),
+  );
+  const shareIn = (patterns, pattern) => patterns.filter((each) => each === pattern).length / patterns.length;
+  return [...new Set(a)].reduce((sum, pattern) => sum + Math.min(shareIn(a, pattern), shareIn(b, pattern)), 0);
+}

@@ -30,8 +30,8 @@ export interface LinkState {
 
 class FileLink extends SharedValue<LinkState> {
   private handle?: FileSystemFileHandle;
-  /** The file as it was last read or written, and the map's rows then. */
-  private known: { stamp?: string; base64?: string; rows?: string } = {};
+  /** The file as it was last read or written, and the map's revision then. */
+  private known: { stamp?: string; base64?: string; revision?: number } = {};
   /** Of a broken file, which is no use sending twice. */
   private refusedStamp?: string;
   private isBusy = false;
@@ -52,12 +52,12 @@ class FileLink extends SharedValue<LinkState> {
     this.value = {};
   }
 
-  async keepUp(rows: string[]): Promise<void> {
+  async keepUp(revision: number): Promise<void> {
     if (!this.handle || this.isBusy) return;
     this.isBusy = true;
     try {
       const isUnchanged = await this.read(this.handle);
-      if (isUnchanged && this.known.base64 && this.known.rows !== String(rows)) await this.write(this.handle, rows);
+      if (isUnchanged && this.known.base64 && this.known.revision !== revision) await this.write(this.handle, revision);
     } catch (error) {
       this.value = { ...this.value, problem: messageOf(error) };
     }
@@ -81,7 +81,7 @@ class FileLink extends SharedValue<LinkState> {
     return false;
   }
 
-  private async write(handle: FileSystemFileHandle, rows: string[]): Promise<void> {
+  private async write(handle: FileSystemFileHandle, revision: number): Promise<void> {
     const { base64: next } = await api<EncodedFile>("GET", `maps/${this.id}/file`);
     if (next !== this.known.base64) {
       const draft = await handle.createWritable();
@@ -96,7 +96,7 @@ class FileLink extends SharedValue<LinkState> {
       this.value = { isLinked: true, needsReload: true };
       await api("POST", `maps/${this.id}/versions`, { base64: next });
     }
-    this.known.rows = String(rows);
+    this.known.revision = revision;
   }
 }
 
@@ -114,7 +114,7 @@ export function useFileLink(open: OpenMap): LinkState {
   latest.current = open;
   useEffect(() => {
     const timer = setInterval(
-      () => latest.current.isSaved && void link.keepUp(latest.current.map.rows),
+      () => latest.current.isSaved && void link.keepUp(latest.current.map.revision),
       LOOK_MILLISECONDS,
     );
     return () => clearInterval(timer);
