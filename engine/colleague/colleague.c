@@ -64,6 +64,7 @@ static void rank(population *population)
 static void enlist(colleague *colleague, population *population, int place, const plan *floor)
 {
     individual *member = population->ranked[place];
+    g_assert(member);
     if (floor) {
         member->floor = *floor;
         colleague->method->adopt(&colleague->brief, &colleague->random, &member->floor);
@@ -78,10 +79,10 @@ static void enlist(colleague *colleague, population *population, int place, cons
 static void carry_over(colleague *colleague, population *population, int count, const plan *strokes)
 {
     for (int i = 0; i < count; i++) {
-        plan *earlier = i < population->size ? &population->ranked[i]->floor : NULL;
-        if (earlier && strokes)
-            plan_blend(earlier, &colleague->brief.draft.floor, strokes);
-        enlist(colleague, population, i, earlier);
+        bool has_earlier = i < population->size;
+        if (has_earlier && strokes)
+            plan_blend(&population->ranked[i]->floor, &colleague->brief.draft.floor, strokes);
+        enlist(colleague, population, i, has_earlier ? &population->ranked[i]->floor : NULL);
     }
 }
 

@@ -57,7 +57,9 @@ void structured_grow(const digger *digger)
 static void make_move(const digger *digger)
 {
     enum { DIG, DIG_TOO, SHORTCUT, DEAD_END, CLOSE, WALLS, REDO, COPY };
-    switch (rng_between(digger->random, DIG, digger->wishes->patterns ? COPY : REDO)) {
+    static const double COPY_CHANCE = 0.4;
+    bool copies = digger->wishes->patterns && rng_unit(digger->random) < COPY_CHANCE;
+    switch (copies ? COPY : rng_between(digger->random, DIG, REDO)) {
     case SHORTCUT:
         try_until_dug(digger, dig_shortcut);
         break;

@@ -82,9 +82,14 @@ void patterns_count(const plan *floor, pattern_shares *shares)
 
 double patterns_likeness(const pattern_shares *a, const pattern_shares *b)
 {
-    float common = 0;
-    for (int i = 0; i < PATTERNS; i++)
-        common += MIN(a->of[i], b->of[i]);
+    /* The last pattern is open floor. Style shows at the walls, so only they are compared. */
+    enum { OPEN = PATTERNS - 1 };
+    static const double FEWEST_BY_WALLS = 0.01;
+    double a_by_walls = MAX(1 - a->of[OPEN], FEWEST_BY_WALLS);
+    double b_by_walls = MAX(1 - b->of[OPEN], FEWEST_BY_WALLS);
+    double common = 0;
+    for (int i = 0; i < OPEN; i++)
+        common += MIN(a->of[i] / a_by_walls, b->of[i] / b_by_walls);
     return common;
 }
 
