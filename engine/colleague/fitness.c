@@ -23,11 +23,11 @@ static double winding(const brief *brief, const traits *traits)
 
 static double halls_fitness(const brief *brief, const traits *traits, double strictness)
 {
-    static const double NARROW = 0.915, WINDING = 1.35;
+    static const double NARROW = 0.92, WINDING = 1.5;
     double complexity = brief->wishes.complexity;
     double hundreds = traits->floor / 100.0;
     double promises = short_of((double)traits->narrow / traits->floor, NARROW) +
-                      (traits->path < 0 ? 0 : 0.1 * short_of(winding(brief, traits), WINDING));
+                      (traits->path < 0 ? 0 : 0.2 * short_of(winding(brief, traits), WINDING));
     return 0.5 * near(traits->loops, hundreds * (0.8 + 1.6 * complexity)) +
            0.4 * near(traits->dead_ends, 1 + hundreds * (0.3 + 2 * complexity)) +
            0.3 * near(traits->rooms, 0.6 * hundreds) - strictness * promises;
