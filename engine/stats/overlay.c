@@ -6,6 +6,9 @@
 
 enum { AXES = 3 };
 
+/* A place with no value, such as a new roof, gives way to one that has a value and is less than this far below it. */
+enum { UNDEFINED_HANDICAP = 16 };
+
 struct overlay {
     map_frame frame;
     const batch *batch;
@@ -17,8 +20,8 @@ struct overlay {
 
 overlay *overlay_new(const batch *batch, box box, const json_t *columns, GError **error)
 {
-    if (box_is_empty(box))
-        return fail_null(error, ERROR_USAGE, "The box is empty.");
+    if (box_is_empty(box) || json_array_size(columns) == 0)
+        return fail_null(error, ERROR_USAGE, "An overlay needs a box that is not empty, and a column.");
     g_autoptr(overlay) created = g_new0(overlay, 1);
     *created = (overlay){map_frame_of(box), batch, .column_count = MIN(json_array_size(columns), OVERLAY_MAX_COLUMNS)};
     for (size_t i = 0; i < AXES + created->column_count; i++) {
@@ -36,6 +39,11 @@ overlay *overlay_new(const batch *batch, box box, const json_t *columns, GError 
     return g_steal_pointer(&created);
 }
 
+static double prominence(double height, double value)
+{
+    return isnan(value) ? height - UNDEFINED_HANDICAP : height;
+}
+
 bool overlay_add(table *table, void *context, GError **error)
 {
     overlay *overlay = context;
@@ -43,6 +51,7 @@ bool overlay_add(table *table, void *context, GError **error)
     const double *xs = table_column(table, overlay->columns[0]);
     const double *ys = table_column(table, overlay->columns[1]);
     const double *zs = table_column(table, overlay->columns[2]);
+    const double *firsts = table_column(table, overlay->columns[AXES]);
     for (size_t row = 0; row < table->rows; row++) {
         if (!(fabs(xs[row]) + fabs(ys[row]) + fabs(zs[row]) < G_MAXINT))
             continue;
@@ -51,7 +60,8 @@ bool overlay_add(table *table, void *context, GError **error)
             continue;
         size_t pixel = (size_t)((head.z - frame->box.low.z) / frame->step) * (size_t)frame->width +
                        (size_t)((head.x - frame->box.low.x) / frame->step);
-        if (overlay->rows[pixel] >= 0 && overlay->heights[pixel] >= (float)head.y)
+        if (overlay->rows[pixel] >= 0 &&
+            prominence(overlay->heights[pixel], overlay->values[pixel]) >= prominence(head.y, firsts[row]))
             continue;
         overlay->rows[pixel] = (int32_t)(table->first_row + row);
         overlay->heights[pixel] = (float)head.y;

@@ -198,6 +198,15 @@ static inline int nearest_square(int low, int high)
     return nearest * nearest;
 }
 
+static inline bool any_in(const layer *layer, const patch *patch, const uint8_t *plane)
+{
+    const uint8_t *lines = plane + patch->byte;
+    uint64_t bits = load(lines + patch->first * layer->step) | load(lines + patch->last * layer->step);
+    for (int line = patch->first + 1; line < patch->last; line++)
+        bits |= load(lines + line * layer->step);
+    return bits >> patch->shift & patch->mask;
+}
+
 static void cross_in_halves(const layer *layer, beam whole);
 
 static inline __attribute__((always_inline)) void cross(const layer *layer, beam beam)
@@ -218,16 +227,15 @@ static inline __attribute__((always_inline)) void cross(const layer *layer, beam
     patch.shift = (layer->eye_along + patch.bottom) & 7;
     patch.mask = (2ULL << (patch.top - patch.bottom)) - 1;
 
-    const uint8_t *lines = layer->target + patch.byte;
-    uint64_t targets = load(lines + patch.first * layer->step) | load(lines + patch.last * layer->step);
-    for (int line = patch.first + 1; line < patch.last; line++)
-        targets |= load(lines + line * layer->step);
-    if (!(targets >> patch.shift & patch.mask)) {
+    if (!any_in(layer, &patch, layer->target)) {
         beam_list_add(&layer->sweep->next, beam);
     } else if (farthest_square(patch.first, patch.last) + farthest_square(patch.bottom, patch.top) <=
                layer->inner_square) {
         record_targets(layer, &patch, beam);
-        cut(layer, &patch, beam);
+        if (any_in(layer, &patch, layer->opaque))
+            cut(layer, &patch, beam);
+        else
+            beam_list_add(&layer->sweep->next, beam);
     } else if (nearest_square(patch.first, patch.last) + nearest_square(patch.bottom, patch.top) >
                layer->outer_square) {
         beam_list_add(&layer->sweep->escaped, beam);
@@ -242,7 +250,7 @@ static inline __attribute__((always_inline)) void cross(const layer *layer, beam
 }
 
 /* At a round slope, so that the halves of neighbouring beams can be joined. */
-static void cross_in_halves(const layer *layer, beam whole)
+__attribute__((noinline)) static void cross_in_halves(const layer *layer, beam whole)
 {
     int32_t middle = ((whole.low + whole.high) / 2 + SLOPE_ONE / 16) & -(SLOPE_ONE / 8);
     beam halves[] = {{whole.left, whole.right, whole.low, middle - 1}, {whole.left, whole.right, middle, whole.high}};
@@ -250,7 +258,7 @@ static void cross_in_halves(const layer *layer, beam whole)
         cross(layer, halves[i]);
 }
 
-void layer_cross(sweep *sweep, pyramid *pyramid, int distance)
+__attribute__((flatten)) void layer_cross(sweep *sweep, pyramid *pyramid, int distance)
 {
     const int *axis = pyramid->axis;
     const int *eye = pyramid->eye;

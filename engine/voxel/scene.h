@@ -7,7 +7,7 @@
 /* What cells and bit planes may take between them, of a worker's 2,048. */
 enum { SCENE_MAX_MEGABYTES = 1800 };
 
-enum { TILE_SHIFT = 2, TILE_SIDE = 1 << TILE_SHIFT };
+enum { TILE_SHIFT = 3, TILE_SIDE = 1 << TILE_SHIFT };
 
 /* A bit a cell, packed along one axis. Eight bytes may be loaded from any byte of a line. */
 typedef struct bit_planes {

@@ -38,5 +38,6 @@ extern const operation LIST_MAPS, CREATE_MAP, GET_MAP, EDIT_MAP, DELETE_MAP, GET
 
 /* map_files.c */
 extern const operation EXPORT_MAP, RELOAD_MAP, LIST_MAP_FILES, KEEP_MAP_FILE, LIST_MAP_LEVELS;
+
 /* worlds.c */
 extern const operation MAP_SOURCE, OVERLAY_TABLE, VIEW_PLACE;

@@ -22,9 +22,30 @@ static json_t *ask_world(const request *request, bundle *files, const char *call
                  : NULL;
 }
 
+static const option MAP_OPTIONS[] = {
+    {"cut", OPTION_INTEGER, "Leave out all that is above this height.", NULL, -WORLD_EDGE, WORLD_EDGE},
+    {"box", OPTION_OBJECT, "The part to draw: {low: [x, y, z], high: [x, y, z]}."},
+    {"seed", OPTION_INTEGER, "A generator's seed.", "1", 0, MAX_SEED},
+    {"set", OPTION_ASSIGNMENTS, "A generator's parameters."},
+    WORLD_OPTIONS,
+    {NULL},
+};
+
+static const option *const MAP_LISTS[] = {MAP_OPTIONS, READING_OPTIONS, NULL};
+
+static json_t *map_schema(void)
+{
+    return options_schema(MAP_LISTS);
+}
+
 static json_t *map_source(request *request, GError **error)
 {
-    g_autoptr(named_source) named = reference_resolve(request, request->name, error);
+    json_t *options = options_check(MAP_LISTS, request->options, error);
+    if (!options)
+        return NULL;
+    json_decref(request->options);
+    request->options = options;
+    g_autoptr(named_source) named = reference_resolve_with(request, request->name, options, error);
     if (!named)
         return NULL;
     claim claim = request_claim(request);
@@ -35,18 +56,8 @@ static json_t *map_source(request *request, GError **error)
     return files ? ask_world(request, files, "map", error) : NULL;
 }
 
-static const option MAP_OPTIONS[] = {
-    {"cut", OPTION_INTEGER, "Leave out all that is above this height.", NULL, -WORLD_EDGE, WORLD_EDGE},
-    {"box", OPTION_OBJECT, "The part to draw: {low: [x, y, z], high: [x, y, z]}."},
-    {"seed", OPTION_INTEGER, "A generator's seed.", "1", 0, MAX_SEED},
-    {"set", OPTION_ASSIGNMENTS, "A generator's parameters."},
-    {"stage", OPTION_TEXT, "A generator's stage.", .max = MAX_NAME_BYTES},
-    {"solid", OPTION_TEXT, "The solid tiles of level files.", .max = 20000},
-    WORLD_OPTIONS,
-    {NULL},
-};
-
-const operation MAP_SOURCE = {"Draw a source's world from above, and list its blocks.", map_source, MAP_OPTIONS};
+const operation MAP_SOURCE = {"Draw a source's world from above, and list its blocks.", map_source,
+                              .schema = map_schema};
 
 static run_table *requested_table(const request *request, GError **error)
 {

@@ -24,7 +24,7 @@ static bool open_site(site *site, const study *study, GError **error)
         json_auto_t *picking = selection.fraction < 1 ? json_pack("{s:f, s:i}", "fraction", selection.fraction, "seed",
                                                                   (int)selection.seed)
                                                       : json_object();
-        return site_open(site, study, picking, error);
+        return site_open(site, study, picking, 0, error);
     }
     if (!site_list_places(site, study, error))
         return false;

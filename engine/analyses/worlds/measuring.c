@@ -64,7 +64,7 @@ json_t *sites_common_ground(const study *study, const GPtrArray *sites, GError *
     return json_pack("{s:o, s:O*}", "box", box_to_json(common), "chunks", chunks);
 }
 
-bool site_open(site *site, const study *study, json_t *more_options, GError **error)
+bool site_open(site *site, const study *study, json_t *more_options, int margin, GError **error)
 {
     selection selection;
     if (!site->files)
@@ -75,7 +75,7 @@ bool site_open(site *site, const study *study, json_t *more_options, GError **er
     json_object_update(files->options, more_options);
     json_copy_member(files->options, study->options, "radius");
     if (json_object_get(study->options, "area") || json_object_get(study->options, "heights"))
-        json_object_set_new(files->options, "area", box_to_json(selection.area));
+        json_object_set_new(files->options, "area", box_to_json(box_grown(selection.area, margin)));
     site->subject = study->sampler->open(study->sampler, site->name, bundle_seal(files), error);
     return site->subject != NULL;
 }

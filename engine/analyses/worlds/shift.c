@@ -3,6 +3,9 @@
 #include "analyses/worlds/change.h"
 #include "base/error.h"
 
+/* A place at the edge of the area may be paired with one just outside it. */
+enum { PAIRING_MARGIN = 2 };
+
 static const option OPTIONS[] = {
     {"top", OPTION_INTEGER, "How many of the largest shifts to list.", "10", 0, 200},
     {"spacing", OPTION_NUMBER, "How many blocks apart the listed places are, at least.", "12", 0, 4096},
@@ -57,7 +60,7 @@ static bool open_sites(const plan *plan, const study *study, GError **error)
         return false;
     json_auto_t *cropping = json_pack("{s:O}", "within", common);
     for (guint i = 0; i < plan->sites->len; i++)
-        if (!site_open(plan->sites->pdata[i], study, cropping, error) ||
+        if (!site_open(plan->sites->pdata[i], study, cropping, PAIRING_MARGIN, error) ||
             !site_list_places(plan->sites->pdata[i], study, error))
             return false;
     return true;
@@ -199,7 +202,7 @@ const analysis SHIFT_ANALYSIS = {
     .name = "shift",
     .summary = "Measure how each place changed between a base world and others, or between a generator's stages.",
     .reading = "Each arrow runs from how a place looked before to how it looks after: the longer it is, the more that "
-               "place was changed.",
+               "place changed.",
     .min_sources = 1,
     .max_sources = MAX_SUBJECTS,
     .options = OPTIONS,

@@ -47,8 +47,9 @@ const char *site_origin(const site *site);
 /* What all the worlds have in common, as the option "within" of a world. It is an error if that is nothing. */
 json_t *sites_common_ground(const study *study, const GPtrArray *sites, GError **error);
 
-/* Opens the site for measuring, with these options in its bundle as well as the study's radius and area. */
-bool site_open(site *site, const study *study, json_t *more_options, GError **error);
+/* Opens the site for measuring, with these options in its bundle as well as the study's radius. Its rows are the places
+ * within `margin` of the study's area. */
+bool site_open(site *site, const study *study, json_t *more_options, int margin, GError **error);
 
 bool site_list_places(site *site, const study *study, GError **error);
 

@@ -144,7 +144,7 @@ export function Loadings({ pca, isSaved }: { pca?: Components | null; isSaved: b
           </thead>
           <tbody>
             <tr class="explained">
-              <th>variance explained</th>
+              <th>explained</th>
               {shown.map((_, index) => (
                 <td key={index}>{formatShare(pca.explained[index] ?? 0)}</td>
               ))}

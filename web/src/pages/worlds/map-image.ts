@@ -13,7 +13,7 @@ const LEVELS = 256;
 const MOST_SPREAD = 6;
 const OVERLAY_OPACITY = 0.9;
 export const APPEARED_COLOUR = "#19b5e6";
-export const VANISHED_COLOUR = "#5b6bd6";
+export const VANISHED_COLOUR = "#1d7a5f";
 
 export interface Places {
   frame: MapFrame;

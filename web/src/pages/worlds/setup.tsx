@@ -122,9 +122,11 @@ function Viewpoints({ about, view, terrain }: { about: Description; view: View; 
 
 export function Setup({ source, view, terrain }: { source: ChosenSource; view: View; terrain?: Terrain }) {
   const { about } = source;
+  // Several stages are chosen here, in place of the panel's one.
+  const withoutStages = { ...source, about: about && { ...about, stages: undefined } };
   return (
     <aside aria-label="The worlds">
-      <SourcePanel source={source} alsoChanges={REMEASURED} />
+      <SourcePanel source={withoutStages} alsoChanges={REMEASURED} />
       {!!about?.stages?.length && <Stages known={about.stages} view={view} />}
       <OtherWorlds library={source.library} view={view} />
       {about && <Viewpoints about={about} view={view} terrain={terrain} />}
