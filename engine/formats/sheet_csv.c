@@ -64,7 +64,8 @@ static bool scan_records(const char *text, char separator, record_visitor *visit
             g_string_chunk_clear(chunk);
             scan.record = (record){line, cells};
         }
-        if (!scan.is_whole || (strspn(text, " ") < length && !g_str_has_prefix(text, "# "))) {
+        if (!scan.is_whole ||
+            (strspn(text, " ") < length && !g_str_has_prefix(text, "# ") && !g_str_has_prefix(text, "```"))) {
             scan.is_whole = false;
             csv_parse(&parser, text, length, end_cell, end_record, &scan);
             csv_parse(&parser, "\n", 1, end_cell, end_record, &scan);
@@ -131,9 +132,10 @@ static void find_header(const outline *outline, layout *layout)
         bool is_wordy = outline->records[i].numbers == 0 ||
                         (layout->header_line == 0 && outline->records[i].numbers < usual_numbers &&
                          filled >= layout->columns && outline->records[i].numbers * 2 < filled);
+        bool could_name = filled * 2 >= layout->columns && filled >= MIN(layout->columns, 2);
         if (is_full && !is_wordy) {
             layout->first_line = outline->records[i].line;
-        } else if (is_wordy && filled * 2 > layout->columns && (filled > widest || layout->columns == 1)) {
+        } else if (is_wordy && could_name && (filled > widest || layout->columns == 1)) {
             layout->header_line = outline->records[i].line;
             widest = filled;
         }
@@ -187,6 +189,16 @@ static bool repeats_header(const sheet *sheet, const record *record)
     return record->filled > 1;
 }
 
+/* Words straight under the header are units or a second heading, unless they say why a row failed. */
+static bool is_subheading(const sheet *sheet, const record *record)
+{
+    for (guint i = 0; i < record->width; i++)
+        if (cell_looks_numeric(record->cells->pdata[i]))
+            return false;
+    return sheet->lines->len == 0 && sheet->notes->len == 0 && sheet->columns->len > 1 &&
+           !g_ptr_array_find_with_equal_func(sheet->names, "error", g_str_equal, NULL);
+}
+
 static bool add_record(const record *record, void *context, GError **error)
 {
     sheet *sheet = ((filling *)context)->sheet;
@@ -199,7 +211,8 @@ static bool add_record(const record *record, void *context, GError **error)
             return false;
     if (is_header || repeats_header(sheet, record))
         return true;
-    bool is_remark = layout->columns > 2 && record->width == 1 && strchr(record->cells->pdata[0], ' ');
+    bool is_remark = (layout->columns > 2 && record->width == 1 && strchr(record->cells->pdata[0], ' ')) ||
+                     (layout->header_line > 0 && is_subheading(sheet, record));
     if (is_total(record) || is_remark) {
         g_ptr_array_add(sheet->notes,
                         g_strdup_printf("line %u was left out, as a %s", record->line, is_remark ? "remark" : "total"));

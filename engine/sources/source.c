@@ -69,7 +69,9 @@ source *source_open(bundle *given, GError **error)
 {
     json_auto_t *notes = json_array();
     bundle *files = archive_expand(given, notes, error);
-    const source_kind *kind = files ? kind_of(files, error) : NULL;
+    if (!files)
+        return NULL;
+    const source_kind *kind = kind_of(files, error);
     source *source = kind ? kind->open(files, error) : NULL;
     const char *stage = json_get_text(files->options, "stage", NULL);
     if (!source || (stage && !choose_stage(source, stage, error)))

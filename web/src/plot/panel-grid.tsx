@@ -39,18 +39,24 @@ const GAP = 14;
 const HEADING = 18;
 const TALLEST = 1.15;
 const RAMP_WIDTH = 130;
+const CHARACTER_WIDTH = 6.4;
 
 const isPlot = (shows: Plot | Axis): shows is Plot => "cells" in shows;
+
+function fitted(text: string, length: number): string {
+  const most = Math.floor(length / CHARACTER_WIDTH);
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}
 
 /** Only the panels at the edges are labelled. A tick at the far end would run into the next panel's first. */
 function axisOf({ column, range }: Axis, isLabelled: boolean, length: number): FrameAxis {
   const scale = scaleLinear(range, [0, length]);
-  const count = Math.max(2, length / 70);
+  const count = Math.max(3, length / 55);
   const format = scale.tickFormat(count, Math.max(...range.map(Math.abs)) >= 1e4 ? "~s" : undefined);
   const ticks = scale
     .ticks(count)
     .map((value) => ({ value, label: isLabelled && scale(value) < length - 8 ? format(value) : "" }));
-  return { label: isLabelled ? labelOf(column) : "", range, ticks };
+  return { label: isLabelled ? fitted(labelOf(column), length + GAP) : "", range, ticks };
 }
 
 function histogramPath({ histogram }: Axis, { width, height }: Area): string {
@@ -101,7 +107,7 @@ export function PanelGrid({ title, panels, isLog, keys = [], tipFor, onPick }: P
       <g key={index} class="panel" transform={`translate(${cornerOf(panel).left},${cornerOf(panel).top})`}>
         <Axes x={x} y={y} area={area} margins={MARGINS} />
         <text class="axis-label" y={-6}>
-          {panel.heading}
+          {fitted(panel.heading ?? "", width + GAP)}
         </text>
         {behind && <path class="marginal" clip-path={area.clip} d={shapesOf(binsOf(behind), behind, area)} />}
         {isPlot(shows) ? (

@@ -6,7 +6,9 @@ import type { JobSubject } from "../../core/use-job";
 import { useSource, type ChosenSource } from "../../source/use-source";
 import { previewSamples } from "../explore/view";
 
-export const MOST_METRICS = 8;
+export const MOST_METRICS = 64;
+
+/** More than this crowd a corner plot, though principal components have room for all. */
 const USUAL_METRICS = 4;
 
 /** A stored run is sampled again, up to this far, by the views that need other rows or metrics than it has. */
@@ -66,7 +68,12 @@ export function useBench(query: Query): { source: ChosenSource; bench?: Bench; e
   const usual = about.metrics.filter(({ name, default: isUsual }) => isUsual && available.includes(name));
   const asked = listIn<string>(query.metrics).filter((name) => available.includes(name));
   const metrics =
-    asked.length > 0 ? asked : (usual.length > 0 ? usual.map(({ name }) => name) : available).slice(0, USUAL_METRICS);
+    asked.length > 0
+      ? asked
+      : (usual.length > 0 ? usual.map(({ name }) => name) : available).slice(
+          0,
+          query.view === "pca" ? MOST_METRICS : USUAL_METRICS,
+        );
   const [first = "failed", second = first] = metrics;
   const axis = (name: string | undefined, otherwise: string) => (name && available.includes(name) ? name : otherwise);
   const sampling = run

@@ -1,4 +1,5 @@
 // Principal components: the range along the first two, with each metric's loading as an arrow.
+import { format } from "d3-format";
 import { BinSample } from "../../content/bin-sample";
 import { countOf, formatShare, labelOf } from "../../core/format";
 import { useJob } from "../../core/use-job";
@@ -18,13 +19,14 @@ interface Components {
   derive: string;
 }
 
+const formatWeight = format(".2f");
 const COMPONENTS_SHOWN = 5;
 const ARROW_COLOUR = "var(--series-1)";
 const LABEL_HEIGHT = 13;
 
 function Arrows({ loadings: [first = {}, second = {}], area }: { loadings: Components["loadings"]; area: Area }) {
   const [left, top] = [area.x(0), area.y(0)];
-  const reach = Math.max(60, 1.1 * Math.min(left, top, area.width - left, area.height - top));
+  const reach = Math.max(area.height / 2.5, Math.min(left, top, area.width - left, area.height - top));
   const tips = Object.entries(first).map(([name, weight]) => ({
     name,
     x: left + weight * reach,
@@ -71,7 +73,7 @@ function Loadings({ found: { explained, loadings, constant, rows_left_out } }: {
               <th scope="row">{labelOf(name)}</th>
               {shown.map(({ [name]: weight = 0 }, place) => (
                 <td key={place} class={Math.abs(weight) < 0.3 ? "muted" : undefined}>
-                  {weight.toFixed(2)}
+                  {formatWeight(weight)}
                 </td>
               ))}
             </tr>
@@ -93,12 +95,8 @@ function Loadings({ found: { explained, loadings, constant, rows_left_out } }: {
 }
 
 export function ComponentsView({ bench }: { bench: Bench }) {
-  const { about, filters, query } = bench;
-  // Unlike a corner plot, this has room for all of a source's usual metrics.
-  const usual = about.metrics
-    .filter((each) => each.default && bench.available.includes(each.name))
-    .map(({ name }) => name);
-  const request = requestOf("pca", bench, query.metrics || usual.length === 0 ? {} : { metrics: usual });
+  const { about, filters } = bench;
+  const request = requestOf("pca", bench);
   const fitted = useJob<Components>(request);
   const found = fitted.job?.result ?? undefined;
   const y = found?.explained.length === 1 ? "pc_1" : "pc_2";

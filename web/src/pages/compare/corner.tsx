@@ -11,12 +11,14 @@ import { fetchLandmarks, LANDMARK_KEYS, LandmarkMarks, LandmarkPanels } from "./
 import { Layout, useOpener } from "./layout";
 import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, useBrush, useLoaded } from "./plots";
 
+const MOST_PANELS_ACROSS = 8;
+
 function pairsOf(axes: Axis[]) {
   return axes.flatMap((y, row) => axes.slice(0, row).map((x, column) => ({ x, y, column, row })));
 }
 
 function fetchPairs(job: string, axes: Axis[], filters: Filter[]): Promise<Plot[]> {
-  const bins = binsFor(axes[0]?.count ?? 0, 110 / axes.length);
+  const bins = binsFor(axes[0]?.count ?? 0, 84 / axes.length);
   return fetchPlots(
     job,
     pairsOf(axes).map(({ x, y }) => onAxes(x, y, bins, filters)),
@@ -24,7 +26,8 @@ function fetchPairs(job: string, axes: Axis[], filters: Filter[]): Promise<Plot[
 }
 
 export function CornerView({ bench }: { bench: Bench }) {
-  const { metrics, filters, query } = bench;
+  const { filters, query } = bench;
+  const metrics = bench.metrics.slice(0, MOST_PANELS_ACROSS);
   const followed = useJob(rangeOf(bench));
   const { job } = followed;
   const opener = useOpener(job);
@@ -84,7 +87,7 @@ export function CornerView({ bench }: { bench: Bench }) {
         onClear: brushed && (() => setBrushed(undefined)),
       }}
     >
-      <div class="canvas" style={{ minHeight: `${Math.max(420, metrics.length * 95)}px` }}>
+      <div class="canvas" style={{ minHeight: `${Math.max(560, metrics.length * 110)}px` }}>
         {metrics.length < 2 && <Empty title="A corner plot needs two metrics">Choose more on the left.</Empty>}
         {metrics.length > 1 && job && whole.data && (
           <PanelGrid

@@ -1,4 +1,5 @@
 // Asking for many plots of a job at once.
+import { scaleLinear } from "d3-scale";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, messageOf } from "../../core/api";
 import type { Axis, Filter, Plot, PlotOptions, Range } from "../../core/types";
@@ -9,18 +10,40 @@ export async function fetchPlots(job: string, plots: PlotOptions[], table = 0): 
   return (await api<{ plots: Plot[] }>("POST", `jobs/${job}/plots`, { plots, table })).plots;
 }
 
+/** Round numbers around the values. */
+export function rangeAround(axes: Axis[]): Range {
+  const ends = axes.flatMap(({ min, max }) => (min === null || max === null ? [] : [min, max]));
+  const [low, high] = ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 1];
+  const margin = low < high ? 0 : Math.max(Math.abs(low), 1) / 10;
+  return scaleLinear([low - margin, high + margin], [0, 1])
+    .nice()
+    .domain() as Range;
+}
+
 /** Each column's range and histogram. */
 export async function fetchAxes(job: string, columns: string[], filters: Filter[], table = 0): Promise<Axis[]> {
-  const wanted = columns.map((column) => ({
+  const histogram = (column: string, range: Range): PlotOptions => ({
     x: column,
     y: column,
+    x_range: range,
+    y_range: range,
     x_bins: 24,
     y_bins: 1,
-    shape: "square" as const,
-    fit: true,
+    shape: "square",
     filters,
-  }));
-  return (await fetchPlots(job, wanted, table)).map(({ x }) => x);
+  });
+  const extremes = await fetchPlots(
+    job,
+    columns.map((column) => histogram(column, [0, 1])),
+    table,
+  );
+  return (
+    await fetchPlots(
+      job,
+      extremes.map(({ x }) => histogram(x.column, rangeAround([x]))),
+      table,
+    )
+  ).map(({ x }) => x);
 }
 
 export function onAxes(

@@ -118,6 +118,9 @@ export function SelectionPanel({ bench, job, isBusy, selection, onOpen }: Select
         <p class="muted">{selection.of ? `At ${selection.of}. ` : ""}Drag over a plot to choose others.</p>
       </div>
       {selection.picker}
+      {rows.some(({ picture }) => picture?.kind === "grid" || picture?.kind === "shapes") && (
+        <SaveLevels bench={bench} selection={selection} />
+      )}
       {asked.error && !isBusy && <Notice tone="error">{asked.error}</Notice>}
       <Gallery
         samples={rows}
@@ -125,9 +128,6 @@ export function SelectionPanel({ bench, job, isBusy, selection, onOpen }: Select
         onOpen={onOpen}
         beside={table === 0 ? (sample) => <MarkButtons bench={bench} sample={sample} /> : undefined}
       />
-      {rows.some(({ picture }) => picture?.kind === "grid" || picture?.kind === "shapes") && (
-        <SaveLevels bench={bench} selection={selection} />
-      )}
       <FittedMetric bench={bench} />
     </aside>
   );

@@ -2,7 +2,6 @@
 import { useState } from "preact/hooks";
 import { BinSample, fetchRow } from "../../content/bin-sample";
 import { formatCount, formatNumber, formatShare, labelOf } from "../../core/format";
-import type { Range } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { seriesColour } from "../../plot/colours";
 import { Empty } from "../../ui/notice";
@@ -10,7 +9,7 @@ import { attempt } from "../../ui/toasts";
 import { conditionsOf, listIn, type Bench } from "./bench";
 import { DifferencePlot, OverlayPlot, type ContrastProps } from "./contrast-plots";
 import { AxisSelects, Layout, useOpener } from "./layout";
-import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, useBrush, useLoaded } from "./plots";
+import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, rangeAround, useBrush, useLoaded } from "./plots";
 import { RivalPicker, type Rival } from "./rivals";
 
 interface Comparison {
@@ -105,11 +104,11 @@ export function SideBySideView({ bench }: { bench: Bench }) {
   const [brushed, setBrushed] = useBrush([sources, x, y]);
   const loaded = useLoaded(followed, [x, y], async (id) => {
     const axes = await Promise.all(sources.map((_, place) => fetchAxes(id, [x, y], filters, place)));
-    const across = (column: string, place: number) => {
-      const ends = axes.flatMap((own) => own[place]?.range ?? []);
-      return { column, range: [Math.min(...ends), Math.max(...ends)] as Range };
-    };
-    const bins = binsFor(Math.max(...axes.map((own) => own[0]?.count ?? 0)), 26) + 4;
+    const across = (column: string, place: number) => ({
+      column,
+      range: rangeAround(axes.flatMap((own) => own[place] ?? [])),
+    });
+    const bins = binsFor(Math.max(...axes.map((own) => own[0]?.count ?? 0)), 22) + 10;
     const options = onAxes(across(x, 0), across(y, 1), bins, filters);
     return (await Promise.all(sources.map((_, place) => fetchPlots(id, [options], place)))).flat();
   });

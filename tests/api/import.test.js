@@ -1,0 +1,256 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { deflateSync, gzipSync } from "node:zlib";
+import {
+  assertNear,
+  assertRefused,
+  csvOf,
+  fileOf,
+  folderOf,
+  needsShared,
+  parseCsv,
+  resultOf,
+  shared,
+} from "../support/program.js";
+import { unzip, zipOf } from "../support/zip.js";
+
+const described = (path, ...words) => resultOf(["describe", path, ...words]);
+const expectedIn = (folder) => Object.entries(JSON.parse(readFileSync(shared(`data/${folder}/expected.json`), "utf8")));
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+const GIDS = [0, 12, 0x80000000 + 12, 1, 0, 2];
+const tmx = (data, more = "") => `<map>${more}\n<layer name="Ground" width="3" height="2">${data}</layer></map>`;
+const CSV_DATA = `<data encoding="csv">${GIDS}</data>`;
+
+describe("maps", { concurrency: 2 }, () => {
+  it("reads every encoding of Tiled's to the same tiles, without their flips", async () => {
+    const bytes = Buffer.from(new Uint32Array(GIDS).buffer);
+    const packed = (compression, data) =>
+      tmx(`<data encoding="base64" compression="${compression}">${data.toString("base64")}</data>`);
+    const layer = { type: "tilelayer", name: "Ground" };
+    const chunks = [0, 1].map((line) => ({
+      x: -4,
+      y: line - 9,
+      width: 3,
+      height: 1,
+      data: GIDS.slice(line * 3, line * 3 + 3),
+    }));
+    const { items } = await described(
+      folderOf({
+        "csv.tmx": tmx(CSV_DATA),
+        "xml.tmx": tmx(`<data>${GIDS.map((gid) => (gid ? `<tile gid="${gid}"/>` : "<tile/>")).join("")}</data>`),
+        "plain.tmx": packed("", bytes),
+        "zlib.tmx": packed("zlib", deflateSync(bytes)),
+        "gzip.tmx": packed("gzip", gzipSync(bytes)),
+        "grouped.tmj": JSON.stringify({
+          layers: [{ type: "group", layers: [{ ...layer, width: 3, height: 2, data: GIDS }] }],
+        }),
+        "infinite.json": JSON.stringify({ layers: [{ ...layer, chunks }] }),
+        "tileset.png": "not a level",
+      }),
+    );
+    assert.deepEqual(
+      items.map(({ size, tiles }) => ({ size, tiles })),
+      Array(7).fill({ size: [3, 2], tiles: { 0: 2, 1: 1, 2: 1, 12: 2 } }),
+    );
+  });
+
+  it("takes the solid tiles from a tileset beside the map, or from the user", async () => {
+    const map = join(
+      folderOf({
+        "maps/a.tmx": tmx(CSV_DATA, '<tileset firstgid="1" source="../tiles.tsx"/>'),
+        "tiles.tsx":
+          '<tileset><tile id="0"><properties><property name="Collides" value="true"/></properties></tile></tileset>',
+      }),
+      "maps/a.tmx",
+    );
+    const density = async (...words) => (await resultOf(["generate", map, ...words])).metrics.density;
+    assert.deepEqual(
+      [await density(), await density("--solid", "12"), await density("--solid", "filled")],
+      [1 / 6, 2 / 6, 4 / 6],
+    );
+    await assertRefused(["describe", map, "--layer", "Grund"], /Did you mean "Ground"/);
+  });
+
+  it("keeps solidity right in a map with more tiles than a legend holds", async () => {
+    const data = Array.from({ length: 600 }, (_, gid) => gid);
+    const map = fileOf(
+      "wide.tmj",
+      JSON.stringify({ layers: [{ type: "tilelayer", name: "A", width: 30, height: 20, data }] }),
+    );
+    assert.equal((await resultOf(["generate", map, "--solid", "3,500,599"])).metrics.density, 3 / 600);
+  });
+
+  it("reads LDtk's values by their names, from levels in files of their own", async () => {
+    const layerInstances = [
+      { __type: "IntGrid", __identifier: "Main", layerDefUid: 7, __cWid: 2, __cHei: 2, intGridCsv: [0, 1, 1, 2] },
+    ];
+    const intGridValues = [
+      { value: 2, identifier: "ladder" },
+      { value: 1, identifier: "rock" },
+    ];
+    const levels = ["One", "Lost"].map((identifier) => ({
+      identifier,
+      layerInstances: null,
+      externalRelPath: `game/${identifier}.ldtkl`,
+    }));
+    const folder = folderOf({
+      "game.ldtk": JSON.stringify({ defs: { layers: [{ uid: 7, intGridValues }] }, levels }),
+      "game/One.ldtkl": JSON.stringify({ layerInstances }),
+    });
+    const { items, tiles, notes } = await described(join(folder, "game.ldtk"));
+    assert.deepEqual(items, [{ name: "One", size: [2, 2], tiles: { 0: 1, rock: 2, ladder: 1 } }]);
+    assert.deepEqual(
+      tiles.filter(({ solid }) => solid).map(({ name }) => name),
+      ["rock"],
+    );
+    assert.match(notes.join(), /Lost of game.ldtk was left out/);
+  });
+
+  it("reads the public Tiled and LDtk maps to their expected values", needsShared, async () => {
+    for (const [file, { layers }] of expectedIn("tiled"))
+      for (const { name, non_empty, gid_sum } of layers) {
+        const tiles = Object.entries(
+          (await described(shared(`data/tiled/${file}`), "--layer", name)).items[0].tiles,
+        ).filter(([gid]) => gid !== "0");
+        assert.deepEqual(
+          [sum(tiles.map(([, count]) => count)), sum(tiles.map(([gid, count]) => gid * count))],
+          [non_empty, gid_sum],
+          file,
+        );
+      }
+    for (const [file, levels] of expectedIn("ldtk"))
+      for (const [place, { layer }] of levels[0].intgrids.entries()) {
+        const { items } = await described(shared(`data/ldtk/${file}`), "--layer", layer);
+        assert.deepEqual(
+          items.map(({ name, size, tiles }) => [name, size, Object.values(tiles).sort()]),
+          levels.map(({ level, intgrids: { [place]: grid } }) => [
+            level,
+            [grid.w, grid.h],
+            Object.values(grid.counts).sort(),
+          ]),
+        );
+      }
+  });
+});
+
+describe("archives", () => {
+  it("loads the rest of a zip, and names the broken file and its line", async () => {
+    const zip = zipOf({
+      "set/é.txt": "#.\n..\n",
+      "set/bad.tmx": "<map>\n<layer>\n</map>",
+      "__MACOSX/set/._é.txt": "junk",
+    });
+    const { items, notes } = await described(fileOf("set.zip", zip));
+    assert.deepEqual(
+      items.map(({ name }) => name),
+      ["é.txt"],
+    );
+    assert.match(notes.join(), /bad.tmx was left out: line 3/);
+  });
+
+  it("refuses what would inflate past the limits, and what is no archive", async () => {
+    await assertRefused(["describe", fileOf("big.zip", zipOf({ "a.txt": "#" }, 2 ** 30))], /at most 512 MB/);
+    await assertRefused(["describe", fileOf("no.zip", "plain text")], /no.zip cannot be read/);
+    const bomb = deflateSync(Buffer.alloc(1e6)).toString("base64");
+    await assertRefused(
+      ["describe", fileOf("a.tmx", tmx(`<data encoding="base64" compression="zlib">${bomb}</data>`))],
+      /more than 24 bytes/,
+    );
+  });
+});
+
+describe("tables", { concurrency: 2 }, () => {
+  const CLEAN = "name,size,score,error\na,1200,-0.5,\nb,3,,\n";
+  const SAVED = {
+    "semicolons.csv": "name;size;score\na;1.200;-0,5\nb;3;\n",
+    "titled.csv": 'My levels,,\n\nname,size,score\n,,\na,"1,200",−0.5\nb,3,n/a\nTotal,1203,-0.5\n',
+    "units.tsv": "name\tsize\tscore\n\ttiles\tpoints\r\na\t1 200\t-50%\r\nb\t3\t#DIV/0!\r\n",
+    "wide.csv": Buffer.from("\ufeffname,size,score\na,1.2E3,(0.5)\nb,3\n", "utf16le"),
+    "lines.jsonl": '{"name":"a","metrics":{"size":1200,"score":-0.5}}\n\n{"name":"b","size":3,"score":NaN}\n',
+  };
+  for (const [name, contents] of Object.entries(SAVED))
+    it(`reads ${name} as it does the clean file`, async () =>
+      assert.equal(await csvOf(["era", fileOf(name, contents)]), CLEAN));
+
+  it("numbers the columns of a table with no header", async () =>
+    assert.equal(
+      await csvOf(["era", fileOf("bare.csv", "1,2\n3,4\n")]),
+      "row,column_1,column_2,error\n1,1,2,\n2,3,4,\n",
+    ));
+
+  it("names the line of what it cannot read, and does not guess", async () => {
+    await assertRefused(["era", fileOf("a.csv", "x,y\n1,2\n3,4\n5,6o\n")], /line 4, "6o" in the column "y"/);
+    await assertRefused(["era", fileOf("a.csv", 'x,y\n1,2\n3,"4\n')], /line 3 is never closed/);
+    await assertRefused(["era", fileOf("a.csv", "x,y\n0,5,1,5\n0,2,1,1\n")], /more cells than the header|cells, but/);
+    const ambiguous = fileOf("a.csv", "x;y\n1,234;2\n");
+    await assertRefused(["era", ambiguous], /"1,234" on line 2 could hold/);
+    assert.equal((await resultOf(["era", ambiguous, "--decimal", "comma"])).metrics.x.mean, 1.234);
+  });
+
+  it("keeps text as text, and negative numbers as numbers, for a spreadsheet", async () =>
+    assert.equal(await csvOf(["era", fileOf("a.csv", "name,=x\n=1+1,-2\n")]), "name,'=x,error\n'=1+1,-2,\n"));
+
+  it("reads the public tables", needsShared, async () => {
+    const results = await Promise.all(
+      ["ga", "gan", "smb"].map((name) => resultOf(["era", shared(`data/metrics_csv/sbm_${name}.csv`)])),
+    );
+    assert.deepEqual(
+      results.map(({ metrics }) => metrics["Empty Spaces"].count),
+      [200, 200, 15],
+    );
+  });
+});
+
+describe("platformer metrics", () => {
+  const sky = (width) => `${"-".repeat(width)}\n`.repeat(7);
+  const pit = (width) => `${sky(width + 4)}XX${"-".repeat(width)}XX\n`;
+  const wall = (height) => `${sky(5)}${"--X--\n".repeat(height)}XXXXX\n`;
+  const measure = async (files, metrics) => parseCsv(await csvOf(["era", folderOf(files), "--metrics", metrics]));
+
+  it("jumps as far and as high as the model says, and no more", async () => {
+    const rows = await measure(
+      { "1.txt": pit(8), "2.txt": pit(11), "3.txt": wall(4), "4.txt": wall(5) },
+      "completable",
+    );
+    assert.deepEqual(
+      rows.map(({ completable }) => completable),
+      ["1", "0", "1", "0"],
+    );
+  });
+
+  it("counts gaps, enemies, steps and places to stand", async () => {
+    const [row] = await measure({ "a.txt": "--------\n-g----X-\nXX-XXXXX\n" }, "gaps,leniency,standable_density");
+    assert.deepEqual([row.gaps, row.leniency, row.standable_density], ["1", "0", "0.875"]);
+    const [stairs, hill] = await measure({ "1.txt": "---\n--X\n-XX\nXXX\n", "2.txt": wall(3) }, "linearity");
+    assertNear(Number(stairs.linearity), 0, 1e-12);
+    assertNear(Number(hill.linearity), (1 + 2 + 1) / 3 / 8, 1e-12);
+  });
+});
+
+describe("export", { concurrency: 2 }, () => {
+  const CHOSEN = ["cave", "--samples", 30, "--set", "width=12"];
+  for (const format of ["txt", "png", "tmx", "tmj"])
+    it(`saves a selection as ${format} files that measure the same when read back`, async () => {
+      const out = join(folderOf(), "levels.zip");
+      await resultOf(["export", ...CHOSEN, "--where", "density<0.6", "--format", format, "--out", out]);
+      const levels = Object.entries(unzip(readFileSync(out))).filter(([name]) => name !== "metrics.csv");
+      const read = parseCsv(await csvOf(["era", folderOf(Object.fromEntries(levels))]));
+      const wanted = parseCsv(await csvOf(["era", ...CHOSEN])).filter(({ density }) => density < 0.6);
+      assert.ok(wanted.length > 0 && wanted.length < 30);
+      assert.deepEqual(
+        read.map(({ name, openness }) => `${name} ${openness}`).sort(),
+        wanted.map(({ seed, openness }) => `seed_${seed}.${format} ${openness}`).sort(),
+      );
+    });
+
+  it("turns a level of shapes into tiles, and refuses a table", async () => {
+    const out = join(folderOf(), "levels.zip");
+    await resultOf(["export", "launchpad", "--samples", 1, "--out", out]);
+    const [{ size, tiles }] = (await described(out)).items;
+    assert.ok(size[0] > 200 && Object.keys(tiles).length >= 3);
+    await assertRefused(["export", fileOf("a.csv", "x\n1\n"), "--out", out], /drawn as tiles or shapes/);
+  });
+});

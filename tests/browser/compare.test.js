@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { assertAccessible, downloadedBy, useBrowser } from "../support/browser.js";
+import { OPTIMISED, run, until } from "../support/program.js";
+import { unzip, zipOf } from "../support/zip.js";
+
+const drawn = (page) => page.locator('.compare-card[aria-busy="false"] .pointer-area').first().waitFor();
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+async function brush(page) {
+  const box = await page.locator(".pointer-area").first().boundingBox();
+  await page.mouse.move(box.x + box.width * 0.6, box.y + 2);
+  await page.mouse.down();
+  await page.mouse.move(box.x + box.width * 0.7, box.y + box.height - 2, { steps: 2 });
+  await page.mouse.up();
+}
+
+function drop(page, name, bytes) {
+  return page.evaluate(`{
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(${JSON.stringify([...bytes])})], ${JSON.stringify(name)}));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }`);
+}
+
+describe("Compare", () => {
+  const { server, visit } = useBrowser();
+
+  it("links a brush to the gallery, and saves just those levels", () =>
+    visit("compare?samples=400", async (page) => {
+      await drawn(page);
+      await page.getByText("Most telling pairs").waitFor();
+      await assertAccessible(page);
+      await brush(page);
+      const count = await until(async () => {
+        const shown = parseInt(await page.getByRole("heading", { name: /in the area/ }).textContent());
+        return shown < 400 && shown;
+      });
+      const saved = unzip(await downloadedBy(page, () => button(page, "Save these levels").click()));
+      assert.equal(Object.keys(saved).filter((name) => name.endsWith(".txt")).length, count);
+    }));
+
+  it("fits a metric to marks, and offers it as an axis on Explore", () =>
+    visit("compare?samples=400", async (page) => {
+      await drawn(page);
+      for (const place of [0, 1, 2, 3])
+        await page
+          .getByLabel(place < 2 ? /^Mark .* good$/ : /^Mark .* bad$/)
+          .nth(place)
+          .click();
+      await button(page, "Use as a metric").click();
+      await page.locator(".panel text", { hasText: "quality" }).first().waitFor();
+      await page.getByRole("link", { name: "Explore" }).click();
+      await page.getByLabel("x", { exact: true }).selectOption("quality");
+      await page.locator(".axis-label", { hasText: "quality" }).waitFor();
+    }));
+
+  it("draws a panel for each value, filters them, and reports a command that repeats them", () =>
+    visit("compare?source=launchpad&view=multiples&samples=500", async (page) => {
+      await page.getByText("swing · 500 samples").waitFor();
+      await page.getByLabel("Add a filter").selectOption("line_distance");
+      await page.getByLabel("Most line distance").fill("5");
+      await page.keyboard.press("Enter");
+      const heading = await page.getByText(/^swing · (?!500)/).textContent();
+      const report = String(await downloadedBy(page, () => button(page, "Report").click()));
+      assert.ok(report.includes(heading));
+      const command = report.match(/<pre>rangefinder(.*)<\/pre>/)[1].replaceAll("&lt;", "<");
+      const { stdout } = await run(["-c", `${OPTIMISED} ${command} --json`], { program: "bash" });
+      assert.equal(`swing · ${JSON.parse(stdout).panels[2].samples} samples`, heading);
+    }));
+
+  it("shows components with their loadings", () =>
+    visit("compare?view=pca&samples=400", async (page) => {
+      await drawn(page);
+      assert.equal(await page.locator(".compare-card tbody tr").count(), 3);
+      assert.match(
+        String(await downloadedBy(page, () => page.getByLabel(/Save as SVG/).dispatchEvent("click"))),
+        /pc 1/,
+      );
+    }));
+
+  it("tells pinned settings from moved ones", () =>
+    visit("compare?view=compare&samples=200", async (page) => {
+      await button(page, "Pin these settings").click();
+      await page.getByRole("cell", { name: "not told apart" }).waitFor();
+      await page.getByRole("slider", { name: "solid chance" }).fill("0.5");
+      await page.getByRole("cell", { name: "different" }).waitFor();
+      await drawn(page);
+      await assertAccessible(page);
+    }));
+
+  it("opens a stored comparison from Runs", async () => {
+    const { result } = await server.run({
+      kind: "compare",
+      sources: ["cave", "cave"],
+      against: { iterations: 1 },
+      samples: 100,
+      name: "Smoothing",
+    });
+    await visit("runs", async (page) => {
+      await page.getByRole("link", { name: "Smoothing", exact: true }).click();
+      await page
+        .getByRole("cell", { name: String(Number(result.pairs[0].energy_distance.toPrecision(3))), exact: true })
+        .waitFor();
+    });
+  });
+
+  it("imports a dropped zip with the layer and tiles chosen, and keeps its names as text in a report", () =>
+    visit("runs", async (page) => {
+      const layer = (name, data) => ({ type: "tilelayer", name, width: 2, height: 2, data });
+      const map = (cells) => JSON.stringify({ layers: [layer("Sky", [9, 9, 9, 9]), layer("Rocks", cells)] });
+      const zip = zipOf({ "<img src=x>.tmj": map([0, 1, 2, 2]), "b.tmj": map([0, 0, 1, 2]), "broken.tmj": "{\n[" });
+      await drop(page, "<b>maps.zip", zip);
+      await page.getByText(/broken.tmj was left out.*line 2/).waitFor();
+      await page.getByLabel("Layer").selectOption("Rocks");
+      await button(page, "1 is solid").click();
+      await page.locator('[aria-label="1 is solid"][aria-pressed="false"]').waitFor();
+      await button(page, "Import").click();
+      await page.waitForURL(/explore/);
+      assert.equal((await server.run({ kind: "era", source: "<b>maps.zip" })).result.metrics.density.mean, 3 / 8);
+      await page.getByRole("link", { name: "Compare" }).click();
+      await drawn(page);
+      await page.locator("aside .sample-card").first().waitFor();
+      const report = String(await downloadedBy(page, () => button(page, "Report").click()));
+      assert.match(report, /<h1>Corner plot of &lt;b&gt;maps.zip/);
+      assert.match(report, /<figcaption>&lt;img src=x&gt;/);
+    }));
+
+  it("leaves nothing behind when an import is cancelled", () =>
+    visit("runs", async (page) => {
+      await drop(page, "bad.csv", Buffer.from("x;y\n1,234;2\n"));
+      await page.getByLabel("Decimal mark").selectOption("comma");
+      await page.getByText("1 row of 2 columns.").waitFor();
+      await button(page, "Cancel").click();
+      await until(async () => (await server.call("GET", "sources")).saved.every(({ name }) => name !== "bad.csv"));
+    }));
+});
