@@ -1,6 +1,6 @@
 // The designer's half of the editor: the tools and the map.
 import { Brush, Flag, Hand, Lock, LockOpen, MapPin, PaintBucket, Redo2, Slash, Square, Undo2 } from "lucide-preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Segmented } from "../../ui/segmented";
 import { Board, endOf, type Drag } from "./board";
 import { applyEdits, inked, isEnd, line, rectangle, region } from "./cells";
@@ -49,7 +49,8 @@ export function DrawingPane({ open, zoom }: { open: OpenMap; zoom: number }) {
   const [tool, setTool] = useState<Tool>("brush");
   const [paint, setPaint] = useState<Paint>("floor");
   const [drag, setDrag] = useState<Drag>();
-  useEffect(() => {
+  // A later effect would let a quick Ctrl+Z act on the map as it was before the last stroke.
+  useLayoutEffect(() => {
     const act = (event: KeyboardEvent) => {
       if (isWatching || (event.target as Element).closest("input:not([type]), select, dialog")) return;
       const key = event.key.toLowerCase();
