@@ -30,7 +30,8 @@ bool cell_is_undefined(const char *cell)
                                         "nil",     "-",     "--",        "–",        "—",         "?",    "inf",
                                         "-inf",    "+inf",  "undefined", "infinity", "-infinity", "#n/a", "#div/0!",
                                         "#value!", "#num!", "#ref!",     "#name?"};
-    for (size_t i = 0; cell && !g_ascii_isdigit(*cell) && i < G_N_ELEMENTS(WORDS); i++)
+    bool could_be = cell && !g_ascii_isdigit(cell[*cell == '-']);
+    for (size_t i = 0; could_be && i < G_N_ELEMENTS(WORDS); i++)
         if (g_ascii_strcasecmp(cell, WORDS[i]) == 0)
             return true;
     return !cell;

@@ -3,7 +3,7 @@
 
 #include "base/bundle.h"
 
-enum { SHEET_MAX_COLUMNS = 1000, SHEET_MAX_CELLS = 50000000 };
+enum { SHEET_MAX_COLUMNS = 1000, SHEET_MAX_CELLS = 20000000 };
 
 typedef struct sheet {
     GPtrArray *names;   /* of the columns */

@@ -55,9 +55,16 @@ static void drop_litter(GArray *lines)
         g_array_index(lines, line, i).length = g_array_index(lines, line, i).trimmed;
 }
 
+/* Nearly every row is ASCII, which is counted eight bytes at a time. */
 static long cells_in(const line *row)
 {
-    return g_utf8_strlen(row->start, (gssize)row->length);
+    size_t ascii = 0;
+    for (uint64_t bytes; ascii + sizeof bytes <= row->length; ascii += sizeof bytes) {
+        memcpy(&bytes, row->start + ascii, sizeof bytes);
+        if (bytes & 0x8080808080808080)
+            break;
+    }
+    return (long)ascii + g_utf8_strlen(row->start + ascii, (gssize)(row->length - ascii));
 }
 
 static bool check_rectangle(const line *lines, guint first, guint end, GError **error)
@@ -80,7 +87,7 @@ static bool read_cells(level_set *set, const line *rows, level *level, GError **
     uint8_t ascii_tiles[0x80] = {0};
     uint8_t *cell = level->tiles;
     for (int y = 0; y < level->height; y++)
-        for (const char *at = rows[y].start; at < rows[y].start + rows[y].length; at = g_utf8_next_char(at)) {
+        for (const char *at = rows[y].start, *end = at + rows[y].length; at < end; at++) {
             bool is_ascii = (unsigned char)*at < sizeof ascii_tiles;
             int tile = is_ascii ? ascii_tiles[(int)*at] : 0;
             if (tile == 0) {
@@ -90,6 +97,7 @@ static bool read_cells(level_set *set, const line *rows, level *level, GError **
                     return false;
                 if (is_ascii)
                     ascii_tiles[(int)*at] = (uint8_t)tile;
+                at += strlen(name) - 1;
             }
             *cell++ = (uint8_t)tile;
         }

@@ -62,8 +62,12 @@ static bool read_files(level_set *set, const bundle *files, json_t *description,
 static json_t *describe_level(const level *level, const legend *legend)
 {
     size_t counts[LEGEND_TILES] = {0};
-    for (int cell = 0; cell < level->width * level->height; cell++)
-        counts[level->tiles[cell]]++;
+    /* Counting runs is several times as fast as counting cells, which all wait on the same counter. */
+    for (int first = 0, end = 0, cells = level->width * level->height; first < cells; first = end) {
+        while (end < cells && level->tiles[end] == level->tiles[first])
+            end++;
+        counts[level->tiles[first]] += (size_t)(end - first);
+    }
     json_t *tiles = json_object();
     for (int tile = 0; tile < LEGEND_TILES; tile++)
         if (counts[tile] > 0)

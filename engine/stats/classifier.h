@@ -15,4 +15,4 @@ typedef struct examples {
 double *classifier_fit(const examples *examples);
 
 /* The share that a fit to the others gets right, as the mean over the two kinds. Each needs two examples. */
-double classifier_accuracy(const examples *examples);
+double classifier_accuracy(const examples *all);

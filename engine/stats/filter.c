@@ -45,3 +45,25 @@ bool *filter_apply(const filter *filter, table *table)
     }
     return passes;
 }
+
+GArray *filter_select(const filter *filter, table *table)
+{
+    g_autofree bool *passes = filter_apply(filter, table);
+    GArray *passing = g_array_sized_new(false, false, sizeof(uint32_t), (guint)table->rows + 1);
+    uint32_t *rows = &g_array_index(passing, uint32_t, 0);
+    guint count = 0;
+    for (uint32_t row = 0; row < table->rows; row++) {
+        rows[count] = row;
+        count += passes[row];
+    }
+    return g_array_set_size(passing, count);
+}
+
+bool filter_equal(const filter *first, const filter *second)
+{
+    bool is_same = first->count == second->count;
+    for (size_t i = 0; is_same && i < first->count; i++)
+        is_same = first->ranges[i].column == second->ranges[i].column &&
+                  first->ranges[i].min == second->ranges[i].min && first->ranges[i].max == second->ranges[i].max;
+    return is_same;
+}

@@ -18,3 +18,8 @@ bool filter_from_json(filter *result, const batch *batch, const json_t *json, GE
 
 /* For each of the table's rows, whether it passes. It is for g_free. */
 bool *filter_apply(const filter *filter, table *table);
+
+/* The numbers, as uint32_t, of the table's rows that pass. */
+GArray *filter_select(const filter *filter, table *table);
+
+bool filter_equal(const filter *first, const filter *second);

@@ -103,21 +103,20 @@ static void bin_points(plot *plot, const double *xs, const double *ys, const uin
     plot->products = products;
 }
 
-bool plot_add(table *table, void *context, GError **error)
+static void add_passing(plot *plot, table *table, const GArray *passing)
 {
-    plot *plot = context;
     const double *all_xs = table_column(table, plot->x.column);
     const double *all_ys = table_column(table, plot->y.column);
-    g_autofree bool *passes = filter_apply(&plot->filter, table);
     g_autofree double *xs = g_new(double, table->rows + 1);
     g_autofree double *ys = g_new(double, table->rows + 1);
     g_autofree uint32_t *rows = g_new(uint32_t, table->rows + 1);
     size_t count = 0;
-    for (size_t row = 0; row < table->rows; row++) {
+    for (guint i = 0; i < passing->len; i++) {
+        uint32_t row = g_array_index(passing, uint32_t, i);
         xs[count] = all_xs[row];
         ys[count] = all_ys[row];
         rows[count] = (uint32_t)(table->first_row + row);
-        count += passes[row] & !isunordered(all_xs[row], all_ys[row]);
+        count += !isunordered(all_xs[row], all_ys[row]);
     }
     summary_add(&plot->x.summary, xs, count);
     summary_add(&plot->y.summary, ys, count);
@@ -129,6 +128,31 @@ bool plot_add(table *table, void *context, GError **error)
     for (guint i = 0; i < table->notes->len; i++)
         plot->failed += g_array_index(table->notes, row_note, i).failure != NULL;
     plot->rows = table->first_row + table->rows;
+}
+
+bool plot_add(table *table, void *context, GError **error)
+{
+    g_autoptr(GArray) passing = filter_select(&((plot *)context)->filter, table);
+    add_passing(context, table, passing);
+    return true;
+}
+
+bool plots_add(table *table, void *context, GError **error)
+{
+    const GPtrArray *plots = context;
+    g_autoptr(GArray) passing = NULL;
+    const filter *applied = NULL;
+    for (guint i = 0; i < plots->len; i++) {
+        plot *each = plots->pdata[i];
+        if (each->rows != table->first_row)
+            continue;
+        if (!applied || !filter_equal(applied, &each->filter)) {
+            g_clear_pointer(&passing, g_array_unref);
+            passing = filter_select(&each->filter, table);
+            applied = &each->filter;
+        }
+        add_passing(each, table, passing);
+    }
     return true;
 }
 

@@ -21,6 +21,10 @@ plot *plot_new(batch *batch, const json_t *spec, GError **error);
 /* A table_visitor. */
 bool plot_add(table *table, void *plot, GError **error);
 
+/* A table_visitor for a GPtrArray of plots. It feeds those that are due this table, and neighbours with the same
+ * filters share the work of applying them. */
+bool plots_add(table *table, void *context, GError **error);
+
 /* The first row that the plot has not seen. */
 size_t plot_next_row(const plot *plot);
 

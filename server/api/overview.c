@@ -11,15 +11,6 @@ static const option PLOTS_OPTIONS[] = {
     {NULL},
 };
 
-static bool add_to_each(table *rows, void *context, GError **error)
-{
-    const GPtrArray *plots = context;
-    for (guint i = 0; i < plots->len; i++)
-        if (plot_next_row(plots->pdata[i]) == rows->first_row && !plot_add(rows, plots->pdata[i], error))
-            return false;
-    return true;
-}
-
 static json_t *plot_many(request *request, GError **error)
 {
     run_table *run = job_table(request->job, (size_t)json_get_integer(request->options, "table", 0), error);
@@ -36,7 +27,7 @@ static json_t *plot_many(request *request, GError **error)
         g_ptr_array_add(plots, added);
     }
     for (bool must_scan = true; must_scan;) {
-        if (!run_table_scan(run, 0, add_to_each, plots, error))
+        if (!run_table_scan(run, 0, plots_add, plots, error))
             return NULL;
         must_scan = false;
         for (guint i = 0; i < plots->len; i++)

@@ -3,17 +3,19 @@
 #include "base/error.h"
 #include "worker/confine.h"
 
-#include <sodium.h>
 #include <string.h>
 
+/* GLib's decoder is several times as fast as libsodium's constant-time one, but passes over what is not base64. */
 GBytes *upload_decode_base64(const char *text)
 {
-    size_t room = strlen(text) / 4 * 3 + 3;
-    g_autofree unsigned char *bytes = g_malloc(room);
-    size_t size;
-    if (sodium_base642bin(bytes, room, text, strlen(text), "\r\n ", &size, NULL, sodium_base64_VARIANT_ORIGINAL) != 0)
+    const char *end = text + strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/\r\n ");
+    if (end[strspn(end, "=\r\n ")])
         return NULL;
-    return g_bytes_new_take(g_steal_pointer(&bytes), size);
+    int pending = 0;
+    guint saved = 0;
+    g_autofree guchar *bytes = g_malloc(strlen(text) / 4 * 3 + 3);
+    gsize size = g_base64_decode_step(text, strlen(text), bytes, &pending, &saved);
+    return pending == 0 ? g_bytes_new_take(g_steal_pointer(&bytes), size) : NULL;
 }
 
 static bool add_uploaded_file(bundle *files, const json_t *file, GError **error)
