@@ -14,6 +14,8 @@ import { changeStudy, type View } from "./view";
 import { WorldMap } from "./world-map";
 
 const TERRAIN = "terrain";
+/** A table does not say what share of its world it holds, so its places are drawn a little large. */
+const TABLE_DENSITY = 0.4;
 const USUAL_HEIGHTS = [-64, 320];
 
 interface CardProps {
@@ -76,7 +78,8 @@ export function MapCard({ view, study, onOpen }: CardProps) {
   const columns = view.kind === "shift" ? [colour, "appeared", "vanished"] : [colour];
   const path = job && table !== undefined && box && colour !== TERRAIN ? `jobs/${job.id}/overlay` : undefined;
   const overlay = useRequest<PlaceOverlay>(path, { table, box, columns }, study.revision).data;
-  const places = useMemo(() => overlay && placesOf(overlay, fraction), [overlay, fraction]);
+  const density = terrain ? fraction : fraction * TABLE_DENSITY;
+  const places = useMemo(() => overlay && placesOf(overlay, density), [overlay, density]);
   const frame = terrain ?? overlay;
   const top = isShift(result) ? (result.worlds[study.world - 1]?.top ?? []) : [];
   return (

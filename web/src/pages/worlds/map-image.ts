@@ -8,9 +8,10 @@ import { sequentialColour } from "../../plot/colours";
 import type { MapFrame, PlaceOverlay, Terrain } from "./types";
 
 /** The scale leaves out this share of places at each end, so that a few cannot flatten the rest. */
-const CLIPPED_SHARE = 0.005;
+const CLIPPED_SHARE = 0.001;
 const LEVELS = 256;
-const MOST_SPREAD = 6;
+const MOST_SPREAD = 8;
+const CAVE_DEPTH = 10;
 const OVERLAY_OPACITY = 0.9;
 export const APPEARED_COLOUR = "#19b5e6";
 export const VANISHED_COLOUR = "#1d7a5f";
@@ -31,16 +32,17 @@ export function colourScaleOf(column: string): (share: number) => string {
   return column === "shift" ? (share) => interpolateInferno(1 - 0.88 * share) : sequentialColour;
 }
 
-/** Where only a fraction of places were measured, each stands for those around it. */
-function spread(rows: Int32Array, { width, step }: MapFrame, fraction: number): Int32Array {
+/** Where only a fraction of places were measured, each stands for those around it, and hides caves that are below. */
+function spread(rows: Int32Array, heights: Float32Array, { width, step }: MapFrame, fraction: number): Int32Array {
   let nearest = rows.map((row, pixel) => (row < 0 ? -1 : pixel));
-  const rounds = fraction < 1 ? Math.min(MOST_SPREAD, Math.ceil(1 / (step * Math.sqrt(fraction)))) : 0;
+  const rounds = fraction < 1 ? Math.min(MOST_SPREAD, Math.ceil(1.2 / (step * Math.sqrt(fraction)))) : 0;
+  const heightOf = (pixel: number) => heights[pixel] ?? -Infinity;
+  const higher = (own: number, other = -1) => (heightOf(other) > heightOf(own) + CAVE_DEPTH ? other : own);
   for (let round = 0; round < rounds; round++)
     nearest = nearest.map((own, pixel, last) => {
-      if (own >= 0) return own;
       const left = pixel % width > 0 ? last[pixel - 1] : -1;
       const right = pixel % width < width - 1 ? last[pixel + 1] : -1;
-      return Math.max(left ?? -1, right ?? -1, last[pixel - width] ?? -1, last[pixel + width] ?? -1);
+      return higher(higher(higher(higher(own, left), right), last[pixel - width]), last[pixel + width]);
     });
   return nearest;
 }
@@ -54,12 +56,13 @@ export function placesOf(overlay: PlaceOverlay, fraction: number): Places {
   const clipped = Math.floor(sorted.length * CLIPPED_SHARE);
   const low = column === "shift" ? 0 : (sorted[clipped] ?? 0);
   const high = [sorted[sorted.length - 1 - clipped], sorted[sorted.length - 1]].find((end) => (end ?? low) > low);
-  const nearest = spread(rows, overlay, fraction);
+  const heights = floats(overlay.heights);
+  const nearest = spread(rows, heights, overlay, fraction);
   return {
     frame: overlay,
     column,
     rows,
-    heights: floats(overlay.heights),
+    heights,
     columns,
     nearest,
     range: [low, high ?? low + 1],

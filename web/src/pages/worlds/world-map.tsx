@@ -10,7 +10,7 @@ import { APPEARED_COLOUR, colourScaleOf, paintMap, VANISHED_COLOUR, type Places 
 import { RankMark } from "./rank-mark";
 import type { MapFrame, Terrain, TopPlace } from "./types";
 
-const MARGINS = { ...USUAL_MARGINS, top: 48, left: 52, right: 8 };
+const MARGINS = { ...USUAL_MARGINS, top: 48, right: 8 };
 const RAMP_WIDTH = 130;
 const SHORTEST_DRAG = 6;
 const SWATCH = "M-3,-3H3V3H-3ZM-3,-1H3M-3,0H3M-3,1H3";
