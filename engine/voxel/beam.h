@@ -2,6 +2,7 @@
  * the three distances, step k is at sign(d) * floor((2k|d| + n) / 2n) on each axis. */
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -37,3 +38,15 @@ typedef struct radials {
     double length;
     int longest_square;
 } radials;
+
+static inline void radials_add(radials *sums, int first, int second, int third)
+{
+    int square = first * first + second * second + third * third;
+    sums->count++;
+    sums->squares += square;
+    sums->length += sqrt(square);
+    sums->longest_square = square > sums->longest_square ? square : sums->longest_square;
+    sums->offset[0] += first;
+    sums->offset[1] += second;
+    sums->offset[2] += third;
+}

@@ -28,6 +28,7 @@ struct observer {
     int radius;
     sweep *sweep;
     uint16_t **marked; /* the cells that are seen */
+    uint32_t *blocks;  /* positions among them */
     size_t marked_room;
     GArray *reached; /* of place */
     bool kinds_seen[PALETTE_MAX_KINDS];
@@ -45,58 +46,64 @@ observer *observer_new(const scene *scene, int radius)
     return created;
 }
 
-/* Whether a target is a head or a block cannot be predicted, so this loop has no branch on it. */
-static void count_targets(observer *observer, place eye, const sight *sight, counts *counts)
+static place offset_of(sighting seen)
 {
-    const scene *scene = observer->scene;
-    const uint8_t *traits = scene->palette->traits;
+    return (place){sighting_offset(seen, 0), sighting_offset(seen, 1), sighting_offset(seen, 2)};
+}
+
+/* The cells are far apart in memory, so they are all asked for before any is read. */
+static void find_cells(const observer *observer, place eye, const sight *sight)
+{
+    for (size_t i = 0; i < sight->target_count; i++) {
+        place offset = offset_of(sight->targets[i]);
+        const chunk *chunk = scene_chunk(observer->scene, eye.x + offset.x, eye.z + offset.z);
+        observer->marked[i] =
+            chunk_column(chunk, eye.x + offset.x, eye.z + offset.z) + (eye.y + offset.y - chunk->bottom);
+        __builtin_prefetch(observer->marked[i], 1);
+    }
+}
+
+/* Marks what is seen, and lists the blocks. Which a target is cannot be predicted, so there is no branch. */
+static size_t mark_targets(const observer *observer, size_t targets, counts *counts)
+{
+    size_t area = 0;
+    size_t blocks = 0;
+    for (size_t i = 0; i < targets; i++) {
+        unsigned cell = *observer->marked[i];
+        *observer->marked[i] = (uint16_t)(cell | CELL_SEEN);
+        area += (cell & CELL_HEAD) != 0;
+        observer->blocks[blocks] = (uint32_t)i;
+        blocks += (cell & CELL_KIND) != BLOCK_AIR;
+    }
+    counts->area = area;
+    return blocks;
+}
+
+static void count_blocks(observer *observer, const sight *sight, size_t blocks, counts *counts)
+{
+    const uint8_t *traits = observer->scene->palette->traits;
     int inner_square = (observer->radius - 1) * (observer->radius - 1);
     radials sums = sight->shell;
     int64_t sky = sums.count;
-    size_t opaque_count = 0;
-    for (size_t i = 0; i < sight->target_count; i++) {
-        int x = sighting_offset(sight->targets[i], 0);
-        int y = sighting_offset(sight->targets[i], 1);
-        int z = sighting_offset(sight->targets[i], 2);
-        const chunk *chunk = scene_chunk(scene, eye.x + x, eye.z + z);
-        uint16_t *cell = chunk_column(chunk, eye.x + x, eye.z + z) + (eye.y + y - chunk->bottom);
+    size_t opaque = 0;
+    size_t floors = 0;
+    for (size_t i = 0; i < blocks; i++) {
+        const uint16_t *cell = observer->marked[observer->blocks[i]];
         unsigned kind = *cell & CELL_KIND;
-        *cell |= CELL_SEEN;
-        observer->marked[i] = cell;
         observer->kinds_seen[kind] = true;
-
-        int square = x * x + y * y + z * z;
-        int is_opaque = !(traits[kind] & BLOCK_TRANSPARENT);
+        opaque += !(traits[kind] & BLOCK_TRANSPARENT);
+        floors += (cell[EYE_HEIGHT] & (CELL_HEAD | CELL_SEEN)) == (CELL_HEAD | CELL_SEEN);
+        place offset = offset_of(sight->targets[observer->blocks[i]]);
+        int square = offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
         /* A transparent block in the shell has its radial already, but is not sky. */
-        int is_counted = (kind != BLOCK_AIR) & !is_opaque & (square > inner_square);
-        int adds = -((kind != BLOCK_AIR) & !is_counted);
-        sky -= is_counted;
-        opaque_count += (size_t)is_opaque;
-        square &= adds;
-        sums.count -= adds;
-        sums.squares += square;
-        sums.length += sqrt(square);
-        sums.longest_square = MAX(sums.longest_square, square);
-        sums.offset[0] += x & adds;
-        sums.offset[1] += y & adds;
-        sums.offset[2] += z & adds;
+        if (square > inner_square && traits[kind] & BLOCK_TRANSPARENT)
+            sky--;
+        else
+            radials_add(&sums, offset.x, offset.y, offset.z);
     }
     observer->kinds_seen[BLOCK_AIR] = sky > 0;
     counts->perimeter = sums;
-    counts->opaque = opaque_count;
-}
-
-static void count_heads(const observer *observer, size_t targets, counts *counts)
-{
-    size_t area = 0;
-    size_t floors = 0;
-    for (size_t i = 0; i < targets; i++) {
-        const uint16_t *cell = observer->marked[i];
-        ptrdiff_t is_head = (*cell & CELL_HEAD) != 0;
-        area += (size_t)is_head;
-        floors += (size_t)is_head & ((cell[-is_head * EYE_HEIGHT] & CELL_SEEN) != 0);
-    }
-    counts->area = area;
+    counts->opaque = opaque;
     counts->floors = floors;
 }
 
@@ -187,10 +194,11 @@ void observer_measure(observer *observer, place head, double values[ISOVIST_METR
     if (sight.target_count > observer->marked_room) {
         observer->marked_room = 2 * sight.target_count;
         observer->marked = g_renew(uint16_t *, observer->marked, observer->marked_room);
+        observer->blocks = g_renew(uint32_t, observer->blocks, observer->marked_room);
     }
     counts counts = {0};
-    count_targets(observer, eye, &sight, &counts);
-    count_heads(observer, sight.target_count, &counts);
+    find_cells(observer, eye, &sight);
+    count_blocks(observer, &sight, mark_targets(observer, sight.target_count, &counts), &counts);
     walk(observer, eye, &counts);
     for (size_t i = 0; i < sight.target_count; i++)
         *observer->marked[i] &= ~CELL_SEEN;
@@ -205,6 +213,7 @@ void observer_free(observer *observer)
 {
     sweep_free(observer->sweep);
     g_free(observer->marked);
+    g_free(observer->blocks);
     g_array_unref(observer->reached);
     g_free(observer);
 }

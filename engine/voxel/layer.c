@@ -108,19 +108,9 @@ static void add_shell_before(const layer *layer, beam stopped)
     radials *shell = &layer->pyramid->shell;
     for (int line = first_cell_from(stopped.left, distance); line < first_cell_from(stopped.right + 1, distance);
          line++)
-        for (int row = first_cell_from(stopped.low, distance); row < first_cell_from(stopped.high + 1, distance);
-             row++) {
-            int square = distance * distance + line * line + row * row;
-            if (square <= (radius - 1) * (radius - 1))
-                continue;
-            shell->count++;
-            shell->squares += square;
-            shell->length += sqrt(square);
-            shell->longest_square = MAX(shell->longest_square, square);
-            shell->offset[OUTWARD] += distance;
-            shell->offset[ACROSS_LINES] += line;
-            shell->offset[ALONG_LINES] += row;
-        }
+        for (int row = first_cell_from(stopped.low, distance); row < first_cell_from(stopped.high + 1, distance); row++)
+            if (distance * distance + line * line + row * row > (radius - 1) * (radius - 1))
+                radials_add(shell, distance, line, row);
 }
 
 static void look_before_shell(const layer *layer, const patch *patch, beam whole)

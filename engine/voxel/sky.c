@@ -13,13 +13,16 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
-enum { BLOCK = 64, BUCKET_SHIFT = 7, BUCKETS = (SLOPE_ONE >> BUCKET_SHIFT) + 1, PIECE_BITS = 14 };
+enum { BLOCK = 64, CELLS_A_SCAN = 64, BUCKET_SHIFT = 7, BUCKETS = (SLOPE_ONE >> BUCKET_SHIFT) + 1, PIECE_BITS = 14 };
 
 /* Sums are whole numbers, so their order does not matter. A length is held as how far it falls short of the radius, in
  * three pieces, each small enough to be summed over a whole pyramid. */
 enum { COUNT, LAYER, ACROSS, ALONG, SQUARE_SHORTFALL, LENGTH_SHORTFALL, LANES = LENGTH_SHORTFALL + 3 };
 typedef uint32_t lanes __attribute__((vector_size(LANES * sizeof(uint32_t)), aligned(sizeof(uint32_t))));
+
+typedef uint16_t eight_ranks __attribute__((vector_size(8 * sizeof(uint16_t))));
 
 typedef struct shell_cell {
     int32_t slope[2];
@@ -29,8 +32,8 @@ typedef struct shell_cell {
 
 /* The cells in order of one slope. */
 typedef struct ranking {
-    int32_t *slopes; /* with one more, past any beam */
-    uint32_t *other_ranks;
+    int32_t *slopes;       /* with one more, past any beam */
+    uint16_t *other_ranks; /* with a scan to spare */
     lanes *terms;
     uint32_t buckets[BUCKETS]; /* the first rank in each */
 } ranking;
@@ -95,12 +98,12 @@ static void fill_ranking(sky *sky, int axis)
     ranking *by = &sky->by[axis];
     guint count = sky->cells->len;
     by->slopes = g_new(int32_t, count + 1);
-    by->other_ranks = g_new(uint32_t, count);
+    by->other_ranks = g_new0(uint16_t, count + CELLS_A_SCAN);
     by->terms = g_new(lanes, count);
     for (guint i = 0; i < count; i++) {
         const shell_cell *cell = &g_array_index(sky->cells, shell_cell, i);
         by->slopes[cell->rank[axis]] = cell->slope[axis];
-        by->other_ranks[cell->rank[axis]] = cell->rank[!axis];
+        by->other_ranks[cell->rank[axis]] = (uint16_t)cell->rank[!axis];
         by->terms[cell->rank[axis]] = terms_of(cell, sky->radius);
     }
     by->slopes[count] = G_MAXINT32;
@@ -158,17 +161,30 @@ static inline bool holds(ranks range, uint32_t rank)
     return rank - range.first < range.end - range.first;
 }
 
+/* A bit for each of eight cells, set if its other rank is within the range. */
+static inline uint64_t eight_within(const uint16_t *other_ranks, ranks other)
+{
+    eight_ranks given;
+    memcpy(&given, other_ranks, sizeof given);
+    eight_ranks bits = (eight_ranks)(given - (uint16_t)other.first < (uint16_t)(other.end - other.first)) &
+                       (eight_ranks){1, 2, 4, 8, 16, 32, 64, 128};
+    uint64_t halves[2];
+    memcpy(halves, &bits, sizeof halves);
+    return (halves[0] | halves[1]) * 0x0001000100010001 >> 48;
+}
+
 /* Few of a strip's cells are within the beam, so they are picked out before any is added. */
 static inline void scan(const ranking *by, ranks own, ranks other, lanes *sum)
 {
-    uint32_t picked[2 * BLOCK];
-    size_t count = 0;
-    for (uint32_t rank = own.first; rank < own.end; rank++) {
-        picked[count] = rank;
-        count += holds(other, by->other_ranks[rank]);
+    for (uint32_t first = own.first; first < own.end; first += CELLS_A_SCAN) {
+        uint64_t picked = 0;
+#pragma GCC unroll 8
+        for (int i = 0; i < CELLS_A_SCAN; i += 8)
+            picked |= eight_within(by->other_ranks + first + i, other) << i;
+        picked &= UINT64_MAX >> (CELLS_A_SCAN - MIN(own.end - first, CELLS_A_SCAN));
+        for (; picked; picked &= picked - 1)
+            *sum += by->terms[first + (uint32_t)__builtin_ctzll(picked)];
     }
-    for (size_t i = 0; i < count; i++)
-        *sum += by->terms[picked[i]];
 }
 
 static ranks whole_blocks(ranks range)
