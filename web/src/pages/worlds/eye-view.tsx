@@ -14,6 +14,7 @@ const SKY: Camera["sky"] = { horizon: [214, 228, 240], zenith: [110, 160, 225], 
 const SPREAD = 2.2;
 const ASPECT = 0.7;
 const [ROUGH_PIXELS, FINE_PIXELS, SETTLE_MILLISECONDS] = [180, 640, 160];
+const EDGE_CONTRAST = 16;
 const KEY_TURN = Math.PI / 12;
 const KEYS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -41,7 +42,10 @@ export function gazeAtChange(before: VoxelsPicture, after: VoxelsPicture): Gaze 
   const differences = gazes.map((gaze) => {
     const [one, other] = [drawFromEye(before, was, gaze, 32).data, drawFromEye(after, is, gaze, 32).data];
     // A wall that fills the view differs everywhere and shows nothing, so detail counts as well.
-    const detail = other.reduce((sum, value, i) => sum + Math.abs(value - (other[i - 4] ?? value)), 0);
+    const detail = other.reduce(
+      (sum, value, i) => sum + Number(Math.abs(value - (other[i - 4] ?? value)) > EDGE_CONTRAST),
+      1,
+    );
     return detail * one.reduce((sum, value, i) => sum + Math.abs(value - (other[i] ?? 0)), 1);
   });
   return gazes[differences.indexOf(Math.max(...differences))] ?? { heading: 0, pitch: 0 };

@@ -43,7 +43,7 @@ function Moves({ metrics, sd }: { metrics: Metrics; sd: ShiftResult["sd"] }) {
             <td>{formatNumber(after)}</td>
             <td>{Number.isNaN(change) ? "–" : `${change > 0 ? "+" : ""}${change.toFixed(2).replace("-", "−")}`}</td>
             <td class="bar">
-              <span class={change < 0 ? "down" : "up"} style={{ width: `${(50 * size) / most}%` }} />
+              <span class={change < 0 ? "down" : "up"} style={{ width: `${(47 * size) / most}%` }} />
             </td>
           </tr>
         ))}
