@@ -40,6 +40,7 @@ pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
     libcurl
     libmicrohttpd
+    libnats
     libuv
     libwebsockets
     sqlite3
@@ -52,4 +53,5 @@ add_subdirectory(worker)
 add_subdirectory(generators)
 add_subdirectory(web)
 add_subdirectory(server)
+add_subdirectory(packaging)
 add_subdirectory(tests/unit EXCLUDE_FROM_ALL)

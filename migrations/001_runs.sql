@@ -2,13 +2,19 @@
 
 CREATE TABLE people (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL
+    name TEXT NOT NULL,
+    login TEXT UNIQUE, -- case-folded; a student's is NAME@CLASS
+    password TEXT, -- hashed with Argon2id
+    class INTEGER REFERENCES workspaces ON DELETE CASCADE -- a student's account goes with the class
 ) STRICT;
 
--- Everything that people store belongs to a workspace.
+-- Everything that people store belongs to a workspace. A class is a workspace whose admins are also admins of each
+-- student's own, and whose students are its viewers.
 CREATE TABLE workspaces (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL
+    name TEXT NOT NULL,
+    is_class INTEGER NOT NULL DEFAULT 0,
+    class INTEGER REFERENCES workspaces ON DELETE CASCADE
 ) STRICT;
 
 CREATE TABLE members (
@@ -23,13 +29,25 @@ INSERT INTO people (id, name) VALUES (1, 'Owner');
 INSERT INTO workspaces (id, name) VALUES (1, 'My workspace');
 INSERT INTO members (workspace, person, role) VALUES (1, 1, 'admin');
 
--- Only a token's hash is kept. The 'link' token is the one that the server prints as it starts.
+-- Only a token's hash is kept. The kinds are:
+--   link        the one that the server prints as it starts
+--   browser     a cookie
+--   api         for scripts, which work in `workspace` unless they name another
+--   result      lets its holder read `job`, and nothing else
+--   invitation  lets its holder join `workspace` as `role`, which may be 'student'
 CREATE TABLE tokens (
-    hash TEXT PRIMARY KEY,
-    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    id TEXT PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
     kind TEXT NOT NULL,
-    created INTEGER NOT NULL
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    name TEXT,
+    workspace INTEGER REFERENCES workspaces ON DELETE CASCADE,
+    role TEXT,
+    job TEXT REFERENCES jobs ON DELETE CASCADE,
+    created INTEGER NOT NULL,
+    expires INTEGER
 ) STRICT;
+CREATE INDEX tokens_by_job ON tokens (job);
 
 -- Sources' bytes, in the form that engine/base/bundle.c describes. They stay while a version or a job refers to them.
 CREATE TABLE bundles (
@@ -79,7 +97,8 @@ CREATE INDEX job_sources_by_bundle ON job_sources (bundle);
 CREATE TABLE series (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT UNIQUE,
-    row_count INTEGER NOT NULL DEFAULT 0
+    row_count INTEGER NOT NULL DEFAULT 0,
+    bytes INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE chunks (

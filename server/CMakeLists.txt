@@ -12,4 +12,3 @@ embed_assets(rangefinder
         programs=${PROGRAMS_FOLDER}
         web=${CLIENT_FOLDER}
     DEPENDS rangefinder-worker generators ${GENERATOR_LIBRARIES} client ${CLIENT_FOLDER}/index.html)
-install(TARGETS rangefinder)

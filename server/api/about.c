@@ -43,15 +43,14 @@ static json_t *describe_parameters(const route *route, json_t *query_schema)
 
 static json_t *describe_route(const route *route)
 {
-    static const char *const ROLES[] = {"none", "viewer", "member", "admin"};
     const operation *operation = route->operation;
     json_auto_t *schema =
         operation->schema ? operation->schema() : options_schema((const option *const[]){operation->options, NULL});
     bool has_body = !g_str_equal(route->method, "GET") && (operation->schema || operation->options);
-    json_t *described =
-        json_pack("{s:s, s:s, s:o, s:{s:{s:s}, s:{s:s}}}", "summary", operation->summary, "x-role", ROLES[route->role],
-                  "parameters", describe_parameters(route, has_body ? NULL : schema), "responses", "200", "description",
-                  "Done.", "default", "description", "A failure: {\"error\": \"what is wrong\"}.");
+    json_t *described = json_pack(
+        "{s:s, s:s, s:o, s:{s:{s:s}, s:{s:s}}}", "summary", operation->summary, "x-role", ROLE_NAMES[route->role],
+        "parameters", describe_parameters(route, has_body ? NULL : schema), "responses", "200", "description", "Done.",
+        "default", "description", "A failure: {\"error\": \"what is wrong\"}.");
     if (has_body)
         json_object_set_new(described, "requestBody",
                             json_pack("{s:{s:{s:O}}}", "content", "application/json", "schema", schema));

@@ -30,7 +30,7 @@ static const option INTRODUCE_OPTIONS[] = {
 };
 
 const operation INTRODUCE_PROGRAM = {"Add a generator that runs elsewhere to the library.", introduce_program,
-                                     INTRODUCE_OPTIONS, .most_body_bytes = MOST_MESSAGE_BYTES};
+                                     INTRODUCE_OPTIONS, .stores = true, .most_body_bytes = MOST_MESSAGE_BYTES};
 
 static json_t *exchange_work(request *request, GError **error)
 {

@@ -37,6 +37,7 @@ static const struct {
     {"watch", ROLE_NONE, job_feed_watch},
     {"preview", ROLE_VIEWER, job_feed_preview},
     {"follow", ROLE_NONE, follow},
+    {"session", ROLE_NONE, session_feed_join},
 };
 
 feed *feed_open(request *request, const json_t *message, GError **error)
@@ -46,7 +47,8 @@ feed *feed_open(request *request, const json_t *message, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
         if (json_object_get(message, KINDS[i].key))
             return request_require_role(request, KINDS[i].role, error) ? KINDS[i].open(request, message, error) : NULL;
-    return fail_null(error, ERROR_USAGE, "A message needs one of \"watch\", \"preview\", \"follow\" or \"stop\".");
+    return fail_null(error, ERROR_USAGE,
+                     "A message needs one of \"watch\", \"preview\", \"follow\", \"session\" or \"stop\".");
 }
 
 void feed_free(feed *feed, app *app)

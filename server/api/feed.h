@@ -5,8 +5,9 @@
  *     {"watch": ID, "plot": {...}, "gallery": 12}      a job's progress; the plot and first rows are optional
  *     {"preview": {job}, "plot": {...}, "gallery": 12} the same, for a job that lives only as long as the feed
  *     {"follow": "/api/jobs", "query": {...}}          any GET route's answer, as "data"
+ *     {"session": ID}                                  a shared session, as "data"; the caller is seen to be there
  *
- * Every frame checks the caller's access again. */
+ * A message may name its "workspace". Every frame checks the caller's access again. */
 #pragma once
 
 #include "api/request.h"
@@ -26,5 +27,6 @@ feed *feed_open(request *request, const json_t *message, GError **error);
 void feed_free(feed *feed, app *app);
 
 /* The kinds, for feed.c's table. Each is given the whole message. */
+feed *session_feed_join(request *request, const json_t *message, GError **error);
 feed *job_feed_watch(request *request, const json_t *message, GError **error);
 feed *job_feed_preview(request *request, const json_t *message, GError **error);

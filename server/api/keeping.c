@@ -22,7 +22,7 @@ static const option KEEP_OPTIONS[] = {
     {NULL},
 };
 
-const operation KEEP_SAMPLE = {"Keep a sample, with its content.", keep_sample, KEEP_OPTIONS,
+const operation KEEP_SAMPLE = {"Keep a sample, with its content.", keep_sample, KEEP_OPTIONS, .stores = true,
                                .most_body_bytes = MOST_SAMPLE_BYTES};
 
 static json_t *list_kept(request *request, GError **error)

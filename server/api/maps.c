@@ -17,7 +17,7 @@ map_session *request_find_map(const request *request, GError **error)
 
 bool request_hold_pen(const request *request, map_session *session, GError **error)
 {
-    json_auto_t *holder = people_identify(request_store(request), request->token, error);
+    json_auto_t *holder = people_get(request_store(request), request->caller.person, error);
     if (!holder)
         return false;
     json_auto_t *pen = json_pack("{s:s, s:I, s:s}", "id", json_get_text(request->options, "pen", ""), "person",
@@ -107,7 +107,7 @@ static const option CREATE_OPTIONS[] = {
 };
 
 const operation CREATE_MAP = {"Make a map: blank, or from rows, a sample or a file.", create_map, CREATE_OPTIONS,
-                              .most_body_bytes = MOST_MAP_BODY_BYTES};
+                              .stores = true, .most_body_bytes = MOST_MAP_BODY_BYTES};
 
 static json_t *get_map(request *request, GError **error)
 {

@@ -7,7 +7,24 @@
 extern const operation GET_HEALTH, GET_OPENAPI, LIST_ANALYSES;
 
 /* signing.c */
-extern const operation SIGN_IN, SIGN_OUT, GET_ME;
+extern const operation SIGN_IN, LOG_IN, SIGN_OUT, GET_ME, CHANGE_ME;
+
+/* granting.c */
+extern const operation LIST_API_TOKENS, MAKE_API_TOKEN, REVOKE_API_TOKEN, LIST_INVITATIONS, INVITE, REVOKE_INVITATION,
+    LIST_RESULT_LINKS, SHARE_RESULT, UNSHARE_RESULT, LOOK_AT_LINK;
+
+/* joining.c */
+extern const operation JOIN, RESET_STUDENT, HAND_OUT;
+
+/* workspaces.c */
+extern const operation ADD_WORKSPACE, RENAME_WORKSPACE, DELETE_WORKSPACE, LIST_MEMBERS, CHANGE_ROLE, REMOVE_MEMBER,
+    SHOW_ACTIVITY;
+
+/* exporting.c */
+extern const operation EXPORT_WORKSPACE;
+
+/* together.c */
+extern const operation BEGIN_SESSION, GET_SESSION, MOVE_SESSION, COPY_SESSION;
 
 /* sources.c */
 extern const operation LIST_SOURCES, DESCRIBE_SOURCE, SAVE_SOURCE, DELETE_SOURCE;
@@ -22,7 +39,8 @@ extern const operation INTRODUCE_PROGRAM, EXCHANGE_WORK, DOWNLOAD_CLIENT;
 extern const operation LIST_KEPT, KEEP_SAMPLE, DELETE_KEPT;
 
 /* runs.c */
-extern const operation LIST_JOBS, SUBMIT_JOB, GET_JOB, RENAME_JOB, DELETE_JOB, CANCEL_JOB;
+extern const operation LIST_JOBS, SUBMIT_JOB, GET_JOB, RENAME_JOB, DELETE_JOB, CANCEL_JOB, PAUSE_JOB, RESUME_JOB,
+    SUMMARISE_JOB;
 
 /* tables.c */
 extern const operation EXPORT_TABLE, PLOT_TABLE;

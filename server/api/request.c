@@ -1,6 +1,7 @@
 #include "api/request.h"
 
 #include "base/error.h"
+#include "store/shared_views.h"
 
 enum { LOOK_SECONDS = 10 };
 
@@ -9,26 +10,54 @@ claim request_claim(const request *request)
     return (claim){.person = request->caller.person, .urgent = true, .timeout = LOOK_SECONDS};
 }
 
-bool request_identify(request *request, GError **error)
+json_t *request_look_up_token(const request *request, GError **error)
 {
     if (!request->token || !*request->token)
-        return fail(
+        return fail_null(
             error, ERROR_SIGNED_OUT,
             "This needs a token. Open the link that the server printed, or send \"Authorization: Bearer TOKEN\".");
-    json_auto_t *holder = people_identify(request_store(request), request->token, error);
-    request->caller = (caller){json_get_integer(holder, "person", 0), json_get_integer(holder, "workspace", 0)};
-    return holder != NULL;
+    return tokens_look_up(request_store(request), request->token, error);
+}
+
+bool request_identify(request *request, GError **error)
+{
+    json_auto_t *token = request_look_up_token(request, error);
+    if (!token)
+        return false;
+    const char *kind = json_get_text(token, "kind", "");
+    if (g_str_equal(kind, "invitation"))
+        return fail(error, ERROR_SIGNED_OUT, "That is an invitation. Open it in a browser to join.");
+    gint64 usual = json_get_integer(token, "workspace", json_get_integer(token, "home", 0));
+    request->caller =
+        (caller){json_get_integer(token, "person", 0), request->wanted_workspace ? request->wanted_workspace : usual};
+    request->caller.is_guest = g_str_equal(kind, "result");
+    g_strlcpy(request->caller.guest_of, json_get_text(token, "job", ""), sizeof request->caller.guest_of);
+    return true;
+}
+
+role request_role_in(const request *request, gint64 workspace)
+{
+    return request->caller.is_guest ? ROLE_NONE
+                                    : workspaces_role_of(request_store(request), request->caller.person, workspace);
 }
 
 static bool is_enough(role held, role needed, GError **error)
 {
-    return held >= needed || fail(error, ERROR_FORBIDDEN, "Your role in this workspace does not allow that.");
+    return held >= needed || fail(error, ERROR_FORBIDDEN, "That is for a workspace's %ss, and you are a %s here.",
+                                  ROLE_NAMES[needed], ROLE_NAMES[held]);
+}
+
+bool request_require_role_in(const request *request, gint64 workspace, role needed, const char *what, GError **error)
+{
+    role held = request_role_in(request, workspace);
+    if (held == ROLE_NONE && needed > ROLE_NONE)
+        return fail(error, ERROR_NOT_FOUND, "There is no such %s.", what);
+    return is_enough(held, needed, error);
 }
 
 bool request_require_role(const request *request, role needed, GError **error)
 {
-    return is_enough(people_role_in(request_store(request), request->caller.person, request->caller.workspace), needed,
-                     error);
+    return request_require_role_in(request, request->caller.workspace, needed, "workspace", error);
 }
 
 job *request_find_job(const request *request, const char *id, role needed, GError **error)
@@ -36,10 +65,23 @@ job *request_find_job(const request *request, const char *id, role needed, GErro
     g_autoptr(job) found = jobs_find(request->app->jobs, id, error);
     if (!found)
         return NULL;
-    role held = people_role_in(request_store(request), request->caller.person, found->workspace);
-    if (held == ROLE_NONE)
-        return fail_null(error, ERROR_NOT_FOUND, "There is no such job.");
-    return is_enough(held, needed, error) ? g_steal_pointer(&found) : NULL;
+    bool is_their_result = request->caller.is_guest && g_str_equal(request->caller.guest_of, id);
+    bool allowed = is_their_result ? is_enough(ROLE_VIEWER, needed, error)
+                                   : request_require_role_in(request, found->workspace, needed, "job", error);
+    return allowed ? g_steal_pointer(&found) : NULL;
+}
+
+json_t *request_find_session(const request *request, const char *id, role needed, GError **error)
+{
+    json_auto_t *session = shared_views_get(request_store(request), id, error);
+    bool allowed = session && request_require_role_in(request, json_get_integer(session, "workspace", 0), needed,
+                                                      "session", error);
+    return allowed ? json_incref(session) : NULL;
+}
+
+void request_revoke_sockets(const request *request, gint64 person)
+{
+    workshop_announce(&request->app->workshop, REVOKED_TOPIC "%ld", person);
 }
 
 void request_clear(request *request)

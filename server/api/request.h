@@ -5,16 +5,24 @@
 #include "jobs/jobs.h"
 #include "store/people.h"
 
+enum { LONGEST_LABEL = 100 };
+
+/* Announcing this, with a person's id after it, closes their sockets. Those that are still allowed come back. */
+#define REVOKED_TOPIC "revoked/"
+
 typedef struct app {
     workshop workshop;
     jobs *jobs;
     struct map_sessions *maps;
     bool is_loopback;
+    const char *link; /* where people open the client; it ends with a slash */
 } app;
 
 typedef struct caller {
     gint64 person; /* 0 for a stranger */
     gint64 workspace;
+    bool is_guest; /* they hold a link to one result, and `person` is only who made the link */
+    char guest_of[2 * ID_BYTES + 1];
 } caller;
 
 /* An answer that is not JSON, made a piece at a time. */
@@ -30,6 +38,8 @@ typedef struct download {
 typedef struct request {
     app *app;
     const char *token;
+    gint64 wanted_workspace; /* 0 for the token's usual one */
+    size_t body_size;
     caller caller;
     char *name;      /* the {id} or {name} in the path */
     job *job;        /* for routes about a job */
@@ -47,6 +57,7 @@ typedef struct operation {
     /* In place of `options`, for an operation that checks its own: their JSON Schema. */
     json_t *(*schema)(void);
     size_t most_body_bytes; /* 0 for the usual limit */
+    bool stores;            /* it is refused if the caller has no room for the body */
 } operation;
 
 static inline store *request_store(const request *request)
@@ -60,9 +71,18 @@ claim request_claim(const request *request);
 /* Fills in the caller from the token. */
 bool request_identify(request *request, GError **error);
 
-/* Both refuse a caller with less than the role. A stranger's job is reported as not existing. */
+/* The record of the caller's own token. */
+json_t *request_look_up_token(const request *request, GError **error);
+
+role request_role_in(const request *request, gint64 workspace);
+
+/* These refuse a caller with less than the role. A stranger's things, `what` they are, are reported as not existing. */
 bool request_require_role(const request *request, role needed, GError **error);
+bool request_require_role_in(const request *request, gint64 workspace, role needed, const char *what, GError **error);
+json_t *request_find_session(const request *request, const char *id, role needed, GError **error);
 job *request_find_job(const request *request, const char *id, role needed, GError **error);
+
+void request_revoke_sockets(const request *request, gint64 person);
 
 void request_clear(request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, request_clear)

@@ -14,12 +14,38 @@ const route ROUTES[] = {
     {"POST",   "/api/sign-in",                 SCOPE_SELF,      ROLE_NONE,   &SIGN_IN},
     {"POST",   "/api/sign-out",                SCOPE_SELF,      ROLE_NONE,   &SIGN_OUT},
     {"GET",    "/api/me",                      SCOPE_SELF,      ROLE_NONE,   &GET_ME},
+    {"PATCH",  "/api/me",                      SCOPE_SELF,      ROLE_NONE,   &CHANGE_ME},
+    {"POST",   "/api/log-in",                  SCOPE_ANYONE,    ROLE_NONE,   &LOG_IN},
+    {"POST",   "/api/link",                    SCOPE_ANYONE,    ROLE_NONE,   &LOOK_AT_LINK},
+    {"POST",   "/api/join",                    SCOPE_ANYONE,    ROLE_NONE,   &JOIN},
+    {"GET",    "/api/tokens",                  SCOPE_SELF,      ROLE_NONE,   &LIST_API_TOKENS},
+    {"POST",   "/api/tokens",                  SCOPE_WORKSPACE, ROLE_VIEWER, &MAKE_API_TOKEN},
+    {"DELETE", "/api/tokens/{id}",             SCOPE_SELF,      ROLE_NONE,   &REVOKE_API_TOKEN},
+    {"GET",    "/api/activity",                SCOPE_SELF,      ROLE_NONE,   &SHOW_ACTIVITY},
+
+    {"POST",   "/api/workspaces",              SCOPE_SELF,      ROLE_NONE,   &ADD_WORKSPACE},
+    {"PATCH",  "/api/workspace",               SCOPE_WORKSPACE, ROLE_ADMIN,  &RENAME_WORKSPACE},
+    {"DELETE", "/api/workspace",               SCOPE_WORKSPACE, ROLE_ADMIN,  &DELETE_WORKSPACE},
+    {"GET",    "/api/workspace.zip",           SCOPE_WORKSPACE, ROLE_ADMIN,  &EXPORT_WORKSPACE},
+    {"GET",    "/api/members",                 SCOPE_WORKSPACE, ROLE_ADMIN,  &LIST_MEMBERS},
+    {"PATCH",  "/api/members/{id}",            SCOPE_WORKSPACE, ROLE_ADMIN,  &CHANGE_ROLE},
+    {"DELETE", "/api/members/{id}",            SCOPE_WORKSPACE, ROLE_ADMIN,  &REMOVE_MEMBER},
+    {"POST",   "/api/members/{id}/reset",      SCOPE_WORKSPACE, ROLE_ADMIN,  &RESET_STUDENT},
+    {"GET",    "/api/invitations",             SCOPE_WORKSPACE, ROLE_ADMIN,  &LIST_INVITATIONS},
+    {"POST",   "/api/invitations",             SCOPE_WORKSPACE, ROLE_ADMIN,  &INVITE},
+    {"DELETE", "/api/invitations/{id}",        SCOPE_WORKSPACE, ROLE_ADMIN,  &REVOKE_INVITATION},
+
+    {"POST",   "/api/sessions",                SCOPE_WORKSPACE, ROLE_MEMBER, &BEGIN_SESSION},
+    {"GET",    "/api/sessions/{id}",           SCOPE_SESSION,   ROLE_VIEWER, &GET_SESSION},
+    {"PUT",    "/api/sessions/{id}",           SCOPE_SESSION,   ROLE_MEMBER, &MOVE_SESSION},
+    {"POST",   "/api/sessions/{id}/copy",      SCOPE_SESSION,   ROLE_VIEWER, &COPY_SESSION},
 
     {"GET",    "/api/sources",                 SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_SOURCES},
     {"GET",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_VIEWER, &DESCRIBE_SOURCE},
     {"PUT",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &SAVE_SOURCE},
     {"DELETE", "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &DELETE_SOURCE},
     {"GET",    "/api/sources/{name}/files",    SCOPE_WORKSPACE, ROLE_VIEWER, &READ_SOURCE},
+    {"POST",   "/api/sources/{name}/hand-out", SCOPE_WORKSPACE, ROLE_ADMIN,  &HAND_OUT},
     {"GET",    "/api/templates",               SCOPE_SELF,      ROLE_NONE,   &LIST_TEMPLATES},
 
     {"PUT",    "/api/programs/{name}",         SCOPE_WORKSPACE, ROLE_MEMBER, &INTRODUCE_PROGRAM},
@@ -36,6 +62,12 @@ const route ROUTES[] = {
     {"PATCH",  "/api/jobs/{id}",               SCOPE_JOB,       ROLE_MEMBER, &RENAME_JOB},
     {"DELETE", "/api/jobs/{id}",               SCOPE_JOB,       ROLE_MEMBER, &DELETE_JOB},
     {"POST",   "/api/jobs/{id}/cancel",        SCOPE_JOB,       ROLE_MEMBER, &CANCEL_JOB},
+    {"POST",   "/api/jobs/{id}/pause",         SCOPE_JOB,       ROLE_MEMBER, &PAUSE_JOB},
+    {"POST",   "/api/jobs/{id}/resume",        SCOPE_JOB,       ROLE_MEMBER, &RESUME_JOB},
+    {"GET",    "/api/jobs/{id}/summary",       SCOPE_JOB,       ROLE_VIEWER, &SUMMARISE_JOB},
+    {"GET",    "/api/jobs/{id}/links",         SCOPE_JOB,       ROLE_MEMBER, &LIST_RESULT_LINKS},
+    {"POST",   "/api/jobs/{id}/links",         SCOPE_JOB,       ROLE_MEMBER, &SHARE_RESULT},
+    {"DELETE", "/api/jobs/{id}/links",         SCOPE_JOB,       ROLE_MEMBER, &UNSHARE_RESULT},
     {"GET",    "/api/jobs/{id}/table.csv",     SCOPE_JOB,       ROLE_VIEWER, &EXPORT_TABLE},
     {"POST",   "/api/jobs/{id}/plot",          SCOPE_JOB,       ROLE_VIEWER, &PLOT_TABLE},
     {"POST",   "/api/jobs/{id}/plots",         SCOPE_JOB,       ROLE_VIEWER, &PLOT_MANY},
@@ -98,7 +130,12 @@ bool route_admit(const route *route, request *request, GError **error)
         return false;
     switch (route->scope) {
     case SCOPE_SELF:
-        return true;
+        return !request->caller.is_guest ||
+               fail(error, ERROR_FORBIDDEN, "That link opens one result, and nothing else.");
+    case SCOPE_SESSION: {
+        json_auto_t *session = request_find_session(request, request->name, route->role, error);
+        return session != NULL;
+    }
     case SCOPE_WORKSPACE:
         return request_require_role(request, route->role, error);
     case SCOPE_JOB:
@@ -130,6 +167,10 @@ static json_t *check_options(const operation *operation, json_t *body, const jso
 json_t *route_call(const route *route, request *request, json_t *body, const json_t *query, GError **error)
 {
     if (!route_admit(route, request, error))
+        return NULL;
+    const workshop *workshop = &request->app->workshop;
+    if (route->operation->stores && !quotas_allow_storing(workshop->quotas, workshop->store, request->caller.person,
+                                                          (gint64)request->body_size, error))
         return NULL;
     request->options = check_options(route->operation, body, query, error);
     return request->options ? route->operation->run(request, error) : NULL;

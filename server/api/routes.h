@@ -6,9 +6,10 @@
 /* What a route is about decides whose permission is needed. Nothing is 0, so a route with no rule lets nobody in. */
 typedef enum scope {
     SCOPE_ANYONE = 1, /* no token is needed */
-    SCOPE_SELF,       /* anyone with a token */
+    SCOPE_SELF,       /* anyone with an account */
     SCOPE_WORKSPACE,  /* the role is needed in the caller's workspace */
     SCOPE_JOB,        /* the role is needed in the workspace that owns the job in the path */
+    SCOPE_SESSION,    /* likewise for a shared session */
 } scope;
 
 typedef struct route {

@@ -91,7 +91,8 @@ static json_t *job_schema(void)
     return json_pack("{s:o}", "oneOf", kinds);
 }
 
-const operation SUBMIT_JOB = {"Start a job. It goes on with nobody watching.", submit_job, .schema = job_schema};
+const operation SUBMIT_JOB = {"Start a job. It goes on with nobody watching.", submit_job, .schema = job_schema,
+                              .stores = true};
 
 static json_t *list_jobs(request *request, GError **error)
 {
@@ -143,6 +144,36 @@ static json_t *cancel_job(request *request, GError **error)
 }
 
 const operation CANCEL_JOB = {"Stop a job. The rows that it has are kept.", cancel_job};
+
+static json_t *pause_job(request *request, GError **error)
+{
+    atomic_store(&request->job->is_pausing, true);
+    return cancel_job(request, error);
+}
+
+const operation PAUSE_JOB = {"Stop a job until it is resumed.", pause_job};
+
+static json_t *resume_job(request *request, GError **error)
+{
+    g_autoptr(job) resumed = jobs_restart(request->app->jobs, request->job, error);
+    return resumed ? runs_show(resumed) : NULL;
+}
+
+const operation RESUME_JOB = {"Go on with a job that was paused, was cancelled or failed, from the rows that it has.",
+                              resume_job};
+
+static json_t *summarise_job(request *request, GError **error)
+{
+    json_auto_t *shown = job_to_json(request->job, false);
+    const analysis *analysis = analysis_require(json_get_text(shown, "kind", ""), error);
+    g_autoptr(GString) text = g_string_new("");
+    if (analysis && json_is_object(json_object_get(shown, "result")))
+        analysis->print(json_object_get(shown, "result"), text);
+    return analysis ? json_pack("{s:s, s:o}", "reading", analysis->reading, "text", json_text(text->str)) : NULL;
+}
+
+const operation SUMMARISE_JOB = {"Give a job's result as the command line prints it, and how to read it.",
+                                 summarise_job};
 
 static json_t *delete_job(request *request, GError **error)
 {

@@ -95,7 +95,7 @@ static const option SAVE_OPTIONS[] = {
     {NULL},
 };
 
-const operation SAVE_SOURCE = {"Save a source, or a new version of it.", save_source, SAVE_OPTIONS,
+const operation SAVE_SOURCE = {"Save a source, or a new version of it.", save_source, SAVE_OPTIONS, .stores = true,
                                .most_body_bytes = MOST_UPLOAD_BYTES};
 
 static json_t *delete_source(request *request, GError **error)

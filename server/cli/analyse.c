@@ -14,6 +14,7 @@ static const option COMMAND_OPTIONS[] = {
     {"workers", OPTION_INTEGER, "How many samples to make at once. Default: one a core.", NULL, 1, MOST_WORKERS},
     {"data", OPTION_TEXT, "Store the run in this folder, and reuse the rows that are there."},
     {"server", OPTION_TEXT, "Run on the server at this address, with the token in RANGEFINDER_TOKEN."},
+    {"detach", OPTION_FLAG, "With --server: print the job's id and leave it running."},
     {"name", OPTION_TEXT, "What to call the stored run.", .max = 200},
     {NULL},
 };
@@ -65,6 +66,11 @@ static bool report(const errand *errand, GError **error)
 {
     const char *state = json_get_text(errand->job, "state", "");
     print_notes(json_object_get(errand->job, "notes"));
+    if (json_get_flag(errand->command_options, "detach"))
+        return printf("%s\n", json_get_text(errand->job, "id", "")) > 0;
+    if (g_str_equal(state, "paused"))
+        return fail(error, ERROR_INPUT, "The job is paused. %s",
+                    json_get_text(errand->job, "error", "Resume it to go on."));
     if (g_str_equal(state, "cancelled"))
         return fail(error, ERROR_CANCELLED, "Cancelled.");
     /* Rows that failed are worth having, for their reasons, but not in place of an earlier file. */
@@ -84,7 +90,7 @@ static bool report(const errand *errand, GError **error)
     return true;
 }
 
-static bool carry_out(errand *errand, GError **error)
+bool errand_carry_out(errand *errand, GError **error)
 {
     const char *csv_path = json_get_text(errand->command_options, "csv", NULL);
     bool csv_is_the_output = g_strcmp0(csv_path, "-") == 0;
@@ -103,6 +109,8 @@ static bool carry_out(errand *errand, GError **error)
     sigaction(SIGTERM, &once, NULL);
 
     bool is_remote = json_object_get(errand->command_options, "server") != NULL;
+    if (json_get_flag(errand->command_options, "detach") && (!is_remote || csv))
+        return fail(error, ERROR_USAGE, "--detach needs --server. Fetch the CSV later, with: rangefinder job fetch");
     bool succeeded = (is_remote ? errand_run_on_server : errand_run_here)(errand, error) && report(errand, error);
     /* A result can be whole, and printed, and still fail a check that was asked for. */
     const char *failed_check = json_get_text(json_object_get(errand->job, "result"), "failed_check", NULL);
@@ -132,5 +140,5 @@ bool command_analyse(const analysis *analysis, char **words, GError **error)
     json_auto_t *command_options = arguments_take(&typed, COMMAND_OPTIONS, error);
     analysis_option_lists(analysis, NULL, lists);
     json_auto_t *options = command_options ? options_check(lists, typed.given, error) : NULL;
-    return options && carry_out(&(errand){analysis, options, command_options, typed.words}, error);
+    return options && errand_carry_out(&(errand){analysis, options, command_options, typed.words}, error);
 }

@@ -10,21 +10,12 @@
 static const char *const LANGUAGES[] = {"python", "javascript", "csharp", "gdscript", NULL};
 static const char *const FILES[] = {"rangefinder.py", "rangefinder.mjs", "Rangefinder.cs", "rangefinder.gd"};
 
-static bool write_client(char **words, GError **error)
+static bool write_client(const arguments *typed, const json_t *options, GError **error)
 {
-    g_auto(arguments) typed = {0};
-    const option *lists[] = {NULL};
-    if (!arguments_read(&typed, words, lists, error))
-        return false;
-    if (typed.wants_help) {
-        arguments_print_help("client python|javascript|csharp|gdscript",
-                             "Write the one-file client for that language into this folder.", lists);
-        return true;
-    }
-    if (typed.words->len != 1)
+    if (typed->words->len != 1)
         return fail(error, ERROR_USAGE, "Name one language: python, javascript, csharp or gdscript.");
     g_autoptr(GPtrArray) languages = names_from_list(LANGUAGES);
-    int language = names_require(typed.words->pdata[0], languages, "language", error);
+    int language = names_require(typed->words->pdata[0], languages, "language", error);
     if (language < 0)
         return false;
     if (g_file_test(FILES[language], G_FILE_TEST_EXISTS))
@@ -34,5 +25,5 @@ static bool write_client(char **words, GError **error)
            printf("Wrote %s\n", FILES[language]) > 0;
 }
 
-const command CLIENT_COMMAND = {"client", "Write the client that connects a generator in another language.",
-                                write_client};
+const command CLIENT_COMMAND = {"client", "python|javascript|csharp|gdscript",
+                                "Write the client that connects a generator in another language.", .run = write_client};

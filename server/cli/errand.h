@@ -14,10 +14,17 @@ typedef struct errand {
     output_file *csv;         /* may be NULL */
     bool wants_plot;
 
+    /* In place of the analysis, its options and its sources: a job that the server has already. */
+    const char *job_id;
+    bool must_have_ended;
+
     /* What comes back. */
     json_t *job; /* as GET /api/jobs/ID shows it once it has ended */
     json_t *plot;
 } errand;
+
+/* Runs it, wherever it belongs, and prints and writes what comes of it. */
+bool errand_carry_out(errand *errand, GError **error);
 
 bool errand_run_here(errand *errand, GError **error);
 bool errand_run_on_server(errand *errand, GError **error);

@@ -2,6 +2,7 @@
 #include "api/runs.h"
 #include "base/error.h"
 #include "base/names.h"
+#include "cli/commands.h"
 #include "cli/errand.h"
 #include "cli/local_program.h"
 #include "cli/terminal.h"
@@ -79,7 +80,7 @@ static json_t *plot_of(job *job, const json_t *shown)
 
 bool errand_run_here(errand *errand, GError **error)
 {
-    int workers = (int)json_get_integer(errand->command_options, "workers", g_get_num_processors());
+    int workers = command_workers(errand->command_options);
     const char *with = json_get_text(errand->options, "with", NULL);
     g_autoptr(named_source) script = with ? load_source(with, workers, error) : NULL;
     if (with && !script)
@@ -99,6 +100,8 @@ bool errand_run_here(errand *errand, GError **error)
     if (folder && !app.workshop.store)
         return false;
     app.workshop.pool = pool_new(workers);
+    static quotas no_limits;
+    app.workshop.quotas = &no_limits;
     app.jobs = jobs_new(&app.workshop);
 
     csv_writer writer = {errand->csv};

@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "library/bundled.h"
 
+#include <locale.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -17,8 +18,7 @@ enum { STATUS_DONE, STATUS_BAD_INPUT, STATUS_WRONG_USAGE, STATUS_INTERRUPTED = 1
 enum { LARGEST_POOLED_BYTES = 8 << 20, MOST_SPARE_BYTES = 16 << 20 };
 
 static const command *const COMMANDS[] = {
-    &SERVE_COMMAND,
-    &CLIENT_COMMAND,
+    &SERVE_COMMAND, &CLIENT_COMMAND, &JOBS_COMMAND, &JOB_COMMAND, &WORKER_COMMAND, &BACKUP_COMMAND,
 };
 
 static void print_help(FILE *stream)
@@ -53,7 +53,7 @@ static bool run_command(const char *name, char **words, GError **error)
     if (found < 0)
         return fail(error, ERROR_USAGE, "%s", unknown->message);
     if ((size_t)found < G_N_ELEMENTS(COMMANDS))
-        return COMMANDS[found]->run(words, error);
+        return command_run(COMMANDS[found], words, error);
     return command_analyse(ANALYSES[(size_t)found - G_N_ELEMENTS(COMMANDS)], words, error);
 }
 
@@ -84,6 +84,8 @@ int main(int count, char **arguments)
     /* Tables come and go by the thousand. Mapping each afresh would cost more than filling it. */
     mallopt(M_MMAP_THRESHOLD, LARGEST_POOLED_BYTES);
     mallopt(M_TRIM_THRESHOLD, MOST_SPARE_BYTES);
+    /* libarchive reads and writes names in the locale's encoding. Numbers keep to the C locale. */
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
     int status = run(arguments + 1);
     if (fflush(stdout) != 0) {
         perror("rangefinder: Cannot write the result");

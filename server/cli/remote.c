@@ -73,6 +73,17 @@ static bool is_under_way(const json_t *job)
     return g_str_equal(state, "queued") || g_str_equal(state, "running");
 }
 
+static json_t *find(client *client, const errand *errand, GError **error)
+{
+    g_autofree char *route = g_strconcat("api/jobs/", errand->job_id, NULL);
+    json_auto_t *job = client_call(client, "GET", route, NULL, error);
+    if (errand->must_have_ended && is_under_way(job))
+        return fail_null(error, ERROR_CONFLICT,
+                         "The job has done %ld of %ld rows. To wait for it, use: rangefinder job watch",
+                         json_get_integer(job, "done", 0), json_get_integer(job, "total", 0));
+    return json_incref(job);
+}
+
 static bool follow(client *client, errand *errand, const char *route, GError **error)
 {
     g_autofree char *waiting = g_strdup_printf("%s?wait=%g", route, PROGRESS_SECONDS * 2);
@@ -91,9 +102,12 @@ static bool follow(client *client, errand *errand, const char *route, GError **e
 bool errand_run_on_server(errand *errand, GError **error)
 {
     g_autoptr(client) client = client_new(json_get_text(errand->command_options, "server", ""), error);
-    errand->job = client ? submit(client, errand, error) : NULL;
+    errand->job = client ? (errand->job_id ? find : submit)(client, errand, error) : NULL;
+    if (!errand->job || json_get_flag(errand->command_options, "detach"))
+        return errand->job != NULL;
+    errand->analysis = analysis_require(json_get_text(errand->job, "kind", ""), error);
     g_autofree char *route = g_strconcat("api/jobs/", json_get_text(errand->job, "id", ""), NULL);
-    if (!follow(client, errand, route, error))
+    if (!errand->analysis || !follow(client, errand, route, error))
         return false;
     g_autofree char *csv_route = g_strconcat(route, "/table.csv", NULL);
     bool has_table = json_array_size(json_object_get(errand->job, "tables")) > 0;

@@ -1,6 +1,7 @@
 #include "http/door.h"
 
 #include "base/error.h"
+#include "http/deadlines.h"
 #include "http/exchange.h"
 #include "http/listener.h"
 
@@ -41,13 +42,15 @@ bool door_open(door *door, uv_loop_t *loop, const char *address, int port, const
         !site_init(&door->site, address, listener.port, public_url, error))
         return false;
     door->app->is_loopback = listener.is_loopback && !public_url;
-    door->daemon = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_advance, door,
-                                    MHD_OPTION_LISTEN_SOCKET, listener.socket, MHD_OPTION_NOTIFY_COMPLETED,
-                                    exchange_end, NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
-                                    MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-                                    MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_END);
+    door->daemon = MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_advance, door, MHD_OPTION_LISTEN_SOCKET,
+        listener.socket, MHD_OPTION_NOTIFY_COMPLETED, exchange_end, NULL, MHD_OPTION_NOTIFY_CONNECTION,
+        deadlines_notice, door, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
+        (unsigned)IDLE_SECONDS, MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_END);
     if (!door->daemon)
         return fail(error, ERROR_ENVIRONMENT, "libmicrohttpd could not start.");
+    door->app->link = door->site.link;
+    deadlines_start(door, loop);
     uv_timer_init(loop, &door->timer);
     uv_poll_init(loop, &door->readiness, MHD_get_daemon_info(door->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     door->timer.data = door->readiness.data = door;

@@ -8,13 +8,17 @@
 
 #include "api/routes.h"
 #include "base/error.h"
+#include "http/deadlines.h"
 #include "http/responses.h"
 #include "http/upgrade.h"
 
 #include <string.h>
 
 /* A body above the first is not read until its sender is known. */
-enum { SMALL_BODY_BYTES = 16 << 10, USUAL_BODY_BYTES = 1 << 20 };
+enum { SMALL_BODY_BYTES = 16 << 10, USUAL_BODY_BYTES = 1 << 20, ALL_BODIES_BYTES = 768 << 20 };
+
+/* Parsed, each costs dozens of bytes. */
+enum { MOST_JSON_VALUES = 2000000 };
 
 typedef enum phase { ADMITTING, RECEIVING, ANSWERING, HANDED_OVER } phase;
 
@@ -68,6 +72,21 @@ static void admit(void *data)
     route_admit(exchange->route, &exchange->request, &exchange->error);
 }
 
+static json_t *parse_body(const GString *body, GError **error)
+{
+    size_t values = 0;
+    bool is_in_text = false;
+    for (size_t i = 0; body->len > MOST_JSON_VALUES && i < body->len; i++) {
+        char letter = body->str[i];
+        i += is_in_text && letter == '\\';
+        is_in_text ^= letter == '"';
+        values += !is_in_text && (letter == ',' || letter == '[' || letter == '{');
+    }
+    if (values > MOST_JSON_VALUES)
+        return fail_null(error, ERROR_TOO_LARGE, "A body may hold at most %d values.", MOST_JSON_VALUES);
+    return json_parse(body->str, body->len, "The body", error);
+}
+
 static void answer(void *data)
 {
     exchange *exchange = data;
@@ -75,7 +94,7 @@ static void answer(void *data)
     if (exchange->body->len > 0) {
         /* Someone with no token is told that first, whatever they sent. */
         g_autoptr(GError) malformed = NULL;
-        body = json_parse(exchange->body->str, exchange->body->len, "The body", &malformed);
+        body = parse_body(exchange->body, &malformed);
         g_string_free(g_steal_pointer(&exchange->body), true);
         if (!body && route_admit(exchange->route, &exchange->request, &exchange->error))
             exchange->error = g_steal_pointer(&malformed);
@@ -91,7 +110,7 @@ static void come_back(void *data)
 {
     exchange *exchange = data;
     if (exchange->handshake && !exchange->error) {
-        upgrade_hand_over(exchange->door, exchange->connection, exchange->handshake, exchange->request.token);
+        upgrade_hand_over(exchange->door, exchange->connection, exchange->handshake, &exchange->request);
         exchange->phase = HANDED_OVER;
     }
     door_resume(exchange->door, exchange->connection);
@@ -100,16 +119,32 @@ static void come_back(void *data)
 static enum MHD_Result go_to_thread(exchange *exchange, phase phase, bridge_function *work)
 {
     exchange->phase = phase;
+    deadline_lift(exchange->connection);
     MHD_suspend_connection(exchange->connection);
     bridge_offload(exchange->door->bridge, work, come_back, exchange);
     return MHD_YES;
 }
 
+/* The log has refusals, the server's own faults, and what admins and newcomers do. Paths hold no secrets. */
+static void log_outcome(const exchange *exchange)
+{
+    const route *route = exchange->route;
+    unsigned status = exchange->error ? response_status_of(exchange->error) : MHD_HTTP_OK;
+    bool is_notable = status == MHD_HTTP_FORBIDDEN || status == MHD_HTTP_TOO_MANY_REQUESTS ||
+                      status >= MHD_HTTP_INTERNAL_SERVER_ERROR;
+    bool changes_access =
+        route && !g_str_equal(route->method, "GET") && (route->role == ROLE_ADMIN || route->role == ROLE_NONE);
+    if (route && (is_notable || changes_access))
+        g_message("%u %s %s, person %ld, workspace %ld%s%s", status, route->method, route->path,
+                  exchange->request.caller.person, exchange->request.caller.workspace, exchange->error ? ": " : "",
+                  exchange->error ? exchange->error->message : "");
+}
+
 static enum MHD_Result respond(exchange *exchange)
 {
+    deadline_lift(exchange->connection);
+    log_outcome(exchange);
     if (exchange->error) {
-        if (error_kind_of(exchange->error) == ERROR_ENVIRONMENT)
-            g_warning("%s", exchange->error->message);
         return response_send(exchange->connection, response_status_of(exchange->error),
                              response_from_error(exchange->error));
     }
@@ -144,6 +179,8 @@ static enum MHD_Result begin(exchange *exchange, const char *method, const char 
 {
     exchange->request = (request){.app = exchange->door->app, .token = token_of(exchange)};
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_to_query, exchange->query);
+    exchange->request.wanted_workspace = g_ascii_strtoll(json_get_text(exchange->query, "workspace", "0"), NULL, 10);
+    json_object_del(exchange->query, "workspace");
     const char *length = header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
     guint64 size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
     if (!find_target(exchange, method, path) || !body_fits(exchange, size))
@@ -158,8 +195,16 @@ static enum MHD_Result begin(exchange *exchange, const char *method, const char 
 /* No response can be sent in the middle of a body, so the rest of one that has grown too large is dropped. */
 static void receive(exchange *exchange, const char *upload, size_t *upload_size)
 {
-    if (!exchange->error && body_fits(exchange, exchange->body->len + *upload_size))
+    bool is_large = exchange->body->len > USUAL_BODY_BYTES;
+    if (!exchange->error && is_large && exchange->door->body_bytes > ALL_BODIES_BYTES)
+        g_set_error_literal(&exchange->error, error_domain(), ERROR_TOO_MANY,
+                            "The server is taking other large uploads. Try again shortly.");
+    if (!exchange->error && body_fits(exchange, exchange->body->len + *upload_size)) {
         g_string_append_len(exchange->body, upload, (gssize)*upload_size);
+        exchange->request.body_size += *upload_size;
+        exchange->door->body_bytes += *upload_size;
+        deadline_extend(exchange->connection, *upload_size);
+    }
     *upload_size = 0;
 }
 
@@ -175,6 +220,7 @@ enum MHD_Result exchange_advance(void *door, struct MHD_Connection *connection, 
     switch (present->phase) {
     case ADMITTING:
         present->phase = RECEIVING;
+        deadline_await_request(door, connection);
         return present->error ? respond(present) : MHD_YES;
     case RECEIVING:
         if (*upload_size > 0) {
@@ -194,6 +240,8 @@ void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
     exchange *ended = g_steal_pointer(state);
     if (!ended)
         return;
+    deadline_await_request(ended->door, connection);
+    ended->door->body_bytes -= ended->request.body_size;
     request_clear(&ended->request);
     g_free(ended->handshake);
     json_decref(ended->query);

@@ -10,4 +10,4 @@
 char *upgrade_handshake(struct MHD_Connection *connection, GError **error);
 
 /* The connection must be suspended. Once it is resumed, its handler must give MHD_NO. */
-void upgrade_hand_over(door *door, struct MHD_Connection *connection, const char *handshake, const char *token);
+void upgrade_hand_over(door *door, struct MHD_Connection *connection, const char *handshake, const request *admitted);

@@ -9,7 +9,7 @@ enum { ANNOUNCE_MILLISECONDS = 35, DEFAULT_TIMEOUT_SECONDS = 10 };
 
 static const GTimeSpan LIST_INTERVAL = G_TIME_SPAN_SECOND / 4;
 
-static const char *const STATE_NAMES[] = {"queued", "running", "done", "failed", "cancelled", NULL};
+static const char *const STATE_NAMES[] = {"queued", "running", "done", "failed", "cancelled", "paused", NULL};
 
 void workshop_announce(const workshop *workshop, const char *format, ...)
 {
@@ -113,6 +113,8 @@ json_t *job_to_json(job *job, bool brief)
     json_object_update_new(json, progress_of(job));
     if (job_state_is_final(job->state)) {
         json_object_update(json, json_object_get(job->record, "outcome"));
+    } else if (job->state == JOB_QUEUED) {
+        json_object_set_new(json, "queue_place", json_integer(atomic_load(&job->queue_place)));
     } else if (job->waiting_for) {
         json_object_set_new(json, "waiting_for", json_string(job->waiting_for));
     } else if (job->measured > 0) {
@@ -176,6 +178,7 @@ void job_begin(job *job)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     job->state = JOB_RUNNING;
+    job->done = 0;
     job->started_at = job->announced_at = g_get_monotonic_time();
     if (!job->is_preview)
         job_announce(job);
@@ -211,17 +214,25 @@ bool job_has_announced_progress(job *job)
     return job->announced_at > job->started_at;
 }
 
+static job_state state_after(const job *job, const GError *error)
+{
+    if (!error)
+        return JOB_DONE;
+    if (error_kind_of(error) == ERROR_CANCELLED)
+        return atomic_load(&job->is_pausing) ? JOB_PAUSED : JOB_CANCELLED;
+    /* A job that has run into a quota can go on when there is room again. */
+    return error_kind_of(error) == ERROR_TOO_MANY && job_store(job) ? JOB_PAUSED : JOB_FAILED;
+}
+
 bool job_end(job *job, json_t *result, const GError *error)
 {
-    job_state state = JOB_DONE;
-    if (error)
-        state = error_kind_of(error) == ERROR_CANCELLED ? JOB_CANCELLED : JOB_FAILED;
+    job_state state = state_after(job, error);
     g_mutex_lock(&job->lock);
     if (state == JOB_DONE)
         job->total = job->done;
     json_t *outcome = progress_of(job);
     g_mutex_unlock(&job->lock);
-    if (state == JOB_FAILED)
+    if (error && error_kind_of(error) != ERROR_CANCELLED)
         json_object_set_new(outcome, "error", json_text(error->message));
 
     /* Nobody is told that a job is done until the store says so. */

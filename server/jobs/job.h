@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyses/analysis.h"
+#include "jobs/quotas.h"
 #include "jobs/run_table.h"
 #include "workers/hosted.h"
 
@@ -9,6 +10,7 @@
 typedef struct workshop {
     pool *pool;
     store *store; /* NULL if nothing is kept */
+    quotas *quotas;
     /* Is told, on any thread, the address of whatever has changed, such as "/api/jobs/ID". May be NULL. */
     void (*announce)(const char *address, void *context);
     void *context;
@@ -19,7 +21,7 @@ void workshop_announce(const workshop *workshop, const char *format, ...) G_GNUC
 /* How long to wait for a job that has been told to stop. */
 enum { JOB_STOP_SECONDS = 10 };
 
-typedef enum job_state { JOB_QUEUED, JOB_RUNNING, JOB_DONE, JOB_FAILED, JOB_CANCELLED } job_state;
+typedef enum job_state { JOB_QUEUED, JOB_RUNNING, JOB_DONE, JOB_FAILED, JOB_CANCELLED, JOB_PAUSED } job_state;
 
 /* A source by the name that people know it by. */
 typedef struct named_source {
@@ -58,6 +60,8 @@ typedef struct job {
     table_visitor *on_rows;
     void *context;
     atomic_bool cancelled;
+    atomic_bool is_pausing;  /* it is being cancelled only for now */
+    atomic_uint queue_place; /* among its person's waiting jobs, from 1 */
 
     GPtrArray *subjects; /* of job_subject; only for the thread that prepares or runs the job */
 

@@ -22,6 +22,18 @@ static guint count_of(const GQueue *queue, gint64 person)
     return count;
 }
 
+static void number_waiting_jobs(const jobs *jobs)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (const GList *each = jobs->waiting.head; each; each = each->next) {
+        job *job = each->data;
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GSIZE_TO_POINTER(job->person))) + 1;
+        g_hash_table_insert(places, GSIZE_TO_POINTER(job->person), GUINT_TO_POINTER(place));
+        if (atomic_exchange(&job->queue_place, place) != place)
+            workshop_announce(jobs->workshop, "/api/jobs/%s", job->id);
+    }
+}
+
 /* With the lock held. */
 static void start_waiting_jobs(jobs *jobs)
 {
@@ -34,6 +46,7 @@ static void start_waiting_jobs(jobs *jobs)
         g_queue_push_tail_link(&jobs->running, each);
         g_thread_pool_push(jobs->threads, job_ref(job), NULL);
     }
+    number_waiting_jobs(jobs);
 }
 
 static void run_job(void *data, void *context)
@@ -51,9 +64,11 @@ static void run_job(void *data, void *context)
     bool is_recorded = job_end(job, result, error);
     if (job->is_preview)
         return;
+    if (jobs->workshop->announce)
+        g_message("Job %s, person %ld: %s", job->id, job->person, error ? error->message : "Done.");
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
     g_queue_remove(&jobs->running, job);
-    if (is_recorded)
+    if (is_recorded && g_hash_table_lookup(jobs->live, job->id) == job)
         g_hash_table_remove(jobs->live, job->id);
     start_waiting_jobs(jobs);
 }
@@ -71,14 +86,14 @@ static void enqueue(jobs *jobs, job *job)
 {
     job->tables = g_ptr_array_new_with_free_func((GDestroyNotify)run_table_free);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
-    g_hash_table_insert(jobs->live, job->id, job_ref(job));
+    g_hash_table_replace(jobs->live, job->id, job_ref(job));
     if (job->is_preview) {
         g_thread_pool_push(jobs->threads, job_ref(job), NULL);
         return;
     }
     g_queue_push_tail(&jobs->waiting, job);
     start_waiting_jobs(jobs);
-    workshop_announce(jobs->workshop, "/api/jobs");
+    job_announce(job);
 }
 
 static bool check_order(jobs *jobs, const job_order *order, GError **error)
@@ -92,6 +107,8 @@ static bool check_order(jobs *jobs, const job_order *order, GError **error)
         return fail(error, ERROR_USAGE, "%s takes %zu to %zu sources, not %u.", analysis->name, analysis->min_sources,
                     analysis->max_sources, count);
     }
+    if (!quotas_charge(jobs->workshop->quotas, jobs->workshop->store, order->person, 0, error))
+        return false;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
     return order->is_preview || count_of(&jobs->waiting, order->person) < JOBS_WAITING_A_PERSON ||
            fail(error, ERROR_TOO_MANY, "You have %d jobs waiting. Let some finish, or cancel them.",
@@ -145,16 +162,61 @@ job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
     return g_steal_pointer(&job);
 }
 
-bool jobs_resume(jobs *jobs, GError **error)
+static job *take_up_again(jobs *jobs, const char *id, GError **error)
 {
     store *store = jobs->workshop->store;
-    json_auto_t *unfinished = job_records_unfinished(store, error);
+    json_t *record = job_records_adopt(store, id, engine_version(), error) ? job_records_get(store, id, error) : NULL;
+    job *loaded = record ? job_from_record(jobs->workshop, record) : NULL;
+    if (loaded)
+        enqueue(jobs, loaded);
+    return loaded;
+}
+
+job *jobs_restart(jobs *jobs, job *ended, GError **error)
+{
+    /* One at a time, or two requests could each start the same job. */
+    static GMutex restarting;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&restarting);
+    g_autoptr(job) present = jobs_find(jobs, ended->id, error);
+    if (!present)
+        return NULL;
+    job_state state = job_get_state(present);
+    if (present->is_preview || !job_state_is_final(state) || state == JOB_DONE)
+        return fail_null(error, ERROR_CONFLICT, "Only a job that was paused, was cancelled or failed can be resumed.");
+    return job_records_requeue(jobs->workshop->store, ended->id, error) ? take_up_again(jobs, ended->id, error) : NULL;
+}
+
+GPtrArray *jobs_under_way(jobs *jobs)
+{
+    GPtrArray *found = g_ptr_array_new_with_free_func((GDestroyNotify)job_unref);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    const GQueue *queues[] = {&jobs->running, &jobs->waiting};
+    for (size_t i = 0; i < G_N_ELEMENTS(queues); i++)
+        for (const GList *each = queues[i]->head; each; each = each->next)
+            g_ptr_array_add(found, job_ref(each->data));
+    return found;
+}
+
+void jobs_cancel_all_in(jobs *jobs, gint64 workspace)
+{
+    g_autoptr(GPtrArray) under_way = jobs_under_way(jobs);
+    for (guint i = under_way->len; i-- > 0;) {
+        job *job = under_way->pdata[i];
+        if (job->workspace != workspace)
+            continue;
+        jobs_cancel(jobs, job);
+        job_wait(job, JOB_STOP_SECONDS, false);
+    }
+}
+
+bool jobs_resume(jobs *jobs, GError **error)
+{
+    json_auto_t *unfinished = job_records_unfinished(jobs->workshop->store, error);
     for (size_t i = 0; i < json_array_size(unfinished); i++) {
         const char *id = json_get_text(json_array_get(unfinished, i), "id", "");
-        g_autoptr(job) job = job_records_adopt(store, id, engine_version(), error) ? jobs_find(jobs, id, error) : NULL;
+        g_autoptr(job) job = take_up_again(jobs, id, error);
         if (!job)
             return false;
-        enqueue(jobs, job);
     }
     return unfinished != NULL;
 }

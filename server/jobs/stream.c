@@ -15,6 +15,8 @@ enum {
     URGENT_ROWS = 512,
     GALLERY_ROWS = 24,
     MOST_KEPT_PICTURES = 10000,
+    PICTURE_BYTES = 16 << 10, /* a guess, for deciding when to check */
+    QUOTA_CHECK_BYTES = 1 << 20,
 };
 
 static const double TASK_SECONDS = 0.008;
@@ -27,6 +29,7 @@ typedef struct stream {
     store *store;
     gint64 series;
     run_table *shown;
+    gint64 unchecked_bytes;
     size_t delivered, submitted, measured;
     GQueue tasks; /* in order of row */
 } stream;
@@ -154,6 +157,22 @@ static void withdraw_tasks(stream *stream)
     }
 }
 
+/* Adding up what a person has stored takes a while, so it is done for a stretch of rows at a time. */
+static bool keep_within_quotas(stream *stream, const task *done, GError **error)
+{
+    const job *job = stream->order.job;
+    const workshop *workshop = job->workshop;
+    if (!quotas_charge(workshop->quotas, workshop->store, job->person, done->seconds, error))
+        return false;
+    gint64 bytes = (gint64)(done->table->rows * done->table->batch->metrics->len * sizeof(double) +
+                            done->pictures * PICTURE_BYTES);
+    stream->unchecked_bytes += bytes;
+    if (!stream->store || stream->unchecked_bytes < QUOTA_CHECK_BYTES)
+        return true;
+    stream->unchecked_bytes = 0;
+    return quotas_allow_storing(workshop->quotas, stream->store, job->person, bytes, error);
+}
+
 static void wait_for(const stream *stream, task *task)
 {
     hosted *source = source_of(stream);
@@ -184,6 +203,8 @@ static bool measure(stream *stream, GError **error)
         source_of(stream)->cost = MAX(oldest->seconds / (double)oldest->table->rows, 1e-9);
         submit_tasks(stream);
         bool added = true;
+        if (!keep_within_quotas(stream, oldest, error))
+            return false;
         if (stream->store && !series_append(stream->store, stream->series, oldest->table, &added, error))
             return false;
         if (!added)

@@ -37,6 +37,13 @@ bool job_records_set_state(store *store, const char *id, const char *state, cons
     return db_finish(db, error);
 }
 
+bool job_records_requeue(store *store, const char *id, GError **error)
+{
+    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    db_run(db, "UPDATE jobs SET state = 'queued' WHERE id = ?", "s", id);
+    return db_finish(db, error);
+}
+
 bool job_records_rename(store *store, const char *id, const char *name, GError **error)
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);

@@ -10,6 +10,7 @@ bool job_records_add(store *store, const json_t *record, bundle *const *bundles,
 
 bool job_records_set_state(store *store, const char *id, const char *state, const json_t *outcome, const json_t *result,
                            GError **error);
+bool job_records_requeue(store *store, const char *id, GError **error);
 bool job_records_rename(store *store, const char *id, const char *name, GError **error);
 bool job_records_delete(store *store, const char *id, GError **error);
 

@@ -3,55 +3,53 @@
 #include "base/digest.h"
 #include "base/error.h"
 
-static void add_token(transaction *db, const char *token, gint64 person, const char *kind)
+#define PERSON_COLUMNS "id, name, login, password, class"
+
+gint64 people_add(transaction *db, const credentials *account, gint64 class)
 {
-    db_run(db, "INSERT INTO tokens (hash, person, kind, created) VALUES (?, ?, ?, ?)", "sisi",
-           digest_of_text(token).text, person, kind, store_now());
+    return db_integer(
+        db, "INSERT INTO people (name, login, password, class) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
+        "sssn", account->name, account->login, account->password_hash, class);
 }
 
-bool people_set_link_token(store *store, const char *token, GError **error)
-{
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
-    db_run(db, "DELETE FROM tokens WHERE kind = 'link'", "");
-    add_token(db, token, OWNER, "link");
-    return db_finish(db, error);
-}
-
-char *people_sign_in(store *store, gint64 person, GError **error)
-{
-    g_autofree char *token = random_name(TOKEN_BYTES);
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
-    add_token(db, token, person, "browser");
-    return db_finish(db, error) ? g_steal_pointer(&token) : NULL;
-}
-
-bool people_revoke_token(store *store, const char *token, GError **error)
-{
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
-    db_run(db, "DELETE FROM tokens WHERE hash = ? AND kind != 'link'", "s", digest_of_text(token).text);
-    return db_finish(db, error);
-}
-
-json_t *people_identify(store *store, const char *token, GError **error)
+json_t *people_find_by_login(store *store, const char *login, GError **error)
 {
     g_autoptr(transaction) db = store_read(store);
-    json_auto_t *holder = db_row(db,
-                                 "SELECT people.id AS person, name,"
-                                 " (SELECT min(workspace) FROM members WHERE members.person = people.id) AS workspace"
-                                 " FROM tokens JOIN people ON people.id = tokens.person WHERE hash = ?",
-                                 "s", digest_of_text(token).text);
+    return db_finish_with(db, db_row(db, "SELECT " PERSON_COLUMNS " FROM people WHERE login = ?", "s", login), error);
+}
+
+json_t *people_get(store *store, gint64 person, GError **error)
+{
+    g_autoptr(transaction) db = store_read(store);
+    json_auto_t *found = db_row(db, "SELECT " PERSON_COLUMNS " FROM people WHERE id = ?", "i", person);
     if (!db_finish(db, error))
         return NULL;
-    return holder ? json_incref(holder)
-                  : fail_null(error, ERROR_SIGNED_OUT,
-                              "That token is not valid. Use the link that the server printed when it last started.");
+    return found ? json_incref(found) : fail_null(error, ERROR_NOT_FOUND, "There is no such person.");
 }
 
-role people_role_in(store *store, gint64 person, gint64 workspace)
+bool people_update(store *store, gint64 person, const credentials *changes, const char *kept_token, GError **error)
 {
-    g_autoptr(transaction) db = store_read(store);
-    return (role)db_integer(db,
-                            "SELECT CASE role WHEN 'viewer' THEN ? WHEN 'member' THEN ? ELSE ? END"
-                            " FROM members WHERE person = ? AND workspace = ?",
-                            "iiiii", (gint64)ROLE_VIEWER, (gint64)ROLE_MEMBER, (gint64)ROLE_ADMIN, person, workspace);
+    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    if (db_integer(db, "SELECT 1 FROM people WHERE login = ? AND id != ?", "si", changes->login, person))
+        return fail(error, ERROR_CONFLICT, "Someone has the login \"%s\" already.", changes->login);
+    db_run(db,
+           "UPDATE people SET name = coalesce(?, name), login = coalesce(?, login), password = coalesce(?, password) "
+           "WHERE id = ?",
+           "sssi", changes->name, changes->login, changes->password_hash, person);
+    digest kept = digest_of_text(kept_token ? kept_token : "");
+    /* With no browser to keep, this is a reset by someone else, and nothing that the old holder made may live on. */
+    if (changes->password_hash)
+        db_run(db,
+               "DELETE FROM tokens WHERE person = ?1 AND hash IS NOT ?2 AND (kind = 'browser' OR (kind = 'api' AND ?2 "
+               "IS NULL))",
+               "is", person, kept_token ? kept.text : NULL);
+    return db_finish(db, error);
+}
+
+char *login_fold(const char *typed)
+{
+    g_autofree char *plain = g_utf8_normalize(typed, -1, G_NORMALIZE_NFKC);
+    g_autofree char *folded = g_strstrip(g_utf8_casefold(plain, -1));
+    g_autoptr(GRegex) spaces = g_regex_new("\\s+", 0, 0, NULL);
+    return g_regex_replace_literal(spaces, folded, -1, 0, " ", 0, NULL);
 }

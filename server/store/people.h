@@ -1,21 +1,25 @@
-/* People, their tokens, and what they may do where. */
+/* People, and how they prove who they are. */
 #pragma once
 
-#include "store/store.h"
+#include "store/tokens.h"
+#include "store/workspaces.h"
 
 enum { OWNER = 1, OWNERS_WORKSPACE = 1 };
 
-/* Each role may do all that the ones before it may. */
-typedef enum role { ROLE_NONE, ROLE_VIEWER, ROLE_MEMBER, ROLE_ADMIN } role;
+/* What a new account needs. The password has been hashed. */
+typedef struct credentials {
+    const char *name, *login, *password_hash;
+} credentials;
 
-/* Makes this the token of the printed link. The last start's stops working. */
-bool people_set_link_token(store *store, const char *token, GError **error);
+/* Gives the new person, or 0 if the login is taken. `class` is 0 for anyone but a student. */
+gint64 people_add(transaction *db, const credentials *account, gint64 class);
 
-/* A new token that a browser can keep, for g_free. */
-char *people_sign_in(store *store, gint64 person, GError **error);
-bool people_revoke_token(store *store, const char *token, GError **error);
+/* {id, name, login, password, class}, or NULL with no error if there is nobody. */
+json_t *people_find_by_login(store *store, const char *login, GError **error);
+json_t *people_get(store *store, gint64 person, GError **error);
 
-/* {person, name, workspace}: the token's holder and their first workspace. An unknown token is an error. */
-json_t *people_identify(store *store, const char *token, GError **error);
+/* NULL leaves a field as it is. A new password signs every browser out but the one with `kept_token`. */
+bool people_update(store *store, gint64 person, const credentials *changes, const char *kept_token, GError **error);
 
-role people_role_in(store *store, gint64 person, gint64 workspace);
+/* How a login is stored, so that letter case and spacing do not matter. */
+char *login_fold(const char *typed);

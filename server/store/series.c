@@ -61,16 +61,19 @@ bool series_read(store *store, gint64 series, batch *batch, size_t row, table **
 
 bool series_append(store *store, gint64 series, const table *rows, bool *added, GError **error)
 {
-    json_auto_t *notes = rows->notes->len > 0 ? table_notes_to_json(rows) : NULL;
+    json_auto_t *noted = rows->notes->len > 0 ? table_notes_to_json(rows) : NULL;
+    g_autofree char *notes = noted ? json_to_text(noted) : NULL;
+    size_t size = rows->rows * rows->batch->metrics->len * sizeof(double);
     g_autoptr(transaction) db = store_write(store, WRITE_QUICKLY);
     /* A row that timed out might not do so again, so no later job is given its series. */
-    *added = db_run(
-        db, "UPDATE series SET row_count = row_count + ?, key = iif(?, NULL, key) WHERE id = ? AND row_count = ?",
-        "iiii", (gint64)rows->rows, (gint64)table_has_timeouts(rows), series, (gint64)rows->first_row);
+    *added = db_run(db,
+                    "UPDATE series SET row_count = row_count + ?, bytes = bytes + ?, key = iif(?, NULL, key) WHERE id "
+                    "= ? AND row_count = ?",
+                    "iiiii", (gint64)rows->rows, (gint64)(size + (notes ? strlen(notes) : 0)),
+                    (gint64)table_has_timeouts(rows), series, (gint64)rows->first_row);
     if (*added)
-        db_run(db, "INSERT INTO chunks (series, first_row, row_count, notes, metrics) VALUES (?, ?, ?, ?, ?)", "iiijb",
-               series, (gint64)rows->first_row, (gint64)rows->rows, notes, rows->metrics,
-               rows->rows * rows->batch->metrics->len * sizeof(double));
+        db_run(db, "INSERT INTO chunks (series, first_row, row_count, notes, metrics) VALUES (?, ?, ?, ?, ?)", "iiisb",
+               series, (gint64)rows->first_row, (gint64)rows->rows, notes, rows->metrics, size);
     return db_finish(db, error);
 }
 

@@ -2,13 +2,16 @@
 #include "base/error.h"
 #include "store/connection.h"
 
+#include <errno.h>
 #include <string.h>
 
 void db_note_failure(transaction *db)
 {
     if (db->error)
         return;
-    bool is_full = sqlite3_errcode(db->connection) == SQLITE_FULL;
+    bool is_full =
+        sqlite3_errcode(db->connection) == SQLITE_FULL ||
+        (sqlite3_errcode(db->connection) == SQLITE_IOERR && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG));
     g_set_error(&db->error, error_domain(), ERROR_ENVIRONMENT,
                 is_full ? "The server's disk is full, so nothing was stored (%s)." : "The database failed: %s.",
                 sqlite3_errmsg(db->connection));

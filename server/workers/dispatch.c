@@ -37,6 +37,7 @@ static json_t *rows_to_make(const hosted *source, const task *task)
 void dispatch_submit(hosted *source, task *task)
 {
     task->files = source->prepared;
+    task->source = source->files->hash;
     json_t *rows = source->program ? rows_to_make(source, task) : NULL;
     if (!rows) {
         pool_submit(source->pool, task);
@@ -56,7 +57,7 @@ bool dispatch_wait(hosted *source, task *task)
         return true;
     }
     json_auto_t *made = NULL;
-    if (task->claim.cancelled && atomic_load(task->claim.cancelled))
+    if (task_is_unwanted(task))
         g_set_error_literal(&task->error, error_domain(), ERROR_CANCELLED, "Cancelled.");
     else
         made = program_await(task->order, &task->seconds, &task->error);

@@ -14,7 +14,8 @@ enum {
 
 struct pool {
     GMutex lock; /* guards the rest, and the tasks' own fields */
-    GCond work_may_start;
+    GCond work_may_start, work_may_be_lent;
+    atomic_int borrowed_slots;
     int slots, lanes, waiting_lanes;
     GQueue queued, running; /* of task */
     GQueue idle;            /* of process, the last used first */
@@ -77,11 +78,6 @@ static void wake_a_lane(pool *pool)
     }
 }
 
-static bool is_unwanted(const task *task)
-{
-    return atomic_load(&task->withdrawn) || (task->claim.cancelled && atomic_load(task->claim.cancelled));
-}
-
 static bool keep_waiting(void *context)
 {
     lane *lane = context;
@@ -92,7 +88,7 @@ static bool keep_waiting(void *context)
         task->overstayed = true;
         wake_a_lane(lane->pool);
     }
-    return !is_unwanted(task);
+    return !task_is_unwanted(task);
 }
 
 static process *take_idle_worker(pool *pool, const bundle *files)
@@ -120,6 +116,12 @@ static void retire_idle_workers(pool *pool, guint most_kept)
     }
 }
 
+static void charge(pool *pool, const task *task, gint64 microseconds)
+{
+    gint64 share = served(pool, task->claim.person) + microseconds;
+    g_hash_table_insert(pool->served, GSIZE_TO_POINTER(task->claim.person), GSIZE_TO_POINTER(share));
+}
+
 static void finish(task *task)
 {
     task->finished = true;
@@ -145,8 +147,7 @@ static void run_task(pool *pool, task *task)
     g_mutex_lock(&pool->lock);
 
     gint64 now = g_get_monotonic_time();
-    gint64 share = served(pool, task->claim.person) + now - task->started_at;
-    g_hash_table_insert(pool->served, GSIZE_TO_POINTER(task->claim.person), GSIZE_TO_POINTER(share));
+    charge(pool, task, now - task->started_at);
     if (worker) {
         worker->idle_since = now;
         g_queue_push_head(&pool->idle, worker);
@@ -186,7 +187,53 @@ pool *pool_new(int slots)
 
 int pool_slots(const pool *pool)
 {
-    return pool->slots;
+    return pool->slots + atomic_load(&pool->borrowed_slots);
+}
+
+void pool_set_borrowed_slots(pool *pool, int slots)
+{
+    atomic_store(&pool->borrowed_slots, slots);
+}
+
+/* Whatever someone is waiting to see stays here, as does all that is not plain numbers. */
+static GList *choose_to_lend(const pool *pool, bool (*fits)(const task *task))
+{
+    GList *best = NULL;
+    for (GList *each = pool->queued.head; each; each = each->next) {
+        const task *task = each->data;
+        bool can_go = task->table && !task->claim.urgent && !task->fresh && !task->pictures && !task->given &&
+                      !task->stays_here && fits(task);
+        if (can_go &&
+            (!best || served(pool, task->claim.person) < served(pool, ((struct task *)best->data)->claim.person)))
+            best = each;
+    }
+    return best;
+}
+
+task *pool_lend(pool *pool, bool (*fits)(const task *task), int milliseconds)
+{
+    gint64 deadline = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
+    GList *chosen;
+    while (!(chosen = choose_to_lend(pool, fits)))
+        if (!g_cond_wait_until(&pool->work_may_be_lent, &pool->lock, deadline))
+            return NULL;
+    task *lent = chosen->data;
+    g_queue_delete_link(&pool->queued, chosen);
+    return lent;
+}
+
+void pool_take_back(pool *pool, task *task, bool is_finished)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
+    if (is_finished) {
+        charge(pool, task, (gint64)(task->seconds * G_TIME_SPAN_SECOND));
+        finish(task);
+        return;
+    }
+    task->stays_here = true;
+    g_queue_push_head(&pool->queued, task);
+    wake_a_lane(pool);
 }
 
 void pool_end_idle_workers(pool *pool)
@@ -200,6 +247,7 @@ void pool_submit(pool *pool, task *task)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
     g_cond_init(&task->changed);
     g_queue_push_tail(&pool->queued, task);
+    g_cond_signal(&pool->work_may_be_lent);
     wake_a_lane(pool);
 }
 
@@ -207,7 +255,7 @@ void pool_wait(pool *pool, task *task)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
     while (!task->finished) {
-        if (is_unwanted(task) && g_queue_remove(&pool->queued, task)) {
+        if (task_is_unwanted(task) && g_queue_remove(&pool->queued, task)) {
             g_set_error_literal(&task->error, error_domain(), ERROR_CANCELLED, "Cancelled.");
             finish(task);
         } else {

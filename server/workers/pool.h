@@ -12,7 +12,15 @@ typedef struct pool pool;
 
 /* `slots` is how many workers compute at once. A pool lasts as long as the program. */
 pool *pool_new(int slots);
+
+/* Its own, and those that other machines lend. */
 int pool_slots(const pool *pool);
+void pool_set_borrowed_slots(pool *pool, int slots);
+
+/* Waits for a task that can be done elsewhere, in the same fair order, and gives it or NULL. Taking it back unfinished
+ * queues it again, to be done here. */
+task *pool_lend(pool *pool, bool (*fits)(const task *task), int milliseconds);
+void pool_take_back(pool *pool, task *task, bool is_finished);
 
 /* Workers that are waited for count toward the program's own CPU time, as `time` and the benchmarks report it. */
 void pool_end_idle_workers(pool *pool);

@@ -57,7 +57,9 @@ static void begin_attributes(posix_spawnattr_t *attributes)
     posix_spawnattr_init(attributes);
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(attributes, &signals);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 }
 
 pid_t spawn_worker(const char *const *arguments, const int *descriptors, int descriptor_count, GError **error)

@@ -5,6 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+bool task_is_unwanted(const task *task)
+{
+    return atomic_load(&task->withdrawn) || (task->claim.cancelled && atomic_load(task->claim.cancelled));
+}
+
 size_t task_capacity(const batch *batch)
 {
     return SLATE_CELLS / batch_failed_column(batch);

@@ -14,6 +14,7 @@ typedef struct claim {
 
 typedef struct task {
     claim claim;
+    digest source; /* of the files as they are stored */
     bundle *files; /* as compiler_prepare left them */
     bool fresh;    /* in a new process, which is then thrown away */
 
@@ -34,9 +35,11 @@ typedef struct task {
     /* The pool's own. */
     GCond changed;
     atomic_bool withdrawn;
-    bool finished, overstayed;
+    bool finished, overstayed, stays_here;
     gint64 started_at;
 } task;
+
+bool task_is_unwanted(const task *task);
 
 /* The most rows of this batch that one task can hold. */
 size_t task_capacity(const batch *batch);

@@ -36,10 +36,17 @@ static void keep_frame(channel *channel, json_t *frame, const GError *error)
     channel->signed_out = error && error_kind_of(error) == ERROR_SIGNED_OUT;
 }
 
+static request request_of(const channel *channel)
+{
+    return (request){.app = channel->owner.app,
+                     .token = channel->token,
+                     .wanted_workspace = json_get_integer(channel->message, "workspace", 0)};
+}
+
 static void open_feed(void *data)
 {
     channel *channel = data;
-    g_auto(request) request = {.app = channel->owner.app, .token = channel->token};
+    g_auto(request) request = request_of(channel);
     g_autoptr(GError) error = NULL;
     channel->opened = feed_open(&request, channel->message, &error);
     keep_frame(channel, NULL, error);
@@ -48,7 +55,7 @@ static void open_feed(void *data)
 static void make_frame(void *data)
 {
     channel *channel = data;
-    g_auto(request) request = {.app = channel->owner.app, .token = channel->token};
+    g_auto(request) request = request_of(channel);
     g_autoptr(GError) error = NULL;
     json_auto_t *frame = channel->feed->frame(channel->feed, &request, &error);
     keep_frame(channel, frame, error);

@@ -12,14 +12,19 @@ struct sockets {
     bridge *bridge;
     app *app;
     struct lws_vhost *host;
-    GHashTable *tokens; /* descriptor -> token, from adoption until the handshake is done */
+    GHashTable *passes; /* descriptor -> pass, from adoption until the handshake is done */
     GQueue clients;
 };
+
+typedef struct pass {
+    gint64 person;
+    char token[];
+} pass;
 
 typedef struct client {
     sockets *sockets; /* NULL until the handshake is done */
     struct lws *connection;
-    char *token;
+    pass *pass;
     GString *incoming;
     GHashTable *channels; /* name -> channel */
     char *complaint;      /* a frame about a message that opened no channel */
@@ -34,10 +39,10 @@ static void ask_to_write(void *context)
 static bool welcome(client *client, struct lws *connection)
 {
     sockets *sockets = lws_context_user(lws_get_context(connection));
-    void *token = NULL;
-    if (!g_hash_table_steal_extended(sockets->tokens, GINT_TO_POINTER(lws_get_socket_fd(connection)), NULL, &token))
+    void *admitted = NULL;
+    if (!g_hash_table_steal_extended(sockets->passes, GINT_TO_POINTER(lws_get_socket_fd(connection)), NULL, &admitted))
         return false;
-    *client = (struct client){sockets, connection, token, g_string_new(""),
+    *client = (struct client){sockets, connection, admitted, g_string_new(""),
                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)channel_close)};
     g_queue_push_tail(&sockets->clients, client);
     return true;
@@ -49,7 +54,7 @@ static void say_farewell(client *client)
     g_hash_table_unref(client->channels);
     g_string_free(client->incoming, true);
     g_free(client->complaint);
-    g_free(client->token);
+    g_free(client->pass);
 }
 
 static bool obey(client *client, GError **error)
@@ -68,7 +73,7 @@ static bool obey(client *client, GError **error)
         return fail(error, ERROR_TOO_MANY, "A socket may have at most %d feeds. Stop one first.", MOST_CHANNELS);
     if (!channel) {
         channel = channel_new(
-            &(channel_owner){client->sockets->app, client->sockets->bridge, client->token, ask_to_write, client});
+            &(channel_owner){client->sockets->app, client->sockets->bridge, client->pass->token, ask_to_write, client});
         g_hash_table_insert(client->channels, g_strdup(name), channel);
     }
     channel_tune(channel, message);
@@ -145,7 +150,7 @@ sockets *sockets_new(uv_loop_t *loop, bridge *bridge, app *app, GError **error)
     static const lws_retry_bo_t KEEP_ALIVE = {.secs_since_valid_ping = PING_SECONDS,
                                               .secs_since_valid_hangup = HANG_UP_SECONDS};
     sockets *created = g_new0(sockets, 1);
-    *created = (sockets){.bridge = bridge, .app = app, .tokens = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *created = (sockets){.bridge = bridge, .app = app, .passes = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info settings = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
@@ -165,9 +170,13 @@ sockets *sockets_new(uv_loop_t *loop, bridge *bridge, app *app, GError **error)
     return created;
 }
 
-void sockets_adopt(sockets *sockets, int connection, const char *handshake, const char *token)
+void sockets_adopt(sockets *sockets, int connection, const char *handshake, const request *admitted)
 {
-    g_hash_table_insert(sockets->tokens, GINT_TO_POINTER(connection), g_strdup(token));
+    size_t size = strlen(admitted->token) + 1;
+    pass *given = g_malloc(sizeof *given + size);
+    given->person = admitted->caller.person;
+    memcpy(given->token, admitted->token, size);
+    g_hash_table_insert(sockets->passes, GINT_TO_POINTER(connection), given);
     lws_adopt_socket_vhost_readbuf(sockets->host, connection, handshake, strlen(handshake));
 }
 
@@ -184,8 +193,17 @@ static void tell_channel(void *name, void *channel, void *topic)
 static void tell_clients(void *data)
 {
     announcement *news = data;
-    for (const GList *each = news->sockets->clients.head; each; each = each->next)
-        g_hash_table_foreach(((client *)each->data)->channels, tell_channel, news->topic);
+    gint64 revoked = g_str_has_prefix(news->topic, REVOKED_TOPIC)
+                         ? g_ascii_strtoll(news->topic + strlen(REVOKED_TOPIC), NULL, 10)
+                         : 0;
+    for (const GList *each = news->sockets->clients.head; each; each = each->next) {
+        client *client = each->data;
+        g_hash_table_foreach(client->channels, tell_channel, news->topic);
+        if (client->pass->person == revoked) {
+            client->must_close = true;
+            ask_to_write(client);
+        }
+    }
     g_free(news->topic);
     g_free(news);
 }

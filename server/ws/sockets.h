@@ -11,7 +11,7 @@ typedef struct sockets sockets;
 sockets *sockets_new(uv_loop_t *loop, bridge *bridge, app *app, GError **error);
 
 /* Takes over a connection whose token has been checked. `handshake` is the request that asked for the upgrade. */
-void sockets_adopt(sockets *sockets, int connection, const char *handshake, const char *token);
+void sockets_adopt(sockets *sockets, int connection, const char *handshake, const request *admitted);
 
 /* From any thread: feeds with this topic make a new frame. It fits workshop.announce, with the sockets as context. */
 void sockets_announce(const char *topic, void *context);

@@ -5,6 +5,7 @@ import { describe, it } from "node:test";
 import {
   assertNear,
   assertRefused,
+  childrenOf,
   csvOf,
   fileOf,
   fixture,
@@ -191,12 +192,8 @@ describe("a sample that goes wrong", () => {
     ]);
     const stateOf = (pid) =>
       existsSync(`/proc/${pid}`) ? readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ") : ["Z"];
-    const children = () =>
-      readdirSync(`/proc/${child.pid}/task`)
-        .flatMap((task) => readFileSync(`/proc/${child.pid}/task/${task}/children`, "utf8").split(" "))
-        .filter(Boolean);
     const USER_TICKS = 11;
-    const worker = await until(() => children().find((pid) => stateOf(pid)[USER_TICKS] > 20));
+    const worker = await until(() => childrenOf(child).find((pid) => stateOf(pid)[USER_TICKS] > 20));
     child.kill("SIGKILL");
     await ended;
     await until(() => stateOf(worker)[0] === "Z");

@@ -37,7 +37,7 @@ describe("the server's doors", () => {
           assert.equal(answer.status, 401, `${method} ${path}`);
         }
       }
-    assert.deepEqual(open, ["/api/health"]);
+    assert.deepEqual(open.sort(), ["/api/health", "/api/join", "/api/link", "/api/log-in"]);
     assert.equal((await server.request("GET", "health", undefined, { token: null })).status, 200);
     await assert.rejects(server.connect({ token: null }), /401/);
   });

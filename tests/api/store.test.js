@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
+import { sql } from "../support/crashes.js";
 import { assertRefused, csvOf, folderOf, OPTIMISED, resultOf, until } from "../support/program.js";
 import { Server } from "../support/server.js";
 
-const sql = (data, statement) =>
-  execFileSync("sqlite3", [join(data, "rangefinder.db"), statement], { encoding: "utf8" }).trim();
 const LONG = { kind: "rera", source: "cave", samples: 12000, set: { width: 200, height: 200 } };
 const LONG_WORDS = ["rera", "cave", "--samples", 12000, "--set", "width=200", "--set", "height=200"];
 

@@ -33,13 +33,16 @@ describe("Runs", () => {
       await page.getByText("No runs yet").waitFor();
     }));
 
-  it("shows a long run's progress on a phone, and cancels it", () =>
+  it("shows a long run's progress on a phone, and pauses, resumes and cancels it", () =>
     visit(
       "runs",
       async (page) => {
         await server.call("POST", "jobs", { kind: "rera", source: "cave", samples: 1e9 });
         await page.getByText(/of 1,000,000,000 · .* left/).waitFor();
         assert.equal(await page.evaluate(() => document.querySelector("main").scrollWidth), 375);
+        await page.getByRole("button", { name: "Pause" }).tap();
+        await page.getByText(/Paused at [\d,]+ samples/).waitFor();
+        await page.getByRole("button", { name: "Resume" }).tap();
         await page.getByRole("button", { name: "Cancel" }).tap();
         await page.getByText(/Cancelled after [\d,]+ samples/).waitFor();
       },
@@ -50,6 +53,7 @@ describe("Runs", () => {
     visit("", async (page) => {
       await page.context().clearCookies();
       await page.reload();
+      await page.getByRole("button", { name: "I started this server" }).click();
       await page.getByLabel("Link or token").fill("wrong");
       await page.keyboard.press("Enter");
       await page.getByRole("alert").waitFor();

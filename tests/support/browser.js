@@ -32,7 +32,7 @@ export async function openPage(browser, server, view = "", options = {}) {
       page.problems.push(line.text()),
   );
   await page.goto(server.link);
-  await page.getByRole("navigation").waitFor();
+  if (!server.isSignedOut) await page.getByRole("navigation").waitFor();
   if (view) await page.goto(`${server.url}#/${view}`);
   return page;
 }

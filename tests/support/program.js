@@ -1,7 +1,7 @@
 // Running the real program, as the tests and the benchmarks do.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -100,6 +100,15 @@ export async function until(look, seconds = 60) {
     if (found) return found;
   }
   assert.fail(`Still waiting for ${look}`);
+}
+
+/** The ids of the processes that a process has started. */
+export function childrenOf({ pid }) {
+  const childrenOfThread = (thread) =>
+    existsSync(thread) ? readFileSync(`${thread}/children`, "utf8").split(" ") : [];
+  return readdirSync(`/proc/${pid}/task`)
+    .flatMap((id) => childrenOfThread(`/proc/${pid}/task/${id}`))
+    .filter(Boolean);
 }
 
 export function assertNear(actual, expected, tolerance, what = "The value") {

@@ -1,20 +1,72 @@
 import "./app.css";
-import { Moon, Sun } from "lucide-preact";
+import { Moon, Share2, Sun, UserRound } from "lucide-preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
+import { GuestView } from "./account/guest";
+import { Join } from "./account/join";
+import { beginSession, SessionBar } from "./account/session-bar";
+import { secretIn, SignIn, useSignIn } from "./account/sign-in";
 import { linkTo, useAddress } from "./core/address";
+import { actAsGuest } from "./core/api";
 import { PagesContext, type Page } from "./core/page";
 import { useIsOffline } from "./core/socket";
 import { toggleTheme, useTheme } from "./core/theme";
 import { DropTarget } from "./import/import";
+import { enterWorkspace, sharedSession, useMe, type Me } from "./core/workspace";
 import { PAGES } from "./pages";
-import { SignIn, useSignIn } from "./sign-in";
 import { sourcePartOf } from "./source/use-source";
 import { Empty } from "./ui/notice";
-import { Toasts } from "./ui/toasts";
+import { attempt, Toasts } from "./ui/toasts";
 
-function TopBar({ present }: { present: Page }) {
-  const { query } = useAddress();
+function Tools({ me, present }: { me: Me; present: Page }) {
   const isDark = useTheme() === "dark";
+  const canShare = !sharedSession && !present.isPrivate && (me.role === "member" || me.role === "admin");
+  return (
+    <div class="tools">
+      {me.workspaces.length > 1 && (
+        <select
+          aria-label="Workspace"
+          value={me.workspace}
+          onChange={(event) =>
+            enterWorkspace(
+              Number(event.currentTarget.value),
+              linkTo(present.isHidden && !present.isPrivate ? "" : present.name),
+            )
+          }
+        >
+          {me.workspaces.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </select>
+      )}
+      {canShare && (
+        <button
+          class="icon"
+          title="Look at this together, live"
+          aria-label="Start a shared session"
+          onClick={() => attempt(beginSession())}
+        >
+          <Share2 />
+        </button>
+      )}
+      <button class="icon" onClick={toggleTheme} aria-label={isDark ? "Use the light theme" : "Use the dark theme"}>
+        {isDark ? <Sun /> : <Moon />}
+      </button>
+      <a
+        class="button icon"
+        href={linkTo("people")}
+        title={`${me.name}: account, people and what is running`}
+        aria-label="People"
+      >
+        <UserRound />
+      </a>
+    </div>
+  );
+}
+
+function TopBar({ me, present }: { me: Me; present: Page }) {
+  const { query } = useAddress();
   const isOffline = useIsOffline();
   return (
     <header class="top-bar">
@@ -36,9 +88,7 @@ function TopBar({ present }: { present: Page }) {
       <span class="offline" role="status">
         {isOffline && "Reconnecting…"}
       </span>
-      <button class="icon" onClick={toggleTheme} aria-label={isDark ? "Use the light theme" : "Use the dark theme"}>
-        {isDark ? <Sun /> : <Moon />}
-      </button>
+      <Tools me={me} present={present} />
     </header>
   );
 }
@@ -52,20 +102,44 @@ function PageView({ page }: { page: Page }) {
   return <Empty title="This page could not be drawn">Reload it, or go back. Nothing that was saved is affected.</Empty>;
 }
 
-export function App() {
-  const session = useSignIn();
+function SignedIn({ me }: { me: Me }) {
   const address = useAddress();
-  if (session.state === "checking") return null;
-  if (session.state === "out") return <SignIn problem={session.problem} onToken={session.signIn} />;
   const page = PAGES.find(({ name }) => name === address.page) ?? PAGES[0];
   return (
     <PagesContext.Provider value={PAGES}>
-      <TopBar present={page} />
+      <TopBar me={me} present={page} />
+      {sharedSession && <SessionBar id={sharedSession} />}
       <main>
-        <PageView key={page.name} page={page} />
+        {me.role === "none" && !page.isPrivate ? (
+          <Empty title="You are not in this workspace">
+            Ask one of its admins for a join link, or <a href="./">go to your own</a>.
+          </Empty>
+        ) : (
+          <PageView key={page.name} page={page} />
+        )}
       </main>
       <DropTarget />
-      <Toasts />
     </PagesContext.Provider>
+  );
+}
+
+function Entrance() {
+  const { isChecked, problem } = useSignIn();
+  const me = useMe();
+  const invitation = secretIn(location.hash, "join");
+  if (!isChecked) return null;
+  if (invitation) return <Join token={invitation} />;
+  return me ? <SignedIn me={me} /> : <SignIn problem={problem} />;
+}
+
+export function App() {
+  useAddress();
+  const result = secretIn(location.hash, "result");
+  actAsGuest(result);
+  return (
+    <>
+      {result ? <GuestView key={result} token={result} /> : <Entrance />}
+      <Toasts />
+    </>
   );
 }

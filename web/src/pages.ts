@@ -4,6 +4,7 @@ import { editPage } from "./pages/edit/edit";
 import { explorePage } from "./pages/explore/explore";
 import { libraryPage } from "./pages/library/library";
 import { mapPage } from "./pages/map/map";
+import { peoplePage } from "./pages/people/people";
 import { runsPage } from "./pages/runs/runs";
 import { worldsPage } from "./pages/worlds/worlds";
 import type { Page } from "./core/page";
@@ -17,4 +18,5 @@ export const PAGES: [Page, ...Page[]] = [
   libraryPage,
   runsPage,
   editPage,
+  peoplePage,
 ];

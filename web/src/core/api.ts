@@ -1,5 +1,6 @@
 // Calling the server. Addresses are relative, so that the client works under a proxy's sub-path.
 import { useEffect, useState } from "preact/hooks";
+import { chosenWorkspace } from "./workspace";
 
 export const SIGNED_OUT_EVENT = "rangefinder-signed-out";
 
@@ -16,21 +17,47 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** `path` follows "api/". It throws an ApiError with the server's own message. */
-export async function api<Answer>(
+let guestToken: string | undefined;
+
+/** While a read-only link is open, requests carry its token in place of the cookie. */
+export function actAsGuest(token: string | undefined): void {
+  guestToken = token;
+}
+
+/** The address of a route, in the present workspace unless the path names another. `path` follows "api/". */
+export function apiLink(path: string): string {
+  if (!chosenWorkspace || /[?&]workspace=/.test(path)) return `api/${path}`;
+  return `api/${path}${path.includes("?") ? "&" : "?"}workspace=${chosenWorkspace}`;
+}
+
+interface Extras {
+  signal?: AbortSignal;
+  token?: string;
+}
+
+async function send(
   method: string,
   path: string,
   body?: unknown,
-  { signal, token }: { signal?: AbortSignal; token?: string } = {},
-): Promise<Answer> {
+  { signal, token = guestToken }: Extras = {},
+): Promise<Response> {
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
+  const response = await fetch(apiLink(path), { method, headers, body: JSON.stringify(body), signal }).catch(() => {
     throw new ApiError("The server cannot be reached. Check that it is running, and try again.", 0);
   });
-  if (response.ok) return (await response.json()) as Answer;
-  if (response.status === 401) dispatchEvent(new Event(SIGNED_OUT_EVENT));
+  if (response.ok) return response;
+  if (response.status === 401 && !token) dispatchEvent(new Event(SIGNED_OUT_EVENT));
   const refusal = (await response.json().catch(() => ({}))) as { error?: string };
   throw new ApiError(refusal.error ?? `The server answered ${response.status}.`, response.status);
+}
+
+/** It throws an ApiError with the server's own message. */
+export async function api<Answer>(method: string, path: string, body?: unknown, extras?: Extras): Promise<Answer> {
+  return (await (await send(method, path, body, extras)).json()) as Answer;
+}
+
+export async function apiFile(path: string): Promise<Blob> {
+  return (await send("GET", path)).blob();
 }
 
 export interface Loaded<Answer> {

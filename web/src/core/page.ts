@@ -9,6 +9,8 @@ export interface Page {
   View: ComponentType;
   /** It is reached by links, and is not in the top bar. */
   isHidden?: boolean;
+  /** A shared session does not follow anyone here. */
+  isPrivate?: boolean;
   /** It works on the chosen source and its sliders, which are carried along between such pages. */
   sharesSource?: boolean;
   /** The view that shows a stored job, if this page is the one to show it. */

@@ -3,6 +3,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "./api";
 import { SharedValue, useShared } from "./shared-value";
+import { chosenWorkspace } from "./workspace";
 
 interface Labels {
   as: string;
@@ -30,7 +31,7 @@ let failures = 0;
 let lastNumber = 0;
 
 function send(message: object): void {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ ...message, workspace: chosenWorkspace }));
 }
 
 function connect(): void {

@@ -197,7 +197,8 @@ export interface Job<Result = unknown> {
   sources: { name: string; version: number | null; hash: string }[];
   options: { set?: Settings; seed?: number; metrics?: string[]; [option: string]: unknown };
   created: number;
-  state: "queued" | "running" | "done" | "failed" | "cancelled";
+  state: "queued" | "running" | "done" | "failed" | "cancelled" | "paused";
+  queue_place?: number;
   done: number;
   total: number;
   cached: boolean;

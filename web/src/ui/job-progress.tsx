@@ -1,22 +1,47 @@
+import { Pause } from "lucide-preact";
 import { api } from "../core/api";
-import { formatCount, formatDuration } from "../core/format";
+import { formatCount, formatDuration, formatNumber } from "../core/format";
 import type { Job } from "../core/types";
 import { attempt } from "./toasts";
 
 function describe(job: Job): string {
-  if (job.state === "queued") return "Waiting for its turn";
+  if (job.state === "queued") return `Number ${job.queue_place ?? 1} in the queue`;
   if (job.waiting_for) return `Waiting for ${job.waiting_for} to connect`;
-  const count = job.total > job.done ? `${formatCount(job.done)} of ${formatCount(job.total)}` : formatCount(job.done);
-  return job.seconds_left === undefined ? count : `${count} · ${formatDuration(Math.max(1, job.seconds_left))} left`;
+  const parts = [
+    job.total > job.done ? `${formatCount(job.done)} of ${formatCount(job.total)}` : formatCount(job.done),
+    job.rate && `${formatNumber(Number(job.rate.toPrecision(2)))} a second`,
+    job.seconds_left && `${formatDuration(Math.max(1, job.seconds_left))} left`,
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
-/** For a job that is under way: how far it is, how long is left, and Cancel. */
-export function JobProgress({ job }: { job: Job }) {
+/** For a job that is under way: how far it is, how long is left, and the ways to stop it. */
+export function JobProgress({
+  job,
+  canStop = true,
+  canPause = false,
+}: {
+  job: Job;
+  canStop?: boolean;
+  canPause?: boolean;
+}) {
   return (
     <div class="row job-progress">
-      <progress aria-label="Progress" max={Math.max(job.total, 1)} value={job.done} />
-      <span class="muted number">{describe(job)}</span>
-      <button onClick={() => attempt(api("POST", `jobs/${job.id}/cancel`))}>Cancel</button>
+      <div>
+        <span class="muted number">{describe(job)}</span>
+        <progress aria-label="Progress" max={Math.max(job.total, 1)} value={job.done} />
+      </div>
+      {canPause && (
+        <button
+          class="icon"
+          title="Pause"
+          aria-label="Pause"
+          onClick={() => attempt(api("POST", `jobs/${job.id}/pause`))}
+        >
+          <Pause />
+        </button>
+      )}
+      {canStop && <button onClick={() => attempt(api("POST", `jobs/${job.id}/cancel`))}>Cancel</button>}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Query } from "../../core/address";
 import { useRequest } from "../../core/api";
 import type { SavedSource } from "../../core/types";
+import { personalKey } from "../../core/workspace";
 
 export interface TextFile {
   name: string;
@@ -45,7 +46,7 @@ function useOpened(query: Query, revision: unknown): { opened?: Opened; error?: 
 /** `revision` changes when the source has a new version. */
 export function useDraft(query: Query, revision: unknown): Draft {
   const { opened, error } = useOpened(query, revision);
-  const key = `rangefinder-draft:${query.template ? `template:${query.template}` : query.source}`;
+  const key = personalKey(`draft:${query.template ? `template:${query.template}` : query.source}`);
   const [, setCount] = useState(0);
   const stored = localStorage.getItem(key);
   const files = stored ? (JSON.parse(stored) as TextFile[]) : (opened?.files ?? []);

@@ -29,7 +29,7 @@ function describeRows(job: Job, plot: Plot, isStored: boolean): string {
     plot.failed > 0 && `${formatCount(plot.failed)} failed`,
     undefinedRows > 0 && `${formatCount(undefinedRows)} with no value here`,
     job.waiting_for && `waiting for ${job.waiting_for}`,
-    isStored ? (job.state === "cancelled" ? "cancelled" : "saved") : "live preview",
+    isStored ? (job.state === "cancelled" || job.state === "paused" ? job.state : "saved") : "live preview",
   ];
   return parts.filter(Boolean).join(" · ");
 }

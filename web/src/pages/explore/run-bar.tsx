@@ -55,7 +55,7 @@ export function RunBar({ source, about, view, ranges }: RunBarProps) {
   return (
     <div class="row run-bar">
       {run && isUnderWay(run) ? (
-        <JobProgress job={run} />
+        <JobProgress job={run} canPause />
       ) : (
         <>
           <button

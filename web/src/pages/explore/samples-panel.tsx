@@ -1,16 +1,17 @@
 // The gallery: the first samples at the sliders' values, or those in the brushed area.
 import { ChevronLeft, ChevronRight, Dices, X } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Rows } from "../../content/bin-sample";
 import { Gallery } from "../../content/gallery";
 import { changeView } from "../../core/address";
-import { api, useRequest } from "../../core/api";
+import { useRequest } from "../../core/api";
 import { countOf, formatCount, labelOf } from "../../core/format";
-import { isUnderWay, type Filter, type Job, type Sample } from "../../core/types";
+import { isUnderWay, type Filter, type JobRequest, type Sample } from "../../core/types";
+import { useJob } from "../../core/use-job";
 import type { ChosenSource } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
 import { NumberInput } from "../../ui/number-input";
-import { attempt } from "../../ui/toasts";
+import { showToast } from "../../ui/toasts";
 import { GALLERY_SIZE, type Ranges } from "./use-ranges";
 import type { View } from "./view";
 
@@ -25,19 +26,18 @@ interface SamplesPanelProps {
   onOpen: (sample: Sample) => void;
 }
 
-async function generate(source: ChosenSource, seed: number): Promise<Sample> {
-  let job = await api<Job<Sample>>("POST", "jobs", { ...source.request, kind: "generate", seed, set: source.settings });
-  while (isUnderWay(job)) job = await api<Job<Sample>>("GET", `jobs/${job.id}?wait=10`);
-  await api("DELETE", `jobs/${job.id}`);
-  if (!job.result) throw new Error(job.error);
-  return job.result;
-}
-
 function SeedField({ source, onOpen }: Pick<SamplesPanelProps, "source" | "onOpen">) {
   const [seed, setSeed] = useState(1);
+  const [request, setRequest] = useState<JobRequest>();
+  const { job, error } = useJob<Sample>(request);
+  useEffect(() => {
+    if (job?.result) onOpen(job.result);
+    if (error) showToast(error, "error");
+    if (job?.result ?? error) setRequest(undefined);
+  }, [job, error, onOpen]);
   const submit = (event: Event) => {
     event.preventDefault();
-    attempt(generate(source, seed).then(onOpen));
+    setRequest({ ...source.request, kind: "generate", seed, set: source.settings });
   };
   return (
     <form class="row seed-field" onSubmit={submit}>

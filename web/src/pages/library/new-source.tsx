@@ -2,6 +2,7 @@
 import { Download, Plug, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { linkTo } from "../../core/address";
+import { useMe } from "../../core/workspace";
 import { Dialog } from "../../ui/dialog";
 import { Segmented } from "../../ui/segmented";
 
@@ -62,7 +63,7 @@ func generate() -> Array:
 function ConnectDialog({ onClose }: { onClose: () => void }) {
   const [language, setLanguage] = useState<keyof typeof CLIENTS>("Python");
   const { file, code, start } = CLIENTS[language];
-  const link = `${new URL(".", location.href).href}#token=YOUR_TOKEN`;
+  const link = `${useMe()?.link}#token=YOUR_TOKEN`;
   const languages = Object.keys(CLIENTS) as (keyof typeof CLIENTS)[];
   return (
     <Dialog title="Connect a generator that runs elsewhere" isWide onClose={onClose}>
@@ -81,8 +82,8 @@ function ConnectDialog({ onClose }: { onClose: () => void }) {
       <p>2. Mark your generator and its parameters.</p>
       <pre class="listing">{code}</pre>
       <p>
-        3. {start ? "Run it with" : "Paste into that node"} this server’s link. It dials out, and appears in this
-        library.
+        3. {start ? "Run it with" : "Paste into that node"} this server’s link. Your token comes from{" "}
+        <a href={linkTo("people")}>People</a>. It dials out, and appears in this library.
       </p>
       <pre class="listing">{start ? `${start} '${link}'` : link}</pre>
     </Dialog>

@@ -1,10 +1,11 @@
-import { Code, GitFork, Trash2 } from "lucide-preact";
+import { Code, GitFork, Send, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { SamplePicture } from "../../content/picture";
 import { linkTo } from "../../core/address";
 import { api } from "../../core/api";
 import type { Sample } from "../../core/types";
 import { useJob } from "../../core/use-job";
+import { useMe } from "../../core/workspace";
 import { isCode } from "../../source/use-source";
 import { Confirm } from "../../ui/dialog";
 import { attempt } from "../../ui/toasts";
@@ -25,6 +26,8 @@ function Thumbnail({ source }: { source: string }) {
 
 export function SourceCard({ name, summary, isSaved }: SourceCardProps) {
   const [isDeleting, setDeleting] = useState(false);
+  const me = useMe();
+  const isTeacher = me?.role === "admin" && me.workspaces.some(({ id, is_class }) => id === me.workspace && is_class);
   const explore = linkTo("explore", { source: name });
   return (
     <li class="card source-card">
@@ -46,6 +49,18 @@ export function SourceCard({ name, summary, isSaved }: SourceCardProps) {
           >
             {isSaved ? <Code /> : <GitFork />}
           </a>
+        )}
+        {isSaved && isTeacher && (
+          <button
+            class="icon"
+            title="Hand out to every student"
+            aria-label={`Hand out ${name}`}
+            onClick={() =>
+              attempt(api("POST", `sources/${encodeURIComponent(name)}/hand-out`), "Every student has it now.")
+            }
+          >
+            <Send />
+          </button>
         )}
         {isSaved && (
           <button class="icon" title="Delete" aria-label={`Delete ${name}`} onClick={() => setDeleting(true)}>

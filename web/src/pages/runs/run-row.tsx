@@ -1,4 +1,4 @@
-import { Download, Pencil, Trash2 } from "lucide-preact";
+import { Download, Link, Pencil, Play, Trash2 } from "lucide-preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { linkTo } from "../../core/address";
 import { api } from "../../core/api";
@@ -8,10 +8,12 @@ import { isUnderWay, type Job } from "../../core/types";
 import { Confirm } from "../../ui/dialog";
 import { JobProgress } from "../../ui/job-progress";
 import { attempt } from "../../ui/toasts";
+import { ShareDialog } from "./share-dialog";
 
 function outcomeOf(job: Job): string {
   if (job.state === "failed") return job.error ?? "Failed";
   if (job.state === "cancelled") return `Cancelled after ${countOf(job.done, "sample")}`;
+  if (job.state === "paused") return `Paused at ${countOf(job.done, "sample")}. ${job.error ?? ""}`;
   if (job.done === 0) return "Done";
   return `${countOf(job.done, "sample")} ${job.cached ? "from the cache" : `in ${formatDuration(job.seconds)}`}`;
 }
@@ -41,7 +43,7 @@ function NameField({ job, onDone }: { job: Job; onDone: () => void }) {
 }
 
 export function RunRow({ job }: { job: Job }) {
-  const [doing, setDoing] = useState<"naming" | "deleting">();
+  const [doing, setDoing] = useState<"naming" | "sharing" | "deleting">();
   const page = useContext(PagesContext).find((page) => page.opens?.(job));
   const title = titleOf(job);
   const facts = [formatTime(job.created), job.name && titleOf({ ...job, name: "" }), formatSettings(job.options.set)];
@@ -57,10 +59,24 @@ export function RunRow({ job }: { job: Job }) {
         )}
         <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
       </div>
-      {isUnderWay(job) ? <JobProgress job={job} /> : <div class={`state number ${job.state}`}>{outcomeOf(job)}</div>}
+      {isUnderWay(job) ? (
+        <JobProgress job={job} canPause />
+      ) : (
+        <div class={`state number ${job.state}`}>
+          {outcomeOf(job)}
+          {job.state !== "done" && (
+            <button onClick={() => attempt(api("POST", `jobs/${job.id}/resume`))}>
+              <Play /> Resume
+            </button>
+          )}
+        </div>
+      )}
       <div class="actions">
         <button class="icon" title="Rename" aria-label={`Rename ${title}`} onClick={() => setDoing("naming")}>
           <Pencil />
+        </button>
+        <button class="icon" title="Share" aria-label={`Share ${title}`} onClick={() => setDoing("sharing")}>
+          <Link />
         </button>
         <a
           class="button icon"
@@ -76,6 +92,7 @@ export function RunRow({ job }: { job: Job }) {
           <Trash2 />
         </button>
       </div>
+      {doing === "sharing" && <ShareDialog job={job} onClose={() => setDoing(undefined)} />}
       {doing === "deleting" && (
         <Confirm
           title={`Delete ${title}?`}

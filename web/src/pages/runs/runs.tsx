@@ -45,4 +45,4 @@ function Runs() {
   );
 }
 
-export const runsPage: Page = { name: "runs", title: "Runs", View: Runs };
+export const runsPage: Page = { name: "runs", title: "Runs", View: Runs, isPrivate: true };

@@ -1,0 +1,23 @@
+/* Limits on what is stored and computed. Nothing is ever evicted to meet one: what would pass it is refused. */
+#pragma once
+
+#include "store/store.h"
+
+/* A zeroed one has no limits. The owner has only the server's. */
+typedef struct quotas {
+    gint64 server_bytes;
+    gint64 bytes_a_person;
+    gint64 seconds_a_day;
+
+    GMutex lock;
+    GHashTable *computed; /* person -> today's use */
+} quotas;
+
+/* Whether the person may store so many more bytes. The error is ERROR_TOO_MANY. */
+bool quotas_allow_storing(quotas *quotas, store *store, gint64 person, gint64 bytes, GError **error);
+
+/* Adds to the person's time for today, and gives false, with ERROR_TOO_MANY, if that is used up. */
+bool quotas_charge(quotas *quotas, store *store, gint64 person, double seconds, GError **error);
+
+/* {stored, storage_quota, computed, compute_quota}, in bytes and seconds. A quota of 0 is none. */
+json_t *quotas_show(quotas *quotas, store *store, gint64 person);

@@ -1,0 +1,106 @@
+// Opening an invitation: to a workspace, or to a class.
+import { useState } from "preact/hooks";
+import { api, useRequest } from "../core/api";
+import { enterWorkspace, useMe, type Me, type Role, type Workspace } from "../core/workspace";
+import { Field, Gate, type Fields } from "./gate";
+
+interface Invitation {
+  role: Role | "student";
+  workspace: Workspace;
+}
+
+function JoinClass({ token, place }: { token: string; place: Workspace }) {
+  const me = useMe();
+  const [isReturning, setReturning] = useState(false);
+  const [code, setCode] = useState<string>();
+  const [isSomeoneElse, setSomeoneElse] = useState(false);
+  const enter = () => Promise.resolve(enterWorkspace(undefined));
+  const join = async (fields: Fields) =>
+    setCode((await api<{ code: string }>("POST", "join", { token, ...fields })).code);
+  const comeBack = ({ name = "", code }: Fields) =>
+    api("POST", "log-in", { login: `${name.trim()}@${place.id}`, password: code }).then(enter);
+  const offer = (text: string, choose: () => void) => (
+    <button type="button" class="quiet" onClick={choose}>
+      {text}
+    </button>
+  );
+  if (code)
+    return (
+      <Gate key="code" title="Write this code down" action="I have written it down" onSubmit={enter}>
+        <p class="muted">With your name and this link, it brings your work back on any computer.</p>
+        <p class="student-code">{code}</p>
+      </Gate>
+    );
+  if (me?.workspaces.some(({ id }) => id === place.id) && !isSomeoneElse)
+    return (
+      <Gate
+        key="known"
+        title={place.name}
+        action={`Go on as ${me.name}`}
+        onSubmit={enter}
+        after={offer("I am someone else", () => setSomeoneElse(true))}
+      />
+    );
+  return (
+    <Gate
+      key={isReturning}
+      title={place.name}
+      action={isReturning ? "Come back" : "Join the class"}
+      onSubmit={isReturning ? comeBack : join}
+      after={offer(isReturning ? "I am new here" : "I have joined before", () => setReturning(!isReturning))}
+    >
+      <Field label="Your name" name="name" />
+      {isReturning && <Field label="Your code" name="code" />}
+      {isReturning && <p class="muted">Lost it? Your teacher can give you a new one.</p>}
+    </Gate>
+  );
+}
+
+function JoinWorkspace({ token, invitation: { role, workspace } }: { token: string; invitation: Invitation }) {
+  const me = useMe();
+  const [hasAccount, setHasAccount] = useState(false);
+  const isKnown = me && !me.is_student;
+  const join = async (fields: Fields) => {
+    if (hasAccount) await api<Me>("POST", "log-in", { login: fields.name, password: fields.password });
+    await api("POST", "join", { token, ...(!hasAccount && fields) });
+    enterWorkspace(workspace.id);
+  };
+  const other = !isKnown && (
+    <button type="button" class="quiet" onClick={() => setHasAccount(!hasAccount)}>
+      {hasAccount ? "I am new here" : "I have an account"}
+    </button>
+  );
+  return (
+    <Gate
+      title={`Join ${workspace.name}`}
+      action={isKnown ? `Join as ${me.name}` : "Join"}
+      onSubmit={join}
+      after={other}
+    >
+      <p class="muted">
+        You are invited as {role === "admin" ? "an" : "a"} {role}.
+      </p>
+      {!isKnown && <Field label="Your name" name="name" autocomplete="username" />}
+      {!isKnown && (
+        <Field
+          label={hasAccount ? "Password" : "Choose a password"}
+          name="password"
+          type="password"
+          autocomplete={hasAccount ? "current-password" : "new-password"}
+        />
+      )}
+    </Gate>
+  );
+}
+
+export function Join({ token }: { token: string }) {
+  const { data, error } = useRequest<Invitation>("link", { token });
+  if (error)
+    return <Gate title="This invitation does not work" problem="It has ended or been closed. Ask for a new one." />;
+  if (!data) return null;
+  return data.role === "student" ? (
+    <JoinClass token={token} place={data.workspace} />
+  ) : (
+    <JoinWorkspace token={token} invitation={data} />
+  );
+}

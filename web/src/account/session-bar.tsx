@@ -1,0 +1,109 @@
+// A shared session: this browser's address follows the session's view, and moves it if its person may.
+import { Copy, Users } from "lucide-preact";
+import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { address, linkTo, replaceAddress, type Address } from "../core/address";
+import { api } from "../core/api";
+import { PagesContext, type Page } from "../core/page";
+import { useFeed } from "../core/socket";
+import { enterWorkspace, useMe } from "../core/workspace";
+import { attempt, copyAndSay, showToast } from "../ui/toasts";
+
+interface Session {
+  id: string;
+  workspace: number;
+  view: Address & { mover?: string; person?: number };
+  can_steer: boolean;
+  people: Record<string, string>;
+}
+
+const THIS_BROWSER = Math.random().toString(36).slice(2);
+const linkOf = ({ page, query }: Address) => linkTo(page, query);
+
+/** One move is on its way at a time, and only the latest waits behind it. */
+function makeSender(id: string) {
+  let latest: Address | undefined;
+  let isSending = false;
+  const sendAll = async () => {
+    isSending = true;
+    try {
+      for (let next; (next = latest);) {
+        latest = undefined;
+        await api("PUT", `sessions/${id}`, { ...next, mover: THIS_BROWSER });
+      }
+    } finally {
+      isSending = false;
+    }
+  };
+  return (view: Address) => {
+    latest = view;
+    if (!isSending) attempt(sendAll());
+  };
+}
+
+function useSharedView(id: string, session: Session | undefined, pages: Page[]) {
+  const state = useRef({ session, isApplying: false, lastMoveWasOurs: false }).current;
+  state.session = session;
+  useLayoutEffect(() => {
+    const isPrivate = () => pages.find(({ name }) => name === address.value.page)?.isPrivate;
+    // Our own moves come back late, and would drag the slider backwards; unless another's came between.
+    if (!session || isPrivate() || (session.view.mover === THIS_BROWSER && state.lastMoveWasOurs)) return;
+    state.lastMoveWasOurs = false;
+    state.isApplying = true;
+    if (linkOf(session.view) !== linkOf(address.value)) replaceAddress(linkOf(session.view));
+    state.isApplying = false;
+  }, [session, pages, state]);
+  useEffect(() => {
+    const send = makeSender(id);
+    return address.listen((view) => {
+      const { session } = state;
+      if (!session || state.isApplying || pages.find(({ name }) => name === view.page)?.isPrivate) return;
+      state.lastMoveWasOurs = true;
+      if (session.can_steer) return send(view);
+      if (linkOf(view) === linkOf(session.view)) return;
+      showToast("You are following. To change things, choose “Make my copy”.");
+      setTimeout(() => replaceAddress(linkOf(session.view)));
+    });
+  }, [id, pages, state]);
+}
+
+export function SessionBar({ id }: { id: string }) {
+  const me = useMe();
+  const { data, error } = useFeed<{ data: Session }>({ session: id });
+  const session = data?.data;
+  useSharedView(id, session, useContext(PagesContext));
+  const own = me?.workspaces.find(({ role }) => role !== "viewer");
+  const makeCopy = async () =>
+    enterWorkspace(own?.id, linkOf(await api<Address>("POST", `sessions/${id}/copy?workspace=${own?.id}`)));
+  const leave = () =>
+    session?.can_steer ? enterWorkspace(session.workspace, location.hash) : enterWorkspace(undefined);
+  return (
+    <section class="row session-bar" aria-label="Shared session">
+      <Users />
+      <strong>{error ?? (session?.can_steer === false ? "Following" : "Shared session")}</strong>
+      {Object.entries(session?.people ?? {}).map(([person, name]) => (
+        <span key={person} class={Number(person) === session?.view.person ? "person moving" : "person"}>
+          {name}
+        </span>
+      ))}
+      <span class="push" />
+      {session?.can_steer === false && own && (
+        <button class="primary" onClick={() => attempt(makeCopy())}>
+          Make my copy
+        </button>
+      )}
+      {session && (
+        <button
+          onClick={() => copyAndSay(`${me?.link}?workspace=${session.workspace}&session=${id}`, "the session's link")}
+        >
+          <Copy /> Copy link
+        </button>
+      )}
+      <button onClick={leave}>Leave</button>
+    </section>
+  );
+}
+
+export async function beginSession(): Promise<void> {
+  const { id, workspace } = await api<Session>("POST", "sessions", address.value);
+  enterWorkspace(workspace, linkOf(address.value), id);
+}

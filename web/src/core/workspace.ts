@@ -1,0 +1,50 @@
+// Who is here, and in which workspace. The workspace is in the address, before the #, so that a pasted link keeps it.
+import { SharedValue, useShared } from "./shared-value";
+
+export type Role = "none" | "viewer" | "member" | "admin";
+
+export interface Workspace {
+  id: number;
+  name: string;
+  role: Role;
+  is_class: boolean;
+  /** For a student's workspace. */
+  class?: number;
+}
+
+export interface Me {
+  person: number;
+  name: string;
+  login: string | null;
+  has_password: boolean;
+  is_student: boolean;
+  workspace: number;
+  role: Role;
+  workspaces: Workspace[];
+  /** Where others reach this server. */
+  link: string;
+}
+
+const search = new URLSearchParams(location.search);
+export const chosenWorkspace = Number(search.get("workspace")) || undefined;
+export const sharedSession = search.get("session") ?? undefined;
+
+export const me = new SharedValue<Me | undefined>(undefined);
+
+export function useMe(): Me | undefined {
+  return useShared(me);
+}
+
+/** Everything on the page belongs to one workspace, so going to another loads it afresh. */
+export function enterWorkspace(workspace: number | undefined, view = "#/", session?: string): void {
+  const pairs = Object.entries({ workspace, session }).filter(([, value]) => value !== undefined);
+  const target = new URL(`./?${pairs.map((pair) => pair.join("=")).join("&")}${view}`, location.href);
+  const isSameDocument = target.search === location.search;
+  location.assign(target);
+  if (isSameDocument) location.reload();
+}
+
+/** A key for this browser's storage that the next person at the keyboard will not pick up. */
+export function personalKey(name: string): string {
+  return `rangefinder:${me.value?.person}:${me.value?.workspace}:${name}`;
+}

@@ -1,0 +1,74 @@
+import { LogOut } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Field, fieldsOf, type Fields } from "../../account/gate";
+import { SecretDialog } from "../../account/secret";
+import { api, useRequest } from "../../core/api";
+import { formatTime } from "../../core/format";
+import { enterWorkspace, me as sharedMe, type Me } from "../../core/workspace";
+import { attempt } from "../../ui/toasts";
+
+function ApiTokens() {
+  const [made, setMade] = useState<string>();
+  const [changes, setChanges] = useState(0);
+  const tokens =
+    useRequest<{ tokens: { id: string; name: string; created: number }[] }>("tokens", undefined, [made, changes]).data
+      ?.tokens ?? [];
+  const make = async (fields: Fields) => setMade((await api<{ token: string }>("POST", "tokens", fields)).token);
+  return (
+    <>
+      <form class="row" onSubmit={(event) => attempt(make(fieldsOf(event)))}>
+        <Field label="A token for a script or a laptop, called" name="name" />
+        <button>Make a token</button>
+      </form>
+      {tokens.map(({ id, name, created }) => (
+        <div key={id} class="row">
+          {name} <span class="muted">made {formatTime(created)}</span>
+          <button
+            class="quiet"
+            aria-label={`Revoke ${name}`}
+            onClick={() => attempt(api("DELETE", `tokens/${id}`).then(() => setChanges(changes + 1)))}
+          >
+            Revoke
+          </button>
+        </div>
+      ))}
+      {made && (
+        <SecretDialog title="The new token" secret={made} onClose={() => setMade(undefined)}>
+          It acts as you. Put it in RANGEFINDER_TOKEN, and use --server.
+        </SecretDialog>
+      )}
+    </>
+  );
+}
+
+export function AccountSection({ me }: { me: Me }) {
+  const change = async (fields: Fields) =>
+    (sharedMe.value = await api<Me>("PATCH", "me", { ...fields, name: fields.login }));
+  return (
+    <section class="card stack">
+      <div class="row">
+        <h2>{me.name}</h2>
+        <button class="push" onClick={() => attempt(api("POST", "sign-out").then(() => enterWorkspace(undefined)))}>
+          <LogOut /> Sign out
+        </button>
+      </div>
+      {!me.has_password && (
+        <p class="muted">Choose a name and a password to sign in from anywhere, without the printed link.</p>
+      )}
+      {!me.is_student && (
+        <form
+          class="row"
+          onSubmit={(event) => attempt(change(fieldsOf(event)), "Saved. Your other browsers are signed out.")}
+        >
+          <Field label="Your name" name="login" autocomplete="username" value={me.name} />
+          {me.has_password && (
+            <Field label="Old password" name="old_password" type="password" autocomplete="current-password" />
+          )}
+          <Field label="New password" name="password" type="password" autocomplete="new-password" />
+          <button>Save</button>
+        </form>
+      )}
+      {me.role !== "none" && <ApiTokens />}
+    </section>
+  );
+}
