@@ -4,6 +4,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { api, ApiError, messageOf } from "../../core/api";
 import { SharedValue, useShared } from "../../core/shared-value";
 import { useLive } from "../../core/socket";
+import { personalKey } from "../../core/workspace";
 import { showToast } from "../../ui/toasts";
 import { applyEdits, editsBetween } from "./cells";
 import type { Change, Edit, MapState } from "./types";
@@ -30,10 +31,10 @@ class Outbox extends SharedValue<Sending> {
   private isSending = false;
 
   constructor(private readonly id: string) {
-    super({ waiting: JSON.parse(localStorage.getItem(`rangefinder-map-${id}`) ?? "[]") as Change[] });
+    super({ waiting: JSON.parse(localStorage.getItem(personalKey(`map:${id}`)) ?? "[]") as Change[] });
     this.listen(({ waiting }) => {
-      if (waiting.length > 0) localStorage.setItem(`rangefinder-map-${id}`, JSON.stringify(waiting));
-      else localStorage.removeItem(`rangefinder-map-${id}`);
+      if (waiting.length > 0) localStorage.setItem(personalKey(`map:${id}`), JSON.stringify(waiting));
+      else localStorage.removeItem(personalKey(`map:${id}`));
     });
     void this.send();
   }
