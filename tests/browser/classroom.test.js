@@ -37,6 +37,7 @@ describe("a classroom", () => {
 
   /** Presses a copy button, and gives what a paste then brings. */
   async function copiedBy(page, button) {
+    await button.waitFor();
     await page.evaluate(() =>
       document.addEventListener("paste", (event) => (window.pasted = event.clipboardData.getData("text")), {
         once: true,
@@ -64,7 +65,7 @@ describe("a classroom", () => {
     const code = await ada.locator(".student-code").textContent();
     await ada.getByRole("button", { name: "I have written it down" }).click();
     await ada.getByText("Expressive range of cave").waitFor();
-    await teacher.getByRole("button", { name: "See the work of Ada" }).waitFor();
+    await teacher.getByRole("button", { name: "See work of Ada" }).waitFor();
     await assertAccessible(teacher);
 
     await teacher.getByRole("link", { name: "Explore" }).click();

@@ -26,8 +26,9 @@ export function actAsGuest(token: string | undefined): void {
 
 /** The address of a route, in the present workspace unless the path names another. `path` follows "api/". */
 export function apiLink(path: string): string {
-  if (!chosenWorkspace || /[?&]workspace=/.test(path)) return `api/${path}`;
-  return `api/${path}${path.includes("?") ? "&" : "?"}workspace=${chosenWorkspace}`;
+  const link = new URL(`api/${path}`, location.href);
+  if (chosenWorkspace && !link.searchParams.has("workspace")) link.searchParams.set("workspace", `${chosenWorkspace}`);
+  return link.href;
 }
 
 interface Extras {

@@ -38,7 +38,8 @@ export function useMe(): Me | undefined {
 /** Everything on the page belongs to one workspace, so going to another loads it afresh. */
 export function enterWorkspace(workspace: number | undefined, view = "#/", session?: string): void {
   const pairs = Object.entries({ workspace, session }).filter(([, value]) => value !== undefined);
-  const target = new URL(`./?${pairs.map((pair) => pair.join("=")).join("&")}${view}`, location.href);
+  const target = new URL(`./${view}`, location.href);
+  target.search = pairs.map((pair) => pair.join("=")).join("&");
   const isSameDocument = target.search === location.search;
   location.assign(target);
   if (isSameDocument) location.reload();

@@ -116,7 +116,7 @@ function MemberRow({ member, isClass }: { member: Member; isClass: boolean }) {
           <>
             <button
               class="quiet"
-              aria-label={`See the work of ${name}`}
+              aria-label={`See work of ${name}`}
               onClick={() => enterWorkspace(workspace, linkTo("library"))}
             >
               See work
