@@ -14,11 +14,16 @@ static uint8_t *cell_at(const rf_voxels *world, int x, int y, int z)
     return is_inside ? world->blocks + ((size_t)y * (size_t)size.z + (size_t)z) * (size_t)size.x + x : NULL;
 }
 
+bool voxels_size_is_allowed(rf_size size)
+{
+    return MIN(MIN(size.x, size.y), size.z) >= 1 && MAX(MAX(size.x, size.y), size.z) <= VOXELS_MAX_SIDE &&
+           cell_count((place){size.x, size.y, size.z}) <= VOXELS_MAX_CELLS;
+}
+
 rf_voxels *rf_voxels_new(rf_sample *sample, int width, int height, int length)
 {
     place size = {width, height, length};
-    if (MIN(MIN(width, height), length) < 1 || MAX(MAX(width, height), length) > VOXELS_MAX_SIDE ||
-        cell_count(size) > VOXELS_MAX_CELLS)
+    if (!voxels_size_is_allowed((rf_size){width, height, length}))
         rf_fail(sample, "voxels cannot be %d by %d by %d: a side is 1 to %d cells, and all of them at most %d", width,
                 height, length, VOXELS_MAX_SIDE, VOXELS_MAX_CELLS);
     rf_voxels *world = arena_new(&sample->arena, rf_voxels, 1);
@@ -26,16 +31,32 @@ rf_voxels *rf_voxels_new(rf_sample *sample, int width, int height, int length)
     return world;
 }
 
+rf_voxels *voxels_copy(const rf_voxels *world)
+{
+    rf_voxels *copy = arena_new(&world->sample->arena, rf_voxels, 1);
+    *copy = *world;
+    copy->blocks = memcpy(rf_alloc(world->sample, cell_count(world->size)), world->blocks, cell_count(world->size));
+    return copy;
+}
+
 rf_size rf_voxels_size(const rf_voxels *world)
 {
     return (rf_size){world->size.x, world->size.y, world->size.z};
 }
 
-int rf_voxels_block(rf_voxels *world, const char *name)
+int voxels_find_block(const rf_voxels *world, const char *name)
 {
     for (int block = 0; block < world->name_count; block++)
         if (g_str_equal(world->names[block], name))
             return block;
+    return -1;
+}
+
+int rf_voxels_block(rf_voxels *world, const char *name)
+{
+    int known = voxels_find_block(world, name);
+    if (known >= 0)
+        return known;
     if (world->name_count == VOXELS_MAX_KINDS)
         rf_fail(world->sample, "voxels may have at most %d kinds of block", VOXELS_MAX_KINDS);
     world->names[world->name_count] = memcpy(rf_alloc(world->sample, strlen(name) + 1), name, strlen(name) + 1);

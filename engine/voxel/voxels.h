@@ -19,6 +19,12 @@ struct rf_voxels {
     int name_count;
 };
 
+bool voxels_size_is_allowed(rf_size size);
+rf_voxels *voxels_copy(const rf_voxels *world);
+
+/* The block's number, or -1 if these voxels do not have it. */
+int voxels_find_block(const rf_voxels *world, const char *name);
+
 /* The blocks are in the sample's memory. It may call rf_fail. */
 volume voxels_to_volume(const rf_voxels *voxels, palette *palette);
 

@@ -37,6 +37,20 @@ describe("a generator in Lua", () => {
     assert.deepEqual(await measured(join(ROOT, "generators/templates/generator.lua")), await measured("cave"));
   });
 
+  it("may make voxels, which added metrics can read and isovists can measure", async () => {
+    const yard = lua(`function generate()
+        return rf.voxels(5, 6, 4):fill(1, 1, 1, 5, 1, 4, "stone"):set(2, 2, 3, "glass")
+      end
+      rf.metric("height", function(world) return world:top(2, 3) end)`);
+    const added = fileOf(
+      "added.lua",
+      `rf.metric("is_glass", function(world) return world:get(2, 2, 3) == "glass" end)`,
+    );
+    assert.deepEqual((await resultOf(["generate", yard, "--with", added])).metrics, { is_glass: 1, height: 2 });
+    assert.equal((await resultOf(["isovists", yard])).samples, 20);
+    await assertRefused(["era", lua("function generate() return rf.voxels(0, 1, 1) end")], /mine.lua:1: voxels cannot/);
+  });
+
   it("sets locals, globals and fields as the file runs, so derived values follow", async () => {
     const code = `local side = 3; rf.tunable("side", 1, 9)
       scale = 1; rf.tunable("scale", 0, 2.0)

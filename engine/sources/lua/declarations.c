@@ -212,7 +212,7 @@ static int declare_tile(lua_State *state)
 
 static int declare_content(lua_State *state)
 {
-    static const char *const KINDS[] = {"grid", "other", NULL};
+    static const char *const KINDS[] = {"grid", "voxels", "other", NULL};
     declaring(state)->declared_content = KINDS[luaL_checkoption(state, 1, NULL, KINDS)];
     return 0;
 }

@@ -14,7 +14,7 @@ enum { PROBES = 3, PROBE_STEPS = 100000000 };
 typedef struct lua_generator {
     source source;
     script script;
-    bool makes_grids;
+    bool makes_grids, makes_voxels;
     bool has_run; /* the file, at `settings`, and without an error */
     settings settings;
 } lua_generator;
@@ -66,7 +66,10 @@ static content make(source *source, rf_sample *sample, const double *settings)
     const rf_grid *grid = generator->makes_grids ? value_to_grid(script, -1) : NULL;
     if (lua_isnil(script->state, -1) || (generator->makes_grids && !grid))
         refuse_content(script, generator->makes_grids ? "a grid or rows of text" : "its content");
-    return (content){grid, NULL};
+    const rf_voxels *voxels = generator->makes_voxels ? handle_test(script->state, -1, VOXELS_TYPE) : NULL;
+    if (generator->makes_voxels && !voxels)
+        refuse_content(script, "voxels");
+    return (content){grid, NULL, voxels};
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
@@ -102,6 +105,7 @@ static bool probe(lua_generator *generator, rf_sample *sample)
     if (!setjmp(sample->escape)) {
         generate(script, sample);
         was_made = !lua_isnil(script->state, -1);
+        generator->makes_voxels = handle_test(script->state, -1, VOXELS_TYPE);
         const rf_grid *grid = value_to_grid(script, -1);
         if (grid) {
             glyphs_adopt(&generator->source.legend, grid, generator->source.description);
@@ -117,7 +121,8 @@ static bool probe(lua_generator *generator, rf_sample *sample)
 static void learn_content(lua_generator *generator)
 {
     script *script = &generator->script;
-    generator->makes_grids = g_strcmp0(script->declared_content, "other") != 0;
+    generator->makes_grids = !script->declared_content || g_str_equal(script->declared_content, "grid");
+    generator->makes_voxels = g_strcmp0(script->declared_content, "voxels") == 0;
     static rf_sample sample;
     lua_sethook(script->state, cut_short, LUA_MASKCOUNT, PROBE_STEPS);
     for (uint32_t seed = 1; generator->makes_grids && seed <= PROBES; seed++) {
@@ -128,8 +133,9 @@ static void learn_content(lua_generator *generator)
             break;
     }
     lua_sethook(script->state, NULL, 0, 0);
+    const char *unless_grids = generator->makes_voxels ? "voxels" : "other";
     json_object_set_new(generator->source.description, "content",
-                        json_string(generator->makes_grids ? "grid" : "other"));
+                        json_string(generator->makes_grids ? "grid" : unless_grids));
 }
 
 /* Other Lua files, such as a game's levels, have readers of their own. */

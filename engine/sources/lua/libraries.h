@@ -7,6 +7,7 @@
 void library_add_declarations(lua_State *state);
 void library_add_random(lua_State *state);
 void library_add_grids(lua_State *state);
+void library_add_voxels(lua_State *state);
 void library_add_pictures(lua_State *state);
 
 /* A toolkit object that lives in a sample's memory. Using one from an earlier sample is a Lua error. */
@@ -26,6 +27,7 @@ int argument_as_int(lua_State *state, int place);
 uint32_t argument_as_colour(lua_State *state, int place);
 
 #define GRID_TYPE "rf.grid"
+#define VOXELS_TYPE "rf.voxels"
 
 /* These run outside Lua, give NULL for a value of another kind, and may call rf_fail. A list of strings is a grid. */
 const rf_grid *value_to_grid(script *script, int place);

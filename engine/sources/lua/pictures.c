@@ -103,6 +103,9 @@ const rf_picture *value_to_picture(script *script, int place)
     lua_State *state = script->state;
     if (lua_isstring(state, place))
         return rf_picture_of_text(script->sample, "%s", lua_tostring(state, place));
+    const rf_voxels *voxels = handle_test(state, place, VOXELS_TYPE);
+    if (voxels)
+        return rf_picture_of_voxels(script->sample, voxels);
     const rf_grid *grid = value_to_grid(script, place);
     return grid ? rf_picture_of_grid(script->sample, grid) : handle_test(state, place, PICTURE_TYPE);
 }

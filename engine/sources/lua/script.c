@@ -106,6 +106,7 @@ static void open_libraries(lua_State *state)
     library_add_declarations(state);
     library_add_random(state);
     library_add_grids(state);
+    library_add_voxels(state);
     library_add_pictures(state);
     lua_setglobal(state, "rf");
     const asset *prelude = asset_find("data/prelude.lua");
