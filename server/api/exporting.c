@@ -1,10 +1,11 @@
-/* A workspace, with its students' if it is a class, as a zip: every version of every source, and every run. */
+/* A workspace, with its students' if it is a class, as a zip: every version of every source, every run and map. */
 #include "api/operations.h"
 #include "api/runs.h"
 #include "base/error.h"
 #include "formats/table_csv.h"
 #include "store/bundles.h"
 #include "store/kept.h"
+#include "store/maps.h"
 #include "store/versions.h"
 
 #include <archive.h>
@@ -15,7 +16,7 @@ typedef struct packing {
     app *app;
     struct archive *zip;
     GString *piece;
-    json_t *plan; /* the steps that are left: each is {folder} and one of workspace, version or job */
+    json_t *plan; /* the steps that are left: each is {folder} and one of workspace, version, map or job */
     bool is_closed;
 
     /* The table that is being written. */
@@ -67,10 +68,13 @@ static bool plan_workspace(packing *packing, const char *folder, gint64 workspac
     json_auto_t *sources = versions_list_newest(store, workspace, error);
     json_auto_t *runs = sources ? jobs_list(packing->app->jobs, workspace, -1, 0, error) : NULL;
     json_auto_t *kept = runs ? kept_list(store, workspace, -1, error) : NULL;
-    json_auto_t *members = kept ? members_list(store, workspace, error) : NULL;
+    json_auto_t *maps = kept ? maps_list(store, workspace, -1, error) : NULL;
+    json_auto_t *members = maps ? members_list(store, workspace, error) : NULL;
     if (!members)
         return false;
     add_json(packing, folder, "/kept-samples.json", kept);
+    for (size_t i = 0; i < json_array_size(maps); i++)
+        plan(packing, folder, "map", json_array_get(maps, i));
     for (size_t i = 0; i < json_array_size(sources); i++) {
         json_auto_t *versions =
             versions_list(store, workspace, json_get_text(json_array_get(sources, i), "name", ""), NULL);
@@ -89,12 +93,10 @@ static bool plan_workspace(packing *packing, const char *folder, gint64 workspac
     return true;
 }
 
-static bool add_version(packing *packing, const char *folder, const json_t *version, GError **error)
+static bool add_files(packing *packing, const char *folder, gint64 number, const char *hash, GError **error)
 {
-    g_autoptr(bundle) files = bundles_get(packing->app->workshop.store, json_get_text(version, "hash", ""), error);
-    g_autofree char *sources = g_strconcat(folder, "/sources", NULL);
-    g_autofree char *source = path_in(sources, json_get_text(version, "name", ""));
-    g_autofree char *numbered = g_strdup_printf("%s/version-%ld", source, json_get_integer(version, "version", 0));
+    g_autoptr(bundle) files = bundles_get(packing->app->workshop.store, hash, error);
+    g_autofree char *numbered = g_strdup_printf("%s/version-%ld", folder, number);
     for (guint i = 0; files && i < files->files->len; i++) {
         const bundle_file *file = bundle_file_at(files, i);
         g_autofree char *path = path_in(numbered, file->name);
@@ -102,6 +104,37 @@ static bool add_version(packing *packing, const char *folder, const json_t *vers
         archive_write_data(packing->zip, g_bytes_get_data(file->bytes, NULL), g_bytes_get_size(file->bytes));
     }
     return files != NULL;
+}
+
+static bool add_version(packing *packing, const char *folder, const json_t *version, GError **error)
+{
+    g_autofree char *sources = g_strconcat(folder, "/sources", NULL);
+    g_autofree char *source = path_in(sources, json_get_text(version, "name", ""));
+    return add_files(packing, source, json_get_integer(version, "version", 0), json_get_text(version, "hash", ""),
+                     error);
+}
+
+/* The map as a text level, beside the versions of its file. Names need not be unique, so the folder is its id. */
+static bool add_map(packing *packing, const char *folder, const json_t *map, GError **error)
+{
+    const char *id = json_get_text(map, "id", "");
+    g_autofree char *own = g_strconcat(folder, "/maps/", id, NULL);
+    g_autofree char *named = path_in(own, json_get_text(map, "name", ""));
+    g_autofree char *path = g_strconcat(named, ".txt", NULL);
+    begin_file(packing, path);
+    const json_t *rows = json_object_get(map, "rows");
+    for (size_t y = 0; y < json_array_size(rows); y++) {
+        const json_t *row = json_array_get(rows, y);
+        archive_write_data(packing->zip, json_string_value(row), json_string_length(row));
+        archive_write_data(packing->zip, "\n", 1);
+    }
+    json_auto_t *versions = maps_list_files(packing->app->workshop.store, id, error);
+    for (size_t i = 0; i < json_array_size(versions); i++) {
+        const json_t *version = json_array_get(versions, i);
+        if (!add_files(packing, own, json_get_integer(version, "number", 0), json_get_text(version, "hash", ""), error))
+            return false;
+    }
+    return versions != NULL;
 }
 
 static bool begin_job(packing *packing, const char *folder, const char *id, GError **error)
@@ -156,6 +189,8 @@ static bool take_step(packing *packing, GError **error)
     const char *folder = json_get_text(step, "folder", "");
     if (json_object_get(step, "version"))
         return add_version(packing, folder, json_object_get(step, "version"), error);
+    if (json_object_get(step, "map"))
+        return add_map(packing, folder, json_object_get(step, "map"), error);
     if (json_object_get(step, "job"))
         return begin_job(packing, folder, json_get_text(step, "job", ""), error);
     return plan_workspace(packing, folder, json_get_integer(step, "workspace", 0), error);

@@ -166,7 +166,7 @@ static const option KEEP_OPTIONS[] = {
 };
 
 const operation KEEP_MAP_FILE = {"Keep a version that the caller has written to the map's file.", keep_written_file,
-                                 KEEP_OPTIONS, .most_body_bytes = MOST_MAP_BODY_BYTES};
+                                 KEEP_OPTIONS, .stores = true, .most_body_bytes = MOST_MAP_BODY_BYTES};
 
 /* What was drawn here since the file was last read, and is missing from the file now. */
 static json_t *overwritten_edits(const draft *read_before, const draft *drawn, const draft *read_now)
@@ -244,7 +244,7 @@ static const option RELOAD_OPTIONS[] = {
 };
 
 const operation RELOAD_MAP = {"Read the map again from its file, which has changed.", reload_map, RELOAD_OPTIONS,
-                              .most_body_bytes = MOST_MAP_BODY_BYTES};
+                              .stores = true, .most_body_bytes = MOST_MAP_BODY_BYTES};
 
 static json_t *list_map_files(request *request, GError **error)
 {

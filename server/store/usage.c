@@ -8,7 +8,9 @@ gint64 usage_stored_bytes(store *store, gint64 person)
         "SELECT (SELECT total(bytes) FROM series WHERE id IN (SELECT series FROM steps JOIN jobs ON jobs.id = "
         "steps.job WHERE person = ?1))"
         " + (SELECT total(length(packed)) FROM bundles WHERE hash IN (SELECT bundle FROM versions WHERE person = ?1"
-        "    UNION SELECT bundle FROM job_sources JOIN jobs ON jobs.id = job_sources.job WHERE person = ?1))"
+        "    UNION SELECT bundle FROM job_sources JOIN jobs ON jobs.id = job_sources.job WHERE person = ?1"
+        "    UNION SELECT bundle FROM map_files JOIN maps ON maps.id = map_files.map WHERE person = ?1))"
+        " + (SELECT total(length(state)) FROM maps WHERE person = ?1)"
         " + (SELECT total(length(result)) FROM jobs WHERE person = ?1)"
         " + (SELECT total(length(sample)) FROM kept_samples WHERE person = ?1)",
         "i", person);

@@ -54,6 +54,8 @@ describe("a class", () => {
     assert.equal((await server.call("GET", "sources/start.lua/files", undefined, ben)).versions.length, 2);
 
     const job = await server.run({ kind: "era", source: "cave", samples: 2000 }, ben);
+    const rows = ["#####", "#S..#", "#..E#", "#####"];
+    const map = await server.call("POST", "maps", { name: "Crypt", rows }, ben);
     const response = await fetch(`${server.url}api/workspace.zip?workspace=${room.id}`, {
       headers: { Authorization: `Bearer ${TOKEN}` },
     });
@@ -63,6 +65,7 @@ describe("a class", () => {
     const files = JSON.parse(execFileSync("python3", ["-c", read, zip]));
     assert.equal(files["Évening/students/_.._Ada/sources/start.lua/version-2/start.lua"], generator("##"));
     assert.equal(files[`Évening/students/Bén/runs/${job.id}-table-0.csv`], await server.csv(job));
+    assert.equal(files[`Évening/students/Bén/maps/${map.id}/Crypt.txt`], `${rows.join("\n")}\n`);
 
     const running = await server.call(
       "POST",
