@@ -7,6 +7,10 @@ extern const analysis DESCRIBE_ANALYSIS;
 extern const analysis GENERATE_ANALYSIS;
 extern const analysis ERA_ANALYSIS;
 extern const analysis RERA_ANALYSIS;
+extern const analysis TUNE_ANALYSIS;
+extern const analysis SMOOTHNESS_ANALYSIS;
+extern const analysis CODEPENDENCE_ANALYSIS;
+extern const analysis SENSITIVITY_ANALYSIS;
 extern const analysis SUGGEST_ANALYSIS;
 extern const analysis ISOVISTS_ANALYSIS;
 extern const analysis SHIFT_ANALYSIS;
@@ -23,6 +27,10 @@ const analysis *const ANALYSES[] = {
     &GENERATE_ANALYSIS,
     &ERA_ANALYSIS,
     &RERA_ANALYSIS,
+    &TUNE_ANALYSIS,
+    &SMOOTHNESS_ANALYSIS,
+    &CODEPENDENCE_ANALYSIS,
+    &SENSITIVITY_ANALYSIS,
     &SUGGEST_ANALYSIS,
     &ISOVISTS_ANALYSIS,
     &SHIFT_ANALYSIS,

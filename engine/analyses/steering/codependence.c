@@ -1,0 +1,209 @@
+/* Codependence (Cook and others, in Danesh): a metric over two parameters at once, and how far the effect of one
+ * depends on the other. */
+#include "analyses/printing.h"
+#include "analyses/steering/rig.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#include <math.h>
+
+enum { MOST_CELLS = 2000000, FITTING_PASSES = 20, PRINTED_PAIRS = 30 };
+
+static const option OPTIONS[] = {
+    {"parameter", OPTION_NAMES, "The parameters to pair with each other. Default: all that are not held.",
+     .max = MAX_PARAMETERS},
+    {"metric", OPTION_NAMES, "The metrics to follow; \"failed\" is the share of samples that fail.",
+     .max = MAX_METRICS},
+    {"vary", OPTION_NAMES, "Held parameters to pair as well.", .max = MAX_PARAMETERS},
+    {"steps", OPTION_INTEGER, "How many values of each parameter to try.", "9", 2, 101},
+    {"samples", OPTION_INTEGER, "How many samples to take at each pair of values.", "40", 2, 50000},
+    {NULL},
+};
+
+static GArray *stops_of(const study *study, const rig *rig, size_t index)
+{
+    return parameter_stops(rig_parameter(rig, index), (size_t)json_get_integer(study->options, "steps", 0));
+}
+
+static size_t count_cells(const study *study, const rig *rig)
+{
+    size_t cells = 0;
+    size_t stops_before = 0;
+    for (size_t i = 0; i < rig->moved_count; i++) {
+        g_autoptr(GArray) stops = stops_of(study, rig, i);
+        cells += stops_before * stops->len;
+        stops_before += stops->len;
+    }
+    return cells;
+}
+
+static rig *plan(const study *study, GError **error)
+{
+    g_autoptr(rig) rig = rig_new(study, NULL, error);
+    if (!rig || !rig_choose_parameters(rig, study, json_object_get(study->options, "parameter"), 0, 2, error))
+        return NULL;
+    size_t cells = count_cells(study, rig) * rig->metric_count;
+    if (cells > MOST_CELLS)
+        return fail_null(
+            error, ERROR_TOO_LARGE,
+            "The surfaces would have %s cells, and the most is %s. Choose fewer parameters, metrics or steps.",
+            count_text(cells).text, count_text(MOST_CELLS).text);
+    return g_steal_pointer(&rig);
+}
+
+static bool check(const study *study, GError **error)
+{
+    g_autoptr(rig) rig = plan(study, error);
+    return rig != NULL;
+}
+
+typedef struct surface {
+    size_t width, height;
+    double *heights; /* a line after another; NaN where undefined */
+    double noise;    /* the sum of the heights' own variances */
+} surface;
+
+/* Takes the mean out of `count` heights that lie `stride` apart. Gives whether any had a value. */
+static bool level(double *heights, size_t count, size_t stride)
+{
+    summary seen = {0};
+    for (size_t i = 0; i < count; i++)
+        summary_add(&seen, &heights[i * stride], 1);
+    for (size_t i = 0; i < count; i++)
+        heights[i * stride] -= summary_mean(&seen);
+    return seen.count > 0;
+}
+
+/* What is left of the surface when each parameter's own effect is taken out is their interaction. Noise leaves some
+ * too, so what it would leave, and two standard deviations more, is not counted. */
+static void add_score(json_t *pair, surface *surface)
+{
+    size_t cells = surface->width * surface->height;
+    summary whole = {0};
+    summary_add(&whole, surface->heights, cells);
+    double lines = 0;
+    /* One pass is exact unless some cells are undefined. */
+    for (int pass = 0; pass < (whole.count == cells ? 1 : FITTING_PASSES); pass++) {
+        lines = 0;
+        for (size_t y = 0; y < surface->height; y++)
+            lines += level(surface->heights + y * surface->width, surface->width, 1);
+        for (size_t x = 0; x < surface->width; x++)
+            lines += level(surface->heights + x, surface->height, surface->width);
+    }
+    summary left = {0};
+    summary_add(&left, surface->heights, cells);
+    double count = (double)whole.count;
+    double freedom = fmax(count - lines + 1, 0);
+    double by_chance = surface->noise / count * (freedom + 2 * sqrt(2 * freedom));
+    double interaction = fmax(pow(summary_deviation(&left), 2) * (count - 1) - by_chance, 0);
+    double total = pow(summary_deviation(&whole), 2) * (count - 1);
+    json_object_set_new(pair, "score", json_measure(total > 0 ? interaction / total : 0));
+    json_object_set_new(pair, "size", json_measure(count > 0 ? sqrt(interaction / count) : 0));
+}
+
+static void add_surface(json_t *pair, const summary *measured, size_t stride)
+{
+    surface surface = {json_array_size(json_object_get(pair, "x_values")),
+                       json_array_size(json_object_get(pair, "y_values"))};
+    g_autofree double *heights = surface.heights = g_new(double, surface.width *surface.height);
+    json_t *means = json_array();
+    for (size_t y = 0; y < surface.height; y++) {
+        json_t *line = json_array();
+        for (size_t cell = y * surface.width; cell < (y + 1) * surface.width; cell++) {
+            const summary *here = &measured[cell * stride];
+            heights[cell] = here->count > 1 ? summary_mean(here) : NAN;
+            surface.noise += here->count > 1 ? pow(summary_deviation(here), 2) / (double)here->count : 0;
+            json_array_append_new(line, json_measure(summary_mean(here)));
+        }
+        json_array_append_new(means, line);
+    }
+    add_score(pair, &surface);
+    json_object_set_new(pair, "means", means);
+}
+
+static json_t *stops_to_json(const parameter *parameter, const GArray *stops)
+{
+    json_t *values = json_array();
+    for (guint i = 0; i < stops->len; i++)
+        json_array_append_new(values, setting_to_json(parameter, g_array_index(stops, double, i)));
+    return values;
+}
+
+static bool measure_pair(const study *study, rig *rig, size_t x, size_t y, GPtrArray *pairs, GError **error)
+{
+    g_autoptr(GArray) across = stops_of(study, rig, x);
+    g_autoptr(GArray) up = stops_of(study, rig, y);
+    g_autoptr(batch) points = rig_batch(rig, (size_t)json_get_integer(study->options, "samples", 0));
+    settings point = rig->base;
+    for (guint cell = 0; cell < across->len * up->len; cell++) {
+        point.values[rig->moved[x]] = g_array_index(across, double, cell % across->len);
+        point.values[rig->moved[y]] = g_array_index(up, double, cell / across->len);
+        batch_add_point(points, point.values);
+    }
+    g_autofree summary *measured = rig_measure(rig, points, rig->moved_count == 2 ? TABLE_SHOWN : TABLE_WORKING, error);
+    for (size_t metric = 0; measured && metric < rig->metric_count; metric++) {
+        json_t *pair =
+            json_pack("{s:s, s:s, s:s, s:o, s:o}", "x", rig_parameter(rig, x)->name, "y", rig_parameter(rig, y)->name,
+                      "metric", rig_metric_name(rig, metric), "x_values", stops_to_json(rig_parameter(rig, x), across),
+                      "y_values", stops_to_json(rig_parameter(rig, y), up));
+        add_surface(pair, measured + metric, rig->metric_count);
+        g_ptr_array_add(pairs, pair);
+    }
+    return measured != NULL;
+}
+
+static int by_falling_score(const void *one, const void *other)
+{
+    double difference =
+        json_get_number(*(json_t *const *)other, "score", 0) - json_get_number(*(json_t *const *)one, "score", 0);
+    return (difference > 0) - (difference < 0);
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    g_autoptr(rig) rig = plan(study, error);
+    if (!rig)
+        return NULL;
+    study->sampler->expect(study->sampler,
+                           count_cells(study, rig) * (size_t)json_get_integer(study->options, "samples", 0));
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+    for (size_t x = 0; x < rig->moved_count; x++)
+        for (size_t y = x + 1; y < rig->moved_count; y++)
+            if (!measure_pair(study, rig, x, y, pairs, error))
+                return NULL;
+    json_t *remarks = rig_remarks(rig, error);
+    if (!remarks)
+        return NULL;
+    g_ptr_array_sort(pairs, by_falling_score);
+    json_t *sorted = json_array();
+    for (guint i = 0; i < pairs->len; i++)
+        json_array_append(sorted, pairs->pdata[i]);
+    return json_pack("{s:o, s:I, s:I, s:o}", "pairs", sorted, "samples", (json_int_t)rig->spent, "failed",
+                     (json_int_t)rig->failed, "remarks", remarks);
+}
+
+static void print(const json_t *result, GString *text)
+{
+    const json_t *pairs = json_object_get(result, "pairs");
+    json_auto_t *first = json_array();
+    for (size_t i = 0; i < MIN(json_array_size(pairs), PRINTED_PAIRS); i++)
+        json_array_append(first, json_array_get(pairs, i));
+    print_table(text, first, (const char *const[]){"x", "y", "metric", "score", "size", NULL});
+    if (json_array_size(pairs) > PRINTED_PAIRS)
+        g_string_append_printf(text, "--json has the other %zu.\n", json_array_size(pairs) - PRINTED_PAIRS);
+    rig_print_remarks(result, text);
+}
+
+const analysis CODEPENDENCE_ANALYSIS = {
+    .name = "codependence",
+    .summary = "Find the pairs of parameters in which one changes what the other does.",
+    .reading = "The score is the share of the surface's variation that neither parameter explains alone: at 0 their "
+               "effects simply add up, and the higher it is, the more one changes what the other does.",
+    .min_sources = 1,
+    .max_sources = 1,
+    .options = OPTIONS,
+    .samples = true,
+    .check = check,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,108 @@
+#include "analyses/steering/local_fit.h"
+
+#include <gsl/gsl_linalg.h>
+#include <math.h>
+
+enum { STEP_SWEEPS = 200 };
+
+/* It keeps the scatter invertible when an input has not moved. */
+static const double RIDGE = 1e-7;
+
+/* Of equally good steps, this prefers the shortest. */
+static const double RELUCTANCE = 1e-3;
+
+local_fit *local_fit_new(size_t inputs, size_t outputs)
+{
+    local_fit *fit = g_new(local_fit, 1);
+    *fit = (local_fit){inputs, outputs, g_new0(double, inputs *(inputs + 2 * outputs + 1) + 2 * outputs)};
+    fit->covariation = fit->scatter + inputs * inputs;
+    fit->slopes = fit->covariation + outputs * inputs;
+    fit->vagueness = fit->slopes + outputs * inputs;
+    fit->levels = fit->vagueness + inputs;
+    fit->noise = fit->levels + outputs;
+    return fit;
+}
+
+static double dot(const double *one, const double *other, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += one[i] * other[i];
+    return sum;
+}
+
+static void solve_slopes(local_fit *fit)
+{
+    size_t inputs = fit->inputs;
+    g_autofree double *inverse = g_memdup2(fit->scatter, inputs * inputs * sizeof(double));
+    for (size_t i = 0; i < inputs; i++)
+        inverse[i * inputs + i] += RIDGE;
+    gsl_matrix_view view = gsl_matrix_view_array(inverse, inputs, inputs);
+    gsl_linalg_cholesky_decomp1(&view.matrix);
+    gsl_linalg_cholesky_invert(&view.matrix);
+    for (size_t i = 0; i < inputs; i++) {
+        fit->vagueness[i] = inverse[i * inputs + i];
+        for (size_t output = 0; output < fit->outputs; output++)
+            fit->slopes[output * inputs + i] = dot(inverse + i * inputs, fit->covariation + output * inputs, inputs);
+    }
+}
+
+void local_fit_add(local_fit *fit, const double *probes, size_t count, double memory)
+{
+    size_t inputs = fit->inputs;
+    size_t width = inputs + fit->outputs;
+    g_autofree double *means = g_new0(double, width);
+    for (size_t i = 0; i < count; i++)
+        for (size_t column = 0; column < width; column++)
+            means[column] += probes[i * width + column] / (double)count;
+
+    /* The covariation follows the scatter in memory, so the two are one matrix of `width` lines. */
+    for (size_t i = 0; i < width * inputs; i++)
+        fit->scatter[i] *= memory;
+    for (const double *probe = probes; probe < probes + count * width; probe += width)
+        for (size_t line = 0; line < width; line++)
+            for (size_t i = 0; i < inputs; i++)
+                fit->scatter[line * inputs + i] += (probe[line] - means[line]) * (probe[i] - means[i]);
+    if (inputs > 0)
+        solve_slopes(fit);
+
+    for (size_t output = 0; output < fit->outputs; output++) {
+        const double *slopes = fit->slopes + output * inputs;
+        fit->levels[output] = means[inputs + output] - dot(slopes, means, inputs);
+        double squares = 0;
+        for (const double *probe = probes; probe < probes + count * width; probe += width)
+            squares += pow(probe[inputs + output] - fit->levels[output] - dot(slopes, probe, inputs), 2);
+        fit->noise[output] = squares / fmax((double)count - (double)inputs - 1, 1);
+    }
+}
+
+/* Coordinate descent. A slope that is mostly noise adds to the expected miss, so its input moves less. */
+void local_fit_step(const local_fit *fit, const double *lowest, const double *highest, double *misses, double *step)
+{
+    double noise = 0;
+    for (size_t output = 0; output < fit->outputs; output++)
+        noise += fit->noise[output];
+    double reluctance = RELUCTANCE * dot(misses, misses, fit->outputs) + G_MINDOUBLE;
+    for (size_t i = 0; i < fit->inputs; i++)
+        step[i] = 0;
+    for (int sweep = 0; sweep < STEP_SWEEPS; sweep++)
+        for (size_t i = 0; i < fit->inputs; i++) {
+            double stiffness = noise * fit->vagueness[i] + reluctance;
+            double pull = stiffness * step[i];
+            for (size_t output = 0; output < fit->outputs; output++) {
+                double slope = fit->slopes[output * fit->inputs + i];
+                pull += slope * misses[output];
+                stiffness += slope * slope;
+            }
+            double next = CLAMP(step[i] - pull / stiffness, lowest[i], highest[i]);
+            for (size_t output = 0; output < fit->outputs; output++)
+                misses[output] += fit->slopes[output * fit->inputs + i] * (next - step[i]);
+            step[i] = next;
+        }
+}
+
+void local_fit_free(local_fit *fit)
+{
+    g_free(fit->scatter);
+    g_free(fit);
+}

@@ -1,0 +1,65 @@
+/* A generator on the test bench: what the analyses of parameters share. They give it settings, and get back a summary
+ * of each metric at each. "failed" counts as a metric here, and its mean is the share of samples that failed. */
+#pragma once
+
+#include "analyses/analysis.h"
+#include "stats/summary.h"
+
+typedef struct rig {
+    sampler *sampler;
+    const subject *subject;
+    const description *about;
+    settings base;       /* the defaults, with "set" applied */
+    parameter_set named; /* by "set" */
+
+    size_t moved[MAX_PARAMETERS]; /* the positions of the parameters that the analysis moves */
+    size_t moved_count;
+
+    batch *model; /* it has the seed and the source's metrics, and no rows */
+    size_t columns[MAX_METRICS + 1];
+    size_t metric_count;
+    summary overall[MAX_METRICS + 1]; /* of every row so far */
+
+    size_t batches, spent, failed;
+    char *first_failure;
+} rig;
+
+/* `metrics` is a list of names. If it is empty, the options "metric" and "metrics" choose, and then the source. */
+rig *rig_new(const study *study, const json_t *metrics, GError **error);
+
+/* Moves the parameters that `only` names or, if it is empty, all that are not `fixed` or held, with those in the option
+ * "vary". It is an error to be left with fewer than `fewest`. */
+bool rig_choose_parameters(rig *rig, const study *study, const json_t *only, parameter_set fixed, size_t fewest,
+                           GError **error);
+
+static inline const parameter *rig_parameter(const rig *rig, size_t index)
+{
+    return &rig->about->parameters[rig->moved[index]];
+}
+
+static inline const char *rig_metric_name(const rig *rig, size_t index)
+{
+    return batch_column_name(rig->model, rig->columns[index]);
+}
+
+/* Its name and natural bounds. */
+const metric *rig_metric(const rig *rig, size_t index);
+
+/* An empty batch whose seeds are unrelated to those of the batches before it. */
+batch *rig_batch(rig *rig, size_t repeats);
+
+/* For each of the batch's points in turn, a summary of each metric. For g_free. */
+summary *rig_measure(rig *rig, batch *points, table_use use, GError **error);
+
+/* Sentences on the metrics that never varied, and on failed samples. It is an error if no metric varied. */
+json_t *rig_remarks(const rig *rig, GError **error);
+void rig_print_remarks(const json_t *result, GString *text);
+
+void rig_free(rig *rig);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rig, rig_free)
+
+/* Up to `most` evenly spaced values from one end of the range to the other; every choice, however many. Of doubles. */
+GArray *parameter_stops(const parameter *parameter, size_t most);
+
+/* The nearest value that the parameter allows. A real one keeps few enough digits to be read and retyped. */
+double parameter_tidy(const parameter *parameter, double value);

@@ -1,0 +1,84 @@
+#include "analyses/steering/search.h"
+
+#include <math.h>
+
+enum { MOST_REPORTED = 32, MOST_SURVEYED = 20000 };
+
+int attempt_compare(const void *one, const void *other)
+{
+    double first = ((const attempt *)one)->score;
+    double second = ((const attempt *)other)->score;
+    return (first > second) - (first < second);
+}
+
+bool search_try(search *search, GArray *attempts, size_t repeats, GError **error)
+{
+    rig *rig = search->rig;
+    g_autoptr(batch) points = rig_batch(rig, repeats);
+    for (guint i = 0; i < attempts->len; i++)
+        batch_add_point(points, g_array_index(attempts, attempt, i).at.values);
+    bool is_first = rig->spent == 0;
+    g_autofree summary *measured = rig_measure(rig, points, TABLE_WORKING, error);
+    if (!measured)
+        return false;
+    if (is_first)
+        goal_set_scales(&search->goal, rig);
+    for (guint i = 0; i < attempts->len; i++) {
+        attempt *tried = &g_array_index(attempts, attempt, i);
+        const summary *own = measured + i * rig->metric_count;
+        size_t defined = repeats;
+        for (size_t j = 0; j < search->goal.count; j++) {
+            tried->readings[j] = aim_reading(&search->goal.aims[j], own);
+            defined = MIN(defined, own[search->goal.aims[j].metric].count);
+        }
+        tried->score = goal_distance(&search->goal, tried->readings) +
+                       goal_penalty(&search->goal, 1 - (double)defined / (double)repeats);
+    }
+    g_array_sort(attempts, attempt_compare);
+    return true;
+}
+
+GArray *search_survey(search *search, size_t count, size_t repeats, GError **error)
+{
+    const rig *rig = search->rig;
+    /* A very large budget goes into more samples of each setting, so that memory stays bounded. */
+    size_t thinning = (count + MOST_SURVEYED - 1) / MOST_SURVEYED;
+    g_autoptr(GArray) attempts = g_array_new(false, false, sizeof(attempt));
+    for (size_t i = 0; i < count / thinning; i++) {
+        attempt next = {rig->base};
+        for (size_t j = 0; i > 0 && j < rig->moved_count; j++) {
+            const parameter *moved = rig_parameter(rig, j);
+            next.at.values[rig->moved[j]] = parameter_tidy(moved, setting_at_share(moved, rng_unit(&search->random)));
+        }
+        g_array_append_val(attempts, next);
+    }
+    if (!search_try(search, attempts, repeats * thinning, error))
+        return NULL;
+    json_auto_t *remarks = rig_remarks(rig, error);
+    if (!remarks)
+        return NULL;
+    search_report(search, &g_array_index(attempts, attempt, 0), attempts->len, sizeof(attempt));
+    return g_steal_pointer(&attempts);
+}
+
+static json_t *means_of(const search *search, const attempt *attempt)
+{
+    json_t *means = json_object();
+    for (size_t i = 0; i < search->goal.count; i++)
+        if (!search->goal.aims[i].is_spread)
+            json_object_set_new(means, rig_metric_name(search->rig, search->goal.aims[i].metric),
+                                json_measure(attempt->readings[i]));
+    return means;
+}
+
+void search_report(search *search, const attempt *attempts, size_t count, size_t stride)
+{
+    json_t *field = json_array();
+    for (size_t i = 0; i < MIN(count, MOST_REPORTED); i++)
+        json_array_append_new(field, means_of(search, (const void *)((const char *)attempts + i * stride)));
+    json_array_append_new(search->trail,
+                          json_pack("{s:I, s:o, s:o}", "samples", (json_int_t)search->rig->spent, "distance",
+                                    json_measure(goal_distance(&search->goal, attempts->readings)), "field", field));
+    json_auto_t *partial = json_pack("{s:O}", "trail", search->trail);
+    search->rig->sampler->report(search->rig->sampler, partial);
+}

@@ -1,0 +1,41 @@
+/* What the methods of tuning share: a budget, a first look at random settings, and the trail that people watch. */
+#pragma once
+
+#include "analyses/steering/goal.h"
+#include "base/random.h"
+
+typedef struct search {
+    rig *rig;
+    goal goal;
+    size_t budget; /* the rig may spend up to this */
+    rng random;
+    json_t *trail;
+} search;
+
+/* A setting, and what is known of it. */
+typedef struct attempt {
+    settings at;
+    double readings[MAX_AIMS];
+    double score; /* the lower the better */
+} attempt;
+
+static inline size_t search_samples_left(const search *search)
+{
+    return search->budget - MIN(search->budget, search->rig->spent);
+}
+
+/* Measures each attempt, and sorts them best first. */
+bool search_try(search *search, GArray *attempts, size_t repeats, GError **error);
+
+/* The present setting and random ones, tried, best first. It also sets the goal's scales. */
+GArray *search_survey(search *search, size_t count, size_t repeats, GError **error);
+
+/* Adds a step to the trail. The attempts lie `stride` bytes apart, and the first is the best. */
+void search_report(search *search, const attempt *attempts, size_t count, size_t stride);
+
+/* For sorting attempts, or structs that begin with one. */
+int attempt_compare(const void *one, const void *other);
+
+/* The methods. Each spends the budget, and gives its best setting. */
+bool search_by_racing(search *search, settings *best, GError **error);
+bool search_by_climbing(search *search, settings *best, GError **error);

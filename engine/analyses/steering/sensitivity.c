@@ -1,0 +1,179 @@
+/* Sensitivity: the share of each metric's variance that is owed to each parameter. The seed is one more factor, since
+ * otherwise its noise would swell every parameter's total. */
+#include "analyses/printing.h"
+#include "analyses/steering/rig.h"
+#include "base/random.h"
+#include "stats/sobol.h"
+
+#include <gsl/gsl_qrng.h>
+#include <math.h>
+
+enum { ROWS_A_BATCH = 16384, MOST_EVEN_DIMENSIONS = 40 };
+
+static const option OPTIONS[] = {
+    {"parameter", OPTION_NAMES, "The parameters to vary. Default: all that are neither held nor set.",
+     .max = MAX_PARAMETERS},
+    {"metric", OPTION_NAMES, "The metrics to explain; \"failed\" is whether a sample fails.", .max = MAX_METRICS},
+    {"vary", OPTION_NAMES, "Held parameters to vary as well.", .max = MAX_PARAMETERS},
+    {"samples", OPTION_INTEGER, "How many trials to make. Each takes three samples, and one more a parameter.", "8192",
+     16, 10000000},
+    {NULL},
+};
+
+static rig *plan(const study *study, GError **error)
+{
+    g_autoptr(rig) rig = rig_new(study, NULL, error);
+    if (!rig || !rig_choose_parameters(rig, study, json_object_get(study->options, "parameter"), rig->named, 1, error))
+        return NULL;
+    return g_steal_pointer(&rig);
+}
+
+static bool check(const study *study, GError **error)
+{
+    g_autoptr(rig) rig = plan(study, error);
+    return rig != NULL;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_qrng, gsl_qrng_free)
+
+/* Sobol's sequence fills the space more evenly than chance does. The seed flips its binary digits, which keeps that. */
+typedef struct design {
+    gsl_qrng *sequence;
+    uint32_t flips[MOST_EVEN_DIMENSIONS];
+    rng random;
+} design;
+
+enum { ROW_A, ROW_B, FIRST_MIXED_ROW };
+
+/* The seed is the last factor. */
+static size_t rows_a_trial(const rig *rig)
+{
+    return FIRST_MIXED_ROW + rig->moved_count + 1;
+}
+
+static void add_trial(const rig *rig, design *design, batch *rows)
+{
+    double even[MOST_EVEN_DIMENSIONS];
+    gsl_qrng_get(design->sequence, even);
+    settings sides[] = {rig->base, rig->base};
+    for (size_t i = 0; i < 2 * rig->moved_count; i++) {
+        double share = i < MOST_EVEN_DIMENSIONS ? ldexp((uint32_t)ldexp(even[i], 32) ^ design->flips[i], -32)
+                                                : rng_unit(&design->random);
+        sides[i % 2].values[rig->moved[i / 2]] = setting_at_share(rig_parameter(rig, i / 2), share);
+    }
+    uint32_t seed_a = (uint32_t)rng_bits(&design->random) & MAX_SEED;
+    uint32_t seed_b = (uint32_t)rng_bits(&design->random) & MAX_SEED;
+    batch_add_row(rows, seed_a, sides[ROW_A].values);
+    batch_add_row(rows, seed_b, sides[ROW_B].values);
+    for (size_t i = 0; i < rig->moved_count; i++) {
+        settings mixed = sides[ROW_A];
+        mixed.values[rig->moved[i]] = sides[ROW_B].values[rig->moved[i]];
+        batch_add_row(rows, seed_a, mixed.values);
+    }
+    batch_add_row(rows, seed_b, sides[ROW_A].values);
+}
+
+/* `sums` has, for each metric in turn, one for each factor. */
+static bool run_trials(rig *rig, size_t trials, sobol *sums, GError **error)
+{
+    size_t factors = rig->moved_count + 1;
+    g_autoptr(gsl_qrng) sequence =
+        gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)MIN(2 * rig->moved_count, MOST_EVEN_DIMENSIONS));
+    design design = {sequence, .random = rng_new(rig->model->seed, 0)};
+    for (size_t i = 0; i < MOST_EVEN_DIMENSIONS; i++)
+        design.flips[i] = (uint32_t)rng_bits(&design.random);
+    for (size_t done = 0; done < trials;) {
+        size_t count = MIN(trials - done, ROWS_A_BATCH / rows_a_trial(rig));
+        g_autoptr(batch) rows = rig_batch(rig, 1);
+        for (size_t i = 0; i < count; i++)
+            add_trial(rig, &design, rows);
+        g_autofree summary *measured = rig_measure(rig, rows, TABLE_WORKING, error);
+        if (!measured)
+            return false;
+        size_t stride = rig->metric_count;
+        for (size_t trial = 0; trial < count; trial++, done++)
+            for (size_t metric = 0; metric < stride; metric++) {
+                const summary *values = measured + trial * rows_a_trial(rig) * stride + metric;
+                for (size_t factor = 0; factor < factors; factor++)
+                    sobol_add(&sums[metric * factors + factor], done * SOBOL_GROUPS / trials,
+                              summary_mean(&values[ROW_A * stride]), summary_mean(&values[ROW_B * stride]),
+                              summary_mean(&values[(FIRST_MIXED_ROW + factor) * stride]));
+            }
+    }
+    return true;
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    g_autoptr(rig) rig = plan(study, error);
+    if (!rig)
+        return NULL;
+    size_t trials = (size_t)json_get_integer(study->options, "samples", 0);
+    size_t factors = rig->moved_count + 1;
+    study->sampler->expect(study->sampler, trials * rows_a_trial(rig));
+    g_autofree sobol *sums = g_new0(sobol, rig->metric_count * factors);
+    json_t *remarks = run_trials(rig, trials, sums, error) ? rig_remarks(rig, error) : NULL;
+    if (!remarks)
+        return NULL;
+
+    json_t *metrics = json_object();
+    for (size_t metric = 0; metric < rig->metric_count; metric++) {
+        const sobol *own = &sums[metric * factors];
+        json_t *parameters = json_object();
+        for (size_t i = 0; i < rig->moved_count; i++)
+            json_object_set_new(parameters, rig_parameter(rig, i)->name, sobol_to_json(&own[i]));
+        json_object_set_new(metrics, rig_metric_name(rig, metric),
+                            json_pack("{s:o, s:o, s:o}", "sd", json_measure(summary_deviation(&rig->overall[metric])),
+                                      "parameters", parameters, "seed", sobol_to_json(&own[rig->moved_count])));
+    }
+    return json_pack("{s:o, s:I, s:I, s:o}", "metrics", metrics, "samples", (json_int_t)rig->spent, "failed",
+                     (json_int_t)rig->failed, "remarks", remarks);
+}
+
+static char *with_interval(const json_t *indices, const char *key, const char *interval_key)
+{
+    const json_t *interval = json_object_get(indices, interval_key);
+    if (!json_is_array(interval))
+        return g_strdup("-");
+    return g_strdup_printf("%.3f (%.3f to %.3f)", json_get_number(indices, key, 0),
+                           json_number_value(json_array_get(interval, 0)),
+                           json_number_value(json_array_get(interval, 1)));
+}
+
+static void add_line(json_t *lines, const char *name, const json_t *indices)
+{
+    g_autofree char *first = with_interval(indices, "first", "first_interval");
+    g_autofree char *total = with_interval(indices, "total", "total_interval");
+    json_object_set_new(lines, name, json_pack("{s:s, s:s}", "alone", first, "in all", total));
+}
+
+static void print(const json_t *result, GString *text)
+{
+    const char *metric_name;
+    json_t *metric;
+    json_object_foreach(json_object_get(result, "metrics"), metric_name, metric) {
+        json_auto_t *lines = json_object();
+        const char *name;
+        json_t *indices;
+        json_object_foreach(json_object_get(metric, "parameters"), name, indices)
+            add_line(lines, name, indices);
+        add_line(lines, "(the seed)", json_object_get(metric, "seed"));
+        g_string_append(text, text->len > 0 ? "\n" : "");
+        print_table(text, lines, (const char *const[]){metric_name, "alone", "in all", NULL});
+    }
+    rig_print_remarks(result, text);
+}
+
+const analysis SENSITIVITY_ANALYSIS = {
+    .name = "sensitivity",
+    .summary = "Find which parameters matter to which metric, and how much is only the seed.",
+    .reading = "Each figure is a share of the metric's variance over all settings: \"alone\" is what the parameter "
+               "explains by itself, and \"in all\" adds what it does together with the others.",
+    .min_sources = 1,
+    .max_sources = 1,
+    .options = OPTIONS,
+    .samples = true,
+    .check = check,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,137 @@
+/* Tuning: a search for the settings whose output is where the user wants it, and a check of what it found. */
+#include "analyses/printing.h"
+#include "analyses/steering/search.h"
+#include "base/error.h"
+#include "base/text.h"
+
+/* One sample in this many is kept back for the check. */
+enum { CHECK_DIVISOR = 10, FEWEST_CHECKED = 8 };
+
+static const option OPTIONS[] = {
+    {"target", OPTION_ASSIGNMENTS, "A metric's wanted mean, density=0.4, or its mean and spread, density=0.4+-0.02.",
+     .required = true},
+    {"budget", OPTION_INTEGER, "How many samples to spend, the final check among them.", "10000", 40, 100000000},
+    {"method", OPTION_CHOICE, "racing, or climbing: Danesh's random search with hill climbing.", "racing",
+     .choices = (const char *const[]){"racing", "climbing", NULL}},
+    {"hold", OPTION_NAMES, "Parameters to leave as they are. Those that are set are held too.", .max = MAX_PARAMETERS},
+    {"vary", OPTION_NAMES, "Parameters to tune although they are held or set.", .max = MAX_PARAMETERS},
+    {"tolerance", OPTION_NUMBER, "The miss that still counts as reached, as a share of the metric's range.", "0.01",
+     1e-6, 1},
+    {NULL},
+};
+
+static json_t *names_of_targets(const study *study, GError **error)
+{
+    json_t *targets = json_object_get(study->options, "target");
+    if (json_object_size(targets) == 0 || json_object_size(targets) > MAX_TARGETS)
+        return fail_null(error, ERROR_INPUT, "Give from 1 to %d targets, such as density=0.4.", MAX_TARGETS);
+    json_auto_t *names = json_array();
+    json_auto_t *seen = json_object();
+    const char *name;
+    json_t *target;
+    json_object_foreach(targets, name, target) {
+        const description *about = study->subjects[0]->about;
+        int position = description_find_metric(about, name, NULL);
+        g_autofree char *meant = position < 0 ? g_ascii_strdown(name, -1) : g_strdup(about->metrics[position].name);
+        if (json_object_get(seen, meant))
+            return fail_null(error, ERROR_INPUT, "\"%s\" has two targets.", meant);
+        json_object_set(seen, meant, target);
+        json_array_append_new(names, json_string(name));
+    }
+    return json_incref(names);
+}
+
+static rig *plan(const study *study, goal *goal, GError **error)
+{
+    json_auto_t *names = names_of_targets(study, error);
+    g_autoptr(rig) rig = names ? rig_new(study, names, error) : NULL;
+    parameter_set held;
+    if (!rig || !goal_read(goal, rig, json_object_get(study->options, "target"), error) ||
+        !settings_free_parameters(rig->about, ~(parameter_set)0, json_object_get(study->options, "hold"), &held,
+                                  error) ||
+        !rig_choose_parameters(rig, study, NULL, held | rig->named, 1, error))
+        return NULL;
+    return g_steal_pointer(&rig);
+}
+
+static bool check(const study *study, GError **error)
+{
+    goal goal;
+    g_autoptr(rig) rig = plan(study, &goal, error);
+    return rig != NULL;
+}
+
+/* The search's own figures flatter its winner, which won partly by luck. These come from seeds that it never saw. */
+static json_t *check_afresh(const study *study, search *search, const settings *best, size_t samples, GError **error)
+{
+    rig *rig = search->rig;
+    g_autoptr(batch) rows = rig_batch(rig, samples);
+    batch_add_point(rows, best->values);
+    size_t failed_before = rig->failed;
+    g_autofree summary *measured = rig_measure(rig, rows, TABLE_SHOWN, error);
+    json_t *remarks = measured ? rig_remarks(rig, error) : NULL;
+    if (!remarks)
+        return NULL;
+    json_t *metrics = json_object();
+    for (size_t i = 0; i < rig->metric_count; i++)
+        json_object_set_new(metrics, rig_metric_name(rig, i), summary_to_json(&measured[i]));
+    json_t *tuned = json_array();
+    for (size_t i = 0; i < rig->moved_count; i++)
+        json_array_append_new(tuned, json_string(rig_parameter(rig, i)->name));
+    json_t *result = json_pack("{s:o, s:o, s:I}", "parameters", settings_to_json(rig->about, best->values), "tuned",
+                               tuned, "samples", (json_int_t)rig->spent);
+    json_object_update_new(result,
+                           goal_judge(&search->goal, rig, measured, json_get_number(study->options, "tolerance", 0)));
+    json_object_update_new(result, json_pack("{s:{s:I, s:I, s:o}, s:o, s:O}", "check", "samples", (json_int_t)samples,
+                                             "failed", (json_int_t)(rig->failed - failed_before), "metrics", metrics,
+                                             "remarks", remarks, "trail", search->trail));
+    return result;
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    search search = {0};
+    g_autoptr(rig) rig = search.rig = plan(study, &search.goal, error);
+    if (!rig)
+        return NULL;
+    size_t budget = (size_t)json_get_integer(study->options, "budget", 0);
+    json_auto_t *trail = search.trail = json_array();
+    search.budget = budget - MAX(budget / CHECK_DIVISOR, FEWEST_CHECKED);
+    search.random = rng_new(rig->model->seed, 0);
+    study->sampler->expect(study->sampler, budget);
+    bool races = g_str_equal(json_get_text(study->options, "method", ""), "racing");
+    settings best;
+    if (!(races ? search_by_racing : search_by_climbing)(&search, &best, error))
+        return NULL;
+    return check_afresh(study, &search, &best, budget - rig->spent, error);
+}
+
+static void print(const json_t *result, GString *text)
+{
+    g_string_append_printf(text, "%s\n\n", json_get_text(result, "verdict", ""));
+    print_table(text, json_object_get(result, "targets"),
+                (const char *const[]){"metric", "of", "target", "found", "error", NULL});
+    g_string_append_c(text, '\n');
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(result, "parameters"), name, value) {
+        g_autofree char *shown =
+            json_is_number(value) ? g_strdup(number_text(json_number_value(value)).text) : json_to_text(value);
+        g_string_append_printf(text, "%s = %s\n", name, shown);
+    }
+    rig_print_remarks(result, text);
+}
+
+const analysis TUNE_ANALYSIS = {
+    .name = "tune",
+    .summary = "Search for the settings that give the metrics that you want.",
+    .reading = "What was found is measured again on seeds that the search never saw, so it is what those settings "
+               "will give you.",
+    .min_sources = 1,
+    .max_sources = 1,
+    .options = OPTIONS,
+    .samples = true,
+    .check = check,
+    .run = run,
+    .print = print,
+};
