@@ -188,7 +188,8 @@ void job_progressed(job *job)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     gint64 now = g_get_monotonic_time();
-    if (now - job->announced_at < ANNOUNCE_MILLISECONDS * G_TIME_SPAN_MILLISECOND)
+    job->has_untold_progress = now - job->announced_at < ANNOUNCE_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
+    if (job->has_untold_progress)
         return;
     bool is_news_for_the_list = now / LIST_INTERVAL != job->announced_at / LIST_INTERVAL;
     job->announced_at = now;
@@ -196,6 +197,12 @@ void job_progressed(job *job)
         job_announce(job);
     else
         workshop_announce(job->workshop, "/api/jobs/%s", job->id);
+}
+
+void job_catch_up(job *job)
+{
+    if (job->has_untold_progress)
+        job_progressed(job);
 }
 
 void job_set_waiting_for(job *job, const char *name)

@@ -73,6 +73,7 @@ typedef struct job {
     size_t measured; /* of the rows done, those that did not come from the store */
     bool measuring;
     gint64 started_at, announced_at;
+    bool has_untold_progress;
     const char *waiting_for; /* the name of a program that is not running */
     json_t *partial;
     json_t *notes;
@@ -108,6 +109,10 @@ size_t job_table_count(job *job);
 /* For the job's own thread. Watchers are told of progress at most a few dozen times a second. */
 void job_begin(job *job);
 void job_progressed(job *job);
+
+/* While it waits: tells of any progress that came too soon after the last. */
+void job_catch_up(job *job);
+
 void job_set_waiting_for(job *job, const char *name);
 
 /* Gives false if the store could not record it. */

@@ -8,6 +8,8 @@
 enum {
     /* Enough are queued that workers stay busy while the store pauses for a checkpoint. */
     TASKS_A_SLOT = 6,
+    /* For a run's start, and for previews, of which hundreds may be waiting. */
+    FEW_TASKS_A_SLOT = 2,
     /* The source's known cost may be that of other settings, so tasks start small and grow. */
     FIRST_TASK_ROWS = 128,
     GROWTH = 4,
@@ -124,7 +126,7 @@ static void submit_tasks(stream *stream)
 {
     job *job = stream->order.job;
     size_t slots = (size_t)pool_slots(job->workshop->pool);
-    size_t most = stream->measured > 0 ? slots * TASKS_A_SLOT : slots * 2;
+    size_t most = slots * (stream->measured > 0 && !job->is_preview ? TASKS_A_SLOT : FEW_TASKS_A_SLOT);
     while (stream->tasks.length < most && stream->submitted < stream->order.batch->rows) {
         size_t rows = next_task_rows(stream, slots);
         size_t pictures = pictures_wanted(stream);
@@ -176,9 +178,11 @@ static bool keep_within_quotas(stream *stream, const task *done, GError **error)
 static void wait_for(const stream *stream, task *task)
 {
     hosted *source = source_of(stream);
-    while (!dispatch_wait(source, task))
-        job_set_waiting_for(stream->order.job,
-                            program_is_running(source->program) ? NULL : program_name(source->program));
+    while (!dispatch_wait(source, task)) {
+        bool is_absent = source->program && !program_is_running(source->program);
+        job_set_waiting_for(stream->order.job, is_absent ? program_name(source->program) : NULL);
+        job_catch_up(stream->order.job);
+    }
     job_set_waiting_for(stream->order.job, NULL);
 }
 

@@ -52,10 +52,8 @@ void dispatch_submit(hosted *source, task *task)
 
 bool dispatch_wait(hosted *source, task *task)
 {
-    if (!task->order) {
-        pool_wait(source->pool, task);
-        return true;
-    }
+    if (!task->order)
+        return pool_wait_a_moment(source->pool, task);
     json_auto_t *made = NULL;
     if (task_is_unwanted(task))
         g_set_error_literal(&task->error, error_domain(), ERROR_CANCELLED, "Cancelled.");

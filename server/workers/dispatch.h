@@ -7,7 +7,7 @@
 /* Every submitted task must be waited for to its end, or withdrawn. */
 void dispatch_submit(hosted *source, task *task);
 
-/* Gives false, every moment or so, while a program is still making the rows. */
+/* Gives false, every moment or so, while the rows are still being made. */
 bool dispatch_wait(hosted *source, task *task);
 
 void dispatch_withdraw(hosted *source, task *task);

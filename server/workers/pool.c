@@ -9,7 +9,7 @@ enum {
     OVERSTAY_MILLISECONDS = 60,
     MOST_IDLE_WORKERS = 128,
     IDLE_SECONDS = 300,
-    CANCEL_CHECK_MILLISECONDS = 25,
+    MOMENT_MILLISECONDS = 25,
 };
 
 struct pool {
@@ -251,18 +251,23 @@ void pool_submit(pool *pool, task *task)
     wake_a_lane(pool);
 }
 
-void pool_wait(pool *pool, task *task)
+bool pool_wait_a_moment(pool *pool, task *task)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
-    while (!task->finished) {
-        if (task_is_unwanted(task) && g_queue_remove(&pool->queued, task)) {
-            g_set_error_literal(&task->error, error_domain(), ERROR_CANCELLED, "Cancelled.");
-            finish(task);
-        } else {
-            g_cond_wait_until(&task->changed, &pool->lock,
-                              g_get_monotonic_time() + CANCEL_CHECK_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
-        }
+    if (!task->finished && task_is_unwanted(task) && g_queue_remove(&pool->queued, task)) {
+        g_set_error_literal(&task->error, error_domain(), ERROR_CANCELLED, "Cancelled.");
+        finish(task);
     }
+    if (!task->finished)
+        g_cond_wait_until(&task->changed, &pool->lock,
+                          g_get_monotonic_time() + MOMENT_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+    return task->finished;
+}
+
+void pool_wait(pool *pool, task *task)
+{
+    while (!pool_wait_a_moment(pool, task))
+        continue;
 }
 
 void pool_withdraw(pool *pool, task *task)

@@ -28,4 +28,5 @@ void pool_end_idle_workers(pool *pool);
 /* Every submitted task must be waited for, or withdrawn, before it is freed. */
 void pool_submit(pool *pool, task *task);
 void pool_wait(pool *pool, task *task);
+bool pool_wait_a_moment(pool *pool, task *task);
 void pool_withdraw(pool *pool, task *task);

@@ -128,6 +128,18 @@ describe("jobs over HTTP", () => {
     client.close();
   });
 
+  it("show the rows that came just before a long wait", async () => {
+    // Row 829 is the first that never ends.
+    await server.save(
+      "stalls.lua",
+      'function generate() local r = math.random(); while r < 0.002 do end return { "#." } end',
+    );
+    const client = await server.connect();
+    client.send({ preview: { kind: "era", source: "stalls.lua", samples: 5000, timeout: 600 } });
+    assert.equal((await client.next(({ done }) => done >= 256)).state, "running");
+    client.close();
+  });
+
   it("see a served file again when it is saved, and old runs keep the old version", async () => {
     const old = await server.run({ kind: "era", source: "scatter.c", samples: 10 });
     writeFileSync(join(shelf, "scatter.c"), SCATTER.replace("= 0.3", "= 0.6"));
