@@ -29,6 +29,8 @@ pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET
     gsl
     jansson>=2.14
     libarchive
+    libdw
+    libelf
     liblz4
     libpng
     libsodium

@@ -1,7 +1,7 @@
 #include "worker/serve.h"
 
 #include "base/error.h"
-#include "sources/source.h"
+#include "sources/variables.h"
 #include "worker/confine.h"
 #include "worker/last_words.h"
 
@@ -128,6 +128,10 @@ static json_t *answer(worker *worker, const json_t *request, GError **error)
     worker->sample.given = json_array_get(json_object_get(request, "given"), 0);
     if (g_str_equal(name, "fetch"))
         return fetch(worker, arguments);
+    if (g_str_equal(name, "variables"))
+        return variables_describe(worker->source, error);
+    if (g_str_equal(name, "probe"))
+        return variables_probe(worker->source, &worker->sample, arguments, json_object_get(request, "given"), error);
     return source_call(worker->source, name, arguments, error);
 }
 

@@ -20,6 +20,7 @@ extern const analysis PCA_ANALYSIS;
 extern const analysis COMPARE_ANALYSIS;
 extern const analysis FIT_ANALYSIS;
 extern const analysis EXPORT_ANALYSIS;
+extern const analysis DISCOVER_ANALYSIS;
 
 /* clang-format off */
 const analysis *const ANALYSES[] = {
@@ -40,6 +41,7 @@ const analysis *const ANALYSES[] = {
     &COMPARE_ANALYSIS,
     &FIT_ANALYSIS,
     &EXPORT_ANALYSIS,
+    &DISCOVER_ANALYSIS,
     NULL,
 };
 /* clang-format on */
@@ -56,6 +58,8 @@ const option READING_OPTIONS[] = {
     {"with", OPTION_TEXT, "A Lua file whose metrics and visualiser are added to the source.", .max = 4096},
     {"stage", OPTION_TEXT, "Take the content as it is at the end of this stage of the generator.",
      .max = MAX_NAME_BYTES},
+    {"expose", OPTION_TEXT, "Makes parameters of unannotated variables: \"chance:0:1, rounds=steps:0:8, mirrored\".",
+     .max = 20000},
     {"solid", OPTION_TEXT, "The solid tiles of level files: their characters (X#?), or names between commas.",
      .max = 20000},
     {"derive", OPTION_TEXT, "Adds metrics that are sums of others: \"roomy = 2 * openness - density\".", .max = 20000},

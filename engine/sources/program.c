@@ -42,7 +42,16 @@ static json_t *draw(source *source, rf_sample *sample, content content)
     return json_is_object(picture) ? json_copy(picture) : NULL;
 }
 
-static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
+/* The program sets them itself, as each row tells it to. */
+static json_t *variables(source *source, GError **error)
+{
+    json_t *listed = json_object_get(source->description, "variables");
+    return json_is_array(listed)
+               ? json_incref(listed)
+               : fail_null(error, ERROR_INPUT, "This program's client lists no variables. Those for Python and C# do.");
+}
+
+static const source_methods METHODS = {make, measure, draw, .variables = variables};
 
 static bool declare_tiles(source *source, const json_t *tiles, GError **error)
 {
@@ -73,6 +82,8 @@ static source *open_program(bundle *files, GError **error)
     source_init(opened, &METHODS, json_get_text(described, "content", "other"));
     glyphs_begin_legend(&opened->legend);
     json_copy_member(opened->description, described, "stages");
+    json_copy_member(opened->description, described, "variables");
+    json_copy_member(opened->description, described, "in_editor");
     json_copy_member(opened->description, files->options, "program");
     json_auto_t *declared = json_pack("{s:O?, s:O?}", "parameters", json_object_get(described, "parameters"), "metrics",
                                       json_object_get(described, "metrics"));

@@ -5,6 +5,7 @@
 #include "formats/archive.h"
 #include "sources/derived.h"
 #include "sources/stock.h"
+#include "sources/variables.h"
 #include "voxel/voxels.h"
 
 extern const source_kind C_GENERATOR_KIND;
@@ -76,6 +77,9 @@ source *source_open(bundle *given, GError **error)
     const char *stage = json_get_text(files->options, "stage", NULL);
     if (!source || (stage && !choose_stage(source, stage, error)))
         return NULL;
+    const char *exposed = json_get_text(files->options, "expose", "");
+    if (*exposed && !variables_expose(source, exposed, error))
+        return NULL;
     json_array_extend(json_object_get(source->description, "notes"), notes);
     json_object_update_missing_new(source->description, json_pack("{s:s}", "kind", kind->name));
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
@@ -94,6 +98,8 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
         rf_fail(sample, "there is no row %u: the rows are numbered 1 to %zu", sample->seed, rows);
     sample->legend = &source->legend;
     sample->wanted_stage = source->stage;
+    if (source->exposed)
+        variables_assign(source, settings);
     content content = source->methods->make(source, sample, settings);
     return (made_row){source, content, content.grid ? survey_begin(content.grid) : (survey){0}};
 }

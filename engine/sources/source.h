@@ -26,6 +26,15 @@ typedef struct source_methods {
     json_t *(*draw)(source *source, rf_sample *sample, content content);
     /* Optional: what only this kind can do. For a name that it does not know, it gives NULL and no error. */
     json_t *(*call)(source *source, const char *name, const json_t *arguments, GError **error);
+
+    /* Optional, for discovery: the unannotated variables, as [{name, type, default, min, max, loose}]. The type is
+     * "int", "float" or "bool", and the default always a number. `min` and `max`, if there, are what the type can hold,
+     * and `loose` says that an int may be given a fraction. It is called once at most, before the next two. */
+    json_t *(*variables)(source *source, GError **error);
+    /* Gives one of them a value for the samples to come. */
+    void (*assign)(source *source, size_t variable, double value);
+    /* Optional: its value after a sample, for kinds whose generators can write to their variables. */
+    double (*peek)(source *source, size_t variable);
 } source_methods;
 
 /* Each kind's own struct begins with this. */
@@ -41,6 +50,8 @@ struct source {
     const char *stage; /* the one that the option "stage" chose, or NULL */
     size_t own_metrics, first_derived;
     GArray *stock_metrics, *derived_metrics;
+    json_t *variables; /* once they have been asked for */
+    GArray *exposed;   /* NULL, or an int for each of the last parameters: the variable that it sets */
 };
 
 typedef struct source_kind {

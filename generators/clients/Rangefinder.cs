@@ -106,6 +106,8 @@ public partial class Rangefinder : UnityEngine.MonoBehaviour
         connection = null;
     }
 
+    static bool IsInEditor { get { return true; } }
+
     static Action SeedEngine(int seed)
     {
         var before = UnityEngine.Random.state;
@@ -131,6 +133,7 @@ public partial class Rangefinder : UnityEngine.MonoBehaviour
 #else
 public partial class Rangefinder
 {
+    static bool IsInEditor { get { return false; } }
     static Action SeedEngine(int seed) { return () => { }; }
     static Json PictureOfEngineValue(object value) { return null; }
 }
@@ -194,7 +197,7 @@ public partial class Rangefinder
         const string Glyphs = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
         const int MostOutput = 8192;
 
-        readonly List<Member<FieldInfo>> fields, tunables;
+        readonly List<Member<FieldInfo>> fields, tunables, variables;
         readonly List<Member<MethodInfo>> metrics;
         readonly Member<MethodInfo> generator, visualiser;
 
@@ -213,6 +216,26 @@ public partial class Rangefinder
                 .SelectMany(target => target.GetType().GetFields(Any).Select(field => Of(target, field)))
                 .Where(each => !each.Reflected.IsLiteral && !(each.Reflected.IsStatic && each.Reflected.IsInitOnly)).ToList();
             tunables = fields.Where(each => Has<TunableAttribute>(each.Reflected) != null).ToList();
+            variables = fields.Except(tunables).Where(each => !each.Reflected.IsInitOnly && TypeOf(each.Reflected.FieldType) != null)
+                .GroupBy(each => each.Name).Select(alike => alike.First()).ToList();
+        }
+
+        static string TypeOf(Type type)
+        {
+            if (type == typeof(float) || type == typeof(double) || type == typeof(decimal))
+                return "float";
+            var code = type.IsEnum ? TypeCode.Object : Type.GetTypeCode(type);
+            return code == TypeCode.Boolean ? "bool" : code >= TypeCode.SByte && code <= TypeCode.UInt64 ? "int" : null;
+        }
+
+        static Json DescribeVariable(Member<FieldInfo> variable)
+        {
+            var type = variable.Reflected.FieldType;
+            Func<string, object> limit = name => TypeOf(type) == "int" && type != typeof(long) && type != typeof(ulong) ? type.GetField(name).GetValue(null) : null;
+            return new Json {
+                { "name", variable.Name }, { "type", TypeOf(type) }, { "min", limit("MinValue") }, { "max", limit("MaxValue") },
+                { "default", Convert.ToDouble(AsWritten(variable.Reflected.GetValue(variable.Target))) },
+            };
         }
 
         static Wanted Has<Wanted>(MemberInfo member) where Wanted : Attribute
@@ -237,10 +260,9 @@ public partial class Rangefinder
             var marks = Has<TunableAttribute>(tunable.Reflected);
             var type = tunable.Reflected.FieldType;
             var value = tunable.Reflected.GetValue(tunable.Target);
-            bool isReal = type == typeof(float) || type == typeof(double) || type == typeof(decimal);
             return new Json {
                 { "name", tunable.Name }, { "held", marks.Held }, { "min", AsWritten(marks.MinValue) }, { "max", AsWritten(marks.MaxValue) },
-                { "type", type.IsEnum ? "choice" : type == typeof(bool) ? "bool" : isReal ? "float" : "int" },
+                { "type", type.IsEnum ? "choice" : TypeOf(type) },
                 { "default", type.IsEnum ? value.ToString() : AsWritten(value) }, { "choices", type.IsEnum ? Enum.GetNames(type) : null },
             };
         }
@@ -258,11 +280,12 @@ public partial class Rangefinder
         {
             Json row = null;
             for (int seed = 1; seed <= 3 && (row == null || row.ContainsKey("error")); seed++)
-                row = MakeRow(seed, new Json(), null, false);
+                row = MakeRow(seed, new Json(), new Json(), null, false);
             var rows = row.ContainsKey("rows") ? (string[])row["rows"] : null;
             var description = new Json {
                 { "content", rows != null ? "grid" : "other" }, { "parameters", tunables.Select(Describe) },
                 { "metrics", metrics.Select(each => new Json { { "name", each.Name } }) },
+                { "variables", variables.Select(DescribeVariable) }, { "in_editor", IsInEditor },
                 { "stages", Has<StagesAttribute>(generator.Reflected)?.Names },
                 { "example", new[] { string.Concat(string.Concat(rows ?? new[] { "." }).Distinct().OrderBy(glyph => glyph)) } },
             };
@@ -292,8 +315,10 @@ public partial class Rangefinder
                 ? new Json { { "kind", "grid" }, { "rows", rows } } : new Json { { "kind", "text" }, { "text", Convert.ToString(value) } });
         }
 
-        object Generate(int seed, Json settings)
+        object Generate(int seed, Json settings, Json values)
         {
+            foreach (var each in variables.Where(each => values.ContainsKey(each.Name)))
+                each.Reflected.SetValue(each.Target, Convert.ChangeType(values[each.Name], each.Reflected.FieldType));
             foreach (var each in tunables.Where(each => settings.ContainsKey(each.Name)))
             {
                 var type = each.Reflected.FieldType;
@@ -333,7 +358,7 @@ public partial class Rangefinder
         }
 
         /// <summary>Every field, and the engine's random source, is put back afterwards.</summary>
-        public Json MakeRow(int seed, Json settings, string stage, bool wantsPicture)
+        public Json MakeRow(int seed, Json settings, Json values, string stage, bool wantsPicture)
         {
             var before = fields.Select(each => each.Reflected.GetValue(each.Target)).ToArray();
             var restoreEngine = SeedEngine(seed);
@@ -341,9 +366,10 @@ public partial class Rangefinder
             var row = new Json();
             Console.SetOut(output);
             wantedStage = stage;
+            var clock = Stopwatch.StartNew();
             try
             {
-                var content = Generate(seed, settings);
+                var content = Generate(seed, settings, values);
                 row["rows"] = RowsOf(content);
                 row["metrics"] = metrics.ToDictionary(each => each.Name,
                     each => (object)Convert.ToDouble(each.Reflected.Invoke(each.Target, new[] { content }) ?? double.NaN));
@@ -357,6 +383,10 @@ public partial class Rangefinder
             wantedStage = null;
             Console.SetOut(console);
             restoreEngine();
+            row["seconds"] = clock.Elapsed.TotalSeconds;
+            row["moved"] = variables
+                .Where(each => !values.ContainsKey(each.Name) && !Equals(each.Reflected.GetValue(each.Target), before[fields.IndexOf(each)]))
+                .ToDictionary(each => each.Name, each => (object)true);
             for (int i = 0; i < fields.Count; i++)
                 fields[i].Reflected.SetValue(fields[i].Target, before[i]);
             row["output"] = output.ToString();
@@ -383,12 +413,69 @@ public partial class Rangefinder
         public void MakeRow(Maker maker)
         {
             var wanted = (Json)Wanted[rows.Count];
-            rows.Add(maker.MakeRow((int)(double)wanted["seed"], (Json)wanted["settings"], (string)work["stage"], rows.Count < (double)work["pictures"]));
+            if (work.ContainsKey("probe") && !IsInEditor)
+                rows.AddRange(Understudy.Probe(work));
+            else
+                rows.Add(maker.MakeRow((int)(double)wanted["seed"], (Json)wanted["settings"], (Json)wanted["variables"],
+                    (string)work["stage"], rows.Count < (double)work["pictures"]));
         }
 
         public Json Answer()
         {
             return new Json { { "ticket", work["ticket"] }, { "rows", rows }, { "seconds", sinceArrival.Elapsed.TotalSeconds } };
+        }
+    }
+
+    /// <summary>A second copy of the program, which takes discovery's probes so that this one is never harmed. A runtime
+    /// is slow to start, so a copy is kept until it crashes, hangs or runs out of memory.</summary>
+    static class Understudy
+    {
+        const string Mark = "rangefinder:";
+        static Process copy;
+
+        static Json Receive(Process from)
+        {
+            for (string line; (line = from.StandardOutput.ReadLine()) != null;)
+                if (line.StartsWith(Mark, StringComparison.Ordinal))
+                    return Read(line.Substring(Mark.Length));
+            return null;
+        }
+
+        static void Start()
+        {
+            string host = Process.GetCurrentProcess().MainModule.FileName;
+            bool isHosted = Regex.IsMatch(Path.GetFileName(host), "^(mono|dotnet)");
+            var words = Environment.GetCommandLineArgs().Skip(isHosted ? 0 : 1).Select(word => "\"" + word.Replace("\"", "\\\"") + "\"");
+            var start = new ProcessStartInfo(host, string.Join(" ", words.ToArray())) {
+                UseShellExecute = false, RedirectStandardInput = true, RedirectStandardOutput = true, RedirectStandardError = true,
+            };
+            start.EnvironmentVariables["RANGEFINDER_PIPE"] = "1";
+            copy = Process.Start(start);
+            copy.BeginErrorReadLine();
+            Receive(copy);
+        }
+
+        public static IEnumerable<Json> Probe(Json work)
+        {
+            if (copy == null || copy.HasExited)
+                Start();
+            var present = copy;
+            var plain = new Json(work);
+            plain.Remove("probe");
+            plain["shift"] = int.MaxValue;
+            present.StandardInput.WriteLine(Write(plain));
+            present.StandardInput.Flush();
+            var answer = System.Threading.Tasks.Task.Run(() => Receive(present));
+            bool isInTime = answer.Wait(TimeSpan.FromSeconds((double)work["timeout"]));
+            var rows = isInTime && answer.Result != null ? ((List<object>)answer.Result["rows"]).Cast<Json>().ToList() : null;
+            if (rows == null || rows.Any(row => row.ContainsKey("error") && ((string)row["error"]).Contains("OutOfMemory")))
+            {
+                copy = null;
+                if (!present.HasExited)
+                    present.Kill();
+            }
+            var lost = new Json { { "error", isInTime ? "crashed" : "timed out after " + work["timeout"] + " s" }, { "timed_out", !isInTime } };
+            return rows ?? Enumerable.Repeat(lost, ((List<object>)work["rows"]).Count);
         }
     }
 

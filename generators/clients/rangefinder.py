@@ -19,6 +19,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import dis
 import hashlib
 import http.client
 import inspect
@@ -27,6 +28,7 @@ import json
 import math
 import os
 import random
+import select
 import signal
 import sys
 import threading
@@ -39,12 +41,15 @@ Json = Dict[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _MOST_OUTPUT = 8192
+_DEEPEST_FIELD = 2
 _RETRY_SECONDS = 1.0
 _GLYPHS = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 _functions: dict[str, Callable[..., Any]] = {}
 _metrics: dict[str, Callable[[Any], Any]] = {}
 _description: Json = {"parameters": [], "metrics": [], "tiles": [], "stages": []}
+_variables: dict[str, tuple[Json, str]] = {}
+_arguments: Json = {}
 _wanted_stage: str | None = None
 
 
@@ -144,13 +149,62 @@ def _place_of(function: Callable[..., Any]) -> str:
     return f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}"
 
 
+def _find_variables() -> None:
+    """The unannotated numbers and flags: the generator's arguments, its module's globals, and their fields."""
+    function = inspect.unwrap(_functions["generator"])
+    taken = {"seed"} | {each["name"] for each in _description["parameters"]}
+
+    def look_in(holder: Json, prefix: str) -> None:
+        for key, value in holder.items():
+            name = f"{prefix}{key}"
+            if not isinstance(key, str) or not key.isidentifier() or key.startswith("__") or name in taken:
+                continue
+            if type(value) in (bool, int, float) and abs(value) < 2 ** 53:
+                _variables.setdefault(name, (holder, key))
+            elif name.count(".") < _DEEPEST_FIELD and isinstance(value, dict):
+                look_in(value, name + ".")
+            elif name.count(".") < _DEEPEST_FIELD and type(value).__module__ in (function.__module__, "types"):
+                look_in(getattr(value, "__dict__", {}), name + ".")
+
+    _arguments.update({name: each.default for name, each in inspect.signature(function).parameters.items()
+                       if name not in taken and each.kind is not each.POSITIONAL_ONLY
+                       and type(each.default) in (bool, int, float)})
+    look_in(_arguments, "")
+    look_in(function.__globals__, "")
+    functions = [each for each in function.__globals__.values() if inspect.isfunction(each)]
+    written = {step.argval for each in functions if each.__globals__ is function.__globals__
+               for step in dis.get_instructions(each) if step.opname == "STORE_GLOBAL"}
+    _description["variables"] = [
+        {"name": name, "type": type(holder[key]).__name__, "default": float(holder[key]), "loose": True}
+        for name, (holder, key) in _variables.items() if name not in written]
+    _description["in_editor"] = not hasattr(os, "fork") or "bpy" in sys.modules
+
+
+@contextlib.contextmanager
+def _variables_at(values: Json, watched: list[str]) -> Iterator[Json]:
+    """Afterwards the watched ones are put back, and what this gave has those that the generator changed."""
+    before: Json = {name: _variables[name][0].get(_variables[name][1]) for name in watched}
+    for name, value in values.items():
+        holder, key = _variables[name]
+        holder[key] = type(before[name])(value) if value == int(value) else value
+    moved: Json = {}
+    try:
+        yield moved
+    finally:
+        for name, value in before.items():
+            holder, key = _variables[name]
+            if name not in values and holder.get(key) != value:
+                moved[name] = True
+            holder[key] = value
+
+
 def _generate(seed: int, settings: Json) -> Any:
     function = _functions["generator"]
     random.seed(seed)
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(seed)
     try:
-        content = function(**settings, **({"seed": seed} if _description["takes_seed"] else {}))
+        content = function(**_arguments, **settings, **({"seed": seed} if _description["takes_seed"] else {}))
     except _StageReached as reached:
         return reached.args[0]
     if _wanted_stage or content is None:
@@ -212,7 +266,41 @@ def _make_row(seed: int, settings: Json, wants_picture: bool, timeout: float) ->
     return {**row, "output": output.getvalue()} if output.tell() else row
 
 
+def _probe_row(wanted: Json, settings: Json, timeout: float) -> Json:
+    """Every variable is put back afterwards, and the row says which the generator changed."""
+    began = time.process_time()
+    with _variables_at(wanted["variables"], list(_variables)) as moved:
+        row = _make_row(wanted["seed"], settings, True, timeout)
+    return {**row, "moved": moved, "seconds": time.process_time() - began}
+
+
+def _work_in_a_child(work: Json) -> Json:
+    """Whatever a probe does to its process, this one goes on as it was."""
+    reading, writing = os.pipe()
+    child = os.fork()
+    if child == 0:
+        try:
+            with open(writing, "w") as pipe:
+                json.dump(_work_here({**work, "shift": math.inf}), pipe)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with open(reading) as pipe:
+        is_in_time = bool(select.select([pipe], [], [], work["timeout"])[0])
+        text = pipe.read() if is_in_time else ""
+    os.kill(child, signal.SIGKILL)
+    os.waitpid(child, 0)
+    with contextlib.suppress(ValueError):
+        return dict(json.loads(text))
+    lost = {"error": "crashed" if is_in_time else f"timed out after {work['timeout']:g} s", "timed_out": not is_in_time}
+    return {"ticket": work["ticket"], "rows": [lost] * len(work["rows"])}
+
+
 def _work_on(work: Json) -> Json:
+    return _work_in_a_child(work) if work.get("probe") and not _description["in_editor"] else _work_here(work)
+
+
+def _work_here(work: Json) -> Json:
     global _wanted_stage
     _wanted_stage = work["stage"]
     floats = {each["name"] for each in _description["parameters"] if each["type"] == "float"}
@@ -220,7 +308,11 @@ def _work_on(work: Json) -> Json:
     rows: list[Json] = []
     for wanted in work["rows"]:
         settings = {name: float(value) if name in floats else value for name, value in wanted["settings"].items()}
-        rows.append(_make_row(wanted["seed"], settings, len(rows) < work["pictures"], work["timeout"]))
+        if work.get("probe"):
+            rows.append(_probe_row(wanted, settings, work["timeout"]))
+        else:
+            with _variables_at(wanted["variables"], list(wanted["variables"])):
+                rows.append(_make_row(wanted["seed"], settings, len(rows) < work["pictures"], work["timeout"]))
         if time.perf_counter() - began > work["shift"]:
             break
     return {"ticket": work["ticket"], "rows": rows, "seconds": time.perf_counter() - began}
@@ -231,6 +323,7 @@ def _introduce() -> Json:
     if "generator" not in _functions:
         sys.exit("Mark a function with @rangefinder.generator before calling run().")
     _description["takes_seed"] = "seed" in inspect.signature(_functions["generator"]).parameters
+    _find_variables()
     for seed in range(1, 4):
         row = _make_row(seed, {}, False, 30)
         if "error" not in row or row.get("timed_out"):

@@ -3,6 +3,7 @@
 #include "api/sources.h"
 #include "base/assets.h"
 #include "base/error.h"
+#include "store/bounds.h"
 #include "store/versions.h"
 
 enum { MOST_MESSAGE_BYTES = 128 << 20 };
@@ -11,7 +12,9 @@ static json_t *introduce_program(request *request, GError **error)
 {
     if (!sources_check_saving(request, error))
         return NULL;
-    g_autoptr(bundle) files = program_introduce(request->caller.workspace, request->name, request->options);
+    g_autoptr(bundle) introduced = program_introduce(request->caller.workspace, request->name, request->options);
+    g_autoptr(bundle) files =
+        bounds_apply(request_store(request), request->caller.workspace, request->name, introduced);
     claim claim = request_claim(request);
     g_autoptr(hosted) checked = hosted_open(request->app->workshop.pool, files, &claim, error);
     json_t *saved = checked ? versions_save(request_store(request), request->caller.workspace, request->caller.person,

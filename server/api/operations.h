@@ -32,6 +32,9 @@ extern const operation LIST_SOURCES, DESCRIBE_SOURCE, SAVE_SOURCE, DELETE_SOURCE
 /* editing.c */
 extern const operation READ_SOURCE, LIST_TEMPLATES;
 
+/* accepting.c */
+extern const operation LIST_VARIABLES, ACCEPT_PARAMETERS;
+
 /* connecting.c */
 extern const operation INTRODUCE_PROGRAM, EXCHANGE_WORK, DOWNLOAD_CLIENT;
 

@@ -45,6 +45,8 @@ const route ROUTES[] = {
     {"PUT",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &SAVE_SOURCE},
     {"DELETE", "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &DELETE_SOURCE},
     {"GET",    "/api/sources/{name}/files",    SCOPE_WORKSPACE, ROLE_VIEWER, &READ_SOURCE},
+    {"GET",    "/api/sources/{name}/bounds",   SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_VARIABLES},
+    {"PUT",    "/api/sources/{name}/bounds",   SCOPE_WORKSPACE, ROLE_MEMBER, &ACCEPT_PARAMETERS},
     {"POST",   "/api/sources/{name}/hand-out", SCOPE_WORKSPACE, ROLE_ADMIN,  &HAND_OUT},
     {"GET",    "/api/templates",               SCOPE_SELF,      ROLE_NONE,   &LIST_TEMPLATES},
 

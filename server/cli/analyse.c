@@ -15,6 +15,7 @@ static const option COMMAND_OPTIONS[] = {
     {"data", OPTION_TEXT, "Store the run in this folder, and reuse the rows that are there."},
     {"server", OPTION_TEXT, "Run on the server at this address, with the token in RANGEFINDER_TOKEN."},
     {"detach", OPTION_FLAG, "With --server: print the job's id and leave it running."},
+    {"accept", OPTION_FLAG, "For discover, with --data or --server: keep what is found as the source's parameters."},
     {"name", OPTION_TEXT, "What to call the stored run.", .max = 200},
     {NULL},
 };
@@ -111,6 +112,11 @@ bool errand_carry_out(errand *errand, GError **error)
     bool is_remote = json_object_get(errand->command_options, "server") != NULL;
     if (json_get_flag(errand->command_options, "detach") && (!is_remote || csv))
         return fail(error, ERROR_USAGE, "--detach needs --server. Fetch the CSV later, with: rangefinder job fetch");
+    bool can_accept = g_str_equal(errand->analysis ? errand->analysis->name : "", "discover") &&
+                      !json_get_flag(errand->command_options, "detach") &&
+                      (is_remote || json_object_get(errand->command_options, "data"));
+    if (json_get_flag(errand->command_options, "accept") && !can_accept)
+        return fail(error, ERROR_USAGE, "--accept goes with discover, and needs --data or --server to keep bounds in.");
     bool succeeded = (is_remote ? errand_run_on_server : errand_run_here)(errand, error) && report(errand, error);
     /* A result can be whole, and printed, and still fail a check that was asked for. */
     const char *failed_check = json_get_text(json_object_get(errand->job, "result"), "failed_check", NULL);

@@ -9,6 +9,7 @@
 #include "formats/table_csv.h"
 #include "library/bundled.h"
 #include "library/disk.h"
+#include "store/bounds.h"
 
 #include <string.h>
 
@@ -78,6 +79,24 @@ static json_t *plot_of(job *job, const json_t *shown)
     return plot ? run_table_plot(run, plot, NULL) : NULL;
 }
 
+static void recall_bounds(store *store, named_source *source)
+{
+    g_autoptr(bundle) as_written = source->files;
+    source->files = bounds_apply(store, OWNERS_WORKSPACE, source->name, as_written);
+    g_autofree char *earlier = bounds_latest(store, OWNERS_WORKSPACE, source->name);
+    if (earlier && *earlier && !json_object_get(bundle_without_additions(source->files)->options, "expose"))
+        g_printerr("Note: %s has changed since its parameters were accepted. To try them and keep them again, give "
+                   "discover: --only '%s' --accept\n",
+                   source->name, earlier);
+}
+
+static bool accept_bounds(const errand *errand, store *store, const named_source *source, GError **error)
+{
+    const char *found = json_get_text(json_object_get(errand->job, "result"), "expose", NULL);
+    return !json_get_flag(errand->command_options, "accept") || !found ||
+           bounds_accept(store, OWNERS_WORKSPACE, source->name, source->files, found, error);
+}
+
 bool errand_run_here(errand *errand, GError **error)
 {
     int workers = command_workers(errand->command_options);
@@ -99,6 +118,8 @@ bool errand_run_here(errand *errand, GError **error)
     app.workshop.store = folder ? store_open(folder, error) : NULL;
     if (folder && !app.workshop.store)
         return false;
+    for (guint i = 0; folder && i < sources->len; i++)
+        recall_bounds(app.workshop.store, sources->pdata[i]);
     app.workshop.pool = pool_new(workers);
     static quotas no_limits;
     app.workshop.quotas = &no_limits;
@@ -120,5 +141,5 @@ bool errand_run_here(errand *errand, GError **error)
     pool_end_idle_workers(app.workshop.pool);
     errand->job = runs_show(job);
     errand->plot = errand->wants_plot ? plot_of(job, errand->job) : NULL;
-    return true;
+    return accept_bounds(errand, app.workshop.store, sources->pdata[0], error);
 }

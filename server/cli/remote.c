@@ -1,5 +1,6 @@
 /* Running an errand on a server. Local files are saved to its library first. */
 #include "base/error.h"
+#include "base/exposure.h"
 #include "cli/client.h"
 #include "cli/errand.h"
 #include "cli/local_program.h"
@@ -99,6 +100,19 @@ static bool follow(client *client, errand *errand, const char *route, GError **e
     return errand->job != NULL;
 }
 
+static bool accept_bounds(client *client, const errand *errand, GError **error)
+{
+    const char *found = json_get_text(json_object_get(errand->job, "result"), "expose", NULL);
+    if (!json_get_flag(errand->command_options, "accept") || !found)
+        return true;
+    const json_t *source = json_array_get(json_object_get(errand->job, "sources"), 0);
+    g_autofree char *name = g_uri_escape_string(json_get_text(source, "name", ""), NULL, false);
+    g_autofree char *route = g_strconcat("api/sources/", name, "/bounds", NULL);
+    json_auto_t *body = json_pack("{s:o}", "parameters", exposure_parse(found, NULL));
+    json_auto_t *saved = client_call(client, "PUT", route, body, error);
+    return saved != NULL;
+}
+
 bool errand_run_on_server(errand *errand, GError **error)
 {
     g_autoptr(client) client = client_new(json_get_text(errand->command_options, "server", ""), error);
@@ -107,7 +121,7 @@ bool errand_run_on_server(errand *errand, GError **error)
         return errand->job != NULL;
     errand->analysis = analysis_require(json_get_text(errand->job, "kind", ""), error);
     g_autofree char *route = g_strconcat("api/jobs/", json_get_text(errand->job, "id", ""), NULL);
-    if (!errand->analysis || !follow(client, errand, route, error))
+    if (!errand->analysis || !follow(client, errand, route, error) || !accept_bounds(client, errand, error))
         return false;
     g_autofree char *csv_route = g_strconcat(route, "/table.csv", NULL);
     bool has_table = json_array_size(json_object_get(errand->job, "tables")) > 0;

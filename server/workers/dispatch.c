@@ -1,6 +1,7 @@
 #include "workers/dispatch.h"
 
 #include "base/error.h"
+#include "base/exposure.h"
 
 static const char *stage_of(const bundle *files)
 {
@@ -8,15 +9,53 @@ static const char *stage_of(const bundle *files)
     return stage || files->members->len == 0 ? stage : stage_of(files->members->pdata[0]);
 }
 
+/* The program knows an exposed parameter only as its variable. */
 static json_t *row_to_make(const description *about, double seed, const double *values)
 {
-    return json_pack("{s:o, s:o}", "seed", json_measure(seed), "settings", settings_to_json(about, values));
+    json_t *settings = settings_to_json(about, values);
+    json_t *variables = json_object();
+    for (size_t i = 0; i < about->parameter_count; i++) {
+        const json_t *described = json_array_get(json_object_get(about->json, "parameters"), i);
+        if (json_object_set_new(variables, json_get_text(described, "variable", NULL), json_measure(values[i])) == 0)
+            json_object_del(settings, about->parameters[i].name);
+    }
+    return json_pack("{s:o, s:o, s:o}", "seed", json_measure(seed), "settings", settings, "variables", variables);
+}
+
+static json_t *rows_to_probe(const description *about, const json_t *arguments)
+{
+    settings chosen;
+    settings_from_json(about, NULL, &chosen, NULL, NULL);
+    json_auto_t *variables = json_object();
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(arguments, "values"), name, value) {
+        int position = exposure_find(json_object_get(about->json, "parameters"), name);
+        if (position < 0)
+            json_object_set(variables, name, value);
+        else
+            chosen.values[position] = json_number_value(value);
+    }
+    json_t *rows = json_array();
+    for (gint64 seed = 1; seed <= json_get_integer(arguments, "seeds", 1); seed++) {
+        json_t *row = row_to_make(about, (double)seed, chosen.values);
+        json_object_update(json_object_get(row, "variables"), variables);
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static bool is_probe(const task *task)
+{
+    return g_str_equal(json_get_text(task->request, "call", ""), "probe");
 }
 
 /* NULL for a task that makes no rows. */
 static json_t *rows_to_make(const hosted *source, const task *task)
 {
     double inputs[COLUMN_FIRST_PARAMETER + MAX_PARAMETERS] = {0};
+    if (is_probe(task))
+        return rows_to_probe(source->about, json_object_get(task->request, "arguments"));
     if (!task->table) {
         const json_t *given = json_object_get(json_object_get(task->request, "arguments"), "inputs");
         if (!g_str_equal(json_get_text(task->request, "call", ""), "fetch"))
@@ -47,6 +86,11 @@ void dispatch_submit(hosted *source, task *task)
     size_t pictures = !task->table || source->files->members->len > 0 ? json_array_size(rows) : task->pictures;
     json_auto_t *terms = json_pack("{s:o, s:I, s:s?, s:f}", "rows", rows, "pictures", (json_int_t)pictures, "stage",
                                    stage_of(source->files), "timeout", task->claim.timeout);
+    /* It is the program that needs a new process for a probe, not the worker that reads the rows. */
+    if (is_probe(task)) {
+        json_object_set_new(terms, "probe", json_true());
+        task->fresh = false;
+    }
     task->order = program_place_order(source->program, terms, task->claim.urgent);
 }
 

@@ -135,7 +135,8 @@ static json_t *read_reply(const json_t *reply, const conversation *talk, GError 
         return fail_null(error, ERROR_CANCELLED, "Cancelled.");
     if (json_object_get(reply, "answer"))
         return json_incref(json_object_get(reply, "answer"));
-    error_kind kind = json_get_integer(reply, "kind", 0) == ERROR_TOO_LARGE ? ERROR_TOO_LARGE : ERROR_INPUT;
+    gint64 claimed = json_get_integer(reply, "kind", 0);
+    error_kind kind = claimed == ERROR_TOO_LARGE || claimed == ERROR_TIMED_OUT ? (error_kind)claimed : ERROR_INPUT;
     return fail_null(error, kind, "%s", json_get_text(reply, "error", "The worker's answer made no sense."));
 }
 

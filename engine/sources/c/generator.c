@@ -1,15 +1,15 @@
 /* A generator written in C as a source. The daemon has compiled it already. */
 #include "base/error.h"
 #include "pictures/picture.h"
-#include "sources/c/library.h"
+#include "sources/c/statics.h"
 #include "sources/source.h"
-
-#include <float.h>
 
 typedef struct c_generator {
     source source;
     c_library library;
     bool makes_grids, makes_voxels;
+    GBytes *compiled;
+    GArray *statics; /* of c_static */
 } c_generator;
 
 static const void *generate_up_to_stage(const c_library *library, rf_sample *sample)
@@ -50,16 +50,28 @@ static json_t *draw(source *source, rf_sample *sample, content content)
     return picture ? json_incref(picture->json) : NULL;
 }
 
-static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
+static json_t *variables(source *source, GError **error)
+{
+    c_generator *generator = (c_generator *)source;
+    generator->statics = g_array_new(false, false, sizeof(c_static));
+    return c_statics_find(&generator->library, generator->compiled, generator->statics, error);
+}
 
-/* 0.3f is not 0.3, but it is what the author wrote. */
+static void assign(source *source, size_t variable, double value)
+{
+    c_static_set(&g_array_index(((c_generator *)source)->statics, c_static, variable), value);
+}
+
+static double peek(source *source, size_t variable)
+{
+    return c_static_get(&g_array_index(((c_generator *)source)->statics, c_static, variable));
+}
+
+static const source_methods METHODS = {make, measure, draw, .variables = variables, .assign = assign, .peek = peek};
+
 static double as_written(const rf_parameter_annotation *variable, double value)
 {
-    if (variable->type != RF_FLOAT)
-        return value;
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    double brief = g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%." G_STRINGIFY(FLT_DIG) "g", value), NULL);
-    return (float)brief == (float)value ? brief : value;
+    return variable->type == RF_FLOAT ? c_float_as_written(value) : value;
 }
 
 static void describe_variable(json_t *description, const c_variable *variable)
@@ -92,7 +104,8 @@ static source *open_generator(bundle *files, GError **error)
         return fail_null(error, ERROR_INPUT, "A generator in C needs a file whose name ends in .c.");
     c_generator *generator = g_new(c_generator, 1);
     const c_library *library = &generator->library;
-    if (!c_library_load(&generator->library, bundle_find_ending(files, COMPILED_LIBRARY_NAME)->bytes, error))
+    generator->compiled = bundle_find_ending(files, COMPILED_LIBRARY_NAME)->bytes;
+    if (!c_library_load(&generator->library, generator->compiled, error))
         return NULL;
     source *source = &generator->source;
     source_init(source, &METHODS, library->content);

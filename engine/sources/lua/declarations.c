@@ -74,6 +74,8 @@ static void push_setting(lua_State *state, const parameter *parameter, double va
 static int apply_setting(lua_State *state, const char *name)
 {
     script *script = script_of(state);
+    if (!script->settings)
+        return 0;
     const description *about = script->source->about;
     size_t position = script->next_parameter++;
     if (position >= about->parameter_count || strcmp(about->parameters[position].name, name) != 0)

@@ -4,6 +4,7 @@
 #include "grid/glyphs.h"
 #include "pictures/picture.h"
 #include "sources/lua/libraries.h"
+#include "sources/lua/watcher.h"
 
 #include <string.h>
 
@@ -89,7 +90,25 @@ static json_t *draw(source *source, rf_sample *sample, content content)
     return picture ? json_incref(picture->json) : NULL;
 }
 
-static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
+static json_t *variables(source *source, GError **error)
+{
+    ((lua_generator *)source)->has_run = false;
+    return watcher_list(&((lua_generator *)source)->script, error);
+}
+
+static void assign(source *source, size_t variable, double value)
+{
+    lua_generator *generator = (lua_generator *)source;
+    if (watcher_assign(&generator->script, variable, value))
+        generator->has_run = false;
+}
+
+static double peek(source *source, size_t variable)
+{
+    return watcher_peek(&((lua_generator *)source)->script, variable);
+}
+
+static const source_methods METHODS = {make, measure, draw, .variables = variables, .assign = assign, .peek = peek};
 
 static void cut_short(lua_State *state, lua_Debug *place)
 {

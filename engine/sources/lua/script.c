@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "pictures/picture.h"
 #include "sources/lua/libraries.h"
+#include "sources/lua/watcher.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -82,7 +83,10 @@ static int run_with_fresh_globals(lua_State *state)
     lua_setupvalue(state, 1, 1);
     lua_newtable(state);
     script_set_slot(state, SLOT_METRICS);
-    lua_call(state, 0, 0);
+    if (script_of(state)->watcher)
+        watcher_run_chunk(state);
+    else
+        lua_call(state, 0, 0);
     return 0;
 }
 

@@ -32,6 +32,7 @@ typedef struct script {
     const double *settings; /* for this run of the file; NULL for the defaults */
     size_t next_parameter;
     const char *declared_content;
+    struct watcher *watcher; /* NULL unless its unannotated variables are in use */
 
     rf_sample *sample;  /* NULL while the file runs */
     guint64 generation; /* counts samples, so that a grid kept from an earlier one is noticed */

@@ -1,0 +1,109 @@
+#include "sources/lua/watcher.h"
+
+#include "base/assets.h"
+#include "base/error.h"
+#include "base/exposure.h"
+
+static const char REGISTERED_AS[] = "rangefinder.watcher";
+
+struct watcher {
+    json_t *variables; /* NULL until the first watched run is over */
+    double *values;    /* NaN for those that are left alone */
+};
+
+static void push_function(lua_State *state, const char *name)
+{
+    lua_getfield(state, LUA_REGISTRYINDEX, REGISTERED_AS);
+    lua_getfield(state, -1, name);
+    lua_remove(state, -2);
+}
+
+static void push_value(lua_State *state, const json_t *variable, double value)
+{
+    const char *type = json_get_text(variable, "type", "");
+    lua_Integer whole;
+    if (g_str_equal(type, "bool"))
+        lua_pushboolean(state, value != 0);
+    else if (g_str_equal(type, "int") && value == floor(value) && lua_numbertointeger(value, &whole))
+        lua_pushinteger(state, whole);
+    else
+        lua_pushnumber(state, value);
+}
+
+static double number_on_top(lua_State *state)
+{
+    if (lua_isboolean(state, -1))
+        return lua_toboolean(state, -1);
+    return lua_type(state, -1) == LUA_TNUMBER ? lua_tonumber(state, -1) : NAN;
+}
+
+static json_t *read_found(lua_State *state)
+{
+    const json_t *declared = json_object_get(script_of(state)->source->description, "parameters");
+    json_t *variables = json_array();
+    int found = lua_gettop(state);
+    for (lua_Integer i = 1; lua_rawgeti(state, found, i) == LUA_TTABLE; i++, lua_settop(state, found)) {
+        lua_rawgeti(state, found + 1, 1);
+        lua_rawgeti(state, found + 1, 2);
+        const char *name = lua_tostring(state, -2);
+        const char *type = lua_isboolean(state, -1) ? "bool" : lua_isinteger(state, -1) ? "int" : "float";
+        if (exposure_find(declared, name) < 0 && isfinite(number_on_top(state)))
+            json_array_append_new(variables, json_pack("{s:s, s:s, s:o, s:b}", "name", name, "type", type, "default",
+                                                       json_measure(number_on_top(state)), "loose", true));
+    }
+    return variables;
+}
+
+void watcher_run_chunk(lua_State *state)
+{
+    struct watcher *watcher = script_of(state)->watcher;
+    push_function(state, "run");
+    lua_insert(state, -2);
+    script_push_slot(state, SLOT_GLOBALS);
+    lua_newtable(state);
+    lua_newtable(state);
+    for (size_t i = 0; i < json_array_size(watcher->variables); i++) {
+        const json_t *variable = json_array_get(watcher->variables, i);
+        if (isnan(watcher->values[i]))
+            continue;
+        push_value(state, variable, watcher->values[i]);
+        lua_setfield(state, -3, json_get_text(variable, "name", ""));
+        push_value(state, variable, json_get_number(variable, "default", 0));
+        lua_setfield(state, -2, json_get_text(variable, "name", ""));
+    }
+    lua_call(state, 4, 1);
+    if (!watcher->variables)
+        watcher->variables = read_found(state);
+}
+
+json_t *watcher_list(script *script, GError **error)
+{
+    const asset *code = asset_find("data/variables.lua");
+    luaL_loadbuffer(script->state, code->start, asset_size(code), "=[Rangefinder]");
+    lua_call(script->state, 0, 1);
+    lua_setfield(script->state, LUA_REGISTRYINDEX, REGISTERED_AS);
+    struct watcher *watcher = script->watcher = g_new0(struct watcher, 1);
+    const char *problem = script_run_file(script, NULL);
+    if (problem)
+        return fail_null(error, ERROR_INPUT, "%s", problem);
+    watcher->values = g_new(double, json_array_size(watcher->variables));
+    for (size_t i = 0; i < json_array_size(watcher->variables); i++)
+        watcher->values[i] = NAN;
+    return json_incref(watcher->variables);
+}
+
+bool watcher_assign(script *script, size_t variable, double value)
+{
+    bool is_new = script->watcher->values[variable] != value;
+    script->watcher->values[variable] = value;
+    return is_new;
+}
+
+double watcher_peek(script *script, size_t variable)
+{
+    push_function(script->state, "peek");
+    lua_pushstring(script->state, json_get_text(json_array_get(script->watcher->variables, variable), "name", ""));
+    double value = script_call(script, 1) ? NAN : number_on_top(script->state);
+    lua_pop(script->state, 1);
+    return value;
+}

@@ -1,0 +1,191 @@
+#include "sources/variables.h"
+
+#include "base/error.h"
+#include "base/exposure.h"
+#include "base/settings.h"
+#include "voxel/voxels.h"
+
+#include <time.h>
+
+static bool list_variables(source *source, GError **error)
+{
+    if (!source->methods->variables)
+        return fail(error, ERROR_INPUT, "This kind of source has no variables to look through. Choose a generator.");
+    if (!source->variables)
+        source->variables = source->methods->variables(source, error);
+    return source->variables != NULL;
+}
+
+static bool expose(source *source, const json_t *wanted, GError **error)
+{
+    int position = exposure_require(source->variables, json_get_text(wanted, "variable", ""), error);
+    if (position < 0)
+        return false;
+    const json_t *variable = json_array_get(source->variables, (size_t)position);
+    const char *name = json_get_text(variable, "name", "");
+    const char *type = json_get_text(variable, "type", "");
+    bool is_real = g_str_equal(type, "float") ||
+                   (json_get_flag(variable, "loose") && g_str_equal(json_get_text(wanted, "type", ""), "float"));
+    parameter exposed = {json_get_text(wanted, "name", ""), is_real ? PARAMETER_REAL : PARAMETER_INT,
+                         json_get_number(wanted, "min", NAN), json_get_number(wanted, "max", NAN),
+                         json_get_number(variable, "default", 0)};
+    if (g_str_equal(type, "bool"))
+        exposed = (parameter){exposed.name, PARAMETER_BOOL, 0, 1, exposed.initial};
+    if (isnan(exposed.min))
+        return fail(error, ERROR_INPUT, "\"%s\" is a number, so give it bounds: %s:MIN:MAX.", name, name);
+    if (exposed.min < json_get_number(variable, "min", -INFINITY) ||
+        exposed.max > json_get_number(variable, "max", INFINITY))
+        return fail(error, ERROR_INPUT, "Those bounds are wider than the type of \"%s\" can hold.", name);
+    for (guint i = 0; i < source->exposed->len; i++)
+        if (g_array_index(source->exposed, int, i) == position)
+            return fail(error, ERROR_INPUT, "The variable \"%s\" is named twice.", name);
+    description_add_parameter(source->description, &exposed);
+    const json_t *parameters = json_object_get(source->description, "parameters");
+    json_object_set_new(json_array_get(parameters, json_array_size(parameters) - 1), "variable", json_string(name));
+    g_array_append_val(source->exposed, position);
+    return true;
+}
+
+bool variables_expose(source *source, const char *text, GError **error)
+{
+    json_auto_t *wanted = exposure_parse(text, error);
+    if (!wanted || !list_variables(source, error))
+        return false;
+    source->exposed = g_array_new(false, false, sizeof(int));
+    for (size_t i = 0; i < json_array_size(wanted); i++)
+        if (!expose(source, json_array_get(wanted, i), error))
+            return false;
+    return true;
+}
+
+void variables_assign(source *source, const double *settings)
+{
+    const double *values = settings + source->about->parameter_count - source->exposed->len;
+    for (guint i = 0; source->methods->assign && i < source->exposed->len; i++)
+        source->methods->assign(source, (size_t)g_array_index(source->exposed, int, i), values[i]);
+}
+
+json_t *variables_describe(source *source, GError **error)
+{
+    if (!list_variables(source, error))
+        return NULL;
+    return json_pack("{s:O, s:b}", "variables", source->variables, "in_editor",
+                     json_get_flag(source->description, "in_editor"));
+}
+
+typedef struct probe {
+    source *source;
+    const json_t *values;
+    settings settings;
+    bool wants_picture;
+    GChecksum *made;
+    double seconds;
+    json_t *answer;
+} probe;
+
+static double processor_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool assign_values(probe *probe, GError **error)
+{
+    source *source = probe->source;
+    settings_from_json(source->about, NULL, &probe->settings, NULL, NULL);
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)probe->values, name, value) {
+        int parameter = exposure_find(json_object_get(source->description, "parameters"), name);
+        int variable = parameter < 0 ? exposure_require(source->variables, name, error) : 0;
+        if (variable < 0)
+            return false;
+        if (parameter >= 0)
+            probe->settings.values[parameter] = json_number_value(value);
+        else if (source->methods->assign)
+            source->methods->assign(source, (size_t)variable, json_number_value(value));
+    }
+    return true;
+}
+
+static int add_to_checksum(const char *bytes, size_t size, void *checksum)
+{
+    g_checksum_update(checksum, (const guchar *)bytes, (gssize)size);
+    return 0;
+}
+
+/* Where the content itself is known, a visualiser's colours are no part of it. */
+static json_t *content_of(const made_row *row, rf_sample *sample)
+{
+    if (row->content.grid)
+        return grid_to_picture(row->content.grid);
+    return row->content.voxels ? voxels_to_picture(row->content.voxels) : source_draw(row, sample);
+}
+
+static void note_moved(probe *probe, const rf_sample *sample)
+{
+    source *source = probe->source;
+    json_t *moved = json_object_get(probe->answer, "moved");
+    json_object_update(moved, json_object_get(sample->given, "moved"));
+    for (size_t i = 0; source->methods->peek && i < json_array_size(source->variables); i++) {
+        const json_t *variable = json_array_get(source->variables, i);
+        const char *name = json_get_text(variable, "name", "");
+        if (!json_object_get(probe->values, name) &&
+            source->methods->peek(source, i) != json_get_number(variable, "default", 0))
+            json_object_set_new(moved, name, json_true());
+    }
+}
+
+static void make_sample(probe *probe, rf_sample *sample)
+{
+    double began = processor_seconds();
+    made_row row = source_make(probe->source, sample, probe->settings.values);
+    for (size_t i = 0; i < probe->source->own_metrics; i++) {
+        double value = source_measure(&row, sample, i);
+        add_to_checksum((const char *)&value, sizeof value, probe->made);
+    }
+    probe->seconds += json_get_number(sample->given, "seconds", processor_seconds() - began);
+    note_moved(probe, sample);
+    json_auto_t *content = content_of(&row, sample);
+    json_dump_callback(content, add_to_checksum, probe->made, JSON_COMPACT | JSON_SORT_KEYS);
+    if (probe->wants_picture && !json_object_get(probe->answer, "picture"))
+        json_object_set_new(probe->answer, "picture", source_draw(&row, sample));
+}
+
+static bool try_sample(probe *probe, rf_sample *sample)
+{
+    if (setjmp(sample->escape))
+        return false;
+    make_sample(probe, sample);
+    return true;
+}
+
+json_t *variables_probe(source *source, rf_sample *sample, const json_t *arguments, const json_t *given, GError **error)
+{
+    g_autoptr(GChecksum) made = g_checksum_new(G_CHECKSUM_MD5);
+    json_auto_t *answer = json_pack("{s:{}}", "moved");
+    probe probe = {source, json_object_get(arguments, "values"), .wants_picture = json_get_flag(arguments, "picture"),
+                   .made = made, .answer = answer};
+    if (!list_variables(source, error) || !assign_values(&probe, error))
+        return NULL;
+    int seeds = (int)json_get_integer(arguments, "seeds", 1);
+    double slowest = json_get_number(arguments, "slowest", INFINITY);
+    int failed = 0;
+    int seed = 0;
+    while (seed < seeds && probe.seconds <= slowest * (seed + 1)) {
+        seed++;
+        sample_begin(sample, (uint32_t)seed);
+        sample->given = json_array_get(given, (size_t)seed - 1);
+        if (json_get_flag(sample->given, "timed_out"))
+            return fail_null(error, ERROR_TIMED_OUT, "%s", json_get_text(sample->given, "error", ""));
+        if (try_sample(&probe, sample))
+            continue;
+        add_to_checksum((const char *)&seed, sizeof seed, made);
+        if (failed++ == 0)
+            json_object_set_new(answer, "failure", json_text(sample->failure));
+    }
+    json_object_update_new(answer, json_pack("{s:s, s:i, s:f}", "digest", g_checksum_get_string(made), "failed", failed,
+                                             "seconds", probe.seconds / MAX(seed, 1)));
+    return json_incref(answer);
+}

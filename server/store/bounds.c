@@ -1,0 +1,36 @@
+#include "store/bounds.h"
+
+#include "base/exposure.h"
+
+static digest hash_as_written(bundle *files)
+{
+    g_autoptr(bundle) bare = exposure_apply(bundle_without_additions(files), NULL);
+    return bare->hash;
+}
+
+bool bounds_accept(store *store, gint64 workspace, const char *name, bundle *files, const char *exposed, GError **error)
+{
+    digest hash = hash_as_written(files);
+    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    db_run(db, "REPLACE INTO bounds (workspace, hash, name, exposed, accepted) VALUES (?, ?, ?, ?, ?)", "isssi",
+           workspace, hash.text, name, exposed, store_now());
+    return db_finish(db, error);
+}
+
+bundle *bounds_apply(store *store, gint64 workspace, const char *name, bundle *files)
+{
+    digest hash = hash_as_written(files);
+    g_autoptr(transaction) db = store_read(store);
+    json_auto_t *row =
+        db_row(db, "SELECT exposed FROM bounds WHERE workspace = ? AND hash = ? ORDER BY name = ? DESC, accepted DESC",
+               "iss", workspace, hash.text, name);
+    return exposure_apply(files, json_get_text(row, "exposed", NULL));
+}
+
+char *bounds_latest(store *store, gint64 workspace, const char *name)
+{
+    g_autoptr(transaction) db = store_read(store);
+    json_auto_t *row = db_row(db, "SELECT exposed FROM bounds WHERE workspace = ? AND name = ? ORDER BY accepted DESC",
+                              "is", workspace, name);
+    return g_strdup(json_get_text(row, "exposed", NULL));
+}

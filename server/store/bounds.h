@@ -1,0 +1,15 @@
+/* The discovered parameters that a workspace has accepted, by the hash of the source that they were found in. */
+#pragma once
+
+#include "base/bundle.h"
+#include "store/store.h"
+
+/* `exposed` is base/exposure.h's text, and "" takes back what was accepted. */
+bool bounds_accept(store *store, gint64 workspace, const char *name, bundle *files, const char *exposed,
+                   GError **error);
+
+/* The source with what was accepted for exactly these files exposed, and nothing else. */
+bundle *bounds_apply(store *store, gint64 workspace, const char *name, bundle *files);
+
+/* What was last accepted for any version of this name, for g_free; or NULL. */
+char *bounds_latest(store *store, gint64 workspace, const char *name);
