@@ -179,6 +179,8 @@ json_t *variables_probe(source *source, rf_sample *sample, const json_t *argumen
         sample->given = json_array_get(given, (size_t)seed - 1);
         if (json_get_flag(sample->given, "timed_out"))
             return fail_null(error, ERROR_TIMED_OUT, "%s", json_get_text(sample->given, "error", ""));
+        if (json_get_flag(sample->given, "crashed"))
+            return fail_null(error, ERROR_INPUT, "%s", json_get_text(sample->given, "error", ""));
         if (try_sample(&probe, sample))
             continue;
         add_to_checksum((const char *)&seed, sizeof seed, made);

@@ -474,7 +474,7 @@ public partial class Rangefinder
                 if (!present.HasExited)
                     present.Kill();
             }
-            var lost = new Json { { "error", isInTime ? "crashed" : "timed out after " + work["timeout"] + " s" }, { "timed_out", !isInTime } };
+            var lost = new Json { { "error", isInTime ? "ended its process" : "timed out after " + work["timeout"] + " s" }, { isInTime ? "crashed" : "timed_out", true } };
             return rows ?? Enumerable.Repeat(lost, ((List<object>)work["rows"]).Count);
         }
     }

@@ -292,8 +292,9 @@ def _work_in_a_child(work: Json) -> Json:
     os.waitpid(child, 0)
     with contextlib.suppress(ValueError):
         return dict(json.loads(text))
-    lost = {"error": "crashed" if is_in_time else f"timed out after {work['timeout']:g} s", "timed_out": not is_in_time}
-    return {"ticket": work["ticket"], "rows": [lost] * len(work["rows"])}
+    crashed = {"error": "ended its process", "crashed": True}
+    hung = {"error": f"timed out after {work['timeout']:g} s", "timed_out": True}
+    return {"ticket": work["ticket"], "rows": [crashed if is_in_time else hung] * len(work["rows"])}
 
 
 def _work_on(work: Json) -> Json:

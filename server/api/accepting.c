@@ -21,7 +21,7 @@ static json_t *list_variables(request *request, GError **error)
     g_autoptr(named_source) named = reference_resolve(request, request->name, error);
     g_autoptr(hosted) bare = named ? open_with(request, bundle_without_additions(named->files), NULL, error) : NULL;
     claim claim = request_claim(request);
-    json_t *listed = bare ? hosted_call(bare, &(source_request){"variables"}, &claim, error) : NULL;
+    json_t *listed = bare ? hosted_call(bare, &(source_request){"variables", .fresh = true}, &claim, error) : NULL;
     if (!listed)
         return NULL;
     const char *accepted = json_get_text(bundle_without_additions(named->files)->options, "expose", "");

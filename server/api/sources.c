@@ -43,6 +43,10 @@ static json_t *describe_source(request *request, GError **error)
                            json_pack("{s:s, s:I, s:s, s:o, s:s?}", "name", named->name, "version",
                                      (json_int_t)named->version, "hash", files->hash.text, "cost",
                                      json_measure(source->usual_cost), "unrepeatable", source->unrepeatable));
+    g_autofree char *accepted = bounds_latest(request_store(request), request->caller.workspace, named->name);
+    if (accepted && *accepted && named->version > 0 &&
+        !json_object_get(bundle_without_additions(files)->options, "expose"))
+        json_object_set_new(described, "has_earlier_bounds", json_true());
     if (source->program)
         json_object_set_new(described, "is_running", json_boolean(program_is_running(source->program)));
     return described;

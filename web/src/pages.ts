@@ -1,5 +1,6 @@
 // The places in the top bar, in order. A new page is a folder in pages/ and a line here.
 import { comparePage } from "./pages/compare/compare";
+import { discoverPage } from "./pages/discover/discover";
 import { editPage } from "./pages/edit/edit";
 import { explorePage } from "./pages/explore/explore";
 import { libraryPage } from "./pages/library/library";
@@ -18,5 +19,6 @@ export const PAGES: [Page, ...Page[]] = [
   libraryPage,
   runsPage,
   editPage,
+  discoverPage,
   peoplePage,
 ];

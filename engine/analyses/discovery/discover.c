@@ -181,7 +181,8 @@ static json_t *run(const study *study, GError **error)
     sampler *sampler = study->sampler;
     g_autoptr(bundle) bare = exposure_apply(bundle_without_additions(study->subjects[0]->files), NULL);
     const subject *subject = sampler->open(sampler, study->subjects[0]->name, bare, error);
-    json_auto_t *listed = subject ? sampler->call(sampler, subject, &(source_request){"variables"}, error) : NULL;
+    json_auto_t *listed =
+        subject ? sampler->call(sampler, subject, &(source_request){"variables", .fresh = true}, error) : NULL;
     return listed ? search_through(study, subject, listed, error) : NULL;
 }
 

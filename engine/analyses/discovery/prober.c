@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A value is too slow if a sample takes this many times as long as at the defaults, unless that is still quick. The
  * lesser factor is for samples that would keep someone waiting. */
@@ -11,7 +12,7 @@ static const double QUICK_SECONDS = 0.005;
 static const double WAITING_SECONDS = 0.02;
 
 /* Slowness is judged by processor time. The clock only ends hangs, and so leaves room for a busy machine. */
-enum { BUSY_MACHINE = 5 };
+enum { TIME_TO_SPARE = 3, MOST_CROWDING = 5 };
 static const double LEAST_PATIENCE_SECONDS = 0.4;
 
 static json_t *ask(prober *prober, const json_t *values, int seeds, bool wants_picture, double timeout, GError **error)
@@ -68,15 +69,22 @@ static verdict judge_answer(const prober *prober, const json_t *answer, int seed
     return json_get_number(answer, "seconds", 0) > prober->slowest ? VERDICT_SLOW : VERDICT_FINE;
 }
 
+static double patience_for(const prober *prober, int seeds)
+{
+    double load = 0;
+    getloadavg(&load, 1);
+    double crowding = CLAMP(load / g_get_num_processors(), 1, MOST_CROWDING);
+    return ceil(10 * crowding * (LEAST_PATIENCE_SECONDS + TIME_TO_SPARE * prober->slowest * seeds)) / 10;
+}
+
 outcome prober_try(prober *prober, const json_t *values, probe_kind kind, json_t **answer)
 {
     outcome result = {VERDICT_CRASHES};
     if (atomic_load(&prober->end))
         return result;
     int seeds = prober->seeds * (kind == PROBE_THOROUGH ? THOROUGHNESS : 1);
-    double patience = ceil(10 * (LEAST_PATIENCE_SECONDS + BUSY_MACHINE * prober->slowest * seeds)) / 10;
     g_autoptr(GError) problem = NULL;
-    json_auto_t *given = ask(prober, values, seeds, answer != NULL, patience, &problem);
+    json_auto_t *given = ask(prober, values, seeds, answer != NULL, patience_for(prober, seeds), &problem);
     result.verdict = given ? judge_answer(prober, given, seeds) : judge_error(prober, problem);
     g_strlcpy(result.made.text, json_get_text(given, "digest", ""), sizeof result.made.text);
     g_strlcpy(result.reason, given ? json_get_text(given, "failure", "") : problem->message, sizeof result.reason);

@@ -43,6 +43,8 @@ export interface Description {
   members?: string[];
   /** For a generator that runs elsewhere. */
   is_running?: boolean;
+  /** Discovered parameters were accepted for an earlier version, and none for this. */
+  has_earlier_bounds?: boolean;
   /** How many rows there are, for a source that is not a generator. */
   rows?: number;
   notes: string[];

@@ -17,6 +17,11 @@ function summaryOf({ reference, library, about }: ChosenSource): string | undefi
   return library?.bundled.find(({ name }) => name === (about?.name ?? reference))?.summary;
 }
 
+/** Whether it is a generator of the workspace's own, whose variables can be searched. */
+export function canDiscover(about: Description | undefined): about is Description {
+  return about !== undefined && about.version > 0 && ["c", "lua", "asp", "program"].includes(about.kind);
+}
+
 export function SourceNotes({ about }: { about?: Description }) {
   const notes = [...(about?.notes ?? []), ...(about?.unrepeatable ? [about.unrepeatable] : [])];
   return (
@@ -26,6 +31,12 @@ export function SourceNotes({ about }: { about?: Description }) {
           {note}
         </Notice>
       ))}
+      {about?.has_earlier_bounds && (
+        <Notice>
+          Its discovered parameters were accepted before the last edit.{" "}
+          <a href={linkTo("discover", { source: about.name })}>Use them again</a>
+        </Notice>
+      )}
     </>
   );
 }
@@ -47,6 +58,12 @@ export function SourceHeader({ source }: { source: ChosenSource }) {
       <p class="muted">
         {summaryOf(source)}{" "}
         {isEditable && <a href={linkTo("edit", { source: reference })}>{isBundled ? "Read the code" : "Edit"}</a>}
+        {canDiscover(about) && (
+          <>
+            {isEditable && " · "}
+            <a href={linkTo("discover", { source: about.name })}>Find parameters</a>
+          </>
+        )}
       </p>
       <SourceNotes about={about} />
     </div>

@@ -12,7 +12,7 @@ import type { Library, Sample } from "../../core/types";
 import { useSize } from "../../core/use-size";
 import { ColumnSelect } from "../../source/column-select";
 import { Sliders } from "../../source/sliders";
-import { SourceNotes } from "../../source/source-panel";
+import { canDiscover, SourceNotes } from "../../source/source-panel";
 import { SourceSelect } from "../../source/source-picker";
 import { FIRST_SOURCE, readingToQuery, settingsToQuery, sourcePartOf, useSource } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
@@ -64,6 +64,11 @@ function Results({
         <a class="button push" href={linkTo("explore", sourcePartOf(query))}>
           Open in Explore
         </a>
+        {!isMetrics && canDiscover(about) && (
+          <a class="button" href={linkTo("discover", { source: about.name })}>
+            Find parameters
+          </a>
+        )}
       </div>
       <SourceNotes about={about} />
       <Sliders

@@ -1,0 +1,205 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, describe, it } from "node:test";
+import { withoutAnnotations } from "../support/discovery.js";
+import {
+  assertNear,
+  assertRefused,
+  fileOf,
+  fixture,
+  folderOf,
+  launch,
+  resultOf,
+  run,
+  until,
+} from "../support/program.js";
+import { TOKEN, useServer } from "../support/server.js";
+
+const textOf = (name) => readFileSync(fixture(`discovery/${name}`), "utf8");
+const byName = (list) => Object.fromEntries(list.map((each) => [each.name, each]));
+const reasonsOf = ({ left_out }) => Object.fromEntries(left_out.map(({ name, reason }) => [name, reason]));
+
+const folder = folderOf({ "hidden.py": textOf("hidden.py") });
+const compile = (name, source, ...flags) =>
+  execFileSync("mcs", [`-out:${name}`, ...flags, "Rangefinder.cs", fixture(source)], { cwd: folder });
+
+const SMALL = `local chance, side = 0.25, 10
+function generate()
+  assert(side <= 20, "too large")
+  return rf.grid(side, side):scatter(chance)
+end`;
+
+// Each fails above 9 posts, and never ends with a stride under 1.
+const GENERATORS = [
+  {
+    path: fixture("discovery/hidden.c"),
+    names: { flag: "mirrored", posts: "posts", stride: "stride" },
+    others: ["plan.walls", "plan.side", "mirror_flaws"],
+    stop: "crash",
+    leftOut: { unused: "no_effect", samples_made: "written", scratch: "written", depth: "written" },
+  },
+  {
+    path: fixture("discovery/hidden.lua"),
+    names: { flag: "plan.mirrored", posts: "plan.posts.count", stride: "stride" },
+    others: ["holes", "side"],
+    stop: "error",
+    leftOut: { unused: "no_effect", samples_made: "written", scratch: "written", width: "derived" },
+  },
+  {
+    path: join(folder, "hidden.py"),
+    names: { flag: "mirrored", posts: "PLAN.posts", stride: "STRIDE" },
+    stop: "crash",
+    leftOut: { UNUSED: "no_effect" },
+  },
+  {
+    path: join(folder, "hidden.exe"),
+    names: { flag: "mirrored", posts: "posts", stride: "stride" },
+    stop: "error",
+    leftOut: { unused: "no_effect", samplesMade: "written" },
+  },
+];
+
+describe("discovery", () => {
+  const server = useServer();
+  before(async () => {
+    for (const language of ["python", "csharp"]) await run(["client", language], { cwd: folder });
+    compile("hidden.exe", "discovery/Hidden.cs");
+  });
+
+  async function connect(test, program, name) {
+    const started = launch([join(folder, name), server.link], { program });
+    test.after(() => started.child.kill("SIGKILL"));
+    await until(() => started.output.stderr.includes("Connected") || started.child.exitCode !== null);
+    return started;
+  }
+
+  const accept = (name, parameters) => server.request("PUT", `sources/${name}/bounds`, { parameters });
+  const parametersOf = async (name) =>
+    (await server.call("GET", `sources/${name}`)).parameters.map((each) => each.name);
+
+  for (const { path, names, others = [], stop, leftOut } of GENERATORS)
+    it(`tells parameters from other variables, and stops short of trouble, in ${path.split("/").pop()}`, async () => {
+      const result = await resultOf(["discover", path, "--reach", 4]);
+      const found = byName(result.parameters);
+      assert.deepEqual(Object.keys(found).sort(), ["fill", ...Object.values(names), ...others].sort());
+      assert.deepEqual(reasonsOf(result), leftOut);
+      assert.deepEqual([found.fill.type, found.fill.min, found.fill.max], ["float", 0, 1]);
+      assert.deepEqual([found.fill.low.stop, found.fill.high.stop], ["no_effect", "no_effect"]);
+      assert.match(found.fill.low.picture.rows[4], /^\.+$/);
+      assert.match(found.fill.high.picture.rows[4], /^#+$/);
+      assert.deepEqual([found[names.flag].type, found[names.flag].default], ["bool", false]);
+      const { max, high } = found[names.posts];
+      assert.deepEqual([max, high.stop, high.beyond], [9, stop, 10]);
+      assert.deepEqual([found[names.stride].min, found[names.stride].low.stop], [1, "hang"]);
+      if (found.mirror_flaws) assert.deepEqual(found.mirror_flaws.needs, { mirrored: 1 });
+      if (found.holes) assert.deepEqual([found.holes.type, found.holes.max], ["float", 1]);
+
+      const set = ["--expose", result.expose, "--set", "fill=1"];
+      assert.match((await resultOf(["generate", path, ...set])).rows[4], /^#+$/);
+    });
+
+  it("makes the same cave with exposed variables as with annotated ones", async () => {
+    const bare = fileOf("cave.c", withoutAnnotations("cave.c"));
+    const set = ["--set", "solid_chance=0.52", "--set", "iterations=2"];
+    const exposed = await resultOf(["generate", bare, "--expose", "solid_chance:0:1, iterations:0:8", ...set]);
+    assert.deepEqual(exposed.rows, (await resultOf(["generate", "cave", ...set])).rows);
+  });
+
+  it("lets what a Lua file derives from an exposed variable follow it", async () => {
+    const words = ["--expose", "half=side:1:20", "--set", "half=9", "--set", "height=8"];
+    const { rows } = await resultOf(["generate", fixture("discovery/hidden.lua"), ...words]);
+    assert.deepEqual([rows[0].length, rows.length], [18, 8]);
+  });
+
+  it("keeps accepted bounds by the source's hash, and offers them again after an edit", async () => {
+    await server.save("small.lua", SMALL);
+    const { result } = await server.run({ kind: "discover", source: "small.lua" });
+    const { chance, side } = byName(result.parameters);
+    assert.equal((await accept("small.lua", [{ ...chance, name: "rock", max: 0.5 }, side])).status, 200);
+    const era = await server.run({ kind: "era", source: "small.lua", set: { rock: 0.5 } });
+    assertNear(era.result.metrics.density.mean, 0.5, 0.01);
+    assert.match(
+      await server.csv(await server.run({ kind: "rera", source: "small.lua", samples: 9 })),
+      /^seed,rock,side/,
+    );
+
+    await server.save("small.lua", SMALL.replace("20", "15"));
+    assert.deepEqual(await parametersOf("small.lua"), []);
+    const { earlier } = await server.call("GET", "sources/small.lua/bounds");
+    assert.deepEqual(earlier[0], { name: "rock", variable: "chance", type: "float", min: 0, max: 0.5 });
+    assert.match((await accept("small.lua", earlier)).body.error, /does not work with side at 20: .*too large/);
+    assert.deepEqual(await parametersOf("small.lua"), []);
+
+    await server.save("small.lua", SMALL);
+    assert.deepEqual(await parametersOf("small.lua"), ["rock", "side"]);
+    await accept("small.lua", []);
+    assert.deepEqual(await parametersOf("small.lua"), []);
+  });
+
+  it("accepts from the command line, into a folder or a server", async () => {
+    const path = fileOf("typed.lua", `${SMALL}\n`);
+    const search = ["discover", path, "--only", "rock=chance:0.1:0.6", "--accept"];
+    for (const place of [
+      ["--data", folderOf()],
+      ["--server", server.url],
+    ]) {
+      const options = { env: { RANGEFINDER_TOKEN: TOKEN } };
+      await resultOf([...search, ...place], options);
+      const [{ name, min, max }] = (await resultOf(["describe", path, ...place], options)).parameters;
+      assert.deepEqual([name, min, max], ["rock", 0.1, 0.6]);
+    }
+    await assertRefused(search, /needs --data or --server/, 2);
+  });
+
+  it("leaves a connected program as it was, though probes spoil, hang and end their processes", async (test) => {
+    const program = await connect(test, "python3", "hidden.py");
+    const rowsNow = async (set) => (await server.run({ kind: "generate", source: "hidden.py", set })).result.rows;
+    const before = await rowsNow();
+    const { result } = await server.run({ kind: "discover", source: "hidden.py", only: "PLAN.posts, STRIDE" });
+    assert.deepEqual(await rowsNow(), before);
+    assert.equal((await accept("hidden.py", [{ ...result.parameters[0], name: "posts" }])).status, 200);
+    assert.equal((await rowsNow({ posts: 5 }))[1], "#####.......");
+
+    program.child.kill("SIGKILL");
+    await connect(test, "python3", "hidden.py");
+    assert.deepEqual(await parametersOf("hidden.py"), ["posts"]);
+  });
+
+  it("tries only the chosen fields inside an editor, and only within their limits", async (test) => {
+    compile("scene.exe", "programs/UnityStandIn.cs", "-define:UNITY_5_3_OR_NEWER");
+    const scene = await connect(test, "mono", "scene.exe");
+    for (const only of ["", "border"]) {
+      const refused = await server.finish(
+        await server.call("POST", "jobs", { kind: "discover", source: "Caves", only }),
+      );
+      assert.match(refused.error, /limits that you know are safe.*border/);
+    }
+    const { result } = await server.run({ kind: "discover", source: "Caves", only: "border:0:3", seeds: 1 });
+    const [{ name, min, max, high }, ...rest] = result.parameters;
+    assert.deepEqual([name, min, max, high.stop, rest], ["border", 0, 3, "limit", []]);
+    assert.doesNotMatch(scene.output.stderr, /MISTAKE/);
+  });
+
+  it("says why it cannot search, or cannot expose", async () => {
+    const small = fileOf("small.lua", SMALL);
+    const clock = fileOf(
+      "clock.lua",
+      "local n = 1\nfunction generate() return tostring(os.clock() * n) .. tostring({}) end",
+    );
+    await assertRefused(["discover", clock], /same seeds gave different content/);
+    await assertRefused(
+      ["discover", fileOf("broken.lua", "function generate() error('no') end")],
+      /as it stands: .*no/,
+    );
+    await assertRefused(["discover", fixture("levels")], /no variables to look through/);
+    await assertRefused(["discover", small, "--only", "chanse"], /Did you mean "chance"/);
+    await assertRefused(["discover", small, "--only", "side:11:12"], /"side" is 10, which is not between/);
+    await assertRefused(["era", small, "--expose", "side"], /give it bounds/);
+    await assertRefused(["era", small, "--expose", "side:1"], /VARIABLE:MIN:MAX/);
+    await assertRefused(["era", small, "--expose", "a=side:1:20, b=side:1:20"], /named twice/);
+    await assertRefused(["era", fixture("discovery/hidden.c"), "--expose", "plan.walls:0:256"], /wider than the type/);
+    assert.match((await accept("cave", [])).body.error, /Save a copy/);
+  });
+});

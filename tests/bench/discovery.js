@@ -1,0 +1,50 @@
+// Rediscovering the bundled generators' parameters with their annotations removed.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { withoutAnnotations } from "../support/discovery.js";
+import { fileOf, OPTIMISED, parseCsv, resultOf, csvOf, ROOT } from "../support/program.js";
+import { timeCommand } from "./timing.js";
+
+const OPTIONS = { program: OPTIMISED };
+const FRESH_SEEDS = 20;
+
+async function failsAt(path, expose, name, bound) {
+  const words = ["era", path, "--expose", expose, "--set", `${name}=${bound}`, "--samples", FRESH_SEEDS];
+  const table = await csvOf(words, OPTIONS).catch(() => undefined);
+  return !table || parseCsv(table).some(({ error }) => /crashed|timed out|out of memory/.test(error));
+}
+
+async function rediscover(file) {
+  const path = fileOf(file, withoutAnnotations(file));
+  const { parameters, expose } = await resultOf(["discover", path], OPTIONS);
+  const described = await resultOf(["describe", file.replace(/\.\w+$/, "")], OPTIONS);
+  // A choice in Lua is a string, which is neither a number nor a flag.
+  const declared = described.parameters.filter(({ type }) => type !== "choice" || file.endsWith(".c"));
+  const unsafe = [];
+  for (const { name, min, max } of parameters)
+    for (const bound of [min, max]) if (await failsAt(path, expose, name, bound)) unsafe.push(`${name}=${bound}`);
+  const missed = declared.filter(({ name }) => !parameters.some((found) => found.name === name));
+  return { parameters, declared, unsafe, missed: missed.map(({ name }) => name) };
+}
+
+export default async function (report) {
+  const { wall, cpu } = await timeCommand(["discover", fileOf("cave.c", withoutAnnotations("cave.c")), "--workers", 2]);
+  report("The cave, with two workers", wall, "s", { atMost: 5, beside: `${cpu.toFixed(2)} s of processor time` });
+  const results = [];
+  for (const file of readdirSync(join(ROOT, "generators")).filter((name) => /\.(c|lua)$/.test(name)))
+    results.push(await rediscover(file));
+  const [parameters, declared, unsafe, missed] = ["parameters", "declared", "unsafe", "missed"].map((part) =>
+    results.flatMap((result) => result[part]),
+  );
+  report(`Missed, of ${declared.length} in ${results.length} generators`, missed.length, "parameters", {
+    atMost: 0,
+    beside: missed.join(", "),
+  });
+  report(`Crash or hang on ${FRESH_SEEDS} other seeds, of ${2 * parameters.length}`, unsafe.length, "bounds", {
+    atMost: 0,
+    beside: unsafe.join(", "),
+  });
+  const chances = parameters.filter(({ name }) => /chance|momentum|bias|braiding|rubble|filled/.test(name));
+  const overshoot = Math.max(0, ...chances.flatMap(({ min, max }) => [-min, max - 1]));
+  report(`The furthest of ${chances.length} probabilities' bounds`, overshoot, "outside 0 to 1", { atMost: 0.1 });
+}

@@ -1,0 +1,135 @@
+// Find parameters: search a generator for variables that matter, and accept them.
+import "./discover.css";
+import { Search } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { changeView, goTo, linkTo, useAddress } from "../../core/address";
+import { api, messageOf, useRequest } from "../../core/api";
+import { countOf } from "../../core/format";
+import type { Page } from "../../core/page";
+import { isUnderWay, type Job } from "../../core/types";
+import { useJob, useReading } from "../../core/use-job";
+import { useSource } from "../../source/use-source";
+import { Empty, Notice } from "../../ui/notice";
+import { attempt, showToast } from "../../ui/toasts";
+import { FieldChooser } from "./field-chooser";
+import { Findings } from "./findings";
+import { toText, type Bounds, type Discovery, type Exposed } from "./types";
+
+const namesOf = (parameters: Exposed[]) => parameters.map(({ name }) => name).join(", ");
+
+const boundsPath = (reference: string) => `sources/${encodeURIComponent(reference)}/bounds`;
+
+function Searching({ job }: { job: Job }) {
+  return (
+    <div class="row job-progress">
+      <div>
+        <span class="muted">{job.state === "queued" ? "Waiting in the queue" : "Trying each variable"}</span>
+        <progress aria-label="Progress" />
+      </div>
+      <button onClick={() => attempt(api("POST", `jobs/${job.id}/cancel`))}>Cancel</button>
+    </div>
+  );
+}
+
+function useAccepting(reference: string) {
+  const [state, setState] = useState<{ isBusy?: boolean; refusal?: string }>({});
+  const accept = (parameters: Exposed[]) => {
+    setState({ isBusy: true });
+    api("PUT", boundsPath(reference), { parameters }).then(
+      () => {
+        showToast(`${reference} now has ${countOf(parameters.length, "discovered parameter")}.`);
+        goTo("explore", { source: reference });
+      },
+      (error: unknown) => {
+        setState({ refusal: messageOf(error) });
+        document.querySelector(".discover")?.scrollIntoView();
+      },
+    );
+  };
+  return { refusal: state.refusal, accept: state.isBusy ? undefined : accept };
+}
+
+function Discover() {
+  const { query } = useAddress();
+  const { reference, about, ...source } = useSource({ source: query.source });
+  const listed = useRequest<Bounds>(about && boundsPath(reference), undefined, about?.hash);
+  const { job, error } = useJob<Discovery>(query.run);
+  const { refusal, accept } = useAccepting(reference);
+  const reading = useReading("discover");
+  const { variables = [], accepted = [], earlier = [], in_editor: isInEditor } = listed.data ?? {};
+  const stillThere = earlier.filter(({ variable }) => variables.some(({ name }) => name === variable));
+  const run = query.run ? job : undefined;
+  const discovery = run?.result ?? (run?.partial?.parameters?.length ? run.partial : undefined);
+  const problem = refusal ?? source.error ?? listed.error ?? (query.run && error);
+  const search = (only: Exposed[] = []) =>
+    attempt(
+      api<Job>("POST", "jobs", { ...source.request, kind: "discover", only: toText(only) }).then(({ id }) =>
+        changeView({ run: id }),
+      ),
+    );
+
+  return (
+    <div class="sheet discover">
+      <div class="row">
+        <h1>Find parameters in {about?.name ?? reference}</h1>
+        <a class="button push" href={linkTo("explore", { source: reference })}>
+          Open in Explore
+        </a>
+        {run && !isUnderWay(run) && (
+          <button onClick={() => (isInEditor ? changeView({ run: undefined }) : search())}>Search again</button>
+        )}
+      </div>
+      {problem && <Notice tone="error">{problem}</Notice>}
+      {stillThere.length > 0 && (
+        <Notice>
+          Before the last edit you accepted {namesOf(stillThere)}.{" "}
+          <button disabled={!accept} onClick={() => accept?.(stillThere)}>
+            Try those bounds and use them again
+          </button>
+        </Notice>
+      )}
+      {accepted.length > 0 && (
+        <Notice>
+          Accepted already: {namesOf(accepted)}.{" "}
+          <button disabled={!accept} onClick={() => accept?.([])}>
+            Take them back
+          </button>
+        </Notice>
+      )}
+      {run && isUnderWay(run) && <Searching job={run} />}
+      {run?.result && <p class="muted">{reading}</p>}
+      {run && discovery && (
+        <Findings
+          key={run.id}
+          discovery={discovery}
+          chosen={[...accepted, ...stillThere]}
+          onAccept={run.result ? accept : undefined}
+        />
+      )}
+      {!query.run && isInEditor && variables.length > 0 && <FieldChooser variables={variables} onSearch={search} />}
+      {!query.run && listed.data && variables.length === 0 && (
+        <Empty title="Nothing is left to find">Every number and flag that it keeps in a variable is annotated.</Empty>
+      )}
+      {!query.run && !isInEditor && variables.length > 0 && (
+        <Empty title={`It has ${countOf(variables.length, "variable")} with no annotation`}>
+          <p>
+            Each is tried at other values, in a process of its own, to see whether it changes the output and how far it
+            can safely go.
+          </p>
+          <button class="primary" onClick={() => search()}>
+            <Search /> Search
+          </button>
+        </Empty>
+      )}
+    </div>
+  );
+}
+
+export const discoverPage: Page = {
+  name: "discover",
+  title: "Find parameters",
+  View: Discover,
+  isHidden: true,
+  sharesSource: true,
+  opens: (job) => (job.kind === "discover" ? { source: job.sources[0]?.name, run: job.id } : undefined),
+};
