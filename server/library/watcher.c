@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "library/disk.h"
+#include "store/bounds.h"
 #include "store/people.h"
 #include "store/versions.h"
 
@@ -75,7 +76,8 @@ static bool save_if_changed(watcher *watcher, const char *path, GError **error)
     if (owner && !g_str_equal(owner, path))
         return fail(error, ERROR_INPUT, "%s and %s would both be called \"%s\". Rename one.", owner, path, name);
     g_hash_table_insert(watcher->owners, g_strdup(name), g_strdup(path));
-    g_autoptr(bundle) files = disk_load(path, error);
+    g_autoptr(bundle) loaded = disk_load(path, error);
+    g_autoptr(bundle) files = loaded ? bounds_apply(watcher->workshop->store, OWNERS_WORKSPACE, name, loaded) : NULL;
     json_auto_t *saved =
         files ? versions_save(watcher->workshop->store, OWNERS_WORKSPACE, OWNER, name, files, error) : NULL;
     workshop_announce(watcher->workshop, "/api/sources");

@@ -8,13 +8,25 @@ static digest hash_as_written(bundle *files)
     return bare->hash;
 }
 
-bool bounds_accept(store *store, gint64 workspace, const char *name, bundle *files, const char *exposed, GError **error)
+static void put(transaction *db, gint64 workspace, const char *name, bundle *files, const char *exposed)
 {
     digest hash = hash_as_written(files);
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     db_run(db, "REPLACE INTO bounds (workspace, hash, name, exposed, accepted) VALUES (?, ?, ?, ?, ?)", "isssi",
            workspace, hash.text, name, exposed, store_now());
+}
+
+bool bounds_accept(store *store, gint64 workspace, const char *name, bundle *files, const char *exposed, GError **error)
+{
+    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    put(db, workspace, name, files, exposed);
     return db_finish(db, error);
+}
+
+void bounds_adopt(transaction *db, gint64 workspace, const char *name, const bundle *files)
+{
+    const char *exposed = json_get_text(files->options, "expose", NULL);
+    if (exposed)
+        put(db, workspace, name, (bundle *)files, exposed);
 }
 
 bundle *bounds_apply(store *store, gint64 workspace, const char *name, bundle *files)

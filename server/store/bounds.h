@@ -8,6 +8,9 @@
 bool bounds_accept(store *store, gint64 workspace, const char *name, bundle *files, const char *exposed,
                    GError **error);
 
+/* For a source that comes from another workspace with variables exposed: they count as accepted here too. */
+void bounds_adopt(transaction *db, gint64 workspace, const char *name, const bundle *files);
+
 /* The source with what was accepted for exactly these files exposed, and nothing else. */
 bundle *bounds_apply(store *store, gint64 workspace, const char *name, bundle *files);
 

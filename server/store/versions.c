@@ -1,6 +1,7 @@
 #include "store/versions.h"
 
 #include "base/error.h"
+#include "store/bounds.h"
 #include "store/bundles.h"
 
 #define VERSION_COLUMNS "name, number AS version, bundle AS hash, created AS saved"
@@ -13,6 +14,7 @@ json_t *versions_save(store *store, gint64 workspace, gint64 person, const char 
     json_auto_t *newest = db_row(db, VERSIONS_OF_ONE, "is", workspace, name);
     if (!g_str_equal(json_get_text(newest, "hash", ""), files->hash.text)) {
         bundles_put(db, files);
+        bounds_adopt(db, workspace, name, files);
         db_run(db, "INSERT INTO versions (workspace, name, number, bundle, person, created) VALUES (?, ?, ?, ?, ?, ?)",
                "isisii", workspace, name, json_get_integer(newest, "version", 0) + 1, files->hash.text, person,
                store_now());

@@ -15,7 +15,7 @@ import {
   run,
   until,
 } from "../support/program.js";
-import { TOKEN, useServer } from "../support/server.js";
+import { Server, TOKEN, useServer } from "../support/server.js";
 
 const textOf = (name) => readFileSync(fixture(`discovery/${name}`), "utf8");
 const byName = (list) => Object.fromEntries(list.map((each) => [each.name, each]));
@@ -151,6 +151,17 @@ describe("discovery", () => {
       assert.deepEqual([name, min, max], ["rock", 0.1, 0.6]);
     }
     await assertRefused(search, /needs --data or --server/, 2);
+  });
+
+  it("keeps the bounds of a watched file when the server starts again", async () => {
+    const options = { words: [fileOf("watched.lua", SMALL)], data: folderOf() };
+    const first = await new Server(options).start();
+    await first.call("PUT", "sources/watched.lua/bounds", { parameters: [{ variable: "side", min: 2, max: 20 }] });
+    await first.stop();
+    const second = await new Server(options).start();
+    const { parameters, version } = await second.call("GET", "sources/watched.lua");
+    await second.stop();
+    assert.deepEqual([parameters[0].name, parameters[0].max, version], ["side", 20, 2]);
   });
 
   it("leaves a connected program as it was, though probes spoil, hang and end their processes", async (test) => {

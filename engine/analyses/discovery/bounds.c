@@ -136,7 +136,7 @@ static void confirm(climb *climb)
         close_in(climb, 0, PROBE_THOROUGH);
 }
 
-/* A real number moves in hundredths, or in tenths of its own leading digit if it is under 0.1 or over 10. */
+/* A real number moves in hundredths; from 10 up in ones, and under 0.1 in its own second digit. */
 static double steps_per_unit(const candidate *candidate)
 {
     if (candidate->type != PARAMETER_REAL)
@@ -172,7 +172,7 @@ static json_t *find_end(const candidate *candidate, prober *prober, side side)
     climb climb = {candidate,     prober,
                    side,          steps_per_unit(candidate),
                    .beyond = NAN, .stop = side == SIDE_LOW ? candidate->floor_reason : candidate->ceiling_reason};
-    search(&climb, steps_to(&climb, side == SIDE_LOW ? candidate->floor : candidate->ceiling));
+    search(&climb, fmin(steps_to(&climb, side == SIDE_LOW ? candidate->floor : candidate->ceiling), MOST_STEPS));
     make_sensible(&climb);
     confirm(&climb);
     json_auto_t *answer = NULL;

@@ -3,6 +3,9 @@
 
 #include "analyses/discovery/prober.h"
 
+/* Past this, neighbouring steps would be the same double. */
+static const double MOST_STEPS = 1e15;
+
 typedef enum side { SIDE_LOW = -1, SIDE_HIGH = 1 } side;
 
 typedef struct candidate {

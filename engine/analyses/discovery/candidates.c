@@ -82,9 +82,9 @@ GArray *candidates_new(const json_t *variables, const json_t *only, double reach
         if (position < 0)
             return NULL;
         candidate made = candidate_of(json_array_get(variables, (size_t)position), chosen, reach);
-        if (!(made.floor <= made.initial && made.initial <= made.ceiling))
+        if (fabs(made.initial) > MOST_STEPS)
             made.left_out = "too_large";
-        if (made.left_out && chosen)
+        else if (made.initial < made.floor || made.initial > made.ceiling)
             return fail_null(error, ERROR_INPUT, "\"%s\" is %s, which is not between its limits.", made.variable,
                              number_text(made.initial).text);
         g_array_append_val(candidates, made);

@@ -28,7 +28,11 @@ function Example({ picture, title, note, detail }: Partial<End> & { title: strin
       <figcaption>
         <b class="number">{title}</b>
         <span class="muted">{note}</span>
-        {detail && <code class="muted">{detail}</code>}
+        {detail && (
+          <code class="muted" title={detail}>
+            {detail}
+          </code>
+        )}
       </figcaption>
     </figure>
   );
