@@ -45,7 +45,7 @@ static float mean_around(const terrain *land, int x, int y, int reach, bool diag
 static void raise_ground(rf_sample *sample, terrain *land)
 {
     double bump = 0.5;
-    for (int reach = land->side / 2; reach >= 1; reach /= 2, bump *= roughness) {
+    for (int reach = land->side / 2; reach >= 1; reach /= 2) {
         for (int y = reach; y < land->side; y += 2 * reach)
             for (int x = reach; x < land->side; x += 2 * reach)
                 land->heights[y * land->side + x] =
@@ -54,6 +54,7 @@ static void raise_ground(rf_sample *sample, terrain *land)
             for (int x = y / reach % 2 ? 0 : reach; x < land->side; x += 2 * reach)
                 land->heights[y * land->side + x] =
                     mean_around(land, x, y, reach, false) + bump * (2 * rf_random(sample) - 1);
+        bump *= roughness;
     }
 }
 

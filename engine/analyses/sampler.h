@@ -14,6 +14,10 @@ typedef struct subject {
 
 typedef struct sampler sampler;
 
+/* The call that gives one row just as a generator that runs elsewhere made it. It takes {inputs, stage}, where the
+ * inputs are a seed and the settings. */
+#define CALL_PROGRAM_ROW "program_row"
+
 /* What only one kind of source can do, or a look at one row. */
 typedef struct source_request {
     const char *name;

@@ -38,6 +38,18 @@ static json_t *map_schema(void)
     return options_schema(MAP_LISTS);
 }
 
+typedef struct lone_source {
+    sampler sampler;
+    hosted *source;
+    claim claim;
+} lone_source;
+
+static json_t *call_lone_source(sampler *sampler, const subject *subject, const source_request *request, GError **error)
+{
+    lone_source *lone = (lone_source *)sampler;
+    return hosted_call(lone->source, request, &lone->claim, error);
+}
+
 static json_t *map_source(request *request, GError **error)
 {
     json_t *options = options_check(MAP_LISTS, request->options, error);
@@ -51,8 +63,10 @@ static json_t *map_source(request *request, GError **error)
     claim claim = request_claim(request);
     g_autoptr(bundle) given = analysis_apply_reading_options(named->files, request->options);
     g_autoptr(hosted) source = hosted_open(request->app->workshop.pool, given, &claim, error);
-    g_autoptr(bundle) files =
-        source ? world_bundle(&(subject){named->name, given, source->about}, request->options, NULL, error) : NULL;
+    lone_source lone = {{.call = call_lone_source}, source, claim};
+    g_autoptr(bundle) files = source ? world_bundle(&lone.sampler, &(subject){named->name, given, source->about},
+                                                    request->options, NULL, error)
+                                     : NULL;
     return files ? ask_world(request, files, "map", error) : NULL;
 }
 

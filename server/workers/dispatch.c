@@ -45,20 +45,20 @@ static json_t *rows_to_probe(const description *about, const json_t *arguments)
     return rows;
 }
 
-static bool is_probe(const task *task)
+static bool is_call(const task *task, const char *name)
 {
-    return g_str_equal(json_get_text(task->request, "call", ""), "probe");
+    return g_str_equal(json_get_text(task->request, "call", ""), name);
 }
 
 /* NULL for a task that makes no rows. */
 static json_t *rows_to_make(const hosted *source, const task *task)
 {
     double inputs[COLUMN_FIRST_PARAMETER + MAX_PARAMETERS] = {0};
-    if (is_probe(task))
+    if (is_call(task, "probe"))
         return rows_to_probe(source->about, json_object_get(task->request, "arguments"));
     if (!task->table) {
         const json_t *given = json_object_get(json_object_get(task->request, "arguments"), "inputs");
-        if (!g_str_equal(json_get_text(task->request, "call", ""), "fetch"))
+        if (!is_call(task, "fetch") && !is_call(task, CALL_PROGRAM_ROW))
             return NULL;
         for (size_t i = 0; i < json_array_size(given); i++)
             inputs[i] = json_number_value(json_array_get(given, i));
@@ -84,10 +84,11 @@ void dispatch_submit(hosted *source, task *task)
     }
     /* A script that is added to the source sees content that is not a grid only by its picture. */
     size_t pictures = !task->table || source->files->members->len > 0 ? json_array_size(rows) : task->pictures;
+    const char *stage = json_get_text(json_object_get(task->request, "arguments"), "stage", stage_of(source->files));
     json_auto_t *terms = json_pack("{s:o, s:I, s:s?, s:f}", "rows", rows, "pictures", (json_int_t)pictures, "stage",
-                                   stage_of(source->files), "timeout", task->claim.timeout);
+                                   stage, "timeout", task->claim.timeout);
     /* It is the program that needs a new process for a probe, not the worker that reads the rows. */
-    if (is_probe(task)) {
+    if (is_call(task, "probe")) {
         json_object_set_new(terms, "probe", json_true());
         task->fresh = false;
     }
@@ -106,7 +107,9 @@ bool dispatch_wait(hosted *source, task *task)
     if (!made && !task->error)
         return false;
     g_clear_pointer(&task->order, program_order_free);
-    if (made) {
+    if (made && is_call(task, CALL_PROGRAM_ROW)) {
+        task->answer = json_incref(json_array_get(made, 0));
+    } else if (made) {
         task->given = made;
         pool_submit(source->pool, task);
         pool_wait(source->pool, task);

@@ -77,6 +77,8 @@ bundle *program_introduce(gint64 workspace, const char *name, const json_t *hell
 
 program *program_of(const bundle *files)
 {
+    if (json_object_get(files->options, "given"))
+        return NULL;
     if (!g_str_equal(json_get_text(files->options, "kind", ""), "program"))
         return files->members->len > 0 ? program_of(files->members->pdata[0]) : NULL;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);

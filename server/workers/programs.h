@@ -18,7 +18,8 @@ typedef struct program program;
  * program. This version becomes the newest of its name. */
 bundle *program_introduce(gint64 workspace, const char *name, const json_t *hello);
 
-/* The program behind these files, or behind the source that they wrap; NULL if they run here. */
+/* The program behind these files, or behind the source that they wrap; NULL if they run here, or already hold its row.
+ */
 program *program_of(const bundle *files);
 
 /* NULL unless the workspace has introduced such a program. */

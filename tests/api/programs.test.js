@@ -105,6 +105,13 @@ describe("generators that run elsewhere", () => {
     assert.deepEqual(metrics.water, metrics.density);
   });
 
+  it("is a world, at any of its stages", async () => {
+    const words = [join(folder, "scatter.py"), "--radius", 8, "--set", "size=10"];
+    const { rows } = await resultOf(["generate", words[0], "--set", "size=10"]);
+    assert.equal((await resultOf(["isovists", ...words])).samples, rows.join("").replaceAll("#", "").length);
+    assert.equal((await resultOf(["isovists", ...words, "--stages", "empty"])).samples, 100);
+  });
+
   it("shares a run between copies, waits when all have gone, and opens it with none running", async (test) => {
     const path = join(folder, "slow.py");
     writeFileSync(

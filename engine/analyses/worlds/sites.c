@@ -15,23 +15,38 @@ static bool is_of_kind(const subject *subject, const char *kind)
     return g_str_equal(json_get_text(subject->about->json, "kind", ""), kind);
 }
 
-static bundle *wrap(const subject *subject, const json_t *options, const char *stage, GError **error)
+/* A worker cannot ask a generator that runs elsewhere, so its one row goes into the world's bundle. */
+static bool add_program_row(bundle *files, sampler *sampler, const subject *subject, const settings *chosen,
+                            const char *stage, GError **error)
 {
-    settings unused;
-    if (!settings_from_json(subject->about, json_object_get(options, "set"), &unused, NULL, error))
+    json_t *inputs = json_pack("[O]", json_object_get(files->options, "row"));
+    for (size_t i = 0; i < subject->about->parameter_count; i++)
+        json_array_append_new(inputs, json_real(chosen->values[i]));
+    json_auto_t *wanted = json_pack("{s:o, s:s*}", "inputs", inputs, "stage", stage);
+    json_t *row = sampler->call(sampler, subject, &(source_request){CALL_PROGRAM_ROW, wanted}, error);
+    return row && json_object_set_new(files->options, "given", row) == 0;
+}
+
+static bundle *wrap(sampler *sampler, const subject *subject, const json_t *options, const char *stage, GError **error)
+{
+    settings chosen;
+    if (!settings_from_json(subject->about, json_object_get(options, "set"), &chosen, NULL, error))
         return NULL;
     g_autoptr(bundle) member = bundle_copy(subject->files);
     if (stage)
         json_object_set_new(member->options, "stage", json_string(stage));
-    bundle *files = bundle_new();
+    g_autoptr(bundle) files = bundle_new();
     bundle_add_member(files, bundle_seal(member));
     gint64 row = json_get_integer(options, subject->about->rows > 0 ? "level" : "seed", 1);
     json_object_update_new(files->options, json_pack("{s:s, s:I}", "kind", "world", "row", (json_int_t)row));
     json_copy_member(files->options, options, "set");
-    return files;
+    if (sampler && json_object_get(subject->about->json, "program") &&
+        !add_program_row(files, sampler, subject, &chosen, stage, error))
+        return NULL;
+    return g_steal_pointer(&files);
 }
 
-bundle *world_bundle(const subject *subject, const json_t *options, const char *stage, GError **error)
+bundle *world_bundle(sampler *sampler, const subject *subject, const json_t *options, const char *stage, GError **error)
 {
     const json_t *items = json_object_get(subject->about->json, "items");
     const char *content = json_get_text(subject->about->json, "content", "");
@@ -43,7 +58,7 @@ bundle *world_bundle(const subject *subject, const json_t *options, const char *
     if (items && level > json_array_size(items))
         return fail_null(error, ERROR_INPUT, "%s has no level %zu. Its last is %zu.", subject->name, level,
                          json_array_size(items));
-    bundle *files = is_world ? bundle_copy(subject->files) : wrap(subject, options, stage, error);
+    bundle *files = is_world ? bundle_copy(subject->files) : wrap(sampler, subject, options, stage, error);
     if (!files)
         return NULL;
     if (is_world && json_array_size(items) > 1)
@@ -79,7 +94,7 @@ static bool add_site(GPtrArray *sites, const study *study, const subject *subjec
     added->subject = subject;
     added->name = stage ? g_strdup_printf("%s: %s", subject->name, stage) : g_strdup(subject->name);
     if (!is_of_kind(subject, "table")) {
-        added->files = world_bundle(subject, study->options, stage, error);
+        added->files = world_bundle(study->sampler, subject, study->options, stage, error);
         return added->files != NULL;
     }
     added->columns = has_columns(subject, PUBLISHED_COLUMNS) ? PUBLISHED_COLUMNS : NULL;

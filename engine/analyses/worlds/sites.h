@@ -35,8 +35,10 @@ typedef struct site {
     table *measured;            /* PLACE_METRICS, for the chosen rows */
 } site;
 
-/* A bundle that opens as the subject's world. `options` has seed, set and WORLD_OPTIONS. `stage` may be NULL. */
-bundle *world_bundle(const subject *subject, const json_t *options, const char *stage, GError **error);
+/* A bundle that opens as the subject's world. `options` has seed, set and WORLD_OPTIONS. `stage` may be NULL. Only the
+ * sampler's `call` is used, and with no sampler the options are only checked. */
+bundle *world_bundle(sampler *sampler, const subject *subject, const json_t *options, const char *stage,
+                     GError **error);
 
 /* A list of site, which needs no sampler. A lone generator gives `usual_stages`, if the options name none. */
 GPtrArray *sites_list(const study *study, const json_t *usual_stages, GError **error);

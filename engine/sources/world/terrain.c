@@ -48,6 +48,7 @@ static bool make_row(terrain *terrain, source *wrapped, const double *values, GE
     /* The blocks stay in its memory for as long as the worker lives. */
     static rf_sample sample;
     sample_begin(&sample, (uint32_t)json_get_integer(terrain->files->options, "row", 1));
+    sample.given = json_object_get(terrain->files->options, "given");
     if (setjmp(sample.escape))
         return fail(error, ERROR_INPUT, "The sample with seed %u failed: %s", sample.seed, sample.failure);
     content made = source_make(wrapped, &sample, values).content;
