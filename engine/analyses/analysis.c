@@ -12,6 +12,8 @@ extern const analysis SMOOTHNESS_ANALYSIS;
 extern const analysis CODEPENDENCE_ANALYSIS;
 extern const analysis SENSITIVITY_ANALYSIS;
 extern const analysis SUGGEST_ANALYSIS;
+extern const analysis STRIPS_ANALYSIS;
+extern const analysis LEARN_ANALYSIS;
 extern const analysis ISOVISTS_ANALYSIS;
 extern const analysis SHIFT_ANALYSIS;
 extern const analysis MULTIPLES_ANALYSIS;
@@ -33,6 +35,8 @@ const analysis *const ANALYSES[] = {
     &CODEPENDENCE_ANALYSIS,
     &SENSITIVITY_ANALYSIS,
     &SUGGEST_ANALYSIS,
+    &STRIPS_ANALYSIS,
+    &LEARN_ANALYSIS,
     &ISOVISTS_ANALYSIS,
     &SHIFT_ANALYSIS,
     &MULTIPLES_ANALYSIS,

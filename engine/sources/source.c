@@ -16,6 +16,7 @@ extern const source_kind METRIC_TABLES_KIND;
 extern const source_kind LUA_ADDITIONS_KIND;
 extern const source_kind LUA_GENERATOR_KIND;
 extern const source_kind MIX_KIND;
+extern const source_kind RULES_KIND;
 extern const source_kind PROGRAM_KIND;
 
 /* The first to claim the files opens them. */
@@ -23,6 +24,7 @@ extern const source_kind PROGRAM_KIND;
 static const source_kind *const KINDS[] = {
     &DUNGEON_FILES_KIND,
     &C_GENERATOR_KIND,
+    &RULES_KIND,
     &WORLD_KIND,
     &LEVEL_FILES_KIND,
     &METRIC_TABLES_KIND,

@@ -35,6 +35,9 @@ extern const operation READ_SOURCE, LIST_TEMPLATES;
 /* accepting.c */
 extern const operation LIST_VARIABLES, ACCEPT_PARAMETERS;
 
+/* strips.c */
+extern const operation NEXT_STRIPS, TRY_STRIPS, READ_KNOWLEDGE_BASE;
+
 /* connecting.c */
 extern const operation INTRODUCE_PROGRAM, EXCHANGE_WORK, DOWNLOAD_CLIENT;
 

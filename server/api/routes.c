@@ -50,6 +50,10 @@ const route ROUTES[] = {
     {"POST",   "/api/sources/{name}/hand-out", SCOPE_WORKSPACE, ROLE_ADMIN,  &HAND_OUT},
     {"GET",    "/api/templates",               SCOPE_SELF,      ROLE_NONE,   &LIST_TEMPLATES},
 
+    {"POST",   "/api/sources/{name}/strips",   SCOPE_WORKSPACE, ROLE_VIEWER, &NEXT_STRIPS},
+    {"POST",   "/api/strips",                  SCOPE_WORKSPACE, ROLE_MEMBER, &TRY_STRIPS},
+    {"GET",    "/api/knowledge-base",          SCOPE_SELF,      ROLE_NONE,   &READ_KNOWLEDGE_BASE},
+
     {"PUT",    "/api/programs/{name}",         SCOPE_WORKSPACE, ROLE_MEMBER, &INTRODUCE_PROGRAM},
     {"POST",   "/api/programs/{name}/work",    SCOPE_WORKSPACE, ROLE_MEMBER, &EXCHANGE_WORK},
     {"GET",    "/api/clients/{name}",          SCOPE_SELF,      ROLE_NONE,   &DOWNLOAD_CLIENT},

@@ -21,6 +21,11 @@ export interface ChosenSource {
   request: Omit<JobRequest, "kind">;
 }
 
+export function typedSettings(query: Query, parameters: Parameter[]): Settings {
+  const typed = withPrefix(query, SETTING);
+  return Object.fromEntries(parameters.map((each) => [each.name, parseSetting(each, typed[each.name])]));
+}
+
 function withPrefix(query: Query, prefix: string): Record<string, string> {
   const pairs = Object.entries(query).filter(([name, value]) => name.startsWith(prefix) && value !== undefined);
   return Object.fromEntries(pairs.map(([name, value = ""]) => [name.slice(prefix.length), value]));
@@ -71,15 +76,12 @@ export function useSource(query: Query): ChosenSource {
   const path = `sources/${encodeURIComponent(reference)}?${new URLSearchParams(reading)}`;
   const described = useRequest<Description>(library && path, undefined, [newest?.hash, newest?.connections]);
   const about = described.isLoading ? undefined : described.data;
-  const typed = withPrefix(query, SETTING);
   return {
     reference,
     library,
     about,
     error: described.error,
-    settings: Object.fromEntries(
-      (about?.parameters ?? []).map((each) => [each.name, parseSetting(each, typed[each.name])]),
-    ),
+    settings: typedSettings(query, about?.parameters ?? []),
     request: { source: newest && about ? `${about.name}@${about.version}` : reference, ...reading },
   };
 }

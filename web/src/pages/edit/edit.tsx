@@ -21,6 +21,7 @@ import { attempt } from "../../ui/toasts";
 import { RangeCard } from "../explore/range-card";
 import { useRanges } from "../explore/use-ranges";
 import { readView } from "../explore/view";
+import { RulesEditor } from "./rules/rules-editor";
 import { SaveBar } from "./save-bar";
 import { useDraft, type Opened } from "./use-draft";
 
@@ -98,6 +99,12 @@ function Editor({ query }: { query: Query }) {
   if (draft.error) return <Empty title="This source cannot be edited">{draft.error}</Empty>;
   const file = files.find(({ name }) => name === chosenFile) ?? files[0];
   if (!opened || !file) return null;
+  if (files.every(({ name }) => name.endsWith(".lp")))
+    return (
+      <RulesEditor query={query} draft={draft} opened={opened} library={library}>
+        {(onProblem) => <Results query={query} isMetrics={false} onProblem={onProblem} />}
+      </RulesEditor>
+    );
   const isMetrics = isOnlyMetrics(opened);
   const shown = isMetrics
     ? { ...query, source: query.on ?? FIRST_SOURCE, ...readingToQuery("with", query.source) }

@@ -9,6 +9,11 @@ import { Segmented } from "../../ui/segmented";
 const TEMPLATES = [
   { file: "generator.lua", title: "A generator in Lua", help: "The quickest start, with a fast toolkit for grids." },
   { file: "generator.c", title: "A generator in C", help: "For the most samples a second." },
+  {
+    file: "rules.lp",
+    title: "Assets and rules",
+    help: "No programming: tick what may stand where, and watch levels appear.",
+  },
   { file: "metrics.lua", title: "Metrics in Lua", help: "To add to any source, level files included." },
   { file: "blend.mix", title: "A mix", help: "Several generators or settings as one, with a slider for each weight." },
 ];

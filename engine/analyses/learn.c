@@ -1,0 +1,175 @@
+/* learn: a specification whose assets, compatibilities, counts and preferences are those of example levels. */
+#include "analyses/analysis.h"
+#include "base/error.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_KINDS = 128, TALLEST = 64, FEWEST_POINTS = -12 };
+enum { RIGHT, ABOVE, DIRECTIONS };
+static const char *const DIRECTION_NAMES[] = {"right", "above"};
+
+static const option OPTIONS[] = {
+    {"samples", OPTION_INTEGER, "How many levels to learn from, at most.", "100", 1, 1000},
+    {NULL},
+};
+
+typedef struct lesson {
+    json_t *kinds; /* by glyph: the legend's tile, with its "position" and its "asset" name */
+    const char *names[MOST_KINDS];
+    size_t pairs[DIRECTIONS][MOST_KINDS][MOST_KINDS];
+    int most[MOST_KINDS]; /* in a column */
+    int height, levels;
+} lesson;
+
+/* A name that the solver takes as a constant, and that no other asset has. */
+static json_t *name_asset(const lesson *lesson, const json_t *tile)
+{
+    g_autofree char *lower = g_ascii_strdown(json_get_text(tile, "name", ""), -1);
+    g_strcanon(lower, G_CSET_a_2_z G_CSET_DIGITS, '_');
+    const char *const reserved[] = {"not", "width", "height", NULL};
+    if (g_ascii_isalpha(*lower) && lower[1] && !g_strv_contains(reserved, lower) &&
+        !g_strv_contains(lesson->names, lower))
+        return json_string(lower);
+    return json_sprintf("%s_%zu", json_get_flag(tile, "solid") ? "solid" : "open", json_object_size(lesson->kinds) + 1);
+}
+
+static bool meet_tiles(lesson *lesson, const json_t *legend, GError **error)
+{
+    size_t index;
+    json_t *tile;
+    json_array_foreach(legend, index, tile) {
+        size_t position = json_object_size(lesson->kinds);
+        if (json_object_get(lesson->kinds, json_get_text(tile, "glyph", "")))
+            continue;
+        if (position + 1 >= MOST_KINDS)
+            return fail(error, ERROR_TOO_LARGE, "Rules can be learned from at most %d kinds of tile.", MOST_KINDS - 1);
+        json_object_update_new(tile,
+                               json_pack("{s:i, s:o}", "position", (int)position, "asset", name_asset(lesson, tile)));
+        lesson->names[position] = json_get_text(tile, "asset", "");
+        json_object_set(lesson->kinds, json_get_text(tile, "glyph", ""), tile);
+    }
+    return true;
+}
+
+static void study_rows(lesson *lesson, const json_t *rows)
+{
+    int height = (int)json_array_size(rows);
+    size_t width = (size_t)g_utf8_strlen(
+        json_is_string(json_array_get(rows, 0)) ? json_string_value(json_array_get(rows, 0)) : "", -1);
+    g_autofree int *counts = g_new0(int, width *MOST_KINDS);
+    g_autofree int *row_above = g_new0(int, width);
+    for (int y = 0; y < height; y++) {
+        const char *glyph = json_string_value(json_array_get(rows, (size_t)y));
+        for (size_t x = 0; glyph && *glyph && x < width; x++, glyph = g_utf8_next_char(glyph)) {
+            const json_t *tile = json_object_getn(lesson->kinds, glyph, (size_t)(g_utf8_next_char(glyph) - glyph));
+            int kind = (int)json_get_integer(tile, "position", 0);
+            if (x > 0)
+                lesson->pairs[RIGHT][row_above[x - 1]][kind]++;
+            if (y > 0)
+                lesson->pairs[ABOVE][kind][row_above[x]]++;
+            row_above[x] = kind;
+            int count = ++counts[x * MOST_KINDS + (size_t)kind];
+            lesson->most[kind] = MAX(lesson->most[kind], count);
+        }
+    }
+    lesson->height = MAX(lesson->height, height);
+    lesson->levels++;
+}
+
+static void write_assets(const lesson *lesson, GString *text)
+{
+    const char *glyph;
+    json_t *tile;
+    json_object_foreach(lesson->kinds, glyph, tile) {
+        const char *name = json_get_text(tile, "asset", "");
+        g_string_append_printf(text, "asset(%s). glyph(%s,\"%s%s\"). has_property(%s,%s).", name, name,
+                               strchr("\"\\", *glyph) ? "\\" : "", glyph, name,
+                               json_get_flag(tile, "solid") ? "ground" : "passable");
+        if (json_object_get(tile, "colour"))
+            g_string_append_printf(text, " colour(%s,\"%s\").", name, json_get_text(tile, "colour", ""));
+        int most = lesson->most[json_get_integer(tile, "position", 0)];
+        if (most < lesson->height)
+            g_string_append_printf(text, " at_most(%s,%d).", name, most);
+        g_string_append_c(text, '\n');
+    }
+}
+
+/* A pair loses a point for each halving from the commonest that begins with the same asset. */
+static void write_pairs(const lesson *lesson, int direction, int first, GString *text)
+{
+    const size_t *counts = lesson->pairs[direction][first];
+    size_t commonest = 0;
+    for (int second = 0; lesson->names[second]; second++)
+        commonest = MAX(commonest, counts[second]);
+    for (int second = 0; lesson->names[second]; second++) {
+        if (counts[second] == 0)
+            continue;
+        g_autofree char *pair =
+            g_strjoin(",", lesson->names[first], lesson->names[second], DIRECTION_NAMES[direction], NULL);
+        int points = (int)lround(log2((double)counts[second] / (double)commonest) / DIRECTIONS);
+        g_string_append_printf(text, "compatible(%s).", pair);
+        if (points < 0)
+            g_string_append_printf(text, " preference(%s,%d).", pair, MAX(points, FEWEST_POINTS));
+        g_string_append_c(text, '\n');
+    }
+}
+
+static json_t *write_result(const lesson *lesson)
+{
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "%% Learned from %d example level%s.\n#const height = %d.\n\n", lesson->levels,
+                    lesson->levels == 1 ? "" : "s", MIN(lesson->height, TALLEST));
+    write_assets(lesson, text);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        g_string_append_c(text, '\n');
+        for (int first = 0; lesson->names[first]; first++)
+            write_pairs(lesson, direction, first, text);
+    }
+    return json_pack("{s:i, s:o, s:{s:s, s:o}}", "levels", lesson->levels, "rules", json_text(text->str), "file",
+                     "name", "learned.lp", "base64", json_bytes(text->str, text->len));
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    const subject *examples = study->subjects[0];
+    settings chosen;
+    g_autoptr(batch) rows = study_batch(study, examples, &chosen, NULL, error);
+    if (!rows)
+        return NULL;
+    batch_add_point(rows, chosen.values);
+    rows->rows = MIN((size_t)json_get_integer(study->options, "samples", 1),
+                     examples->about->rows ? examples->about->rows : MAX_ROWS);
+    json_auto_t *kinds = json_object();
+    g_autofree lesson *learned = g_new0(lesson, 1);
+    learned->kinds = kinds;
+    for (size_t row = 0; row < rows->rows; row++) {
+        json_auto_t *sample = sampler_fetch(study->sampler, examples, rows, row, error);
+        const json_t *picture = json_object_get(sample, "picture");
+        if (!sample || !meet_tiles(learned, json_object_get(picture, "legend"), error))
+            return NULL;
+        if (json_object_get(picture, "rows"))
+            study_rows(learned, json_object_get(picture, "rows"));
+    }
+    if (learned->levels == 0)
+        return fail_null(error, ERROR_INPUT, "%s has no grids of tiles to learn from.", examples->name);
+    return write_result(learned);
+}
+
+static void print(const json_t *result, GString *text)
+{
+    g_string_append(text, json_get_text(result, "rules", ""));
+}
+
+const analysis LEARN_ANALYSIS = {
+    .name = "learn",
+    .summary = "Learn a specification's assets and compatibilities from example levels.",
+    .reading = "Two assets may meet only as they did in the examples, and rare meetings stay rare.",
+    .min_sources = 1,
+    .max_sources = 1,
+    .options = OPTIONS,
+    .samples = true,
+    .makes_file = true,
+    .run = run,
+    .print = print,
+};

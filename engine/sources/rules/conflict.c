@@ -1,0 +1,153 @@
+/* Why there is no level. The start of a level is solved all at once, with each rule switched by an assumption, and is
+ * lengthened until it has no answer. */
+#include "sources/rules/workbench.h"
+
+#include <string.h>
+
+enum { MOST_SUBSETS_TRIED = 2000 };
+
+typedef struct inquiry {
+    solver *solver;
+    GArray *switches; /* of atom: active(Rule) */
+    GArray *assumptions;
+    int subsets_tried;
+} inquiry;
+
+static void set_switch(inquiry *inquiry, guint position, bool on)
+{
+    clingo_literal literal = g_array_index(inquiry->switches, atom, position).literal;
+    g_array_index(inquiry->assumptions, clingo_literal, position) = on ? literal : -literal;
+}
+
+static bool has_level(const inquiry *inquiry)
+{
+    return solver_solve(inquiry->solver, inquiry->assumptions, NULL, NULL);
+}
+
+static int by_rule(const void *one, const void *other)
+{
+    g_autofree char *one_text = term_text(((const atom *)one)->terms[0]);
+    g_autofree char *other_text = term_text(((const atom *)other)->terms[0]);
+    return strcmp(one_text, other_text);
+}
+
+static void inquiry_clear(inquiry *inquiry)
+{
+    g_clear_pointer(&inquiry->solver, solver_free);
+    g_clear_pointer(&inquiry->switches, g_array_unref);
+    g_clear_pointer(&inquiry->assumptions, g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(inquiry, inquiry_clear)
+
+static bool inquiry_begin(inquiry *inquiry, const workbench *bench, int strips, GError **error)
+{
+    g_autofree char *scaffold = g_strdup_printf(
+        "current(1..%d). last(%d). doubted. { active(R) } :- rule(R,_), not waive(R).", strips, bench->length);
+    inquiry->solver = solver_new(bench->rules, bench->settings.values, scaffold, error);
+    if (!inquiry->solver)
+        return false;
+    inquiry->switches = solver_atoms(inquiry->solver, "active", 1);
+    g_array_sort(inquiry->switches, by_rule);
+    inquiry->assumptions = g_array_new(false, true, sizeof(clingo_literal));
+    g_array_set_size(inquiry->assumptions, inquiry->switches->len);
+    for (guint i = 0; i < inquiry->switches->len; i++)
+        set_switch(inquiry, i, true);
+    return true;
+}
+
+/* Looks for `more` further rules, from `first` on, that conflict with those that are on. It leaves them on. */
+static bool find_subset(inquiry *inquiry, guint first, int more)
+{
+    if (more == 0) {
+        inquiry->subsets_tried++;
+        return !has_level(inquiry);
+    }
+    for (guint i = first; i < inquiry->switches->len && inquiry->subsets_tried < MOST_SUBSETS_TRIED; i++) {
+        set_switch(inquiry, i, true);
+        if (find_subset(inquiry, i + 1, more - 1))
+            return true;
+        set_switch(inquiry, i, false);
+    }
+    return false;
+}
+
+/* Dropping one rule at a time leaves a set with none to spare. Some other set may be smaller still. */
+static void shrink(inquiry *inquiry)
+{
+    int size = 0;
+    for (guint i = 0; i < inquiry->switches->len; i++) {
+        set_switch(inquiry, i, false);
+        bool is_needed = has_level(inquiry);
+        set_switch(inquiry, i, is_needed);
+        size += is_needed;
+    }
+    g_autoptr(GArray) irreducible = g_array_copy(inquiry->assumptions);
+    for (guint i = 0; i < inquiry->switches->len; i++)
+        set_switch(inquiry, i, false);
+    for (int smaller = 1; smaller < size; smaller++)
+        if (find_subset(inquiry, 0, smaller))
+            return;
+    g_array_unref(inquiry->assumptions);
+    inquiry->assumptions = g_steal_pointer(&irreducible);
+}
+
+static json_t *describe_rule(const solver *solver, clingo_symbol rule)
+{
+    const GArray *statements = solver->rules->statements;
+    g_autofree char *name = term_text(rule);
+    g_autofree char *words = NULL;
+    const statement *said = specification_find(solver->rules, name);
+    if (term_is(rule, "statement", 1) && (guint)term_number(term_argument(rule, 0)) < statements->len) {
+        said = &g_array_index(statements, statement, term_number(term_argument(rule, 0)));
+        words = g_strdelimit(g_strdup(said->text), "\n", ' ');
+    }
+    g_autoptr(GArray) rules = solver_atoms(solver, "rule", 2);
+    for (guint i = 0; !words && i < rules->len; i++) {
+        g_autofree char *text = term_words(g_array_index(rules, atom, i).terms[1]);
+        if (g_array_index(rules, atom, i).terms[0] == rule)
+            words = g_strdup_printf("%s, %s", name, text);
+    }
+    json_t *described = json_pack("{s:o, s:o}", "rule", json_text(name), "words", json_text(words ? words : name));
+    if (said)
+        json_object_update_new(described, json_pack("{s:o, s:i}", "file", json_text(said->file), "line", said->line));
+    return described;
+}
+
+static json_t *describe_conflict(const inquiry *inquiry, int strips)
+{
+    json_t *rules = json_array();
+    g_autoptr(GString) lines = g_string_new("");
+    for (guint i = 0; i < inquiry->switches->len; i++) {
+        if (g_array_index(inquiry->assumptions, clingo_literal, i) < 0)
+            continue;
+        json_t *rule = describe_rule(inquiry->solver, g_array_index(inquiry->switches, atom, i).terms[0]);
+        json_array_append_new(rules, rule);
+        g_string_append(lines, "\n  ");
+        if (json_object_get(rule, "line"))
+            g_string_append_printf(lines, "%s:%d: ", json_get_text(rule, "file", ""),
+                                   (int)json_get_integer(rule, "line", 0));
+        g_string_append(lines, json_get_text(rule, "words", ""));
+    }
+    size_t count = json_array_size(rules);
+    const char *reason = count > 1 ? "These rules conflict:" : "This rule cannot be met:";
+    if (count == 0)
+        reason = "Even with no constraint, the rules that derive or choose atoms contradict each other.";
+    return json_pack("{s:i, s:o, s:o}", "strips", strips, "rules", rules, "message",
+                     json_sprintf("No level is possible. %s%s", reason, lines->str));
+}
+
+const json_t *workbench_conflict(workbench *bench, GError **error)
+{
+    for (int strips = 1; !bench->conflict; strips = MIN(2 * strips, bench->length)) {
+        g_auto(inquiry) asked = {0};
+        if (!inquiry_begin(&asked, bench, strips, error))
+            return NULL;
+        if (!has_level(&asked)) {
+            shrink(&asked);
+            bench->conflict = describe_conflict(&asked, strips);
+        } else if (strips == bench->length) {
+            bench->conflict = json_null();
+        }
+    }
+    return bench->conflict;
+}

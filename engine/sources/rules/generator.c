@@ -1,0 +1,180 @@
+/* A specification in Answer Set Programming as a source. */
+#include "base/error.h"
+#include "sources/rules/workbench.h"
+#include "sources/source.h"
+
+#include <string.h>
+
+/* Randomised runs come back to the same settings, so several workbenches are kept. */
+enum { MOST_WORKBENCHES = 64, MOST_KEPT_BYTES = 256 << 20, PROGRAM_BYTES = 1 << 20 };
+
+enum { METRIC_DEAD_ENDS, METRIC_INEXACT_STRIPS, METRIC_VARIATION };
+
+static const metric METRICS[] = {
+    {"dead_ends", "How many times the builder had to back up.", 0, NAN, false},
+    {"inexact_strips", "How many strips were drawn by the last resort, which favours some answers.", 0, NAN, false},
+    {"variation", "The share of tiles that differ from the strip before.", 0, 1, true},
+};
+
+typedef struct rules_generator {
+    source source;
+    specification rules;
+    vocabulary assets;
+    settings settings;  /* for the parameters and the other constants */
+    GQueue workbenches; /* the last used first */
+} rules_generator;
+
+static void forget_the_oldest(GQueue *workbenches)
+{
+    size_t bytes = 0;
+    guint kept = 0;
+    for (const GList *each = workbenches->head; each && kept < MOST_WORKBENCHES && bytes < MOST_KEPT_BYTES;
+         each = each->next, kept++) {
+        const workbench *bench = each->data;
+        bytes += bench->remembered_bytes + (size_t)g_hash_table_size(bench->programs) * PROGRAM_BYTES;
+    }
+    while (workbenches->length > kept)
+        workbench_free(g_queue_pop_tail(workbenches));
+}
+
+static workbench *workbench_for(rules_generator *generator, const double *settings, GError **error)
+{
+    GQueue *workbenches = &generator->workbenches;
+    settings = memcpy(generator->settings.values, settings, generator->rules.declared * sizeof *settings);
+    GList *found = workbenches->head;
+    while (found && !workbench_adopt(found->data, settings))
+        found = found->next;
+    workbench *bench = found ? found->data : workbench_new(&generator->rules, &generator->assets, settings, error);
+    if (!bench || (found && found == workbenches->head))
+        return bench;
+    if (found)
+        g_queue_delete_link(workbenches, found);
+    g_queue_push_head(workbenches, bench);
+    forget_the_oldest(workbenches);
+    return bench;
+}
+
+static bool build(workbench *bench, stretch *level, rng *random, GError **error)
+{
+    if (bench->rules->scope.memory == LONGEST_MEMORY && bench->length > LONGEST_MEMORY)
+        return fail(error, ERROR_TOO_LARGE, "With a rule that reads the whole level, a level has at most %d strips.",
+                    LONGEST_MEMORY);
+    outcome built = json_is_object(bench->conflict) ? OUTCOME_DEAD_END : workbench_fill(bench, level, random, error);
+    const json_t *conflict = built == OUTCOME_DEAD_END ? workbench_conflict(bench, error) : NULL;
+    if (json_is_object(conflict))
+        return fail(error, ERROR_INPUT, "%s", json_get_text(conflict, "message", ""));
+    if (conflict)
+        return fail(
+            error, ERROR_INPUT,
+            "A level is possible, but this seed met only dead ends at strip %d. Loosen the rules that apply there.",
+            level->furthest + 1);
+    return built == OUTCOME_EXACT;
+}
+
+static _Noreturn void give_up(rf_sample *sample, GError *error)
+{
+    char reason[SAMPLE_FAILURE_BYTES];
+    g_strlcpy(reason, error->message, sizeof reason);
+    g_error_free(error);
+    rf_fail(sample, "%s", reason);
+}
+
+static const rf_grid *lay_out(const workbench *bench, const uint8_t *strips, rf_sample *sample)
+{
+    int width = (int)bench->settings.values[PARAMETER_WIDTH];
+    int height = (int)bench->settings.values[PARAMETER_HEIGHT];
+    size_t x_step = bench->rules->is_upward ? 1 : bench->strip_bytes;
+    size_t y_step = bench->rules->is_upward ? bench->strip_bytes : 1;
+    uint8_t *tiles = arena_new(&sample->arena, uint8_t, width * height);
+    uint8_t *tile = tiles;
+    for (size_t y = (size_t)height; y-- > 0;)
+        for (size_t x = 0; x < (size_t)width; x++)
+            *tile++ = LEGEND_FIRST_OWN_TILE + strips[x * x_step + y * y_step];
+    return grid_from_tiles(&sample->arena, sample->legend, width, height, tiles);
+}
+
+static double measure_variation(const workbench *bench, const uint8_t *strips)
+{
+    int changes = 0;
+    for (int strip = 1; strip < bench->length; strip++, strips += bench->strip_bytes)
+        for (int lane = 0; lane < bench->lanes; lane++)
+            changes += strips[lane] != (strips + bench->strip_bytes)[lane];
+    return bench->length > 1 ? changes / (double)((bench->length - 1) * bench->lanes) : NAN;
+}
+
+static content make(source *source, rf_sample *sample, const double *settings)
+{
+    GError *error = NULL;
+    workbench *bench = workbench_for((rules_generator *)source, settings, &error);
+    if (!bench)
+        give_up(sample, error);
+    uint8_t *strips = arena_alloc(&sample->arena, (size_t)bench->length * bench->strip_bytes);
+    stretch level = {{strips, 1, true}, bench->length};
+    if (!build(bench, &level, &sample->random, &error))
+        give_up(sample, error);
+    double *values = arena_new(&sample->arena, double, G_N_ELEMENTS(METRICS));
+    values[METRIC_DEAD_ENDS] = level.dead_ends;
+    values[METRIC_INEXACT_STRIPS] = level.inexact_strips;
+    values[METRIC_VARIATION] = measure_variation(bench, strips);
+    return (content){lay_out(bench, strips, sample), values};
+}
+
+static double measure(source *source, rf_sample *sample, content content, size_t metric)
+{
+    return ((const double *)content.value)[metric];
+}
+
+static json_t *call(source *source, const char *name, const json_t *arguments, GError **error)
+{
+    settings chosen;
+    if (!g_str_equal(name, "strips") ||
+        !settings_from_json(source->about, json_object_get(arguments, "set"), &chosen, NULL, error))
+        return NULL;
+    workbench *bench = workbench_for((rules_generator *)source, chosen.values, error);
+    return bench ? workbench_continue(bench, &source->legend, arguments, error) : NULL;
+}
+
+static const source_methods METHODS = {.make = make, .measure = measure, .call = call};
+
+static bool claims(const bundle *files)
+{
+    return bundle_find_ending(files, ".lp") != NULL;
+}
+
+static void describe(rules_generator *generator, const solver *grounded)
+{
+    json_t *description = generator->source.description;
+    for (size_t i = 0; i < G_N_ELEMENTS(METRICS); i++)
+        description_add_metric(description, &METRICS[i]);
+    if (grounded->messages->len > 0)
+        description_add_note(description, "%s", grounded->messages->str);
+    if (generator->rules.scope.memory == LONGEST_MEMORY)
+        description_add_note(
+            description,
+            "A rule reads the whole level so far, so answers cannot be remembered, and levels come more slowly.");
+}
+
+static source *open_rules(bundle *files, GError **error)
+{
+    rules_generator *generator = g_new0(rules_generator, 1);
+    source *source = &generator->source;
+    source_init(source, &METHODS, "grid");
+    if (!specification_read(&generator->rules, files, error))
+        return NULL;
+    const GArray *parameters = generator->rules.parameters;
+    for (guint i = 0; i < generator->rules.declared; i++)
+        description_add_parameter(source->description, &g_array_index(parameters, parameter, i));
+    g_autoptr(description) about = description_parse(source->description, error);
+    if (!about)
+        return NULL;
+    for (guint i = 0; i < parameters->len; i++)
+        generator->settings.values[i] = g_array_index(parameters, parameter, i).initial;
+    g_autoptr(solver) grounded = solver_new(&generator->rules, generator->settings.values, "current(1).", error);
+    if (!grounded)
+        return NULL;
+    generator->assets = vocabulary_of(grounded, "asset");
+    describe(generator, grounded);
+    return assets_fill_legend(&generator->assets, grounded, &source->legend, error) ? source : NULL;
+}
+
+const source_kind RULES_KIND = {"rules", claims, open_rules};

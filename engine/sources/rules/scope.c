@@ -1,0 +1,80 @@
+/* How far back a designer's rules look. Answers can be remembered only by what they depend on, so whatever is not
+ * plainly local is taken to read the whole level so far. */
+#include "sources/rules/specification.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each way to name a strip, with the term that names it as the group. */
+#define WHOLE_TILE "\\b(?:contains_asset|is|new|free|stands|at|tile)\\(\\s*([A-Z_]\\w*)\\s*"
+#define STRIP "\\b(?:strip|current|earlier|carry|place)\\(([^,)]*)"
+static const char SIDEWAYS_MENTION[] = "(?|\\btile\\(([^,()]*),|" STRIP "|" WHOLE_TILE "[,)])";
+static const char UPWARD_MENTION[] = "(?|\\btile\\([^,()]*,([^,()]*)\\)|" STRIP "|" WHOLE_TILE "[,)])";
+static const char READS_TILES[] = "\\b(contains_asset|is|free|stands|at|carry)\\(";
+static const char NAMES_PLACES[] = "\\b(tile|strip|current|earlier|place|next|new)\\(";
+
+typedef struct mentions {
+    char variable[MAX_NAME_BYTES];
+    int count, lowest, highest;
+    bool is_regular; /* each is the one variable, give or take a number */
+} mentions;
+
+static int count_matches(const char *pattern, const char *text)
+{
+    g_auto(GStrv) pieces = g_regex_split_simple(pattern, text, 0, 0);
+    return MAX((int)g_strv_length(pieces) - 1, 0);
+}
+
+static void note_mention(mentions *found, const char *term)
+{
+    g_auto(GStrv) parts = g_regex_split_simple("^\\s*([A-Z_]\\w*)\\s*(?:([+-])\\s*(\\d{1,2})\\s*)?$", term, 0, 0);
+    guint count = g_strv_length(parts);
+    bool is_first = found->count++ == 0;
+    if (count < 3 || (!is_first && (*parts[1] == '_' || !g_str_equal(found->variable, parts[1])))) {
+        found->is_regular = false;
+        return;
+    }
+    g_strlcpy(found->variable, parts[1], sizeof found->variable);
+    int offset = count < 5 ? 0 : (int)strtol(parts[3], NULL, 10) * (*parts[2] == '-' ? -1 : 1);
+    found->lowest = is_first ? offset : MIN(found->lowest, offset);
+    found->highest = is_first ? offset : MAX(found->highest, offset);
+}
+
+static mentions find_mentions(const char *statement, bool is_upward)
+{
+    mentions found = {.is_regular = true};
+    g_autoptr(GRegex) mention = g_regex_new(is_upward ? UPWARD_MENTION : SIDEWAYS_MENTION, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(mention, statement, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *term = g_match_info_fetch(match, 1);
+        note_mention(&found, term);
+    }
+    found.is_regular =
+        found.is_regular && found.count >= count_matches("\\b(?:contains_asset|tile)\\((?!tile)", statement);
+    return found;
+}
+
+void scope_take_in(scope *scope, const char *statement, bool is_upward, GString *guard)
+{
+    bool reads_tiles = g_regex_match_simple(READS_TILES, statement, 0, 0);
+    if (!reads_tiles) {
+        scope->is_positional = scope->is_positional || g_regex_match_simple(NAMES_PLACES, statement, 0, 0);
+        return;
+    }
+    mentions found = find_mentions(statement, is_upward);
+    g_autofree char *variable = g_strdup_printf("\\b%s\\b", found.variable);
+    g_autofree char *outside_braces = g_strdup_printf("%s(?![^{]*})", variable);
+    bool is_local = g_str_has_prefix(statement, ":-") && found.count > 0 && found.is_regular &&
+                    (*found.variable != '_' || !g_regex_match_simple("[{}]|\\bnot\\b", statement, 0, 0)) &&
+                    g_regex_match_simple(outside_braces, statement, 0, 0);
+    if (!is_local) {
+        *scope = (struct scope){LONGEST_MEMORY, true};
+        return;
+    }
+    scope->memory = MAX(scope->memory, MIN(found.highest - found.lowest, LONGEST_MEMORY));
+    if (*found.variable != '_' && count_matches(variable, statement) > found.count)
+        scope->is_positional = true;
+    if (found.highest > found.lowest)
+        g_string_append_printf(guard, "strip(%s+(%d)); strip(%s+(%d)); ", found.variable, found.lowest, found.variable,
+                               found.highest);
+}

@@ -1,0 +1,50 @@
+/* A specification's text, cut into statements and made ready for the solver. */
+#pragma once
+
+#include "base/bundle.h"
+#include "base/settings.h"
+
+enum { MOST_LANES = 64, MOST_STRIPS = 1024, LONGEST_MEMORY = 128 };
+
+typedef struct statement {
+    const char *file;
+    int line;
+    char *text; /* without comments */
+} statement;
+
+/* The solver knows no file names, so each file's lines are numbered on from the last one's. */
+typedef struct passage {
+    const char *name;
+    int lines_before;
+    char *text;
+} passage;
+
+/* What a strip's answers can depend on, besides the state that is carried. */
+typedef struct scope {
+    int memory; /* how many strips before it */
+    bool is_positional;
+} scope;
+
+typedef struct specification {
+    GArray *passages;
+    GArray *statements;   /* the designer's own; a constraint among them holds if active(statement(position)) does */
+    GArray *parameters;   /* width, height, the tunable constants, then the other constants that are numbers */
+    guint declared;       /* how many come before those others */
+    parameter_set tastes; /* those that change only preferences, and so no strip's answers */
+    bool is_upward;
+    scope scope;
+} specification;
+
+enum { PARAMETER_WIDTH, PARAMETER_HEIGHT };
+
+bool specification_read(specification *read, const bundle *files, GError **error);
+
+/* A message of the solver's, with the places in it as "file:line:". */
+char *specification_locate(const specification *rules, const char *message);
+
+/* The statement that is this fact, whatever its spacing; or NULL. */
+const statement *specification_find(const specification *rules, const char *fact);
+
+/* Widens the scope to take in a statement. For a constraint that spans strips, it adds conditions to `guard` under
+ * which it is judged only where all of them can be seen. */
+void scope_take_in(scope *scope, const char *statement, bool is_upward, GString *guard);
