@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A strip that has been handed out cannot be taken back, so each is known to lead this far. */
-enum { STRIPS_AHEAD = 12, FURTHEST_STRIP = 1000000000 };
+enum { STRIPS_AHEAD = 10, FURTHEST_STRIP = 1000000000 };
 
 static json_t *strip_assets(const workbench *bench, const uint8_t *strip)
 {

@@ -1,7 +1,7 @@
 /* A specification in Answer Set Programming as a source. */
 #include "base/error.h"
 #include "sources/rules/workbench.h"
-#include "sources/source.h"
+#include "sources/variables.h"
 
 #include <string.h>
 
@@ -130,11 +130,33 @@ static json_t *call(source *source, const char *name, const json_t *arguments, G
     if (!g_str_equal(name, "strips") ||
         !settings_from_json(source->about, json_object_get(arguments, "set"), &chosen, NULL, error))
         return NULL;
+    if (source->exposed)
+        variables_assign(source, chosen.values);
     workbench *bench = workbench_for((rules_generator *)source, chosen.values, error);
     return bench ? workbench_continue(bench, &source->legend, arguments, error) : NULL;
 }
 
-static const source_methods METHODS = {.make = make, .measure = measure, .call = call};
+static json_t *variables(source *source, GError **error)
+{
+    const specification *rules = &((rules_generator *)source)->rules;
+    json_t *list = json_array();
+    for (guint i = rules->declared; i < rules->parameters->len; i++) {
+        const parameter *constant = &g_array_index(rules->parameters, parameter, i);
+        json_array_append_new(list, json_pack("{s:o, s:s, s:o, s:i, s:i}", "name", json_text(constant->name), "type",
+                                              "int", "default", json_measure(constant->initial), "min", -G_MAXINT32,
+                                              "max", G_MAXINT32));
+    }
+    return list;
+}
+
+static void assign(source *source, size_t variable, double value)
+{
+    rules_generator *generator = (rules_generator *)source;
+    generator->settings.values[generator->rules.declared + variable] = value;
+}
+
+static const source_methods METHODS = {
+    .make = make, .measure = measure, .call = call, .variables = variables, .assign = assign};
 
 static bool claims(const bundle *files)
 {

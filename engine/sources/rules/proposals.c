@@ -1,12 +1,5 @@
 #include "sources/rules/proposals.h"
 
-#include <string.h>
-
-enum { MOST_PROPOSALS = 20000, MOST_VERDICTS = 200, MOST_CARRIED_VARIANTS = 4096 };
-
-/* ahead[lane][asset]: the weight of all the ways to fill the lanes from this one on, if it holds that asset. */
-typedef double chain[MOST_LANES][MOST_ASSETS];
-
 static double counted(double weight, bool only_counts)
 {
     return only_counts ? weight > 0 : weight;
@@ -20,10 +13,11 @@ static double fill_chain(chain ahead, const program *program, const site *site, 
     for (int lane = lanes - 1; lane >= 0; lane--) {
         total = 0;
         for (int asset = 0; asset < assets; asset++) {
+            double own = counted(program_weigh_tile(program, site, lane, asset), only_counts);
             double rest = lane == lanes - 1;
-            for (int next = 0; lane < lanes - 1 && next < assets; next++)
+            for (int next = 0; own > 0 && lane < lanes - 1 && next < assets; next++)
                 rest += counted(program->hints.across[asset * assets + next], only_counts) * ahead[lane + 1][next];
-            total += ahead[lane][asset] = rest * counted(program_weigh_tile(program, site, lane, asset), only_counts);
+            total += ahead[lane][asset] = own * rest;
         }
         for (int asset = 0; !only_counts && total > 0 && asset < assets; asset++)
             ahead[lane][asset] /= total;
@@ -37,8 +31,12 @@ double proposals_count(const program *program, const site *site)
     return fill_chain(ahead, program, site, true);
 }
 
-/* Gives false as soon as the strip breaks a limit that needs no solver. */
-static bool propose(chain ahead, const program *program, const site *site, rng *random)
+void proposals_prepare(chain ahead, const program *program, const site *site)
+{
+    fill_chain(ahead, program, site, false);
+}
+
+bool proposals_next(chain ahead, const program *program, const site *site, rng *random)
 {
     const workbench *bench = program->bench;
     int assets = bench->assets->count;
@@ -56,34 +54,14 @@ static bool propose(chain ahead, const program *program, const site *site, rng *
     return true;
 }
 
-/* Asks the solver about the site's assets, and takes the carried state from its answer. */
-static bool confirm(program *program, const site *site, rng *random)
+double proposal_points(const program *program, const site *site, const uint8_t *strip)
 {
-    guint history = program->assumptions->len;
-    bool is_possible = true;
+    int assets = program->bench->assets->count;
+    double points = 0;
     for (int lane = 0; lane < program->bench->lanes; lane++)
-        is_possible = is_possible && program_assume_asset(program, lane, site->strip[lane]);
-    g_autoptr(GArray) answers = is_possible ? program_answers(program, MOST_CARRIED_VARIANTS) : NULL;
-    g_array_set_size(program->assumptions, history);
-    if (!answers || answers->len == 0)
-        return false;
-    size_t bytes = program->bench->strip_bytes;
-    memcpy(site->strip, answers->data + rng_below(random, answers->len) * bytes, bytes);
-    return true;
-}
-
-bool proposals_draw(program *program, const site *site, rng *random)
-{
-    chain ahead;
-    fill_chain(ahead, program, site, false);
-    for (int proposals = 0, verdicts = 0; proposals < MOST_PROPOSALS && verdicts < MOST_VERDICTS; proposals++) {
-        if (!propose(ahead, program, site, random))
-            continue;
-        if (confirm(program, site, random))
-            return true;
-        verdicts++;
-    }
-    return false;
+        points += logb(program_weigh_tile(program, site, lane, strip[lane]) *
+                       (lane ? program->hints.across[strip[lane - 1] * assets + strip[lane]] : 1));
+    return points;
 }
 
 static bool settle_lane(program *program, const site *site, int lane, rng *random)
@@ -110,9 +88,10 @@ bool proposals_settle(program *program, const site *site, rng *random)
     int order[MOST_LANES];
     for (int lane = 0; lane < lanes; lane++)
         order[lane] = lane;
+    program_assume_history(program, site);
     rng_shuffle(random, order, (size_t)lanes, sizeof *order);
     for (int i = 0; i < lanes; i++)
         if (!settle_lane(program, site, order[i], random))
             return false;
-    return confirm(program, site, random);
+    return true;
 }

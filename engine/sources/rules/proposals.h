@@ -1,14 +1,19 @@
-/* Drawing a strip that has too many answers to list. Both expect the site's history to have been assumed. */
+/* Strips that keep to the compatibilities, drawn by their preferences without the solver. */
 #pragma once
 
 #include "sources/rules/program.h"
 
-/* How many strips the compatibilities alone allow. */
-double proposals_count(const program *program, const site *site);
+/* [lane][asset]: the weight of all the ways to fill the lanes from this one on, if it holds that asset. */
+typedef double chain[MOST_LANES][MOST_ASSETS];
 
-/* Draws from those, by weight, until the solver accepts one, which is therefore an exact draw. It gives up if few are.
- */
-bool proposals_draw(program *program, const site *site, rng *random);
+double proposals_count(const program *program, const site *site);
+void proposals_prepare(chain ahead, const program *program, const site *site);
+
+/* Writes the assets of one into the site. It gives false as soon as they break a limit that needs no solver. */
+bool proposals_next(chain ahead, const program *program, const site *site, rng *random);
+
+/* What a strip scores by the preferences. */
+double proposal_points(const program *program, const site *site, const uint8_t *strip);
 
 /* The last resort: fixes the lanes one at a time, in a random order. It finds an answer if there is one, but favours
  * some. */

@@ -2,51 +2,14 @@
 
 #include "base/error.h"
 #include "sources/rules/proposals.h"
+#include "sources/rules/situation.h"
 
 #include <string.h>
 
-enum { MOST_ANSWERS = 20000, MOST_STATES = 4096, MOST_DEAD_ENDS_IN_A_ROW = 300 };
-
-/* With more proposals than this, drawing from them is quicker than listing the answers. */
-enum { ROOMY_PROPOSALS = 3000 };
+enum { MOST_STATES = 4096, MOST_DEAD_ENDS_IN_A_ROW = 300 };
 
 /* A solver grows a little with each use. */
 enum { MOST_SOLVES = 20000, MOST_PROGRAMS = 160, MOST_REMEMBERED_BYTES = 64 << 20, SITUATION_OVERHEAD_BYTES = 200 };
-
-/* A site by all that its answers depend on, and what is known of them. */
-typedef struct situation {
-    int program_key;
-    size_t history_bytes;
-    const uint8_t *history;
-    bool is_roomy, is_listed, has_answer;
-    guint64 taste;
-    GArray *answers;        /* NULL if they are too many */
-    double *running_weight; /* of the answers up to each */
-} situation;
-
-static guint hash_situation(const void *key)
-{
-    const situation *hashed = key;
-    guint hash = (guint)hashed->program_key;
-    for (size_t i = 0; i < hashed->history_bytes; i++)
-        hash = hash * 33 + hashed->history[i];
-    return hash;
-}
-
-static gboolean situations_are_equal(const void *one_key, const void *other_key)
-{
-    const situation *one = one_key;
-    const situation *other = other_key;
-    return one->program_key == other->program_key && memcmp(one->history, other->history, one->history_bytes) == 0;
-}
-
-static void free_situation(void *data)
-{
-    situation *freed = data;
-    g_clear_pointer(&freed->answers, g_array_unref);
-    g_free(freed->running_weight);
-    g_free(freed);
-}
 
 static program *program_for(workbench *bench, const site *wanted, int key, GError **error)
 {
@@ -78,7 +41,7 @@ workbench *workbench_new(const specification *rules, const vocabulary *assets, c
         .lanes = lanes,
         .length = length,
         .programs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)program_free),
-        .memory = g_hash_table_new_full(hash_situation, situations_are_equal, free_situation, NULL),
+        .memory = situations_new(),
     };
     bench->strip_bytes = (size_t)lanes + ((size_t)bench->states.count + 7) / 8;
     memcpy(bench->settings.values, settings, rules->parameters->len * sizeof *settings);
@@ -106,7 +69,7 @@ bool workbench_adopt(workbench *bench, const double *settings)
         return changed == 0;
     memcpy(bench->settings.values, settings, bench->rules->parameters->len * sizeof *settings);
     g_hash_table_remove_all(bench->programs);
-    bench->taste++;
+
     return true;
 }
 
@@ -118,60 +81,13 @@ static int program_key(const workbench *bench, const site *site)
     return site->is_last ? -number : number;
 }
 
-static program *prepare(workbench *bench, const site *site, GError **error)
-{
-    program *prepared = program_for(bench, site, program_key(bench, site), error);
-    if (prepared)
-        program_assume_history(prepared, site);
-    return prepared;
-}
-
-static double log_weight(const program *program, const site *site, const uint8_t *strip)
-{
-    int assets = program->bench->assets->count;
-    double points = 0;
-    for (int lane = 0; lane < program->bench->lanes; lane++)
-        points += logb(program_weigh_tile(program, site, lane, strip[lane]) *
-                       (lane ? program->hints.across[strip[lane - 1] * assets + strip[lane]] : 1));
-    return points;
-}
-
-static void weigh_answers(const program *program, const site *site, situation *known)
-{
-    const workbench *bench = program->bench;
-    known->taste = bench->taste;
-    guint count = known->answers ? known->answers->len : 0;
-    double *weights = known->running_weight = g_renew(double, known->running_weight, count);
-    double best = -INFINITY;
-    for (guint i = 0; i < count; i++) {
-        weights[i] = log_weight(program, site, (const uint8_t *)known->answers->data + i * bench->strip_bytes);
-        best = MAX(best, weights[i]);
-    }
-    for (guint i = 0; i < count; i++)
-        weights[i] = (i ? weights[i - 1] : 0) + exp2(weights[i] - best);
-}
-
-static void list_answers(workbench *bench, program *program, const site *site, situation *known)
-{
-    known->is_listed = true;
-    known->answers = program_answers(program, MOST_ANSWERS);
-    weigh_answers(program, site, known);
-    if (known->answers)
-        bench->remembered_bytes += known->answers->len * (2 * bench->strip_bytes + sizeof(double));
-}
-
-static situation *recall(workbench *bench, const site *site, GError **error)
+static situation *recall(workbench *bench, const program *program, const site *site)
 {
     size_t bytes = (size_t)site_history(bench, site) * bench->strip_bytes;
     situation wanted = {program_key(bench, site), bytes, site->strip - bytes};
     situation *known = g_hash_table_lookup(bench->memory, &wanted);
-    if (known && known->taste == bench->taste)
+    if (known)
         return known;
-    program *program = prepare(bench, site, error);
-    if (program && known)
-        weigh_answers(program, site, known);
-    if (!program || known)
-        return program ? known : NULL;
     if (bench->remembered_bytes > MOST_REMEMBERED_BYTES) {
         g_hash_table_remove_all(bench->memory);
         bench->remembered_bytes = 0;
@@ -179,59 +95,40 @@ static situation *recall(workbench *bench, const site *site, GError **error)
     known = g_malloc(sizeof *known + bytes);
     *known = wanted;
     known->history = memcpy(known + 1, wanted.history, bytes);
-    known->is_roomy = proposals_count(program, site) > ROOMY_PROPOSALS;
-    known->taste = bench->taste;
-    if (!known->is_roomy)
-        list_answers(bench, program, site, known);
-    known->has_answer =
-        known->answers ? known->answers->len > 0 : solver_solve(program->solver, program->assumptions, NULL, NULL);
+    known->proposals = proposals_count(program, site);
     g_hash_table_add(bench->memory, known);
     bench->remembered_bytes += SITUATION_OVERHEAD_BYTES + bytes;
     return known;
 }
 
-static outcome pick_answer(const workbench *bench, const situation *known, const site *site, rng *random)
+/* An array may hold twice the room that it uses. */
+static size_t listed_bytes(const workbench *bench, const situation *known)
 {
-
-    size_t low = 0;
-    size_t high = known->answers->len - 1;
-    for (double target = rng_unit(random) * known->running_weight[high]; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (known->running_weight[middle] > target)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    memcpy(site->strip, known->answers->data + low * bench->strip_bytes, bench->strip_bytes);
-    return OUTCOME_EXACT;
+    return known->answers ? 2 * bench->strip_bytes * known->answers->len : 0;
 }
 
 outcome workbench_draw(workbench *bench, const site *site, rng *random, GError **error)
 {
-    situation *known = recall(bench, site, error);
-    if (known && !known->has_answer)
-        return OUTCOME_DEAD_END;
-    if (known && !known->is_roomy && known->answers)
-        return pick_answer(bench, known, site, random);
-    program *program = known ? prepare(bench, site, error) : NULL;
+    program *program = program_for(bench, site, program_key(bench, site), error);
     if (!program)
         return OUTCOME_ERROR;
-    if (proposals_draw(program, site, random))
-        return OUTCOME_EXACT;
-    if (!known->is_listed)
-        list_answers(bench, program, site, known);
-    if (known->answers)
-        return pick_answer(bench, known, site, random);
-    return proposals_settle(program, site, random) ? OUTCOME_INEXACT : OUTCOME_DEAD_END;
+    situation *known = recall(bench, program, site);
+    /* How many random numbers a dead end uses depends on what is remembered, so each draw has its own. */
+    rng own = rng_new(rng_bits(random), 0);
+    size_t before = listed_bytes(bench, known);
+    outcome drawn = situation_draw(known, program, site, &own);
+    bench->remembered_bytes += listed_bytes(bench, known) - before;
+    return drawn;
 }
 
 int workbench_count(workbench *bench, const site *site)
 {
-    situation *known = recall(bench, site, NULL);
-    program *program = known && !known->is_listed ? prepare(bench, site, NULL) : NULL;
+    program *program = program_for(bench, site, program_key(bench, site), NULL);
+    situation apart = {0};
     if (program)
-        list_answers(bench, program, site, known);
-    return known && known->answers ? (int)known->answers->len : -1;
+        situation_list(&apart, program, site);
+    g_autoptr(GArray) answers = apart.answers;
+    return answers ? (int)answers->len : -1;
 }
 
 /* The longer it is stuck, the further it may back up. */

@@ -24,7 +24,6 @@ typedef struct workbench {
     GHashTable *programs; /* by their site's number, negative for the last strip */
     GHashTable *memory;   /* of situation */
     size_t remembered_bytes;
-    guint64 taste;    /* counts the changes of preferences, after which answers must be weighed again */
     json_t *conflict; /* once it has been looked for */
 } workbench;
 

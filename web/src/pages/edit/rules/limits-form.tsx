@@ -166,7 +166,7 @@ export function LimitsForm({ facts }: { facts: Facts }) {
           <span class="muted">% of tiles change from strip to strip</span>
         </div>
         <h2>Required</h2>
-        <div>
+        <div class="requirements">
           <Requirements facts={facts} isUpward={build === "upward"} />
         </div>
       </div>

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { changeView, type Query } from "../../../core/address";
 import { Sliders } from "../../../source/sliders";
 import { settingsToQuery, typedSettings } from "../../../source/use-source";
-import { Notice } from "../../../ui/notice";
+import { Empty, Notice } from "../../../ui/notice";
 import { assetsOf, pictureOf, type Facts } from "./facts";
 import { LiveLevel, StripDebug } from "./live-level";
 import { useEndless, type Order, type Strip } from "./use-endless";
@@ -59,7 +59,8 @@ export function LivePanel({ rules, query, facts, onProblem, children }: LivePane
           />
         </div>
       )}
-      <p class="muted">
+      {!level && !error && <Empty title="Solving the first strips…" />}
+      <p class="muted" hidden={!level}>
         {error
           ? "It has stopped, and goes on when the rules are mended."
           : `A rule that you change takes effect at the next strip.${debug ? " Click a strip to see how it was made." : ""}`}
