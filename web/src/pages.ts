@@ -7,12 +7,14 @@ import { libraryPage } from "./pages/library/library";
 import { mapPage } from "./pages/map/map";
 import { peoplePage } from "./pages/people/people";
 import { runsPage } from "./pages/runs/runs";
+import { steerPage } from "./pages/steer/steer";
 import { worldsPage } from "./pages/worlds/worlds";
 import type { Page } from "./core/page";
 
 // prettier-ignore
 export const PAGES: [Page, ...Page[]] = [
   explorePage,
+  steerPage,
   comparePage,
   worldsPage,
   mapPage,

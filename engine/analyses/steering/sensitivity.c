@@ -9,6 +9,7 @@
 #include <math.h>
 
 enum { ROWS_A_BATCH = 16384, MOST_EVEN_DIMENSIONS = 40 };
+static const double HARMLESS_UNDEFINED_SHARE = 0.02;
 
 static const option OPTIONS[] = {
     {"parameter", OPTION_NAMES, "The parameters to vary. Default: all that are neither held nor set.",
@@ -103,6 +104,16 @@ static bool run_trials(rig *rig, size_t trials, sobol *sums, GError **error)
     return true;
 }
 
+/* The estimators assume that every trial counts. Leaving out many bends the indices. */
+static void remark_on_gaps(const rig *rig, size_t metric, json_t *remarks)
+{
+    double undefined = 1 - (double)rig->overall[metric].count / (double)rig->spent;
+    if (undefined > HARMLESS_UNDEFINED_SHARE && undefined < 1)
+        json_array_append_new(remarks, json_sprintf("\"%s\" had no value in %.0f%% of the samples. Its indices are of "
+                                                    "the other trials alone, and so are only approximate.",
+                                                    rig_metric_name(rig, metric), 100 * undefined));
+}
+
 static json_t *run(const study *study, GError **error)
 {
     g_autoptr(rig) rig = plan(study, error);
@@ -118,6 +129,7 @@ static json_t *run(const study *study, GError **error)
 
     json_t *metrics = json_object();
     for (size_t metric = 0; metric < rig->metric_count; metric++) {
+        remark_on_gaps(rig, metric, remarks);
         const sobol *own = &sums[metric * factors];
         json_t *parameters = json_object();
         for (size_t i = 0; i < rig->moved_count; i++)

@@ -30,9 +30,12 @@ interface RangePlotProps {
   /** More marks, drawn on top, and their keys. */
   children?: (area: Area) => ComponentChildren;
   keys?: Key[];
+  /** The range is only the ground for other marks, so it is drawn faintly. */
+  isBackdrop?: boolean;
 }
 
 const LEGEND_HEIGHT = 46;
+const BACKDROP_OPACITY = 0.3;
 const RAMP_WIDTH = 130;
 const MARGINS = { ...USUAL_MARGINS, top: LEGEND_HEIGHT + MARGINAL_SIZE + 8, right: MARGINAL_SIZE + 10 };
 const CROSS = "M-5,0H5M0,-5V5";
@@ -56,6 +59,7 @@ export function RangePlot({
   onBrush,
   children,
   keys = [],
+  isBackdrop = false,
 }: RangePlotProps) {
   const bins = useMemo(() => binsOf(plot), [plot]);
   const [pointed, setPointed] = useState<Bin>();
@@ -94,14 +98,16 @@ export function RangePlot({
             </g>
           </g>
           <Marginals plot={plot} area={area} />
-          <FilledBins
-            plot={plot}
-            bins={bins}
-            area={area}
-            shareOf={(bin) => shareOf(bin.count)}
-            colour={sequentialColour}
-          />
-          <HaloedPath path={meanAndSpread(plot, area)} colour="var(--text)" clip={area.clip} />
+          <g opacity={isBackdrop ? BACKDROP_OPACITY : 1}>
+            <FilledBins
+              plot={plot}
+              bins={bins}
+              area={area}
+              shareOf={(bin) => shareOf(bin.count)}
+              colour={sequentialColour}
+            />
+          </g>
+          {!isBackdrop && <HaloedPath path={meanAndSpread(plot, area)} colour="var(--text)" clip={area.clip} />}
           {overlays.map((overlay) => (
             <g key={overlay.colour} class="overlay">
               <Marginals plot={overlay.plot} area={area} colour={overlay.colour} />

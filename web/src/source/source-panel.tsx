@@ -1,14 +1,15 @@
 // The top of the left-hand panel on every page that works on one source: which it is, and its sliders.
 import { RotateCcw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { address, changeView, goTo, linkTo, type Query } from "../core/address";
-import { countOf } from "../core/format";
+import { address, changeView, goTo, linkTo, useAddress, type Query } from "../core/address";
+import { countOf, labelOf } from "../core/format";
 import type { Description, Parameter } from "../core/types";
 import { Notice } from "../ui/notice";
 import { ReadingControls } from "./reading-controls";
 import { Sliders } from "./sliders";
 import { SolidTiles } from "./solid-tiles";
 import { SourceSelect } from "./source-picker";
+import { useGuide } from "./use-guide";
 import { isCode, readingToQuery, settingsToQuery, type ChosenSource } from "./use-source";
 
 function summaryOf({ reference, library, about }: ChosenSource): string | undefined {
@@ -77,11 +78,32 @@ interface SourcePanelProps {
   beside?: (parameter: Parameter) => ComponentChildren;
   /** False where the page shows the SourceHeader itself, with its own controls under it. */
   hasHeader?: boolean;
+  /** The metric by which sliders are tinted when they are not smoothed by one. */
+  tintedBy?: string;
 }
 
-export function SourcePanel({ source, alsoChanges, beside, hasHeader = true }: SourcePanelProps) {
+function SmoothingSelect({ about, metric }: { about: Description; metric?: string }) {
+  return (
+    <label class="inline-field smoothing" title="On a smoothed slider, equal moves make equal changes in the metric">
+      Smooth by
+      <select value={metric ?? ""} onChange={(event) => changeView({ smooth: event.currentTarget.value || undefined })}>
+        <option value="">nothing</option>
+        {about.metrics.map(({ name }) => (
+          <option key={name} value={name}>
+            {labelOf(name)}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function SourcePanel({ source, alsoChanges, beside, hasHeader = true, tintedBy }: SourcePanelProps) {
   const { about, settings } = source;
   const parameters = about?.parameters ?? [];
+  const { smooth } = useAddress().query;
+  const smoothedBy = about?.metrics.find(({ name }) => name === smooth)?.name;
+  const guide = useGuide(source, smoothedBy ?? tintedBy);
   const change = (changes: Query) => changeView({ ...changes, ...alsoChanges });
   const reset = () => change(settingsToQuery(Object.fromEntries(parameters.map(({ name }) => [name, undefined]))));
   return (
@@ -109,8 +131,12 @@ export function SourcePanel({ source, alsoChanges, beside, hasHeader = true }: S
             parameters={parameters}
             settings={settings}
             beside={beside}
+            curves={smoothedBy ? guide.curves : undefined}
+            changes={guide.changes}
             onChange={(changes) => change(settingsToQuery(changes))}
           />
+          {about && <SmoothingSelect about={about} metric={smoothedBy} />}
+          {smoothedBy && guide.error && <Notice tone="warning">{guide.error}</Notice>}
         </section>
       )}
     </>

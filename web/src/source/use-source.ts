@@ -33,7 +33,8 @@ function withPrefix(query: Query, prefix: string): Record<string, string> {
 
 /** What is carried from one page to the next. */
 export function sourcePartOf(query: Query): Query {
-  const isCarried = (name: string) => name === "source" || name.startsWith(SETTING) || name.startsWith(READING);
+  const isCarried = (name: string) =>
+    ["source", "smooth"].includes(name) || name.startsWith(SETTING) || name.startsWith(READING);
   return Object.fromEntries(Object.entries(query).filter(([name]) => isCarried(name)));
 }
 

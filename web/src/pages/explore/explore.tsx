@@ -1,16 +1,16 @@
 // Explore: sliders on the left, the expressive range in the middle, and samples on the right.
 import "./explore.css";
-import { Lock, Shuffle, SlidersHorizontal } from "lucide-preact";
+import { SlidersHorizontal } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { fetchRow } from "../../content/bin-sample";
 import { SampleDialog } from "../../content/sample-dialog";
 import { changeView, useAddress } from "../../core/address";
-import { labelOf } from "../../core/format";
 import type { Page } from "../../core/page";
-import type { Filter, Parameter, Sample } from "../../core/types";
+import type { Filter, Sample } from "../../core/types";
 import { useSize } from "../../core/use-size";
 import type { Bin } from "../../plot/bins";
 import type { Brush } from "../../plot/pointer";
+import { HoldButton } from "../../source/hold-button";
 import { SourcePanel } from "../../source/source-panel";
 import { settingsToQuery, useSource } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
@@ -22,22 +22,6 @@ import { Failures, Statistics } from "./statistics";
 import { Toolbar } from "./toolbar";
 import { useRanges } from "./use-ranges";
 import { readView, viewOfJob, type View } from "./view";
-
-function HoldButton({ parameter: { name }, view }: { parameter: Parameter; view: View }) {
-  const isHeld = view.held.includes(name);
-  const held = isHeld ? view.held.filter((other) => other !== name) : [...view.held, name];
-  return (
-    <button
-      class="icon"
-      aria-label={`Hold ${labelOf(name)} at its slider`}
-      aria-pressed={isHeld}
-      title={isHeld ? "Held at its slider" : "Random in each sample"}
-      onClick={() => changeView({ held: held.join(","), run: undefined })}
-    >
-      {isHeld ? <Lock /> : <Shuffle />}
-    </button>
-  );
-}
 
 /** A brush belongs to its axes, and goes when they change. */
 function useBrush(view: View): [Brush | undefined, Filter[] | undefined, (brush?: Brush) => void] {
@@ -77,7 +61,9 @@ function Explore() {
         <SourcePanel
           source={source}
           alsoChanges={isRandomised ? {} : { run: undefined }}
-          beside={(parameter) => isRandomised && <HoldButton parameter={parameter} view={view} />}
+          beside={(parameter) =>
+            isRandomised && <HoldButton name={parameter.name} held={view.held} whenFree="Random in each sample" />
+          }
         />
         {job?.result && <Statistics result={job.result} />}
         {job?.result && <Failures result={job.result} />}

@@ -32,7 +32,7 @@ export function missingFrom(job: Job | undefined, view: View): string[] {
   return [...new Set([view.x, view.y])].filter((name) => !columns.includes(name));
 }
 
-function sameAxesAs({ x, y, shape }: Plot): PlotOptions {
+export function sameAxesAs({ x, y, shape }: Plot): PlotOptions {
   return {
     x: x.column,
     y: y.column,
@@ -48,7 +48,7 @@ function extentOf(axis: Axis | undefined, column: string): Range | undefined {
   return axis?.column === column && axis.min !== null && axis.max !== null ? [axis.min, axis.max] : undefined;
 }
 
-function isOnAxesOf(plot: Plot | undefined, other: Plot | undefined): plot is Plot {
+export function isOnAxesOf(plot: Plot | undefined, other: Plot | undefined): plot is Plot {
   return !!plot && !!other && JSON.stringify(sameAxesAs(plot)) === JSON.stringify(sameAxesAs(other));
 }
 

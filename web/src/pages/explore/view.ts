@@ -2,6 +2,7 @@
 import type { Query } from "../../core/address";
 import type { Description, Job, JobRequest, Settings, Shape } from "../../core/types";
 import type { ColourScale } from "../../plot/colours";
+import { PREVIEW_SECONDS } from "../../source/curves";
 import { sourceOfJob, type ChosenSource } from "../../source/use-source";
 
 export type RangeKind = "era" | "rera";
@@ -23,7 +24,6 @@ export interface View {
 
 const PREVIEW_SAMPLES = 10_000;
 const FEWEST_PREVIEW_SAMPLES = 12;
-const PREVIEW_SECONDS = 4;
 const MOST_PREVIEW_ROWS = 250_000;
 
 /** When a sample costs more than this many seconds, every metric is cheap beside it and is recorded at once. */

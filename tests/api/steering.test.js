@@ -1,0 +1,235 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { assertNear, assertRefused, csvOf, fileOf, fixture, parseCsv, resultOf, run } from "../support/program.js";
+import { useServer } from "../support/server.js";
+import { assignments, bendOfSmoothedSlider, centroidOf, ishigamiError, valueAlong } from "../support/steering.js";
+
+/** Each metric is a formula, so what an analysis should find can be worked out by hand. */
+const FORMULAS = `
+local a, b, width, mode = 0.5, 0.5, 0.1, "plain"
+rf.tunable("a", 0.0, 1.0)
+rf.tunable("b", 0.0, 1.0)
+rf.tunable("width", 0.0, 1.0)
+rf.choice("mode", "plain", "doubled")
+function generate()
+  return { noise = (math.random() - 0.5) * math.sqrt(12) }
+end
+rf.metric("sum", function() return a + b end)
+rf.metric("product", function() return (a - 0.5) * (b - 0.5) end)
+rf.metric("hill", function() return math.sin(math.pi * a) end)
+rf.metric("noisy", function(made) return a + width * made.noise end)
+rf.metric("scaled", function() return mode == "doubled" and 2 * a or a end)
+rf.metric("one", function() return 1 end)`;
+
+const FRAGILE = `
+local risk = 0.5
+rf.tunable("risk", 0.0, 1.0)
+function generate()
+  if math.random() < risk then error("the roof fell in") end
+  return risk
+end
+rf.metric("depth", function(made) return made end)`;
+
+const formulas = fileOf("formulas.lua", FORMULAS);
+const fragile = fileOf("fragile.lua", FRAGILE);
+
+describe("tune", { concurrency: 2 }, () => {
+  it("finds settings whose true centroid is the target, within its budget", async () => {
+    const hidden = { solid_chance: 0.52, iterations: 2, death_limit: 4, birth_limit: 5 };
+    const target = await centroidOf("cave", hidden, ["density", "openness"], 3000);
+    const result = await resultOf(["tune", "cave", ...assignments("target", target)]);
+    assert.equal(result.reached, true);
+    assert.equal(result.samples, 10000);
+    assert.deepEqual([result.parameters.width, result.parameters.height], [40, 40]);
+    const truth = await centroidOf("cave", result.parameters, ["density", "openness"], 3000);
+    for (const name of Object.keys(target)) assertNear(truth[name], target[name], 0.01, name);
+  });
+
+  it("moves eight real parameters at once", async () => {
+    const source = fixture("steering/eight.c");
+    const target = { first: 0.8, second: 0.3, third: 0.6 };
+    const { parameters } = await resultOf(["tune", source, ...assignments("target", target)]);
+    const truth = await centroidOf(source, parameters, Object.keys(target), 5000);
+    for (const name of Object.keys(target)) assertNear(truth[name], target[name], 0.015, name);
+  });
+
+  it("aims at a spread, however it is typed", async () => {
+    const tuned = (target) => resultOf(["tune", formulas, "--target", target, "--budget", 6000]);
+    const { parameters } = await tuned("noisy=0.3+-0.2");
+    assertNear(parameters.a, 0.3, 0.03);
+    assertNear(parameters.width, 0.2, 0.02);
+    assert.deepEqual((await tuned("Noisy = 0,3 ± 0,2")).parameters, parameters);
+  });
+
+  it("chooses among choices, and leaves held and set parameters alone", async () => {
+    const words = ["--target=scaled=1.6", "--hold=width", "--set=b=0.25", "--budget=1000"];
+    const { parameters, tuned } = await resultOf(["tune", formulas, ...words]);
+    assertNear(parameters.a, 0.8, 0.001);
+    assert.deepEqual([parameters.mode, parameters.b, parameters.width], ["doubled", 0.25, 0.1]);
+    assert.deepEqual(tuned, ["a", "mode"]);
+  });
+
+  it("climbs hills too, and either way gives one answer for any number of workers", async () => {
+    for (const method of ["racing", "climbing"]) {
+      const words = ["tune", "cave", "--target=density=0.3", "--budget=2000", "--method", method];
+      const result = await resultOf([...words, "--workers=1"]);
+      assertNear(result.check.metrics.density.mean, 0.3, 0.03, method);
+      assert.deepEqual(await resultOf([...words, "--workers=3"]), result);
+    }
+  });
+
+  it("steers a program that runs by itself", async () => {
+    const words = ["--target=density=0.2", "--hold=fault", "--budget=400"];
+    const { parameters } = await resultOf(["tune", fixture("programs/scatter.mjs"), ...words]);
+    assertNear(parameters.wall_chance, 0.2, 0.02);
+  });
+
+  it("keeps to the smallest budget", async () => {
+    for (const method of ["racing", "climbing"]) {
+      const words = ["--target=linearity=0.1+-0.02", "--budget=40", "--method", method];
+      assert.equal((await resultOf(["tune", "launchpad", ...words])).samples, 40);
+    }
+  });
+
+  it("says when the target is out of reach, and gives the closest setting", async () => {
+    const result = await resultOf(["tune", formulas, "--target=sum=3", "--budget=1000"]);
+    assert.equal(result.reached, false);
+    assert.match(result.verdict, /not reached.*sum is 2, not 3/);
+    assert.deepEqual([result.parameters.a, result.parameters.b], [1, 1]);
+  });
+
+  it("writes the rows of its check as its table", async () => {
+    const words = ["tune", "cave", "--target=density=0.3", "--budget=1000"];
+    const rows = parseCsv(await csvOf(words));
+    const { check } = await resultOf(words);
+    assert.equal(rows.length, check.samples);
+    assertNear(rows.reduce((sum, row) => sum + Number(row.density), 0) / rows.length, check.metrics.density.mean, 1e-9);
+  });
+
+  it("refuses what cannot be meant, and names the cause", async () => {
+    const refusals = [
+      [["cave", "--target=densty=0.4"], /densty.*density/s],
+      [["cave", "--target=density=1.5"], /impossible.*never above 1/],
+      [["cave", "--target=density=0.1+-0.4"], /impossible.*at most 0\.3/],
+      [["cave", "--target=density=high"], /must be a number/],
+      [["cave", "--target=density=0.4", "--target=Density=0.5"], /two targets/],
+      [["cave", "--target=density=0.4", "--hold=solid_chance,iterations,death_limit,birth_limit"], /free to move/],
+      [[formulas, "--target=one=2", "--budget=200"], /"one" is constant/],
+      [[fileOf("table.csv", "x,y\n1,2\n3,4\n"), "--target=x=2"], /no parameters/],
+    ];
+    for (const [words, message] of refusals) await assertRefused(["tune", ...words], message);
+    await assertRefused(["tune", "cave"], /"target" is needed/, 2);
+  });
+});
+
+describe("smoothness", { concurrency: 2 }, () => {
+  it("draws the paper's S-curve, and a slider that straightens it", async () => {
+    const words = ["--parameter=solid_chance", "--metric=density", "--set=birth_limit=4"];
+    const { points } = await resultOf(["smoothness", "cave", ...words]);
+    const rises = points.slice(1).map((point, index) => point.mean - points[index].mean);
+    assert.ok(rises.every((rise) => rise >= 0));
+    assert.ok(Math.max(...rises) > 3 * Math.max(rises[0], rises.at(-1)), "it is steepest in the middle");
+    assert.ok((await bendOfSmoothedSlider()) < 0.03);
+  });
+
+  it("cuts a curve that rises and falls into segments, and shares the travel between them", async () => {
+    const curve = await resultOf(["smoothness", formulas, "--parameter=a", "--metric=hill", "--samples=2"]);
+    assert.deepEqual(curve.segments, [
+      { from: 0, to: 0.5, direction: "rising" },
+      { from: 0.5, to: 1, direction: "falling" },
+    ]);
+    assertNear(valueAlong(curve.slider, 0.25), 1 / 6, 0.002);
+    assertNear(valueAlong(curve.slider, 0.75), 5 / 6, 0.002);
+  });
+
+  it("gives no slider to noise or to choices, and remarks on a constant metric", async () => {
+    const words = ["--parameter=width,mode", "--metric=noisy,scaled,one", "--samples=50"];
+    const { curves, remarks } = await resultOf(["smoothness", formulas, ...words]);
+    assert.deepEqual(
+      curves.flatMap(({ slider }) => slider),
+      [],
+    );
+    assertNear(curves[0].points.at(-1).sd, 1, 0.2);
+    const chosen = curves.find(({ parameter, metric }) => parameter === "mode" && metric === "scaled");
+    assert.deepEqual(
+      chosen.points.map(({ value, mean }) => [value, mean]),
+      [
+        ["plain", 0.5],
+        ["doubled", 1],
+      ],
+    );
+    assert.match(remarks.join(), /"one" is constant/);
+  });
+
+  it("follows the share of failed samples, and leaves them out of the other metrics", async () => {
+    const { curves, remarks } = await resultOf(["smoothness", fragile, "--metric=failed,depth", "--steps=5"]);
+    for (const { value, mean } of curves[0].points) assertNear(mean, value, 0.1);
+    assert.deepEqual(
+      curves[1].points.map(({ mean }) => mean),
+      [0, 0.25, 0.5, 0.75, null],
+    );
+    assert.match(remarks.join(), /the roof fell in/);
+  });
+});
+
+describe("codependence and sensitivity", { concurrency: 2 }, () => {
+  it("scores a sum 0, a pure product 1, and noise nothing", async () => {
+    const words = ["--parameter=a,b", "--metric=sum,product,noisy", "--samples=10"];
+    const { pairs } = await resultOf(["codependence", formulas, ...words]);
+    const of = (name) => pairs.find(({ metric }) => metric === name);
+    assertNear(of("product").score, 1, 1e-9);
+    assertNear(of("sum").score, 0, 1e-9);
+    assertNear(of("noisy").score, 0, 0.005);
+    assert.equal(pairs[0].metric, "product");
+    assertNear(of("noisy").means[0][8], 1, 0.1, "The first line's last cell, where a is 1,");
+    await assertRefused(["codependence", fragile], /two parameters/);
+  });
+
+  it("matches the Ishigami function's indices", async () => {
+    const result = await resultOf(["sensitivity", fixture("steering/ishigami.c")]);
+    assert.ok(ishigamiError(result) < 0.02);
+    const [low, high] = result.metrics.height.parameters.x1.total_interval;
+    assert.ok(low < 0.5576 && 0.5576 < high && high - low < 0.05);
+  });
+
+  it("gives noise to the seed, and not to a parameter that does nothing", async () => {
+    // a has a variance of 1/12, and the noise one of 1/4.
+    const words = ["--metric=noisy", "--set=width=0.5", "--samples=2048"];
+    const { parameters, seed } = (await resultOf(["sensitivity", formulas, ...words])).metrics.noisy;
+    assertNear(parameters.a.total, 0.25, 0.03);
+    assertNear(seed.total, 0.75, 0.05);
+    assert.equal(parameters.b.total, 0);
+    assert.equal(parameters.width, undefined);
+  });
+
+  it("prints each analysis for a person", async () => {
+    const printed = async (...words) => (await run(words)).stdout;
+    assert.match(await printed("tune", fragile, "--target=failed=0.2", "--budget=2000"), /risk = 0\.[12]/);
+    assert.match(await printed("smoothness", fragile, "--metric=failed", "--samples=20"), /▁.*█/);
+    assert.match(await printed("codependence", "cave", "--samples=4"), /solid_chance +death_limit +density/);
+    assert.match(await printed("sensitivity", fragile, "--samples=64"), /\(the seed\).*approximate/s);
+  });
+});
+
+describe("steering over HTTP", () => {
+  const server = useServer();
+
+  it("gives what the command line gives, and from the store the second time", async () => {
+    const request = { kind: "tune", source: "cave", target: { density: { mean: 0.3, sd: 0.03 } }, budget: 1000 };
+    const { result } = await server.run(request);
+    assert.deepEqual(result, await resultOf(["tune", "cave", "--target=density=0.3+-0.03", "--budget=1000"]));
+    const again = await server.run(request);
+    assert.equal(again.cached, true);
+    assert.deepEqual(again.result, result);
+  });
+
+  it("refuses an impossible target before it makes a job", async () => {
+    const { status, body } = await server.request("POST", "jobs", {
+      kind: "tune",
+      source: "cave",
+      target: { density: -1 },
+    });
+    assert.equal(Math.floor(status / 100), 4);
+    assert.match(body.error, /never below 0/);
+  });
+});

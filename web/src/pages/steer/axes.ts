@@ -1,0 +1,19 @@
+import { scaleLinear } from "d3-scale";
+import type { Range } from "../../core/types";
+
+/** Round bounds that hold all the values, and are never equal. */
+export function rangeOf(values: (number | null)[]): Range {
+  const known = values.filter((value) => value !== null);
+  const low = known.reduce((least, value) => Math.min(least, value), known[0] ?? 0);
+  const high = known.reduce((most, value) => Math.max(most, value), low);
+  return scaleLinear([low, high > low ? high : low + (Math.abs(low) || 1)], [0, 1])
+    .nice()
+    .domain() as Range;
+}
+
+/** At most `most` of the items, evenly spread, with the first and the last among them. */
+export function spreadOf<Item>(items: Item[], most: number): Item[] {
+  const count = Math.min(most, items.length);
+  const chosen = Array.from({ length: count }, (_, step) => Math.round((step * (items.length - 1)) / (count - 1 || 1)));
+  return items.filter((_, index) => chosen.includes(index));
+}

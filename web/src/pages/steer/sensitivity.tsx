@@ -1,0 +1,115 @@
+// Sensitivity: for each metric, a bar for each parameter and one for the seed.
+import { formatShare, labelOf } from "../../core/format";
+import type { Range } from "../../core/types";
+import { PlotFrame } from "../../plot/frame";
+import { KeyLegend } from "../../plot/legend";
+import { affordable } from "../../source/curves";
+import { metricsOf, MetricToggles } from "./metric-toggles";
+import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
+import { heldOf, holding } from "./targets";
+
+interface Indices {
+  first: number | null;
+  first_interval: Range | null;
+  total: number | null;
+  total_interval: Range | null;
+}
+
+interface Explained {
+  parameters: Record<string, Indices>;
+  seed: Indices;
+}
+
+interface SensitivityResult {
+  metrics: Record<string, Explained>;
+  remarks: string[];
+}
+
+const LINE_HEIGHT = 36;
+const BAR = 11;
+const MARGINS = { top: 26, bottom: 42, right: 20 };
+const CHARACTER_WIDTH = 6;
+const LONGEST_NAME = 24;
+
+/** A trial also takes A, B, and A with B's seed. */
+const EXTRA_ROWS = 3;
+
+const KINDS = [
+  { key: "first", label: "alone", colour: "var(--series-2)", shift: -BAR - 0.5 },
+  { key: "total", label: "in all", colour: "var(--series-5)", shift: 0.5 },
+] as const;
+
+function IndexBars({ metric, explained }: { metric: string; explained: Explained }) {
+  const lines = Object.entries(explained.parameters)
+    .map(([name, indices]) => ({ label: labelOf(name).slice(0, LONGEST_NAME), ...indices }))
+    .sort((one, other) => (other.total ?? 0) - (one.total ?? 0))
+    .concat({ label: "the seed", ...explained.seed });
+  const left = 16 + CHARACTER_WIDTH * Math.max(...lines.map(({ label }) => label.length));
+  const seedShare = explained.seed.total;
+  return (
+    <div class="stack" style={{ "--plot-height": `${lines.length * LINE_HEIGHT + MARGINS.top + MARGINS.bottom}px` }}>
+      <h2>
+        {labelOf(metric)}{" "}
+        <span class="muted">
+          {seedShare === null
+            ? "does not vary"
+            : `${formatShare(seedShare)} is left to the seed once the parameters are fixed`}
+        </span>
+      </h2>
+      <PlotFrame
+        title={`Sobol indices of ${labelOf(metric)}`}
+        x={{ label: "share of the variance", range: [0, 1] }}
+        y={{ label: "", range: [lines.length - 0.5, -0.5], ticks: lines.map(({ label }, value) => ({ label, value })) }}
+        margins={{ ...MARGINS, left }}
+      >
+        {(area) => (
+          <>
+            <g transform="translate(0,-18)">
+              <KeyLegend keys={[...KINDS, { label: "95% interval", colour: "var(--text)" }]} width={area.width} />
+            </g>
+            {lines.map((line, place) =>
+              KINDS.map(({ key, label, colour, shift }) => {
+                const [from, to] = line[`${key}_interval`] ?? [0, 0];
+                const top = area.y(place) + shift;
+                return (
+                  <g key={`${place} ${key}`} style={{ color: "var(--text)" }}>
+                    <title>{`${line.label}, ${label}: ${formatShare(line[key] ?? 0)} (${formatShare(from)} to ${formatShare(to)})`}</title>
+                    <rect y={top} width={area.x(line[key] ?? 0)} height={BAR} rx={1.5} style={{ fill: colour }} />
+                    <path class="mark" d={`M${area.x(from)},${top + BAR / 2}H${area.x(to)}`} />
+                  </g>
+                );
+              }),
+            )}
+          </>
+        )}
+      </PlotFrame>
+    </div>
+  );
+}
+
+export function Sensitivity(props: TabProps) {
+  const { source, about, query, tabs } = props;
+  const held = heldOf(about, query);
+  const rows = about.parameters.filter(({ name }) => !held.includes(name)).length + EXTRA_ROWS;
+  const study = useStudy<SensitivityResult>(
+    props,
+    { kind: "sensitivity", metric: metricsOf(props), ...holding(about, query, source.settings) },
+    { option: "samples", unit: "Trials", usual: affordable(about, rows, 8192, 128), min: 16, max: 1e7, rows },
+  );
+  return (
+    <section aria-label="Sensitivity">
+      <div class="row">
+        {tabs}
+        <MetricToggles {...props} />
+      </div>
+      <StudyBar study={study} />
+      <StudyCard kind="sensitivity" title={`Which parameters of ${about.name} matter`} study={study}>
+        <div class="index-plots">
+          {Object.entries(study.result?.metrics ?? {}).map(([metric, explained]) => (
+            <IndexBars key={metric} metric={metric} explained={explained} />
+          ))}
+        </div>
+      </StudyCard>
+    </section>
+  );
+}

@@ -1,0 +1,164 @@
+// What the tabs of Steer share: a job that is a live preview where that is cheap, and a stored run where it is not.
+import { Download, Play } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { changeView, type Query } from "../../core/address";
+import { apiLink } from "../../core/api";
+import { formatCount, formatDuration } from "../../core/format";
+import { isUnderWay, type Description, type Job, type JobRequest } from "../../core/types";
+import { useJob, useReading } from "../../core/use-job";
+import { PREVIEW_SECONDS } from "../../source/curves";
+import type { ChosenSource } from "../../source/use-source";
+import { JobProgress } from "../../ui/job-progress";
+import { Empty, Notice } from "../../ui/notice";
+import { NumberInput } from "../../ui/number-input";
+import { startRun } from "../explore/run-bar";
+
+export interface TabProps {
+  source: ChosenSource;
+  about: Description;
+  query: Query;
+  /** The switch between tabs. */
+  tabs: ComponentChildren;
+}
+
+/** How much is measured: the one number that the user may change, and the samples that each one of it costs. */
+export interface Effort {
+  option: "samples" | "budget";
+  unit: string;
+  usual: number;
+  min: number;
+  max: number;
+  rows: number;
+}
+
+export interface Study<Result> {
+  request?: JobRequest;
+  effort: Effort;
+  amount: number;
+  seconds: number;
+  job?: Job<Result>;
+  /** While the next is being measured, this is still the last. */
+  result?: Result;
+  /** The id of the job that `result` is from. */
+  resultOf?: string;
+  error?: string;
+  isBusy: boolean;
+  isStored: boolean;
+}
+
+export function useStudy<Result>(
+  { source, about, query }: TabProps,
+  asked: JobRequest | undefined,
+  effort: Effort,
+): Study<Result> {
+  const amount = Number(query.effort ?? effort.usual);
+  const rows = amount * effort.rows;
+  const isCheap = rows * about.cost <= PREVIEW_SECONDS;
+  const request = asked && { ...source.request, ...asked, seed: Number(query.seed ?? 1), [effort.option]: amount };
+  const { job, error, isStale } = useJob<Result>(query.run ?? (isCheap ? request : undefined));
+  const seconds = rows * (job?.result && !job.cached ? job.seconds / job.done : about.cost);
+  const isBusy = isStale || isUnderWay(job);
+  const last = useRef<Job<Result>>();
+  if (job?.result || !isBusy) last.current = job;
+  return {
+    request,
+    effort,
+    amount,
+    seconds,
+    job,
+    result: last.current?.result ?? undefined,
+    resultOf: last.current?.id,
+    error,
+    isBusy,
+    isStored: !!query.run,
+  };
+}
+
+export function StudyBar({ study }: { study: Study<unknown> }) {
+  const { job, request, effort, seconds } = study;
+  if (job && study.isStored && isUnderWay(job))
+    return (
+      <div class="row run-bar">
+        <JobProgress job={job} />
+      </div>
+    );
+  return (
+    <div class="row run-bar">
+      <button
+        class={study.result ? "" : "primary"}
+        disabled={!request}
+        onClick={() => request && startRun(request, "run")}
+      >
+        <Play /> Run and save
+      </button>
+      <span class="inline-field">
+        <NumberInput
+          label={effort.unit}
+          value={study.amount}
+          min={effort.min}
+          max={effort.max}
+          isWhole
+          format={formatCount}
+          onChange={(amount) => changeView({ effort: String(amount), run: undefined })}
+        />
+        {effort.unit.toLowerCase()}
+        {seconds >= 1 && `, about ${formatDuration(seconds)}`}
+      </span>
+      <div class="row push">
+        {job && <span class="muted number">{describe(job, study.isStored)}</span>}
+        {job?.has_tables && job.state === "done" && (
+          <a class="button" href={apiLink(`jobs/${job.id}/table.csv`)} download>
+            <Download /> CSV
+          </a>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function describe(job: Job, isStored: boolean): string {
+  const count = isUnderWay(job) ? `${formatCount(job.done)} of ${formatCount(job.total)}` : formatCount(job.done);
+  const state = isStored ? (job.state === "cancelled" ? "cancelled" : "saved") : "live preview";
+  return `${count} samples · ${job.waiting_for ? `waiting for ${job.waiting_for}` : state}`;
+}
+
+export function Remarks({ study }: { study: Study<{ remarks: string[] }> }) {
+  return (
+    <>
+      {study.error && <Notice tone="error">{study.error}</Notice>}
+      {study.result?.remarks.map((remark) => (
+        <Notice key={remark} tone="warning">
+          {remark}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+interface StudyCardProps {
+  kind: string;
+  title: string;
+  study: Study<{ remarks: string[] }>;
+  children: ComponentChildren;
+}
+
+export function StudyCard({ kind, title, study, children }: StudyCardProps) {
+  const reading = useReading(kind);
+  return (
+    <div class="card steer-card" aria-busy={study.isBusy}>
+      <h1>{title}</h1>
+      <p class="muted">{reading}</p>
+      <Remarks study={study} />
+      {study.result ? (
+        children
+      ) : study.isBusy ? (
+        <Empty title="Measuring…" />
+      ) : (
+        !study.error && (
+          <Empty title="Nothing measured yet">This takes more than a few seconds, so it waits for Run and save.</Empty>
+        )
+      )}
+    </div>
+  );
+}

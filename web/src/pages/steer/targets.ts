@@ -1,0 +1,83 @@
+// A tuning's targets and held parameters, as the address holds them: target.density=0.4±0.02&held=iterations.
+import type { Query } from "../../core/address";
+import type { Description, Job, Summary, Settings } from "../../core/types";
+
+const TARGET = "target.";
+
+export interface Target {
+  mean: number;
+  sd?: number;
+}
+
+export type Targets = Record<string, Target>;
+
+export interface TrailStep {
+  samples: number;
+  distance: number | null;
+  /** The means of the settings still in the running, the best first. */
+  field: Record<string, number | null>[];
+}
+
+export interface TuneResult {
+  parameters: Settings;
+  tuned: string[];
+  reached: boolean;
+  verdict: string;
+  targets: {
+    metric: string;
+    of: "mean" | "sd";
+    target: number;
+    found: number | null;
+    error: number | null;
+    reached: boolean;
+  }[];
+  check: { samples: number; failed: number; metrics: Record<string, Summary> };
+  remarks: string[];
+  trail: TrailStep[];
+}
+
+function parseTarget(text: string): Target {
+  const [mean = NaN, sd] = text.split(/±|\+\/?-/).map(Number);
+  return { mean, sd };
+}
+
+export function targetsOf(query: Query): Targets {
+  const pairs = Object.entries(query).flatMap(([name, text]): [string, Target][] =>
+    name.startsWith(TARGET) && text ? [[name.slice(TARGET.length), parseTarget(text)]] : [],
+  );
+  return Object.fromEntries(pairs.filter(([, { mean, sd = 0 }]) => Number.isFinite(mean + sd)));
+}
+
+/** A changed target is a new question, so it also leaves the stored run. */
+export function targetsToQuery(targets: Record<string, Target | undefined>): Query {
+  const textOf = ({ mean, sd }: Target) => (sd === undefined ? `${mean}` : `${mean}±${sd}`);
+  const pairs = Object.entries(targets).map(([name, target]) => [TARGET + name, target && textOf(target)] as const);
+  return { ...Object.fromEntries(pairs), run: undefined };
+}
+
+export function heldOf(about: Description, query: Query): string[] {
+  return query.held?.split(",") ?? about.parameters.filter((each) => each.held).map(({ name }) => name);
+}
+
+/** The options that hold those parameters at their sliders, and free all the others. */
+export function holding(about: Description, query: Query, settings: Settings) {
+  const held = heldOf(about, query);
+  return {
+    set: Object.fromEntries(Object.entries(settings).filter(([name]) => held.includes(name))),
+    vary: about.parameters.filter((each) => each.held && !held.includes(each.name)).map(({ name }) => name),
+  };
+}
+
+/** Only a job that says what to vary, as this page's do, has named all that it held. */
+export function heldOfJob({ options }: Job): Query {
+  return options.vary ? { held: Object.keys(options.set ?? {}).join() } : {};
+}
+
+export function viewOfTuning(job: Job): Query {
+  const given = Object.entries(job.options.target as Record<string, number | string | Target>);
+  const targets = given.map(
+    ([name, each]) => [name, typeof each === "object" ? each : parseTarget(String(each))] as const,
+  );
+  const [x, y] = new Set([...(job.options.metrics ?? []), ...given.map(([name]) => name)]);
+  return { ...targetsToQuery(Object.fromEntries(targets)), run: job.id, x, y, method: job.options.method as string };
+}

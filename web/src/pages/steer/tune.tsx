@@ -1,0 +1,160 @@
+// Tune: all that the generator can make, with the target on it and the search closing in.
+import { useEffect, useState } from "preact/hooks";
+import { BinSample } from "../../content/bin-sample";
+import { changeView } from "../../core/address";
+import type { Range } from "../../core/types";
+import { useJob } from "../../core/use-job";
+import { useSize } from "../../core/use-size";
+import { seriesColour } from "../../plot/colours";
+import type { Area } from "../../plot/frame";
+import { HaloedPath } from "../../plot/marks";
+import { RangePlot } from "../../plot/range-plot";
+import { ColumnSelect } from "../../source/column-select";
+import { affordable } from "../../source/curves";
+import { Notice } from "../../ui/notice";
+import { isOnAxesOf, sameAxesAs, useRanges } from "../explore/use-ranges";
+import { readView } from "../explore/view";
+import { StudyBar, useStudy, type TabProps } from "./study";
+import { TargetList } from "./target-list";
+import { holding, targetsOf, targetsToQuery, type Target, type TrailStep, type TuneResult } from "./targets";
+import { Tuned } from "./tuned";
+
+const REPLAY_MILLISECONDS = 1200;
+const RING = "M-7,0a7,7 0 1 0 14,0a7,7 0 1 0 -14,0";
+const DOT = "M-2,0a2,2 0 1 0 4,0a2,2 0 1 0 -4,0";
+const TARGET_COLOUR = "var(--accent)";
+
+/** A brush holds about this many standard deviations each way. */
+const BRUSH_DEVIATIONS = 2;
+
+/** The trail so far. A search is often over before it can be seen, so it is played back at a pace that can. */
+function useReplay(id: string | undefined, trail: TrailStep[]): TrailStep[] {
+  const [played, setPlayed] = useState({ id, steps: 1 });
+  const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const steps = isStill ? trail.length : played.id === id ? played.steps : 1;
+  useEffect(() => {
+    if (steps >= trail.length) return;
+    const timer = setTimeout(() => setPlayed({ id, steps: steps + 1 }), REPLAY_MILLISECONDS / trail.length);
+    return () => clearTimeout(timer);
+  }, [id, steps, trail.length]);
+  return trail.slice(0, steps);
+}
+
+function targetPath(area: Area, x?: Target, y?: Target): string {
+  const reach = (scale: Area["x"], { mean, sd = 0 }: Target): Range => [
+    scale(mean - BRUSH_DEVIATIONS * sd),
+    scale(mean + BRUSH_DEVIATIONS * sd),
+  ];
+  const [left, right] = x ? reach(area.x, x) : [0, area.width];
+  const [bottom, top] = y ? reach(area.y, y) : [area.height, 0];
+  const box = x || y ? `M${left},${top}H${right}V${bottom}H${left}Z` : "";
+  return x && y ? `${box}M${area.x(x.mean) - 7},${area.y(y.mean)}a7,7 0 1 0 14,0a7,7 0 1 0 -14,0` : box;
+}
+
+function SearchMarks({ area, trail, x, y }: { area: Area; trail: TrailStep[]; x: string; y: string }) {
+  const placesOf = (field: TrailStep["field"]) =>
+    field.flatMap(({ [x]: across, [y]: up }): Range[] =>
+      typeof across !== "number" || typeof up !== "number" ? [] : [[area.x(across), area.y(up)]],
+    );
+  const leaders = placesOf(trail.flatMap(({ field }) => field.slice(0, 1)));
+  const dots = placesOf(trail.at(-1)?.field ?? []).map(
+    ([left, top]) => `M${left - 2},${top}a2,2 0 1 0 4,0a2,2 0 1 0 -4,0`,
+  );
+  const line = leaders.length > 0 ? `M${leaders.join("L")}` : "";
+  return <HaloedPath path={line + dots.join("")} colour="var(--text)" clip={area.clip} />;
+}
+
+export function Tune(props: TabProps) {
+  const { source, about, query, tabs } = props;
+  const other = about.metrics.find((metric) => metric.default && metric.name !== query.x)?.name;
+  const view = readView(
+    { ...query, kind: "rera", y: query.y ?? (query.x && other), run: undefined, pin: undefined },
+    about,
+  );
+  const { x, y } = view;
+  const [canvas, size] = useSize<HTMLDivElement>();
+  const { filled, overlays, error } = useRanges(source, view, size);
+  const { plot, job } = filled;
+
+  const targets = targetsOf(query);
+  const method = query.method ?? "racing";
+  const request = { kind: "tune", target: targets, method, metrics: [x, y], ...holding(about, query, source.settings) };
+  const study = useStudy<TuneResult>(props, Object.keys(targets).length > 0 ? request : undefined, {
+    option: "budget",
+    unit: "Samples to spend",
+    usual: affordable(about, 1, 10_000, 400),
+    min: 40,
+    max: 1e8,
+    rows: 1,
+  });
+  const trail = useReplay(study.job?.id, study.job?.result?.trail ?? study.job?.partial?.trail ?? []);
+  const checked = study.job?.result?.check.metrics ?? {};
+  const check = useJob(plot && x in checked && y in checked ? study.job?.id : undefined, plot && sameAxesAs(plot)).plot;
+  const tuned = isOnAxesOf(check, plot) ? [{ label: "the tuned settings", colour: seriesColour(0), plot: check }] : [];
+
+  const aim = (across: Range, up: Range) => {
+    const round = (value: number) => Number(value.toPrecision(3));
+    const targetOf = (name: string, [from, to]: Range): Target => {
+      const { min = 0, max = 1 } = about.metrics.find((metric) => metric.name === name) ?? {};
+      const within = (value: number) => Math.min(max ?? Infinity, Math.max(min ?? -Infinity, value));
+      const sd = (within(to) - within(from)) / 2 / BRUSH_DEVIATIONS;
+      return { mean: round((within(from) + within(to)) / 2), sd: sd > 0 ? round(sd) : undefined };
+    };
+    changeView(targetsToQuery({ [y]: targetOf(y, up), [x]: targetOf(x, across) }));
+  };
+
+  return (
+    <>
+      <section aria-label="Tuning">
+        <div class="row">
+          {tabs}
+          <div class="row explore-axes">
+            <ColumnSelect label="x" value={x} metrics={about.metrics} onChange={(x) => changeView({ x })} />
+            <ColumnSelect label="y" value={y} metrics={about.metrics} onChange={(y) => changeView({ y })} />
+          </div>
+        </div>
+        <div class="card explore-plot" aria-busy={filled.isStale}>
+          <h1>Where should {about.name} land?</h1>
+          {error && <Notice tone="error">{error}</Notice>}
+          <div class="canvas" ref={canvas}>
+            {job && plot && (
+              <RangePlot
+                title={`Tuning ${about.name}`}
+                plot={plot}
+                scale="log"
+                isBackdrop={x in targets || y in targets}
+                overlays={[...overlays, ...tuned]}
+                keys={[
+                  { label: "target", colour: TARGET_COLOUR, symbol: RING },
+                  { label: "the search", colour: "var(--text)", symbol: DOT },
+                ]}
+                tipFor={(bin) => <BinSample job={job.id} plot={plot} bin={bin} />}
+                onPick={(_, at) => aim([at.x, at.x], [at.y, at.y])}
+                onBrush={(brush) => brush && aim(brush.x, brush.y)}
+              >
+                {(area) => (
+                  <>
+                    <SearchMarks area={area} trail={trail} x={x} y={y} />
+                    <HaloedPath
+                      path={targetPath(area, targets[x], targets[y])}
+                      colour={TARGET_COLOUR}
+                      clip={area.clip}
+                    />
+                  </>
+                )}
+              </RangePlot>
+            )}
+          </div>
+          <p class="muted">
+            The bins are all that it can make. Click where the output should be, or drag over an area.
+          </p>
+        </div>
+        <StudyBar study={study} />
+      </section>
+      <aside aria-label="Targets, and what was found">
+        <TargetList about={about} targets={targets} method={method} />
+        <Tuned study={study} about={about} trail={trail} />
+      </aside>
+    </>
+  );
+}
