@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, it } from "node:test";
-import { assertNear, assertRefused, csvOf, fileOf, fixture, parseCsv, resultOf, run } from "../support/program.js";
+import { assertNear, assertRefused, csvOf, fileOf, fixture, folderOf, parseCsv, resultOf, ROOT, run } from "../support/program.js";
 import { useServer } from "../support/server.js";
 import { assignments, bendOfSmoothedSlider, centroidOf, ishigamiError, valueAlong } from "../support/steering.js";
 
@@ -80,7 +82,11 @@ describe("tune", { concurrency: 2 }, () => {
 
   it("steers a program that runs by itself", async () => {
     const words = ["--target=density=0.2", "--hold=fault", "--budget=400"];
-    const { parameters } = await resultOf(["tune", fixture("programs/scatter.mjs"), ...words]);
+    const folder = folderOf({
+      "scatter.mjs": readFileSync(fixture("programs/scatter.mjs")),
+      "rangefinder.mjs": readFileSync(join(ROOT, "generators/clients/rangefinder.mjs")),
+    });
+    const { parameters } = await resultOf(["tune", join(folder, "scatter.mjs"), ...words]);
     assertNear(parameters.wall_chance, 0.2, 0.02);
   });
 

@@ -13,7 +13,7 @@ static const option OPTIONS[] = {
     {"parameter", OPTION_NAMES, "The parameters to pair with each other. Default: all that are not held.",
      .max = MAX_PARAMETERS},
     {"metric", OPTION_NAMES, "The metrics to follow; \"failed\" is the share of samples that fail.",
-     .max = MAX_METRICS},
+     .max = MAX_RIG_METRICS},
     {"vary", OPTION_NAMES, "Held parameters to pair as well.", .max = MAX_PARAMETERS},
     {"steps", OPTION_INTEGER, "How many values of each parameter to try.", "9", 2, 101},
     {"samples", OPTION_INTEGER, "How many samples to take at each pair of values.", "40", 2, 50000},

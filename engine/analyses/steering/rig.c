@@ -70,6 +70,9 @@ rig *rig_new(const study *study, const json_t *metrics, GError **error)
         (json_array_size(names) == 0 && !batch_choose_metrics(created->model, NULL, error)) ||
         !choose_metrics(created, names, error))
         return NULL;
+    if (created->metric_count > MAX_RIG_METRICS)
+        return fail_null(error, ERROR_TOO_LARGE, "Choose at most %d metrics, not %zu.", MAX_RIG_METRICS,
+                         created->metric_count);
     return g_steal_pointer(&created);
 }
 

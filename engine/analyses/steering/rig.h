@@ -5,6 +5,8 @@
 #include "analyses/analysis.h"
 #include "stats/summary.h"
 
+enum { MAX_RIG_METRICS = 64 };
+
 typedef struct rig {
     sampler *sampler;
     const subject *subject;
@@ -18,7 +20,7 @@ typedef struct rig {
     batch *model; /* it has the seed and the source's metrics, and no rows */
     size_t columns[MAX_METRICS + 1];
     size_t metric_count;
-    summary overall[MAX_METRICS + 1]; /* of every row so far */
+    summary overall[MAX_RIG_METRICS]; /* of every row so far */
 
     size_t batches, spent, failed;
     char *first_failure;

@@ -14,7 +14,7 @@ static const double HARMLESS_UNDEFINED_SHARE = 0.02;
 static const option OPTIONS[] = {
     {"parameter", OPTION_NAMES, "The parameters to vary. Default: all that are neither held nor set.",
      .max = MAX_PARAMETERS},
-    {"metric", OPTION_NAMES, "The metrics to explain; \"failed\" is whether a sample fails.", .max = MAX_METRICS},
+    {"metric", OPTION_NAMES, "The metrics to explain; \"failed\" is whether a sample fails.", .max = MAX_RIG_METRICS},
     {"vary", OPTION_NAMES, "Held parameters to vary as well.", .max = MAX_PARAMETERS},
     {"samples", OPTION_INTEGER, "How many trials to make. Each takes three samples, and one more a parameter.", "8192",
      16, 10000000},

@@ -2,13 +2,17 @@
 #include "analyses/printing.h"
 #include "analyses/steering/even_slider.h"
 #include "analyses/steering/rig.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <math.h>
+
+enum { MOST_POINTS = 100000 };
 
 static const option OPTIONS[] = {
     {"parameter", OPTION_NAMES, "The parameters to sweep. Default: all that are not held.", .max = MAX_PARAMETERS},
     {"metric", OPTION_NAMES, "The metrics to follow; \"failed\" is the share of samples that fail.",
-     .max = MAX_METRICS},
+     .max = MAX_RIG_METRICS},
     {"vary", OPTION_NAMES, "Held parameters to sweep as well.", .max = MAX_PARAMETERS},
     {"steps", OPTION_INTEGER, "How many values of each parameter to try.", "21", 2, 201},
     {"samples", OPTION_INTEGER, "How many samples to take at each value.", "250", 2, 50000},
@@ -20,6 +24,12 @@ static rig *plan(const study *study, GError **error)
     g_autoptr(rig) rig = rig_new(study, NULL, error);
     if (!rig || !rig_choose_parameters(rig, study, json_object_get(study->options, "parameter"), 0, 1, error))
         return NULL;
+    size_t points = rig->moved_count * rig->metric_count * (size_t)json_get_integer(study->options, "steps", 0);
+    if (points > MOST_POINTS)
+        return fail_null(
+            error, ERROR_TOO_LARGE,
+            "The curves would have %s points, and the most is %s. Choose fewer parameters, metrics or steps.",
+            count_text(points).text, count_text(MOST_POINTS).text);
     return g_steal_pointer(&rig);
 }
 

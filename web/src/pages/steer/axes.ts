@@ -1,5 +1,8 @@
 import { scaleLinear } from "d3-scale";
-import type { Range } from "../../core/types";
+import { formatSetting, labelOf } from "../../core/format";
+import type { Range, Setting } from "../../core/types";
+
+const LONGEST_TICK = 9;
 
 /** Round bounds that hold all the values, and are never equal. */
 export function rangeOf(values: (number | null)[]): Range {
@@ -9,6 +12,12 @@ export function rangeOf(values: (number | null)[]): Range {
   return scaleLinear([low, high > low ? high : low + (Math.abs(low) || 1)], [0, 1])
     .nice()
     .domain() as Range;
+}
+
+/** A setting, short enough to stand under an axis. */
+export function tickOf(setting: Setting): string {
+  const text = labelOf(formatSetting(setting));
+  return text.length > LONGEST_TICK ? `${text.slice(0, LONGEST_TICK - 1)}…` : text;
 }
 
 /** At most `most` of the items, evenly spread, with the first and the last among them. */

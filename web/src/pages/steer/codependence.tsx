@@ -9,7 +9,7 @@ import { RampLegend } from "../../plot/legend";
 import { ColumnSelect } from "../../source/column-select";
 import { affordable, movable, stopsOf } from "../../source/curves";
 import { settingsToQuery } from "../../source/use-source";
-import { rangeOf, spreadOf } from "./axes";
+import { rangeOf, spreadOf, tickOf } from "./axes";
 import { metricsOf } from "./metric-toggles";
 import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
 import { Surface, type Pair } from "./surface";
@@ -24,7 +24,7 @@ const LEGEND_HEIGHT = 46;
 function axisOf(name: string, values: Setting[]) {
   const ticks = spreadOf([...values.entries()], 5).map(([value, setting]) => ({
     value,
-    label: labelOf(formatSetting(setting)).slice(0, 8),
+    label: tickOf(setting),
   }));
   return { label: labelOf(name), range: [-0.5, values.length - 0.5] as Range, ticks };
 }

@@ -9,7 +9,7 @@ import type { Description, Range, Setting } from "../../core/types";
 import { PlotFrame, type Area } from "../../plot/frame";
 import { sweepOf, type Curve, type CurvePoint, type SmoothnessResult } from "../../source/curves";
 import { settingsToQuery } from "../../source/use-source";
-import { rangeOf, spreadOf } from "./axes";
+import { rangeOf, spreadOf, tickOf } from "./axes";
 import { metricsOf, MetricToggles } from "./metric-toggles";
 import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
 
@@ -74,8 +74,9 @@ function CurvePlot({ job, curve, range, setting }: CurvePlotProps) {
   const isWhole = places.every(Number.isInteger) && points.length < 12;
   const ticks = spreadOf(points, isOrdered ? 5 : MOST_NAMED_TICKS).map(({ value }) => ({
     value: placeOf(value),
-    label: labelOf(formatSetting(value)).slice(0, 10),
+    label: tickOf(value),
   }));
+  const levels = [range[0], (range[0] + range[1]) / 2, range[1]].map((value) => ({ value, label: formatNumber(value) }));
   const nearest = (event: MouseEvent, area: Area) => {
     const place = area.x.invert(event.clientX - (event.currentTarget as Element).getBoundingClientRect().left);
     const gap = ({ value }: CurvePoint) => Math.abs(placeOf(value) - place);
@@ -85,8 +86,8 @@ function CurvePlot({ job, curve, range, setting }: CurvePlotProps) {
     <PlotFrame
       title={`${labelOf(metric)} against ${labelOf(parameter)}`}
       x={{ label: labelOf(parameter), range: across, ticks: isWhole ? ticks : undefined }}
-      y={{ label: metric === "failed" ? "share that failed" : labelOf(metric), range }}
-      margins={{ top: 10, left: 52 }}
+      y={{ label: metric === "failed" ? "share that failed" : labelOf(metric), range, ticks: levels }}
+      margins={{ top: 10, left: 58 }}
       tip={
         hovered && {
           x: placeOf(hovered.value),
@@ -160,7 +161,10 @@ export function Smoothness(props: TabProps) {
     { kind: "smoothness", metric: metricsOf(props), steps, set: source.settings },
     { option: "samples", unit: "Samples a point", usual: samples, min: 2, max: 50_000, rows },
   );
-  const curves = study.result?.curves ?? [];
+  const all = study.result?.curves ?? [];
+  // A constant metric has a remark, and needs no plots.
+  const varying = all.filter(({ points }) => new Set(points.flatMap(({ min, max }) => [min, max])).size > 1);
+  const curves = all.filter(({ metric }) => varying.some((curve) => curve.metric === metric));
   const job = study.resultOf;
   return (
     <section aria-label="Smoothness">
