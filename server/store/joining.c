@@ -22,6 +22,7 @@ gint64 joining_add_member(store *store, gint64 workspace, const char *role, gint
 /* `name` and `student_workspace` may each be left out, to mean all. */
 static void hand_out(transaction *db, gint64 class, const char *name, gint64 student_workspace)
 {
+    gint64 now = store_now();
     db_run(db,
            "WITH handouts AS (SELECT name, bundle, person, max(number) FROM versions WHERE workspace = ?1 AND (?2 IS "
            "NULL OR name = ?2) GROUP BY name),"
@@ -35,7 +36,14 @@ static void hand_out(transaction *db, gint64 class, const char *name, gint64 stu
            "copies.name), bundle, person, ?4"
            " FROM copies WHERE bundle IS NOT (SELECT bundle FROM versions WHERE workspace = copies.workspace AND name "
            "= copies.name ORDER BY number DESC)",
-           "isni", class, name, student_workspace, store_now());
+           "isni", class, name, student_workspace, now);
+    /* Discovered parameters come along, so that they are offered again after a student's edit. */
+    db_run(db,
+           "REPLACE INTO bounds (workspace, hash, name, exposed, accepted)"
+           " SELECT versions.workspace, hash, versions.name, exposed, accepted FROM bounds, versions, workspaces"
+           " WHERE bounds.workspace = ?1 AND class = ?1 AND versions.workspace = workspaces.id AND created = ?2"
+           " AND versions.name IN (bounds.name, 'teacher-' || bounds.name)",
+           "ii", class, now);
 }
 
 static gint64 count_students(transaction *db, gint64 class)

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, it } from "node:test";
 import { withoutAnnotations } from "../support/discovery.js";
+import { join as enrol, openClass } from "../support/people.js";
 import {
   assertNear,
   assertRefused,
@@ -162,6 +163,19 @@ describe("discovery", () => {
     const { parameters, version } = await second.call("GET", "sources/watched.lua");
     await second.stop();
     assert.deepEqual([parameters[0].name, parameters[0].max, version], ["side", 20, 2]);
+  });
+
+  it("hands a teacher's bounds out with the generator, so that a student's edit does not lose them", async () => {
+    const room = await openClass(server, "Period 1");
+    const path = (ending) => `sources/start.lua${ending}?workspace=${room.id}`;
+    await server.call("PUT", path(""), { files: [{ name: "start.lua", text: SMALL }] });
+    await server.call("PUT", path("/bounds"), { parameters: [{ variable: "side", min: 2, max: 20 }] });
+    const student = await enrol(server, room.invitation, "Ada");
+    const boundsNow = () => server.call("GET", "sources/start.lua/bounds", undefined, student);
+    const { accepted } = await boundsNow();
+    assert.equal(accepted[0].max, 20);
+    await server.save("start.lua", `${SMALL} -- mine`, student);
+    assert.deepEqual((await boundsNow()).earlier, accepted);
   });
 
   it("leaves a connected program as it was, though probes spoil, hang and end their processes", async (test) => {

@@ -20,7 +20,7 @@ function summaryOf({ reference, library, about }: ChosenSource): string | undefi
 
 /** Whether it is a generator of the workspace's own, whose variables can be searched. */
 export function canDiscover(about: Description | undefined): about is Description {
-  return about !== undefined && about.version > 0 && ["c", "lua", "asp", "program"].includes(about.kind);
+  return about !== undefined && about.version > 0 && ["c", "lua", "rules", "program"].includes(about.kind);
 }
 
 export function SourceNotes({ about }: { about?: Description }) {
