@@ -1,5 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(rangefinder ${sources})
+if(SANITIZE STREQUAL thread)
+    target_sources(rangefinder PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/glib_order.c)
+endif()
 target_include_directories(rangefinder PRIVATE .)
 target_link_libraries(rangefinder PRIVATE confinement PkgConfig::SERVER_LIBRARIES)
 target_compile_definitions(rangefinder PRIVATE RANGEFINDER_VERSION="${PROJECT_VERSION}" GENERATOR_COMMAND="${GENERATOR_COMMAND}")

@@ -12,7 +12,7 @@ enum { LARGEST_FILE = 1 << 20 };
 
 static const option MEMBER_OPTIONS[] = {
     {"source", OPTION_TEXT, "It names a generator.", .max = 1000, .required = true},
-    {"name", OPTION_TEXT, "What to call the member.", .max = MAX_NAME_BYTES / 4},
+    {"name", OPTION_TEXT, "What to call the member.", .max = MAX_NAME_BYTES / 4.0},
     {"weight", OPTION_NUMBER, "How often it is chosen, beside the others.", "1", 0, 1},
     {"set", OPTION_ASSIGNMENTS, "Its parameters."},
     {NULL},

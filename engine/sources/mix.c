@@ -30,9 +30,11 @@ static content make(source *source, rf_sample *sample, const double *weights)
         rf_fail(sample, "every weight is 0");
     rng random = rng_new(sample->seed, 'm');
     double left = rng_unit(&random) * total;
-    for (size_t i = 0; i < mixed->count && left >= 0; left -= weights[i++])
+    for (size_t i = 0; i < mixed->count && left >= 0; i++) {
         if (weights[i] > 0)
             mixed->chosen = i;
+        left -= weights[i];
+    }
     const member *chosen = &mixed->members[mixed->chosen];
     mixed->row = source_make(chosen->source, sample, chosen->settings.values);
     return mixed->row.content;

@@ -19,6 +19,7 @@ const ENVIRONMENT = {
   ...process.env,
   ASAN_OPTIONS: `exitcode=${SANITIZER_STATUS}:handle_segv=0:handle_abort=0:allocator_may_return_null=1`,
   UBSAN_OPTIONS: `exitcode=${SANITIZER_STATUS}:print_stacktrace=1`,
+  TSAN_OPTIONS: `exitcode=${SANITIZER_STATUS}:handle_segv=0:handle_abort=0:report_thread_leaks=0`,
   G_SLICE: "always-malloc",
 };
 
