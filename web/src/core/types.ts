@@ -12,6 +12,8 @@ export interface Parameter {
   default: Setting;
   choices: string[] | null;
   held: boolean;
+  /** For a discovered parameter: what the code calls it. */
+  variable?: string;
 }
 
 export interface Metric {
