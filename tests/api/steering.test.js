@@ -2,7 +2,18 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { assertNear, assertRefused, csvOf, fileOf, fixture, folderOf, parseCsv, resultOf, ROOT, run } from "../support/program.js";
+import {
+  assertNear,
+  assertRefused,
+  csvOf,
+  fileOf,
+  fixture,
+  folderOf,
+  parseCsv,
+  resultOf,
+  ROOT,
+  run,
+} from "../support/program.js";
 import { useServer } from "../support/server.js";
 import { assignments, bendOfSmoothedSlider, centroidOf, ishigamiError, valueAlong } from "../support/steering.js";
 

@@ -76,7 +76,10 @@ function CurvePlot({ job, curve, range, setting }: CurvePlotProps) {
     value: placeOf(value),
     label: tickOf(value),
   }));
-  const levels = [range[0], (range[0] + range[1]) / 2, range[1]].map((value) => ({ value, label: formatNumber(value) }));
+  const levels = [range[0], (range[0] + range[1]) / 2, range[1]].map((value) => ({
+    value,
+    label: formatNumber(value),
+  }));
   const nearest = (event: MouseEvent, area: Area) => {
     const place = area.x.invert(event.clientX - (event.currentTarget as Element).getBoundingClientRect().left);
     const gap = ({ value }: CurvePoint) => Math.abs(placeOf(value) - place);
