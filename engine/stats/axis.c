@@ -79,9 +79,11 @@ bool axis_fit(axis *axis)
         return false;
     double low = fmin(axis->cover_low, axis->summary.count > 0 ? axis->summary.min : NAN);
     double high = fmax(axis->cover_high, axis->summary.count > 0 ? axis->summary.max : NAN);
-    if (isnan(low) || isnan(high) || (low >= axis->low && high <= axis->high))
+    bool is_one_value = high - low <= fabs(low) * 1e-9;
+    if (isnan(low) || isnan(high) || (low >= axis->low && high <= axis->high && (is_one_value || !axis->is_padded)))
         return false;
-    double margin = high - low > fabs(low) * 1e-9 ? 0 : fmax(fabs(low), 1) / STEPS_IN_RANGE;
+    axis->is_padded = is_one_value;
+    double margin = is_one_value ? fmax(fabs(low), 1) / STEPS_IN_RANGE : 0;
     double step = round_step((high / STEPS_IN_RANGE - low / STEPS_IN_RANGE) + margin / 2);
     /* Division can land a hair past a whole step, and multiplying back a hair inside the values. */
     axis->low = fmin(low, floor((low - margin) / step + 1e-9) * step);

@@ -106,6 +106,8 @@ static void a_plot_holds_every_defined_row_however_they_arrive(void **state)
     assert_int_equal(json_get_integer(at_once, "plotted", 0), ROWS - ROWS / 50);
     assert_near(json_get_number(at_once, "correlation", 0), -1, 0.001);
     assert_true(json_equal(at_once, bit_by_bit));
+    json_auto_t *row_by_row = plot_in_pieces(whole, 1);
+    assert_true(json_equal(at_once, row_by_row));
 }
 
 static double in_bins(const json_t *plot, const char *axis, double value)
