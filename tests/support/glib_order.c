@@ -2,7 +2,9 @@
  * that they impose. They are linked only into a build with SANITIZE=thread. */
 #include <dlfcn.h>
 #include <glib.h>
-#include <sanitizer/tsan_interface.h>
+
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
 
 #define REAL(name)                           \
     ({                                       \

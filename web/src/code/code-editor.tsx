@@ -1,12 +1,7 @@
 // A code editor. CodeMirror is large, so it is fetched when one is first shown.
 import "./code.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Mounted } from "./mirror";
-
-export interface Problem {
-  line: number;
-  message: string;
-}
+import type { Mounted, Problem } from "./mirror";
 
 interface CodeEditorProps {
   /** Its ending chooses the language. */

@@ -16,7 +16,11 @@ import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, Transaction } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import type { Problem } from "./code-editor";
+
+export interface Problem {
+  line: number;
+  message: string;
+}
 
 export interface Mounted {
   setText: (text: string) => void;
