@@ -31,7 +31,7 @@ static json_t *name_asset(const lesson *lesson, const json_t *tile)
     if (g_ascii_isalpha(*lower) && lower[1] && !g_strv_contains(reserved, lower) &&
         !g_strv_contains(lesson->names, lower))
         return json_string(lower);
-    return json_sprintf("%s_%zu", json_get_flag(tile, "solid") ? "solid" : "open", json_object_size(lesson->kinds) + 1);
+    return json_sprintf("%s_%zu", json_get_flag(tile, "solid") ? "solid" : "tile", json_object_size(lesson->kinds) + 1);
 }
 
 static bool meet_tiles(lesson *lesson, const json_t *legend, GError **error)
@@ -115,11 +115,13 @@ static void write_pairs(const lesson *lesson, int direction, int first, GString 
     }
 }
 
-static json_t *write_result(const lesson *lesson)
+static json_t *write_result(const lesson *lesson, const description *about)
 {
     g_autoptr(GString) text = g_string_new("");
     g_string_printf(text, "%% Learned from %d example level%s.\n#const height = %d.\n\n", lesson->levels,
                     lesson->levels == 1 ? "" : "s", MIN(lesson->height, TALLEST));
+    if (json_object_get(json_object_get(about->json, "unavailable"), "density"))
+        g_string_append(text, "% The examples do not say which tiles are solid. Mark those as ground, not passable.\n");
     write_assets(lesson, text);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         g_string_append_c(text, '\n');
@@ -153,7 +155,7 @@ static json_t *run(const study *study, GError **error)
     }
     if (learned->levels == 0)
         return fail_null(error, ERROR_INPUT, "%s has no grids of tiles to learn from.", examples->name);
-    return write_result(learned);
+    return write_result(learned, examples->about);
 }
 
 static void print(const json_t *result, GString *text)

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { MOST_POINTS = 12 };
-
 static const char OPEN_HISTORY[] = "{ contains_asset(T,A) : asset(A) } :- earlier(X), place(X,_,T)."
                                    "{ carry(X,S) : state(S) } :- earlier(X), current(X+1)."
                                    "#project contains_asset(T,A) : new(T). #project carry(X,S) : current(X), state(S).";
@@ -53,72 +51,6 @@ static void find_carried(program *program, int number)
     }
 }
 
-static double *new_weights(int count)
-{
-    double *weights = g_new(double, count);
-    for (int i = 0; i < count; i++)
-        weights[i] = 1;
-    return weights;
-}
-
-static double weight_of(clingo_symbol points)
-{
-    return ldexp(1, CLAMP(term_number(points), -MOST_POINTS, MOST_POINTS));
-}
-
-/* apart(A,B,Way) and liking(A,B,Way,Points) */
-static void read_pairs(program *program, const char *predicate, uint32_t arity)
-{
-    const vocabulary *assets = program->bench->assets;
-    g_autoptr(GArray) facts = solver_facts(program->solver, predicate, arity);
-    for (guint i = 0; i < facts->len; i++) {
-        const clingo_symbol *terms = g_array_index(facts, atom, i).terms;
-        int first = vocabulary_find(assets, terms[0]);
-        int second = vocabulary_find(assets, terms[1]);
-        double *weights = term_is(terms[2], "along", 0) ? program->hints.along : program->hints.across;
-        if (first >= 0 && second >= 0)
-            weights[first * assets->count + second] *= arity > 3 ? weight_of(terms[3]) : 0;
-    }
-}
-
-static void read_assets(program *program)
-{
-    const vocabulary *assets = program->bench->assets;
-    int lanes = program->bench->lanes;
-    hints *hints = &program->hints;
-    g_autoptr(GArray) likings = solver_facts(program->solver, "liking", 2);
-    for (guint i = 0; i < likings->len; i++) {
-        const clingo_symbol *terms = g_array_index(likings, atom, i).terms;
-        for (int lane = 0, asset = vocabulary_find(assets, terms[0]); asset >= 0 && lane < lanes; lane++)
-            hints->in_lane[lane * assets->count + asset] *= weight_of(terms[1]);
-    }
-    g_autoptr(GArray) barred = solver_facts(program->solver, "barred", 2);
-    for (guint i = 0; i < barred->len; i++) {
-        int lane = term_number(g_array_index(barred, atom, i).terms[0]) - 1;
-        int asset = vocabulary_find(assets, g_array_index(barred, atom, i).terms[1]);
-        if (asset >= 0 && lane >= 0 && lane < lanes)
-            hints->in_lane[lane * assets->count + asset] = 0;
-    }
-}
-
-static void read_limits(program *program)
-{
-    hints *hints = &program->hints;
-    hints->most_changes = MOST_LANES;
-    for (int asset = 0; asset < MOST_ASSETS; asset++)
-        hints->most[asset] = MOST_LANES;
-    g_autoptr(GArray) counts = solver_facts(program->solver, "most", 2);
-    for (guint i = 0; i < counts->len; i++) {
-        const clingo_symbol *terms = g_array_index(counts, atom, i).terms;
-        int asset = vocabulary_find(program->bench->assets, terms[0]);
-        if (asset >= 0 && clingo_symbol_type(terms[1]) == CLINGO_NUMBER)
-            hints->most[asset] = MIN(hints->most[asset], term_number(terms[1]));
-    }
-    g_autoptr(GArray) changes = solver_facts(program->solver, "most_changes", 1);
-    for (guint i = 0; i < changes->len; i++)
-        hints->most_changes = MIN(hints->most_changes, term_number(g_array_index(changes, atom, i).terms[0]));
-}
-
 program *program_new(const workbench *bench, const site *site, GError **error)
 {
     g_autoptr(GString) scaffold = g_string_new(OPEN_HISTORY);
@@ -135,14 +67,11 @@ program *program_new(const workbench *bench, const site *site, GError **error)
         .history = history,
         .tiles = g_new0(clingo_literal, (gsize)((history + 1) * bench->lanes * assets)),
         .carried = g_new0(clingo_literal, 2 * (gsize)bench->states.count),
-        .hints = {new_weights(assets * assets), new_weights(assets * assets), new_weights(bench->lanes * assets)},
+
         .assumptions = g_array_new(false, false, sizeof(clingo_literal)),
     };
     find_carried(created, site->number);
-    read_pairs(created, "apart", 3);
-    read_pairs(created, "liking", 4);
-    read_assets(created);
-    read_limits(created);
+    program_read_hints(created, grounded);
     if (!find_tiles(created, site->number, error))
         g_clear_pointer(&created, program_free);
     return created;

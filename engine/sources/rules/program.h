@@ -27,6 +27,9 @@ typedef struct program {
 program *program_new(const workbench *bench, const site *site, GError **error);
 void program_free(program *program);
 
+/* The preferences may come from another grounding than the program's own. */
+void program_read_hints(program *program, const solver *preferences);
+
 /* The facts that say where a site is. */
 void site_write_facts(const workbench *bench, const site *site, GString *text);
 

@@ -10,12 +10,13 @@
 #define STRIP "\\b(?:strip|current|earlier|carry|place)\\(([^,)]*)"
 static const char SIDEWAYS_MENTION[] = "(?|\\btile\\(([^,()]*),|" STRIP "|" WHOLE_TILE "[,)])";
 static const char UPWARD_MENTION[] = "(?|\\btile\\([^,()]*,([^,()]*)\\)|" STRIP "|" WHOLE_TILE "[,)])";
-static const char READS_TILES[] = "\\b(contains_asset|is|free|stands|at|carry)\\(";
+static const char READS_TILES[] = "\\b(?:contains_asset|is|free|stands|at|carry)\\(";
 static const char NAMES_PLACES[] = "\\b(tile|strip|current|earlier|place|next|new)\\(";
 
 typedef struct mentions {
     char variable[MAX_NAME_BYTES];
     int count, lowest, highest;
+    int fixed;       /* how many name a strip by its number */
     bool is_regular; /* each is the one variable, give or take a number */
 } mentions;
 
@@ -25,8 +26,16 @@ static int count_matches(const char *pattern, const char *text)
     return MAX((int)g_strv_length(pieces) - 1, 0);
 }
 
-static void note_mention(mentions *found, const char *term)
+/* What asks for something to be there, with no variable to say where, cannot be judged before the level ends. */
+static const char WANTS_ENOUGH[] = "\\bnot\\b|}\\s*(<|!?=)|(>=?|!=)\\s*(#\\w+\\s*)?{|}\\s*\\w";
+static const char GLOBAL_VARIABLE[] = "\\b[A-Z]\\w*(?![^{]*})";
+
+static void note_mention(mentions *found, const char *term, GString *guard)
 {
+    if (!g_regex_match_simple("\\b[A-Z_]|[;.]", term, 0, 0)) {
+        found->fixed++;
+        g_string_append_printf(guard, "strip(%s); ", term);
+    }
     g_auto(GStrv) parts = g_regex_split_simple("^\\s*([A-Z_]\\w*)\\s*(?:([+-])\\s*(\\d{1,2})\\s*)?$", term, 0, 0);
     guint count = g_strv_length(parts);
     bool is_first = found->count++ == 0;
@@ -40,14 +49,14 @@ static void note_mention(mentions *found, const char *term)
     found->highest = is_first ? offset : MAX(found->highest, offset);
 }
 
-static mentions find_mentions(const char *statement, bool is_upward)
+static mentions find_mentions(const char *statement, bool is_upward, GString *guard)
 {
     mentions found = {.is_regular = true};
     g_autoptr(GRegex) mention = g_regex_new(is_upward ? UPWARD_MENTION : SIDEWAYS_MENTION, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(mention, statement, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *term = g_match_info_fetch(match, 1);
-        note_mention(&found, term);
+        note_mention(&found, term, guard);
     }
     found.is_regular =
         found.is_regular && found.count >= count_matches("\\b(?:contains_asset|tile)\\((?!tile)", statement);
@@ -57,18 +66,29 @@ static mentions find_mentions(const char *statement, bool is_upward)
 void scope_take_in(scope *scope, const char *statement, bool is_upward, GString *guard)
 {
     bool reads_tiles = g_regex_match_simple(READS_TILES, statement, 0, 0);
+    bool waits_for_the_end =
+        g_regex_match_simple(WANTS_ENOUGH, statement, 0, 0) && !g_regex_match_simple(GLOBAL_VARIABLE, statement, 0, 0);
     if (!reads_tiles) {
+        if (waits_for_the_end && scope->memory == LONGEST_MEMORY)
+            g_string_append(guard, "last(_); ");
         scope->is_positional = scope->is_positional || g_regex_match_simple(NAMES_PLACES, statement, 0, 0);
         return;
     }
-    mentions found = find_mentions(statement, is_upward);
+    mentions found = find_mentions(statement, is_upward, guard);
+    bool is_constraint = g_str_has_prefix(statement, ":-");
+    if (is_constraint && found.fixed == 1 && count_matches(READS_TILES, statement) == 1 && found.count == 1) {
+        scope->is_positional = true;
+        return;
+    }
     g_autofree char *variable = g_strdup_printf("\\b%s\\b", found.variable);
     g_autofree char *outside_braces = g_strdup_printf("%s(?![^{]*})", variable);
-    bool is_local = g_str_has_prefix(statement, ":-") && found.count > 0 && found.is_regular &&
+    bool is_local = is_constraint && found.count > 0 && found.is_regular &&
                     (*found.variable != '_' || !g_regex_match_simple("[{}]|\\bnot\\b", statement, 0, 0)) &&
                     g_regex_match_simple(outside_braces, statement, 0, 0);
     if (!is_local) {
         *scope = (struct scope){LONGEST_MEMORY, true};
+        if (waits_for_the_end && found.fixed == 0)
+            g_string_append(guard, "last(_); ");
         return;
     }
     scope->memory = MAX(scope->memory, MIN(found.highest - found.lowest, LONGEST_MEMORY));

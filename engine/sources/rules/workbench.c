@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { MOST_STATES = 4096, MOST_DEAD_ENDS_IN_A_ROW = 300 };
+enum { MOST_STATES = 4096 };
+enum { TRIES_A_STRIP = 6, DEAD_ENDS_A_LEAP = 64, STRIPS_A_LEAP = 4, MOST_DEAD_ENDS_IN_A_ROW = 3000 };
 
 /* A solver grows a little with each use. */
 enum { MOST_SOLVES = 20000, MOST_PROGRAMS = 160, MOST_REMEMBERED_BYTES = 64 << 20, SITUATION_OVERHEAD_BYTES = 200 };
@@ -60,6 +61,11 @@ void workbench_free(workbench *bench)
     g_free(bench);
 }
 
+static void reread_hints(void *key, void *program, void *preferences)
+{
+    program_read_hints(program, preferences);
+}
+
 bool workbench_adopt(workbench *bench, const double *settings)
 {
     parameter_set changed = 0;
@@ -68,8 +74,12 @@ bool workbench_adopt(workbench *bench, const double *settings)
     if (changed == 0 || changed & ~bench->rules->tastes)
         return changed == 0;
     memcpy(bench->settings.values, settings, bench->rules->parameters->len * sizeof *settings);
-    g_hash_table_remove_all(bench->programs);
-
+    g_autoptr(solver) preferences =
+        bench->rules->scope.is_positional ? NULL : solver_new(bench->rules, settings, "", NULL);
+    if (preferences)
+        g_hash_table_foreach(bench->programs, reread_hints, preferences);
+    else
+        g_hash_table_remove_all(bench->programs);
     return true;
 }
 
@@ -131,9 +141,22 @@ int workbench_count(workbench *bench, const site *site)
     return answers ? (int)answers->len : -1;
 }
 
-/* The longer it is stuck, the further it may back up. */
+/* How many strips to keep after a dead end. A strip is drawn a few times before the one before it is. Now and then it
+ * leaps back, further the longer it is stuck, in case the cause lies well behind. */
+static int back_up(uint8_t *tries, int done, int stuck, rng *random)
+{
+    int kept = done - 1;
+    if (stuck % DEAD_ENDS_A_LEAP == 0)
+        kept -= (int)rng_below(random, (size_t)MIN(stuck / DEAD_ENDS_A_LEAP * STRIPS_A_LEAP, done));
+    while (kept > 0 && ++tries[kept] >= TRIES_A_STRIP)
+        kept--;
+    memset(tries + kept + 1, 0, (size_t)(done - kept));
+    return kept;
+}
+
 outcome workbench_fill(workbench *bench, stretch *stretch, rng *random, GError **error)
 {
+    uint8_t tries[MOST_STRIPS] = {0};
     for (int done = 0, stuck = 0; done < stretch->count;) {
         site next = {stretch->first.strip + (size_t)done * bench->strip_bytes, stretch->first.number + done,
                      stretch->first.is_last && done == stretch->count - 1};
@@ -142,7 +165,7 @@ outcome workbench_fill(workbench *bench, stretch *stretch, rng *random, GError *
             return drawn;
         if (drawn == OUTCOME_DEAD_END) {
             stretch->dead_ends++;
-            done -= 1 + (int)rng_below(random, (size_t)MIN(stuck, done));
+            done = back_up(tries, done, stuck, random);
             continue;
         }
         stretch->inexact_strips += drawn == OUTCOME_INEXACT;
