@@ -8,17 +8,28 @@
 enum { FEWEST_SEEDS = 2, MOST_SEEDS = 8, LONGEST_SAMPLE_SECONDS = 3 };
 static const double BUDGET_SECONDS = 0.02;
 
-/* Makes the seeds from `first` to `last`, up or down, with their pictures. */
-static table *make_rows(hosted *source, const claim *claim, int first, int last, bool fresh, GError **error)
+enum { TIMINGS = 2, MOST_TIMED_ROUNDS = 16 };
+static const double TIMING_SECONDS = 0.01;
+
+/* The seeds from `first` to `last`, up or down: once with their pictures, or for some rounds with none. */
+typedef struct pass {
+    int first, last;
+    bool fresh;
+    int timed_rounds;
+} pass;
+
+static table *make_rows(hosted *source, const claim *claim, pass pass, GError **error)
 {
     settings defaults;
     settings_from_json(source->about, NULL, &defaults, NULL, NULL);
     g_autoptr(batch) rows = batch_new(source->about, 0);
     batch_choose_metrics(rows, NULL, NULL);
-    for (int i = 0; i <= ABS(last - first); i++)
-        batch_add_row(rows, (uint32_t)(first < last ? first + i : first - i), defaults.values);
+    int count = ABS(pass.last - pass.first) + 1;
+    int step = pass.first < pass.last ? 1 : -1;
+    for (int i = 0; i < count * MAX(pass.timed_rounds, 1); i++)
+        batch_add_row(rows, (uint32_t)(pass.first + step * (i % count)), defaults.values);
     g_autoptr(table) made = table_new(rows, 0, rows->rows);
-    task trial = {.claim = *claim, .fresh = fresh, .table = made, .pictures = rows->rows};
+    task trial = {.claim = *claim, .fresh = pass.fresh, .table = made, .pictures = pass.timed_rounds ? 0 : rows->rows};
     if (!source->program)
         trial.claim.timeout = MIN(claim->timeout, LONGEST_SAMPLE_SECONDS);
     dispatch_run(source, &trial);
@@ -54,16 +65,28 @@ static char *describe_difference(const table *one, size_t one_row, const table *
     return same ? NULL : g_strdup("the content differed");
 }
 
+/* A quick generator's time is lost beside that of its pictures and of the trip to the worker, so it is timed again. */
+static bool time_seeds(hosted *source, const claim *claim, int seeds, GError **error)
+{
+    for (int timing = 0; timing < TIMINGS && !source->program; timing++) {
+        int rounds = (int)MIN(TIMING_SECONDS / (source->cost * seeds), MOST_TIMED_ROUNDS);
+        g_autoptr(table) timed = rounds > 0 ? make_rows(source, claim, (pass){1, seeds, false, rounds}, error) : NULL;
+        if (!timed)
+            return rounds == 0;
+    }
+    return true;
+}
+
 /* The second pass goes backwards and in a new process, which shows up both state that is carried between samples and
  * randomness that comes from the clock, the process or an address. */
 static bool try_seeds(hosted *source, const claim *claim, GError **error)
 {
-    g_autoptr(table) first = make_rows(source, claim, 1, 1, false, error);
+    g_autoptr(table) first = make_rows(source, claim, (pass){1, 1}, error);
     if (!first || table_has_timeouts(first))
         return first != NULL;
     int seeds = (int)CLAMP(BUDGET_SECONDS / source->cost, FEWEST_SEEDS, MOST_SEEDS);
-    g_autoptr(table) rest = make_rows(source, claim, 2, seeds, false, error);
-    g_autoptr(table) again = rest ? make_rows(source, claim, seeds, 1, true, error) : NULL;
+    g_autoptr(table) rest = make_rows(source, claim, (pass){2, seeds}, error);
+    g_autoptr(table) again = rest ? make_rows(source, claim, (pass){seeds, 1, .fresh = true}, error) : NULL;
     for (size_t seed = 1; again && seed <= (size_t)seeds && !source->unrepeatable; seed++) {
         g_autofree char *difference =
             describe_difference(seed == 1 ? first : rest, seed == 1 ? 0 : seed - 2, again, (size_t)seeds - seed);
@@ -75,7 +98,7 @@ static bool try_seeds(hosted *source, const claim *claim, GError **error)
                                                    "pictures are stored with them.",
                                                    seed, difference);
     }
-    return again != NULL;
+    return again && time_seeds(source, claim, seeds, error);
 }
 
 bool trial_run(hosted *source, const claim *claim, GError **error)
