@@ -45,6 +45,11 @@ export function enterWorkspace(workspace: number | undefined, view = "#/", sessi
   if (isSameDocument) location.reload();
 }
 
+/** The present view, as a link that opens for anyone in this workspace, whichever they were last in. */
+export function linkToShare(): string {
+  return `${me.value?.link}?workspace=${me.value?.workspace}${location.hash}`;
+}
+
 /** A key for this browser's storage that the next person at the keyboard will not pick up. */
 export function personalKey(name: string): string {
   return `rangefinder:${me.value?.person}:${me.value?.workspace}:${name}`;

@@ -3,6 +3,7 @@ import { ChartScatter, ChevronLeft, FileDown, LayoutGrid, Link, PenLine, ZoomIn,
 import { useEffect, useState } from "preact/hooks";
 import { linkTo } from "../../core/address";
 import { useIsOffline, useLive } from "../../core/socket";
+import { linkToShare } from "../../core/workspace";
 import { Empty, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
 import { Controls } from "./controls";
@@ -100,7 +101,7 @@ function Workbench({ open }: { open: OpenMap }) {
           </button>
           <button
             title="Others in this workspace can watch, and take over the pen."
-            onClick={() => copyAndSay(location.href, "the link")}
+            onClick={() => copyAndSay(linkToShare(), "the link")}
           >
             <Link /> Share
           </button>

@@ -21,10 +21,10 @@ const NEAREST_SHOWN = 1e-4;
 /** In C a choice is a variable that holds its position; elsewhere it holds its name. */
 function assignmentsOf(about: Description, settings: Settings): string {
   const isC = about.kind === "c";
-  const lines = about.parameters.map(({ name, choices }) => {
+  const lines = about.parameters.map(({ name, variable = name, choices }) => {
     const value = settings[name];
-    if (isC && choices) return `${name} = ${choices.indexOf(String(value))}; /* ${String(value)} */`;
-    return `${name} = ${JSON.stringify(value)}${isC ? ";" : ""}`;
+    if (isC && choices) return `${variable} = ${choices.indexOf(String(value))}; /* ${String(value)} */`;
+    return `${variable} = ${JSON.stringify(value)}${isC ? ";" : ""}`;
   });
   return `${lines.join("\n")}\n`;
 }
