@@ -19,7 +19,9 @@ typedef struct lesson {
     const char *names[MOST_KINDS];
     size_t pairs[DIRECTIONS][MOST_KINDS][MOST_KINDS];
     int most[MOST_KINDS]; /* in a column */
+    size_t in_lane[TALLEST][MOST_KINDS];
     int height, levels;
+    bool heights_differ;
 } lesson;
 
 /* A name that the solver takes as a constant, and that no other asset has. */
@@ -68,11 +70,14 @@ static void study_rows(lesson *lesson, const json_t *rows)
                 lesson->pairs[RIGHT][row_above[x - 1]][kind]++;
             if (y > 0)
                 lesson->pairs[ABOVE][kind][row_above[x]]++;
+            if (height <= TALLEST)
+                lesson->in_lane[height - 1 - y][kind]++;
             row_above[x] = kind;
             int count = ++counts[x * MOST_KINDS + (size_t)kind];
             lesson->most[kind] = MAX(lesson->most[kind], count);
         }
     }
+    lesson->heights_differ = lesson->heights_differ || (lesson->levels > 0 && height != lesson->height);
     lesson->height = MAX(lesson->height, height);
     lesson->levels++;
 }
@@ -115,6 +120,19 @@ static void write_pairs(const lesson *lesson, int direction, int first, GString 
     }
 }
 
+/* An asset gains half a point in a lane for each doubling of its share there, against its share of all lanes. */
+static void write_lanes(const lesson *lesson, int kind, GString *text)
+{
+    double usual = 0;
+    for (int lane = 0; lane < lesson->height; lane++)
+        usual += (double)lesson->in_lane[lane][kind] / lesson->height;
+    for (int lane = 0; lane < lesson->height; lane++) {
+        int points = (int)lround(log2(((double)lesson->in_lane[lane][kind] + 1) / (usual + 1)) / 2);
+        if (points != 0)
+            g_string_append_printf(text, "\npreference(lane(%d),%s,%d).", lane + 1, lesson->names[kind], points);
+    }
+}
+
 static json_t *write_result(const lesson *lesson, const description *about)
 {
     g_autoptr(GString) text = g_string_new("");
@@ -128,6 +146,9 @@ static json_t *write_result(const lesson *lesson, const description *about)
         for (int first = 0; lesson->names[first]; first++)
             write_pairs(lesson, direction, first, text);
     }
+    for (int kind = 0; !lesson->heights_differ && lesson->height <= TALLEST && lesson->names[kind]; kind++)
+        write_lanes(lesson, kind, text);
+    g_string_append_c(text, '\n');
     return json_pack("{s:i, s:o, s:{s:s, s:o}}", "levels", lesson->levels, "rules", json_text(text->str), "file",
                      "name", "learned.lp", "base64", json_bytes(text->str, text->len));
 }

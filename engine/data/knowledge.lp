@@ -9,7 +9,8 @@ knowledge_base.
 % What a specification may say.
 #defined asset/1. #defined glyph/2. #defined colour/2. #defined has_property/2. #defined compatible/3.
 #defined requires/2. #defined at_most/2. #defined at_least/2. #defined variation/2. #defined preference/2.
-#defined preference/4. #defined build/1. #defined movement/1. #defined jump/2. #defined waive/1.
+#defined preference/3. #defined preference/4. #defined picture/2.
+#defined build/1. #defined movement/1. #defined jump/2. #defined waive/1.
 
 % ---- Rules have names and words, so that they can be waived, and so that a conflict can be told. ----
 
@@ -72,7 +73,7 @@ kept(X,L) :- variation(_,_), current(X), place(X,L,T), place(X-1,L,U), contains_
 
 % ---- Preferences: the engine doubles a strip's chance for each point that it scores. ----
 
-liking(A,P) :- preference(A,P).
+liking(L,A,P) :- lane(L), asset(A), P = #sum { Q,anywhere : preference(A,Q); Q,here : preference(lane(L),A,Q) }.
 liking(A,B,Way,P) :- preference(A,B,D,P), runs(D,Way).
 
 % ---- Reachability. at(T,Rise,Glide): the player can be in T, with so many steps up and sideways left. ----
@@ -121,10 +122,12 @@ named(A) :- glyph(A,_).
 named(A) :- at_most(A,_).
 named(A) :- at_least(A,_).
 named(A) :- preference(A,_).
+named(A) :- preference(_,A,_).
 named(A; B) :- compatible(A,B,_).
 named(A; B) :- preference(A,B,_,_).
 mistake((A,"is used, but is not listed as an asset")) :- named(A), not asset(A).
 mistake((D,"is not a direction: use right or above")) :- compatible(_,_,D), not runs(D,_), D != left, D != below.
 mistake((D,"is not a direction: use right or above")) :- preference(_,_,D,_), not runs(D,_).
+mistake((W,"is not a lane: write preference(lane(1),Asset,Points)")) :- preference(W,_,_), asset(W).
 mistake((M,"is not a movement: use jumping, walking or none")) :- movement(M), M != jumping, M != walking, M != none.
 mistake((B,"is not a way to build: use sideways or upward")) :- build(B), B != sideways, B != upward.

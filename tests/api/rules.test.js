@@ -95,8 +95,9 @@ describe("levels from rules", () => {
 
   it("are twice as likely for each point of preference, even where most proposals are refused", async () => {
     const hasOneB = (column) => column.split("b").length === 2;
-    const weightOf = (column) => 2 ** (column.split("c").length - 1) / 4 ** (column.match(/a(?=a)/g) ?? []).length;
-    const text = `${smallStrip(4)} preference(c,1). preference(a,a,above,-2). preference(b,-9). at_least(b,1). at_most(b,1).`;
+    const weightOf = (column) =>
+      2 ** (column.split("c").length - 1 + column.startsWith("c")) / 4 ** (column.match(/a(?=a)/g) ?? []).length;
+    const text = `${smallStrip(4)} preference(c,1). preference(lane(4),c,1). preference(a,a,above,-2). preference(b,-9). at_least(b,1). at_most(b,1).`;
     const levels = await levelsOf(specification(text), 2000, [], FAST);
     assert.ok(
       distanceFrom(
@@ -248,6 +249,12 @@ describe("bad rules", () => {
   ])
     it(`are refused with the cause: ${JSON.stringify(text)}`, () =>
       assertRefused(["generate", specification(ROW + text)], message));
+
+  it("get a note if a fact or a condition is misspelt", async () => {
+    const { notes } = await resultOf(["describe", specification(`${ROW}atmost(a,1).\n:- contains(_,a).`)]);
+    assert.match(notes.join(), /mine\.lp:4: no rule reads "atmost".*mine\.lp:5: info: atom does not occur/);
+    assert.deepEqual((await resultOf(["describe", "river"])).notes, []);
+  });
 
   it("stop at the time limit if grounding or solving has no end", async () => {
     const pigeons = "1 { in(P,1..19) } 1 :- P = 1..20. :- in(P,H), in(Q,H), P < Q.";

@@ -76,13 +76,11 @@ describe("the editor of rules", () => {
     await visit("edit?template=rules.lp", async (page) => {
       await open(page, "Learn from levels");
       await open(page, "Use these in place of my rules");
-      await page
-        .getByLabel(/^Picture of solid/)
-        .setInputFiles({
-          name: "wall.png",
-          mimeType: "image/png",
-          buffer: await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 40 } }),
-        });
+      await page.getByLabel(/^Picture of solid/).setInputFiles({
+        name: "wall.png",
+        mimeType: "image/png",
+        buffer: await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 40 } }),
+      });
       await until(() => page.locator(".asset-swatch img").evaluate((image) => image.naturalWidth === 24));
       await page.locator(".live-level image").first().waitFor({ state: "attached" });
       await page

@@ -168,6 +168,7 @@ static void describe(rules_generator *generator, const solver *grounded)
     json_t *description = generator->source.description;
     for (size_t i = 0; i < G_N_ELEMENTS(METRICS); i++)
         description_add_metric(description, &METRICS[i]);
+    specification_note_unread(&generator->rules, description);
     if (grounded->messages->len > 0)
         description_add_note(description, "%s", grounded->messages->str);
     if (generator->rules.scope.memory == LONGEST_MEMORY)

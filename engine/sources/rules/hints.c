@@ -30,23 +30,17 @@ static void read_pairs(program *program, const solver *solver, const char *predi
     }
 }
 
-static void read_assets(program *program, const solver *preferences)
+/* barred(Lane,A) and liking(Lane,A,Points) */
+static void read_lanes(program *program, const solver *solver, const char *predicate, uint32_t arity)
 {
     const vocabulary *assets = program->bench->assets;
-    int lanes = program->bench->lanes;
-    hints *hints = &program->hints;
-    g_autoptr(GArray) likings = solver_facts(preferences, "liking", 2);
-    for (guint i = 0; i < likings->len; i++) {
-        const clingo_symbol *terms = g_array_index(likings, atom, i).terms;
-        for (int lane = 0, asset = vocabulary_find(assets, terms[0]); asset >= 0 && lane < lanes; lane++)
-            hints->in_lane[lane * assets->count + asset] *= weight_of(terms[1]);
-    }
-    g_autoptr(GArray) barred = solver_facts(program->solver, "barred", 2);
-    for (guint i = 0; i < barred->len; i++) {
-        int lane = term_number(g_array_index(barred, atom, i).terms[0]) - 1;
-        int asset = vocabulary_find(assets, g_array_index(barred, atom, i).terms[1]);
-        if (asset >= 0 && lane >= 0 && lane < lanes)
-            hints->in_lane[lane * assets->count + asset] = 0;
+    g_autoptr(GArray) facts = solver_facts(solver, predicate, arity);
+    for (guint i = 0; i < facts->len; i++) {
+        const clingo_symbol *terms = g_array_index(facts, atom, i).terms;
+        int lane = term_number(terms[0]) - 1;
+        int asset = vocabulary_find(assets, terms[1]);
+        if (asset >= 0 && lane >= 0 && lane < program->bench->lanes)
+            program->hints.in_lane[lane * assets->count + asset] *= arity > 2 ? weight_of(terms[2]) : 0;
     }
 }
 
@@ -76,6 +70,7 @@ void program_read_hints(program *program, const solver *preferences)
     reset_weights(&program->hints.in_lane, program->bench->lanes * assets);
     read_pairs(program, program->solver, "apart", 3);
     read_pairs(program, preferences, "liking", 4);
-    read_assets(program, preferences);
+    read_lanes(program, program->solver, "barred", 2);
+    read_lanes(program, preferences, "liking", 3);
     read_limits(program);
 }

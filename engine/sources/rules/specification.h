@@ -45,6 +45,9 @@ char *specification_locate(const specification *rules, const char *message);
 /* The statement that is this fact, whatever its spacing; or NULL. */
 const statement *specification_find(const specification *rules, const char *fact);
 
+/* Notes the facts that no rule reads, which are mostly misspelt. */
+void specification_note_unread(const specification *rules, json_t *description);
+
 /* Widens the scope to take in a statement. For a constraint that spans strips, it adds conditions to `guard` under
  * which it is judged only where all of them can be seen. */
 void scope_take_in(scope *scope, const char *statement, bool is_upward, GString *guard);
