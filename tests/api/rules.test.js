@@ -210,15 +210,15 @@ describe("rules that allow no level", () => {
   it("are narrowed to the fewest that conflict", async () => {
     const text = `${ROW}at_most(a,0).\nat_most(b,0).\nat_most(c,0).\nat_least(b, 1).\nvariation(0,100).`;
     assert.deepEqual(await reasonsFor(text), [
-      "mine.lp:7: at_least(b,1), at least 1 b in a strip",
-      "mine.lp:5: at_most(b,0), at most 0 b in a strip",
+      "mine.lp:7: at least 1 b in a strip  [at_least(b,1)]",
+      "mine.lp:5: at most 0 b in a strip  [at_most(b,0)]",
     ]);
   });
 
   it("include an expert's constraint, and one that bites only further on", async () => {
     const reasons = await reasonsFor(`${ROW}at_least(a,1).\nat_most(b,1).\n:- contains_asset(tile(9,_),a).`);
     assert.deepEqual(reasons, [
-      "mine.lp:4: at_least(a,1), at least 1 a in a strip",
+      "mine.lp:4: at least 1 a in a strip  [at_least(a,1)]",
       "mine.lp:6: :- contains_asset(tile(9,_),a).",
     ]);
   });
@@ -227,8 +227,8 @@ describe("rules that allow no level", () => {
     const text =
       "asset(air;rock). has_property(air,passable). has_property(rock,ground). compatible((air;rock),(air;rock),right).";
     assert.deepEqual(await reasonsFor(`${text} compatible(air,air,above). compatible(rock,rock,above).`), [
-      "movement(jumping), there is a way through by jumping",
-      "neighbours(rock,above), what may stand above rock",
+      "there is a way through by jumping  [movement(jumping)]",
+      "what may stand above rock  [neighbours(rock,above)]",
     ]);
   });
 });

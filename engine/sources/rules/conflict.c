@@ -105,7 +105,7 @@ static json_t *describe_rule(const solver *solver, clingo_symbol rule)
     for (guint i = 0; !words && i < rules->len; i++) {
         g_autofree char *text = term_words(g_array_index(rules, atom, i).terms[1]);
         if (g_array_index(rules, atom, i).terms[0] == rule)
-            words = g_strdup_printf("%s, %s", name, text);
+            words = g_strdup_printf("%s  [%s]", text, name);
     }
     json_t *described = json_pack("{s:o, s:o}", "rule", json_text(name), "words", json_text(words ? words : name));
     if (said)

@@ -83,7 +83,12 @@ function Pair({
 }
 
 function placeWords(place: string): string {
-  return place.replace(/^(first|last)$/, "the $1 strip").replace(/^lane\((.*)\)$/, "lane $1");
+  return place
+    .replace(/^(first|last)$/, "the $1 strip")
+    .replace(/^lane\(height\)$/, "the top lane")
+    .replace(/^lane\(width\)$/, "the right lane")
+    .replace(/^lane\((height|width)-1\)$/, "the last lane but one")
+    .replace(/^lane\((.*)\)$/, "lane $1");
 }
 
 function Requirements({ facts, isUpward }: { facts: Facts; isUpward: boolean }) {
