@@ -9,7 +9,7 @@ enum { AXIS_MAX_BINS = 200 };
 typedef struct axis {
     size_t column;
     double low, high;
-    bool is_padded; /* around the only value so far */
+    bool is_padded;               /* around the only value so far */
     bool is_fixed;                /* the caller chose the range */
     double cover_low, cover_high; /* a range that is not fixed includes these, unless they are NaN */
     int bins;

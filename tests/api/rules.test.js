@@ -130,8 +130,15 @@ describe("levels from rules", () => {
 
   it("back out of dead ends", async () => {
     const text = "#const height = 1. asset(a;b;c). compatible(a,(a;b),right). compatible(b,c,right).";
-    const { failed, metrics } = await resultOf(["era", specification(text), "--samples", 50, "--metrics", "dead_ends"]);
-    assert.deepEqual([failed, metrics.dead_ends.min > 0], [0, true]);
+    const { failed, metrics } = await resultOf([
+      "era",
+      specification(text),
+      "--samples",
+      50,
+      "--metrics",
+      "backtracks",
+    ]);
+    assert.deepEqual([failed, metrics.backtracks.min > 0], [0, true]);
   });
 });
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { MOST_STATES = 4096 };
-enum { TRIES_A_STRIP = 6, DEAD_ENDS_A_LEAP = 64, STRIPS_A_LEAP = 4, MOST_DEAD_ENDS_IN_A_ROW = 3000 };
+enum { TRIES_A_STRIP = 6, BACKTRACKS_A_LEAP = 64, STRIPS_A_LEAP = 4, MOST_BACKTRACKS_IN_A_ROW = 3000 };
 
 /* A solver grows a little with each use. */
 enum { MOST_SOLVES = 20000, MOST_PROGRAMS = 160, MOST_REMEMBERED_BYTES = 64 << 20, SITUATION_OVERHEAD_BYTES = 200 };
@@ -146,8 +146,8 @@ int workbench_count(workbench *bench, const site *site)
 static int back_up(uint8_t *tries, int done, int stuck, rng *random)
 {
     int kept = done - 1;
-    if (stuck % DEAD_ENDS_A_LEAP == 0)
-        kept -= (int)rng_below(random, (size_t)MIN(stuck / DEAD_ENDS_A_LEAP * STRIPS_A_LEAP, done));
+    if (stuck % BACKTRACKS_A_LEAP == 0)
+        kept -= (int)rng_below(random, (size_t)MIN(stuck / BACKTRACKS_A_LEAP * STRIPS_A_LEAP, done));
     while (kept > 0 && ++tries[kept] >= TRIES_A_STRIP)
         kept--;
     memset(tries + kept + 1, 0, (size_t)(done - kept));
@@ -161,10 +161,10 @@ outcome workbench_fill(workbench *bench, stretch *stretch, rng *random, GError *
         site next = {stretch->first.strip + (size_t)done * bench->strip_bytes, stretch->first.number + done,
                      stretch->first.is_last && done == stretch->count - 1};
         outcome drawn = workbench_draw(bench, &next, random, error);
-        if (drawn == OUTCOME_ERROR || (drawn == OUTCOME_DEAD_END && (done == 0 || ++stuck > MOST_DEAD_ENDS_IN_A_ROW)))
+        if (drawn == OUTCOME_ERROR || (drawn == OUTCOME_DEAD_END && (done == 0 || ++stuck > MOST_BACKTRACKS_IN_A_ROW)))
             return drawn;
         if (drawn == OUTCOME_DEAD_END) {
-            stretch->dead_ends++;
+            stretch->backtracks++;
             done = back_up(tries, done, stuck, random);
             continue;
         }

@@ -68,7 +68,7 @@ int workbench_count(workbench *bench, const site *site);
 typedef struct stretch {
     site first; /* `is_last` says whether the stretch ends the level */
     int count;
-    int dead_ends, inexact_strips, furthest;
+    int backtracks, inexact_strips, furthest;
 } stretch;
 
 outcome workbench_fill(workbench *bench, stretch *stretch, rng *random, GError **error);
