@@ -31,7 +31,7 @@ async function checkLevels(report, name) {
   report(`${name}: failed`, 1000 - levels.length, "of 1,000", { atMost: 9 });
   report(`${name}: distinct`, new Set(levels.map(String)).size, "of 1,000", { atLeast: 990 });
   const table = (workers) => csvOf(["era", name, "--samples", 300, "--workers", workers], FAST);
-  report(`${name}: different tables from 1 and 4 workers`, new Set([await table(1), await table(4)]).size, "", {
+  report(`${name}: distinct tables from 1 and 4 workers`, new Set([await table(1), await table(4)]).size, "", {
     atMost: 1,
   });
 }

@@ -70,13 +70,14 @@ export default async function (report) {
     report(what, large / small, "× the time", { atMost: MOST_GROWTH, beside });
   };
   const timeWords = async (words) => (await timeCommand([...words, "--json"], { times: 1 })).wall;
+  let seed = 0;
   await withServer({}, async (server) => {
     for (const [kind, jobAt] of Object.entries(ANALYSES)) {
       await compare(`${kind}, on the command line`, (scale) => timeWords([kind, ...wordsOf(jobAt(scale))]));
-      // Another seed for each size, so that the larger cannot reuse the smaller's rows.
+      // Each job has its own seed, so that none reuses another's rows.
       await compare(`${kind}, over HTTP`, (scale) =>
         secondsOf(async () => {
-          const job = await server.run({ kind, ...jobAt(scale), seed: scale });
+          const job = await server.run({ kind, ...jobAt(scale), seed: ++seed });
           if (job.state !== "done") throw new Error(job.error);
         }),
       );

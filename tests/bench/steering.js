@@ -17,6 +17,8 @@ const OTHERS = [
   { source: "mines", metrics: ["reachable_share", "density", "openness"] },
   { source: "village", metrics: ["canopy", "roofed"], targets: 3, budget: 2000, truth: 1500 },
   { source: fixture("steering/eight.c"), name: "eight real parameters", metrics: ["first", "second", "third"] },
+  { source: "platformer", metrics: ["density", "variation"], targets: 3, budget: 2000, truth: 1000 },
+  { source: "river", metrics: ["density", "variation"], targets: 3, budget: 2000, truth: 1000 },
 ];
 
 /** A target is the true centroid of a random setting, so it can be reached. Every other one has only two metrics. */
