@@ -15,6 +15,9 @@ typedef struct study {
     sampler *sampler; /* NULL during `check` */
 } study;
 
+/* As sampler_remark. During `check` it does nothing. */
+#define study_remark(study, ...) sampler_remark((study)->sampler, __VA_ARGS__)
+
 typedef struct analysis {
     const char *name;
     const char *summary;

@@ -24,7 +24,7 @@ static const option OPTIONS[] = {
 
 typedef struct comparison {
     const study *study;
-    json_t *metrics, *remarks;
+    json_t *metrics;
     batch *batches[MAX_SUBJECTS];
     cloud *clouds[MAX_SUBJECTS];
     tile_sample tiles[MAX_SUBJECTS];
@@ -41,7 +41,6 @@ static void comparison_clear(comparison *comparison)
         tile_sample_clear(&comparison->tiles[i]);
     }
     json_decref(comparison->metrics);
-    json_decref(comparison->remarks);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(comparison, comparison_clear)
 
@@ -74,13 +73,11 @@ static bool measure(comparison *comparison, size_t index, GError **error)
         return fail(error, ERROR_INPUT, "%s has no row %s.", subject->name,
                     cloud->undefined > 0 ? "in which every metric is defined" : "that meets the conditions");
     if (cloud->undefined > 0)
-        json_array_append_new(comparison->remarks,
-                              json_sprintf("%s rows of %s failed or have an undefined metric, and were left out.",
-                                           count_text(cloud->undefined).text, subject->name));
+        study_remark(study, "%s rows of %s failed or have an undefined metric, and were left out.",
+                     count_text(cloud->undefined).text, subject->name);
     if (cloud->whole > cloud->count)
-        json_array_append_new(comparison->remarks, json_sprintf("The test used %s random rows of the %s of %s.",
-                                                                count_text(cloud->count).text,
-                                                                count_text(cloud->whole).text, subject->name));
+        study_remark(study, "The test used %s random rows of the %s of %s.", count_text(cloud->count).text,
+                     count_text(cloud->whole).text, subject->name);
     comparison->fewest_points = MIN(comparison->fewest_points, cloud->count);
     for (size_t point = 0; point < cloud->count; point++)
         for (size_t i = 0; i < cloud->width; i++) {
@@ -97,9 +94,8 @@ static void choose_axes(comparison *comparison)
     size_t chosen = 0;
     for (size_t i = 0; i < json_array_size(comparison->metrics); i++)
         if (comparison->low[i] == comparison->high[i])
-            json_array_append_new(comparison->remarks,
-                                  json_sprintf("\"%s\" is the same in every row, and was left out.",
-                                               json_string_value(json_array_get(comparison->metrics, i))));
+            study_remark(comparison->study, "\"%s\" is the same in every row, and was left out.",
+                         json_string_value(json_array_get(comparison->metrics, i)));
         else if (chosen < 2)
             comparison->axes[1] = comparison->axes[chosen++] = i;
 }
@@ -182,16 +178,15 @@ static json_t *conclude(const comparison *comparison)
         }
     }
     bool fails = drifted && json_get_flag(comparison->study->options, "fail_on_drift");
-    return json_pack("{s:o, s:o, s:O, s:[O, O], s:O, s:b, s:s*}", "pairs", pairs, "sources", sources, "compared",
+    return json_pack("{s:o, s:o, s:O, s:[O, O], s:b, s:s*}", "pairs", pairs, "sources", sources, "compared",
                      comparison->metrics, "coverage_of", json_array_get(comparison->metrics, comparison->axes[0]),
-                     json_array_get(comparison->metrics, comparison->axes[1]), "remarks", comparison->remarks,
-                     "drifted", drifted, "failed_check",
+                     json_array_get(comparison->metrics, comparison->axes[1]), "drifted", drifted, "failed_check",
                      fails ? "The range has drifted from the first source's." : NULL);
 }
 
 static json_t *run(const study *study, GError **error)
 {
-    g_auto(comparison) comparison = {study, plan_metrics(study, error), json_array(), .fewest_points = G_MAXSIZE};
+    g_auto(comparison) comparison = {study, plan_metrics(study, error), .fewest_points = G_MAXSIZE};
     if (!comparison.metrics || !plan_all(&comparison, error))
         return NULL;
     for (size_t i = 0; i < study->subject_count; i++)
@@ -212,9 +207,6 @@ static void print(const json_t *result, GString *text)
     print_table(text, pairs,
                 (const char *const[]){"first", "second", "energy_distance", "p_value", "differ",
                                       has_tiles ? "tile_divergence" : NULL, "longest_copy", "duplicates", NULL});
-    const json_t *remarks = json_object_get(result, "remarks");
-    for (size_t i = 0; i < json_array_size(remarks); i++)
-        g_string_append_printf(text, "%s%s\n", i ? "" : "\n", json_string_value(json_array_get(remarks, i)));
 }
 
 const analysis COMPARE_ANALYSIS = {

@@ -4,6 +4,16 @@
 
 #include <math.h>
 
+void sampler_remark(sampler *sampler, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (sampler)
+        sampler->remark(sampler, sentence);
+}
+
 static bool gather(table *part, void *whole, GError **error)
 {
     table_copy_rows(whole, part);

@@ -55,7 +55,12 @@ struct sampler {
     void (*report)(sampler *sampler, json_t *partial);
     /* Adds to the job's tables, after those that it has. */
     bool (*show)(sampler *sampler, const derived_table *table, GError **error);
+    void (*remark)(sampler *sampler, const char *sentence);
 };
+
+/* Adds a sentence to the result's `remarks`, on something that was assumed, left out, subsampled or ignored. Watchers
+ * see it at once, and the same sentence is kept only once. */
+void sampler_remark(sampler *sampler, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A batch's rows as one table, for batches small enough to hold. */
 table *sampler_measure(sampler *sampler, const subject *subject, batch *batch, table_use use, GError **error);

@@ -109,7 +109,7 @@ static json_t *show_activity(request *request, GError **error)
         json_t *brief = job_to_json(job, true);
         if (held == ROLE_NONE)
             json_object_update_new(brief, json_pack("{s:s, s:[], s:{}, s:[]}", "name", "A run in another workspace",
-                                                    "sources", "options", "notes"));
+                                                    "sources", "options", "remarks"));
         json_auto_t *person = people_get(request_store(request), job->person, NULL);
         json_object_update_new(brief, json_pack("{s:s, s:b}", "by", json_get_text(person, "name", ""),
                                                 "is_yours_to_stop", held >= ROLE_MEMBER));

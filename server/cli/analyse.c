@@ -25,12 +25,13 @@ static void note_interruption(int signal_number)
     interrupted = true;
 }
 
-static void print_notes(const json_t *notes)
+static void print_remarks(const errand *errand, FILE *stream)
 {
-    for (size_t i = 0; i < json_array_size(notes); i++) {
-        g_autofree char *line = g_strconcat("Note: ", json_string_value(json_array_get(notes, i)), NULL);
-        terminal_print(stderr, line);
-        terminal_print(stderr, "\n");
+    const json_t *remarks = json_object_get(errand->job, "remarks");
+    for (size_t i = 0; i < json_array_size(remarks); i++) {
+        g_autofree char *line = g_strconcat(i == 0 && stream == stdout ? "\n" : "",
+                                            "Note: ", json_string_value(json_array_get(remarks, i)), "\n", NULL);
+        terminal_print(stream, line);
     }
 }
 
@@ -44,6 +45,7 @@ static void print_result(const errand *errand, const json_t *result)
         errand->analysis->print(result, text);
         terminal_show_heat_map(errand->plot);
         terminal_print(stdout, text->str);
+        print_remarks(errand, stdout);
     }
 }
 
@@ -66,7 +68,9 @@ static bool write_made_file(const errand *errand, json_t *result, GError **error
 static bool report(const errand *errand, GError **error)
 {
     const char *state = json_get_text(errand->job, "state", "");
-    print_notes(json_object_get(errand->job, "notes"));
+    bool is_done = g_str_equal(state, "done");
+    if (!is_done || !errand->wants_plot)
+        print_remarks(errand, stderr);
     if (json_get_flag(errand->command_options, "detach"))
         return printf("%s\n", json_get_text(errand->job, "id", "")) > 0;
     if (g_str_equal(state, "paused"))
@@ -75,7 +79,6 @@ static bool report(const errand *errand, GError **error)
     if (g_str_equal(state, "cancelled"))
         return fail(error, ERROR_CANCELLED, "Cancelled.");
     /* Rows that failed are worth having, for their reasons, but not in place of an earlier file. */
-    bool is_done = g_str_equal(state, "done");
     bool keeps_csv =
         errand->csv && errand->csv->has_contents && (is_done || !g_file_test(errand->csv->path, G_FILE_TEST_EXISTS));
     if (keeps_csv && !output_file_finish(errand->csv, error))

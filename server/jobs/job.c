@@ -63,7 +63,7 @@ job *job_from_record(const workshop *workshop, json_t *record)
     created->state = (job_state)MAX(names_find(json_get_text(record, "state", ""), states), JOB_QUEUED);
     created->done = (size_t)json_get_integer(outcome, "done", 0);
     created->total = (size_t)json_get_integer(outcome, "total", 0);
-    created->notes = json_array();
+    created->remarks = json_array();
     return created;
 }
 
@@ -97,8 +97,8 @@ static json_t *progress_of(const job *job)
                                  (json_int_t)MAX(job->total, job->done), "reused",
                                  (json_int_t)(job->done - job->measured), "cached", job->done > 0 && !job->measuring);
     json_object_update_new(progress,
-                           json_pack("{s:f, s:o, s:b}", "seconds", seconds_running(job), "notes", json_copy(job->notes),
-                                     "has_tables", job->tables && job->tables->len > 0));
+                           json_pack("{s:f, s:o, s:b}", "seconds", seconds_running(job), "remarks",
+                                     json_copy(job->remarks), "has_tables", job->tables && job->tables->len > 0));
     return progress;
 }
 
@@ -205,6 +205,16 @@ void job_catch_up(job *job)
         job_progressed(job);
 }
 
+void job_remark(job *job, const char *sentence)
+{
+    json_auto_t *text = json_text(sentence);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    for (size_t i = 0; i < json_array_size(job->remarks); i++)
+        if (json_equal(json_array_get(job->remarks, i), text))
+            return;
+    json_array_append(job->remarks, text);
+}
+
 void job_set_waiting_for(job *job, const char *name)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
@@ -282,7 +292,7 @@ static void clear_job(void *data)
     g_ptr_array_unref(job->subjects);
     json_decref(job->record);
     json_decref(job->partial);
-    json_decref(job->notes);
+    json_decref(job->remarks);
     g_clear_pointer(&job->tables, g_ptr_array_unref);
 }
 

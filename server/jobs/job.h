@@ -79,7 +79,7 @@ typedef struct job {
     bool has_untold_progress;
     const char *waiting_for; /* the name of a program that is not running */
     json_t *partial;
-    json_t *notes;
+    json_t *remarks;
     GPtrArray *tables; /* of run_table; NULL until a stored job's are first wanted */
 } job;
 
@@ -115,6 +115,9 @@ void job_progressed(job *job);
 
 /* While it waits: tells of any progress that came too soon after the last. */
 void job_catch_up(job *job);
+
+/* Adds a sentence to the job's remarks, unless they have it. */
+void job_remark(job *job, const char *sentence);
 
 void job_set_waiting_for(job *job, const char *name);
 

@@ -17,15 +17,13 @@ static job *job_of(sampler *sampler)
     return ((runner *)sampler)->job;
 }
 
-static void add_note(job *job, const char *source_name, const char *note)
+static void remark_on_source(job *job, const char *source_name, const char *note)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    g_mutex_lock(&job->lock);
     bool has_several = json_array_size(json_object_get(job->record, "sources")) > 1;
-    json_auto_t *text = has_several ? json_sprintf("%s: %s", source_name, note) : json_string(note);
-    for (size_t i = 0; i < json_array_size(job->notes); i++)
-        if (json_equal(json_array_get(job->notes, i), text))
-            return;
-    json_array_append(job->notes, text);
+    g_mutex_unlock(&job->lock);
+    g_autofree char *named = g_strdup_printf("%s: %s", source_name, note);
+    job_remark(job, has_several ? named : note);
 }
 
 const subject *runner_open(job *job, const char *name, bundle *files, GError **error)
@@ -38,9 +36,9 @@ const subject *runner_open(job *job, const char *name, bundle *files, GError **e
     const json_t *notes = json_object_get(source->about->json, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
         if (json_is_string(json_array_get(notes, i)))
-            add_note(job, name, json_string_value(json_array_get(notes, i)));
+            remark_on_source(job, name, json_string_value(json_array_get(notes, i)));
     if (source->unrepeatable)
-        add_note(job, name, source->unrepeatable);
+        remark_on_source(job, name, source->unrepeatable);
     job_subject *opened = g_new(job_subject, 1);
     *opened = (job_subject){{g_strdup(name), source->files, source->about}, hosted_ref(source)};
     g_ptr_array_add(job->subjects, opened);
@@ -88,6 +86,11 @@ static bool show(sampler *sampler, const derived_table *table, GError **error)
     return derived_show(job_of(sampler), ((runner *)sampler)->steps++, table, error);
 }
 
+static void remark(sampler *sampler, const char *sentence)
+{
+    job_remark(job_of(sampler), sentence);
+}
+
 /* These members of the record never change, so they outlast the lock. */
 static const analysis *read_record(job *job, study *study, const json_t **sources, GError **error)
 {
@@ -123,13 +126,13 @@ bool runner_check(job *job, GError **error)
 
 json_t *runner_run(job *job, GError **error)
 {
-    runner runner = {{stream, call, open_source, expect, report, show}, job, 0};
+    runner runner = {{stream, call, open_source, expect, report, show, remark}, job, 0};
     study study;
     const analysis *analysis = begin_study(job, &study, error);
     study.sampler = &runner.sampler;
     json_t *result = analysis ? analysis->run(&study, error) : NULL;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    if (result && json_array_size(job->notes) > 0)
-        json_object_set_new(result, "notes", json_copy(job->notes));
+    if (result)
+        json_object_set_new(result, "remarks", json_copy(job->remarks));
     return result;
 }

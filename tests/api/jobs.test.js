@@ -64,7 +64,7 @@ describe("jobs over HTTP", () => {
     );
     const request = { kind: "era", source: "drifting.c", samples: 30 };
     const job = await server.run(request);
-    assert.match(job.notes[0], /not repeatable: seed \d was made twice, and \w+ was [\d.]+ and then/);
+    assert.match(job.remarks[0], /not repeatable: seed \d was made twice, and \w+ was [\d.]+ and then/);
     assert.equal((await server.run(request)).reused, 0);
     const { rows } = await server.call("POST", `jobs/${job.id}/rows`, { limit: 30 });
     for (const { picture, metrics } of rows)

@@ -55,7 +55,7 @@ describe("generators that run elsewhere", () => {
       const era = await server.run({ kind: "era", source: name, set: { wall_chance: 0.5 } });
       assertNear(era.result.metrics.density.mean, 0.5, 0.005);
       assertNear(era.result.metrics.corner_is_wall.mean, 0.5, 0.09);
-      assert.deepEqual(era.notes, []);
+      assert.deepEqual(era.remarks, []);
       const rera = await server.run({ kind: "rera", source: name, samples: 200, set: { fault: "none" } });
       const table = await server.csv(rera);
       for (const row of parseCsv(table)) assertNear(Number(row.density), Number(row.wall_chance), 0.12);

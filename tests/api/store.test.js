@@ -82,6 +82,24 @@ describe("the store", () => {
     assert.equal(Number(sql(data, "PRAGMA user_version")), readdirSync(join(ROOT, "migrations")).length);
   });
 
+  it("joins the notes and the remarks of a run that the fifth format holds", async () => {
+    const data = folderOf();
+    for (const name of readdirSync(join(ROOT, "migrations")).slice(0, 5))
+      sql(data, `.read ${join(ROOT, "migrations", name)}`);
+    const result = '{"notes": ["Assumed."], "remarks": ["Left out."], "mean": 0.10000000000000002}';
+    sql(
+      data,
+      `INSERT INTO jobs VALUES ('old', 1, 1, '', 'tune', '{}', '', 'done', '{"notes": ["Assumed."]}', '${result}', 0),
+       ('bare', 1, 1, '', 'era', '{}', '', 'failed', '{}', NULL, 0); PRAGMA user_version = 5`,
+    );
+    const server = await new Server({ data }).start();
+    const job = await server.call("GET", "jobs/old");
+    assert.deepEqual(job.remarks, ["Assumed.", "Left out."]);
+    assert.deepEqual(job.result, { remarks: job.remarks, mean: 0.10000000000000002 });
+    assert.deepEqual((await server.call("GET", "jobs/bare")).remarks, []);
+    await server.stop();
+  });
+
   it("refuses a database from a newer release, and leaves it untouched", async () => {
     const data = folderOf();
     sql(data, "CREATE TABLE future (x); PRAGMA user_version = 999");

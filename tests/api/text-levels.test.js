@@ -62,13 +62,13 @@ describe("a folder of text levels", () => {
   });
 
   it("reports a broken file by name and line, and loads the rest", async () => {
-    const { samples, notes } = await resultOf([
+    const { samples, remarks } = await resultOf([
       "era",
       folderOf({ "a.txt": LEVEL, "b.txt": "###\n#?\n", "c.txt": `${LEVEL}\n${LEVEL}` }),
     ]);
     assert.equal(samples, 1);
-    assert.match(notes[0], /^b\.txt was left out: line 2 has 2 characters but line 1 has 3/);
-    assert.match(notes[1], /^c\.txt was left out: line 5 is empty/);
+    assert.match(remarks[0], /^b\.txt was left out: line 2 has 2 characters but line 1 has 3/);
+    assert.match(remarks[1], /^c\.txt was left out: line 5 is empty/);
     await assertRefused(["era", fileOf("empty.txt", "")], /empty\.txt cannot be read: it is empty/);
     await assertRefused(["era", fileOf("photo.jpg", "x")], /not a generator or a kind of file/);
   });
@@ -85,7 +85,7 @@ describe("a folder of text levels", () => {
   });
 
   it("says what it assumed with no legend, and lets the user change it", async () => {
-    assert.match((await resultOf(["era", fixture("levels")])).notes[0], /solid tiles assumed to be: # /);
+    assert.match((await resultOf(["era", fixture("levels")])).remarks[0], /solid tiles assumed to be: # /);
     assert.equal((await densities([fixture("levels"), "--solid", "#+"]))["door.txt"], 0.9);
     await assertRefused(["era", fixture("levels"), "--solid", "X"], /none of the solid tiles "X"/);
   });

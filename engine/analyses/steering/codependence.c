@@ -174,15 +174,14 @@ static json_t *run(const study *study, GError **error)
         for (size_t y = x + 1; y < rig->moved_count; y++)
             if (!measure_pair(study, rig, x, y, pairs, error))
                 return NULL;
-    json_t *remarks = rig_remarks(rig, error);
-    if (!remarks)
+    if (!rig_conclude(rig, error))
         return NULL;
     g_ptr_array_sort(pairs, by_falling_score);
     json_t *sorted = json_array();
     for (guint i = 0; i < pairs->len; i++)
         json_array_append(sorted, pairs->pdata[i]);
-    return json_pack("{s:o, s:I, s:I, s:o}", "pairs", sorted, "samples", (json_int_t)rig->spent, "failed",
-                     (json_int_t)rig->failed, "remarks", remarks);
+    return json_pack("{s:o, s:I, s:I}", "pairs", sorted, "samples", (json_int_t)rig->spent, "failed",
+                     (json_int_t)rig->failed);
 }
 
 static void print(const json_t *result, GString *text)
@@ -194,7 +193,6 @@ static void print(const json_t *result, GString *text)
     print_table(text, first, (const char *const[]){"x", "y", "metric", "score", "size", NULL});
     if (json_array_size(pairs) > PRINTED_PAIRS)
         g_string_append_printf(text, "--json has the other %zu.\n", json_array_size(pairs) - PRINTED_PAIRS);
-    rig_print_remarks(result, text);
 }
 
 const analysis CODEPENDENCE_ANALYSIS = {

@@ -171,39 +171,44 @@ summary *rig_measure(rig *rig, batch *points, table_use use, GError **error)
     return g_steal_pointer(&summaries);
 }
 
-json_t *rig_remarks(const rig *rig, GError **error)
+/* NULL if the metric varied. */
+static char *why_uninformative(const rig *rig, size_t metric)
 {
-    if (rig->failed == rig->spent)
-        return fail_null(error, ERROR_INPUT, "Every sample failed. The first: %s", rig->first_failure);
-    json_auto_t *remarks = json_array();
-    for (size_t i = 0; i < rig->metric_count; i++) {
-        const summary *seen = &rig->overall[i];
-        if (seen->count == 0)
-            json_array_append_new(remarks, json_sprintf("\"%s\" had no value in any of %s samples.",
-                                                        rig_metric_name(rig, i), count_text(rig->spent).text));
-        else if (seen->min == seen->max)
-            json_array_append_new(
-                remarks,
-                json_sprintf("\"%s\" is constant: it was %s in all %s samples, at every setting tried.",
-                             rig_metric_name(rig, i), number_text(seen->min).text, count_text(seen->count).text));
-    }
-    if (json_array_size(remarks) == rig->metric_count)
-        return fail_null(error, ERROR_INPUT, "%s Choose another metric.",
-                         json_string_value(json_array_get(remarks, 0)));
-    if (rig->failed > 0) {
-        g_autofree char *text = g_strdup_printf(
-            "%s of %s samples failed, and are left out. The metric \"failed\" shows where. The first: %s",
-            count_text(rig->failed).text, count_text(rig->spent).text, rig->first_failure);
-        json_array_append_new(remarks, json_text(text));
-    }
-    return json_incref(remarks);
+    const summary *seen = &rig->overall[metric];
+    if (seen->count == 0)
+        return g_strdup_printf("\"%s\" had no value in any of %s samples.", rig_metric_name(rig, metric),
+                               count_text(rig->spent).text);
+    if (seen->min == seen->max)
+        return g_strdup_printf("\"%s\" is constant: it was %s in all %s samples, at every setting tried.",
+                               rig_metric_name(rig, metric), number_text(seen->min).text, count_text(seen->count).text);
+    return NULL;
 }
 
-void rig_print_remarks(const json_t *result, GString *text)
+bool rig_check_varied(const rig *rig, GError **error)
 {
-    const json_t *remarks = json_object_get(result, "remarks");
-    for (size_t i = 0; i < json_array_size(remarks); i++)
-        g_string_append_printf(text, "%s%s\n", i == 0 ? "\n" : "", json_string_value(json_array_get(remarks, i)));
+    if (rig->failed == rig->spent)
+        return fail(error, ERROR_INPUT, "Every sample failed. The first: %s", rig->first_failure);
+    for (size_t i = 0; i < rig->metric_count; i++)
+        if (rig->overall[i].min < rig->overall[i].max)
+            return true;
+    g_autofree char *reason = why_uninformative(rig, 0);
+    return fail(error, ERROR_INPUT, "%s Choose another metric.", reason);
+}
+
+bool rig_conclude(const rig *rig, GError **error)
+{
+    if (!rig_check_varied(rig, error))
+        return false;
+    for (size_t i = 0; i < rig->metric_count; i++) {
+        g_autofree char *reason = why_uninformative(rig, i);
+        if (reason)
+            sampler_remark(rig->sampler, "%s", reason);
+    }
+    if (rig->failed > 0)
+        sampler_remark(rig->sampler,
+                       "%s of %s samples failed, and are left out. The metric \"failed\" shows where. The first: %s",
+                       count_text(rig->failed).text, count_text(rig->spent).text, rig->first_failure);
+    return true;
 }
 
 void rig_free(rig *rig)

@@ -56,9 +56,11 @@ batch *rig_batch(rig *rig, size_t repeats);
 /* For each of the batch's points in turn, a summary of each metric. For g_free. */
 summary *rig_measure(rig *rig, batch *points, table_use use, GError **error);
 
-/* Sentences on the metrics that never varied, and on failed samples. It is an error if no metric varied. */
-json_t *rig_remarks(const rig *rig, GError **error);
-void rig_print_remarks(const json_t *result, GString *text);
+/* It is an error if every sample so far failed, or no metric varied. */
+bool rig_check_varied(const rig *rig, GError **error);
+
+/* The same, and then remarks on the metrics that never varied and on failed samples. */
+bool rig_conclude(const rig *rig, GError **error);
 
 void rig_free(rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rig, rig_free)

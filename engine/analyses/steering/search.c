@@ -56,8 +56,7 @@ GArray *search_survey(search *search, size_t count, size_t repeats, GError **err
     }
     if (!search_try(search, attempts, repeats * thinning, error))
         return NULL;
-    json_auto_t *remarks = rig_remarks(rig, error);
-    if (!remarks)
+    if (!rig_check_varied(rig, error))
         return NULL;
     search_report(search, &g_array_index(attempts, attempt, 0), attempts->len, sizeof(attempt));
     return g_steal_pointer(&attempts);

@@ -105,7 +105,7 @@ static bool run_trials(rig *rig, size_t trials, sobol *sums, GError **error)
 }
 
 /* The estimators assume that every trial counts. Leaving out many bends the indices. */
-static void remark_on_gaps(const rig *rig, json_t *remarks)
+static void remark_on_gaps(const rig *rig)
 {
     g_autoptr(GString) gaps = g_string_new("");
     for (size_t metric = 0; metric < rig->metric_count; metric++) {
@@ -115,9 +115,8 @@ static void remark_on_gaps(const rig *rig, json_t *remarks)
                                    100 * undefined);
     }
     if (gaps->len > 0)
-        json_array_append_new(
-            remarks,
-            json_sprintf("%sSuch indices are of the other trials alone, and so are only approximate.", gaps->str));
+        sampler_remark(rig->sampler, "%sSuch indices are of the other trials alone, and so are only approximate.",
+                       gaps->str);
 }
 
 static json_t *run(const study *study, GError **error)
@@ -129,11 +128,10 @@ static json_t *run(const study *study, GError **error)
     size_t factors = rig->moved_count + 1;
     study->sampler->expect(study->sampler, trials * rows_a_trial(rig));
     g_autofree sobol *sums = g_new0(sobol, rig->metric_count * factors);
-    json_t *remarks = run_trials(rig, trials, sums, error) ? rig_remarks(rig, error) : NULL;
-    if (!remarks)
+    if (!run_trials(rig, trials, sums, error) || !rig_conclude(rig, error))
         return NULL;
 
-    remark_on_gaps(rig, remarks);
+    remark_on_gaps(rig);
     json_t *metrics = json_object();
     for (size_t metric = 0; metric < rig->metric_count; metric++) {
         const sobol *own = &sums[metric * factors];
@@ -144,8 +142,8 @@ static json_t *run(const study *study, GError **error)
                             json_pack("{s:o, s:o, s:o}", "sd", json_measure(summary_deviation(&rig->overall[metric])),
                                       "parameters", parameters, "seed", sobol_to_json(&own[rig->moved_count])));
     }
-    return json_pack("{s:o, s:I, s:I, s:o}", "metrics", metrics, "samples", (json_int_t)rig->spent, "failed",
-                     (json_int_t)rig->failed, "remarks", remarks);
+    return json_pack("{s:o, s:I, s:I}", "metrics", metrics, "samples", (json_int_t)rig->spent, "failed",
+                     (json_int_t)rig->failed);
 }
 
 static char *with_interval(const json_t *indices, const char *key, const char *interval_key)
@@ -179,7 +177,6 @@ static void print(const json_t *result, GString *text)
         g_string_append(text, text->len > 0 ? "\n" : "");
         print_table(text, lines, (const char *const[]){metric_name, "alone", "in all", NULL});
     }
-    rig_print_remarks(result, text);
 }
 
 const analysis SENSITIVITY_ANALYSIS = {

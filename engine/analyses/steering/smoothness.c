@@ -97,8 +97,7 @@ static json_t *run(const study *study, GError **error)
     }
     study->sampler->expect(study->sampler, points->rows);
     g_autofree summary *measured = rig_measure(rig, points, TABLE_SHOWN, error);
-    json_t *remarks = measured ? rig_remarks(rig, error) : NULL;
-    if (!remarks)
+    if (!measured || !rig_conclude(rig, error))
         return NULL;
 
     json_t *curves = json_array();
@@ -109,9 +108,8 @@ static json_t *run(const study *study, GError **error)
         first_point += sweep.stops->len;
     }
     json_t *result = json_copy(json_array_get(curves, 0));
-    json_object_update_new(result,
-                           json_pack("{s:o, s:I, s:I, s:o}", "curves", curves, "samples", (json_int_t)rig->spent,
-                                     "failed", (json_int_t)rig->failed, "remarks", remarks));
+    json_object_update_new(result, json_pack("{s:o, s:I, s:I}", "curves", curves, "samples", (json_int_t)rig->spent,
+                                             "failed", (json_int_t)rig->failed));
     return result;
 }
 
@@ -145,7 +143,6 @@ static void print(const json_t *result, GString *text)
         json_object_set_new(curve, "curve", json_string(line));
     }
     print_table(text, curves, (const char *const[]){"parameter", "metric", "span", "bend", "curve", NULL});
-    rig_print_remarks(result, text);
 }
 
 const analysis SMOOTHNESS_ANALYSIS = {

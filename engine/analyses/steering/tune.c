@@ -69,8 +69,7 @@ static json_t *check_afresh(const study *study, search *search, const settings *
     batch_add_point(rows, best->values);
     size_t failed_before = rig->failed;
     g_autofree summary *measured = rig_measure(rig, rows, TABLE_SHOWN, error);
-    json_t *remarks = measured ? rig_remarks(rig, error) : NULL;
-    if (!remarks)
+    if (!measured || !rig_conclude(rig, error))
         return NULL;
     json_t *metrics = json_object();
     for (size_t i = 0; i < rig->metric_count; i++)
@@ -82,9 +81,9 @@ static json_t *check_afresh(const study *study, search *search, const settings *
                                tuned, "samples", (json_int_t)rig->spent);
     json_object_update_new(result,
                            goal_judge(&search->goal, rig, measured, json_get_number(study->options, "tolerance", 0)));
-    json_object_update_new(result, json_pack("{s:{s:I, s:I, s:o}, s:o, s:O}", "check", "samples", (json_int_t)samples,
+    json_object_update_new(result, json_pack("{s:{s:I, s:I, s:o}, s:O}", "check", "samples", (json_int_t)samples,
                                              "failed", (json_int_t)(rig->failed - failed_before), "metrics", metrics,
-                                             "remarks", remarks, "trail", search->trail));
+                                             "trail", search->trail));
     return result;
 }
 
@@ -119,7 +118,6 @@ static void print(const json_t *result, GString *text)
             json_is_number(value) ? g_strdup(number_text(json_number_value(value)).text) : json_to_text(value);
         g_string_append_printf(text, "%s = %s\n", name, shown);
     }
-    rig_print_remarks(result, text);
 }
 
 const analysis TUNE_ANALYSIS = {

@@ -215,7 +215,7 @@ export interface Job<Result = unknown> {
   seconds_left?: number;
   /** The name of a program that is not running. */
   waiting_for?: string;
-  notes: string[];
+  remarks: string[];
   has_tables: boolean;
   error?: string;
   result?: Result | null;

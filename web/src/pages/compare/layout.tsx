@@ -12,6 +12,7 @@ import { ColumnSelect } from "../../source/column-select";
 import { readingOf } from "../../source/use-source";
 import { JobProgress } from "../../ui/job-progress";
 import { Notice } from "../../ui/notice";
+import { Remarks } from "../../ui/remarks";
 import { Segmented } from "../../ui/segmented";
 import { attempt } from "../../ui/toasts";
 import type { Bench } from "./bench";
@@ -135,6 +136,7 @@ export function Layout({
           )}
           {isSlow && <JobProgress job={job} />}
           {children}
+          <Remarks job={job} about={bench.about} />
           <p class="muted">{reading}</p>
         </div>
       </section>

@@ -87,7 +87,7 @@ export function saveReport(report: Report): void {
     element("p", reading),
     ...[...card.querySelectorAll<SVGSVGElement>(".plot > svg")].map(drawingOf),
     ...[...card.querySelectorAll("table")].map(({ rows }) => tableOf([...rows].map(({ cells }) => textsOf(cells)))),
-    ...[...textsOf(card.querySelectorAll(".reported")), ...job.notes].map((text) => element("p", text)),
+    ...[...textsOf(card.querySelectorAll(".reported")), ...job.remarks].map((text) => element("p", text)),
     element("h2", "Samples"),
     ...[...document.querySelectorAll<HTMLElement>("aside .sample-card")].flatMap(sampleOf),
     element("h2", "Settings and seeds"),

@@ -15,7 +15,6 @@ import { RivalPicker, type Rival } from "./rivals";
 interface Comparison {
   compared: string[];
   coverage_of: string[];
-  remarks: string[];
   sources: { rows: number; coverage: number }[];
   pairs: {
     sources: [number, number];
@@ -71,7 +70,7 @@ function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
         {found.sources
           .map(({ coverage, rows }, place) => `${labels[place]} ${formatShare(coverage)} (${formatCount(rows)} rows)`)
           .join("; ")}
-        . {found.remarks.join(" ")}
+        .
       </p>
     </>
   );

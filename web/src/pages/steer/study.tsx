@@ -12,6 +12,7 @@ import type { ChosenSource } from "../../source/use-source";
 import { JobProgress } from "../../ui/job-progress";
 import { Empty, Notice } from "../../ui/notice";
 import { NumberInput } from "../../ui/number-input";
+import { Remarks } from "../../ui/remarks";
 import { startRun } from "../explore/run-bar";
 
 export interface TabProps {
@@ -33,6 +34,7 @@ export interface Effort {
 }
 
 export interface Study<Result> {
+  about: Description;
   request?: JobRequest;
   effort: Effort;
   amount: number;
@@ -62,6 +64,7 @@ export function useStudy<Result>(
   const last = useRef<Job<Result>>();
   if (job?.result || !isBusy) last.current = job;
   return {
+    about,
     request,
     effort,
     amount,
@@ -123,15 +126,11 @@ function describe(job: Job, isStored: boolean): string {
   return `${count} samples · ${job.waiting_for ? `waiting for ${job.waiting_for}` : state}`;
 }
 
-export function Remarks({ study }: { study: Study<{ remarks: string[] }> }) {
+export function StudyNotices({ study }: { study: Study<{ remarks: string[] }> }) {
   return (
     <>
       {study.error && <Notice tone="error">{study.error}</Notice>}
-      {study.result?.remarks.map((remark) => (
-        <Notice key={remark} tone="warning">
-          {remark}
-        </Notice>
-      ))}
+      <Remarks job={study.result} about={study.about} />
     </>
   );
 }
@@ -149,7 +148,7 @@ export function StudyCard({ kind, title, study, children }: StudyCardProps) {
     <div class="card steer-card" aria-busy={study.isBusy}>
       <h1>{title}</h1>
       <p class="muted">{reading}</p>
-      <Remarks study={study} />
+      <StudyNotices study={study} />
       {study.result ? (
         children
       ) : study.isBusy ? (

@@ -12,7 +12,7 @@ import { PlotFrame } from "../../plot/frame";
 import { readingOf, settingsToQuery } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
-import { Remarks, type Study } from "./study";
+import { StudyNotices, type Study } from "./study";
 import type { TrailStep, TuneResult } from "./targets";
 
 const EXAMPLES = [0, 1, 2, 3, 4, 5];
@@ -136,7 +136,7 @@ export function Tuned({ study, about, trail }: { study: Study<TuneResult>; about
   return (
     <section class="stack tuned" aria-busy={study.isBusy}>
       {result && <Findings result={result} about={about} />}
-      <Remarks study={study} />
+      <StudyNotices study={study} />
       {job && trail.length > 0 && <Convergence trail={trail} budget={job.total} />}
       {examples && (
         <Gallery samples={examples} captions={result?.targets.map(({ metric }) => metric)} onOpen={setOpened} />

@@ -12,6 +12,7 @@ import { useSource, type ChosenSource } from "../../source/use-source";
 import { JobProgress } from "../../ui/job-progress";
 import { Notice } from "../../ui/notice";
 import { NumberInput } from "../../ui/number-input";
+import { Remarks } from "../../ui/remarks";
 import { Segmented } from "../../ui/segmented";
 import { attempt } from "../../ui/toasts";
 import { MapCard, PlotCard } from "./figures";
@@ -69,7 +70,6 @@ function Worlds() {
   const shift = isShift(result) ? result : undefined;
   const reading = useReading(view.kind);
   const open = (row: number | undefined) => changeView({ place: row?.toString() });
-  const notes = job?.notes.filter((note) => !source.about?.notes.some((shown) => note.endsWith(shown))) ?? [];
   return (
     <div class="bench worlds">
       <Setup source={source} view={view} terrain={study.terrain} />
@@ -95,11 +95,7 @@ function Worlds() {
       <aside aria-label="Findings">
         {shift && <TopPlaces top={shift.worlds[study.world - 1]?.top ?? []} onOpen={open} />}
         <Loadings pca={result?.pca} isSaved={!!view.pca} />
-        {notes.map((note) => (
-          <Notice key={note} tone="warning">
-            {note}
-          </Notice>
-        ))}
+        <Remarks job={job} about={source.about} />
       </aside>
       {job && table !== undefined && view.place !== undefined && (
         <PlaceDialog
