@@ -66,7 +66,7 @@ const option READING_OPTIONS[] = {
      .max = 20000},
     {"solid", OPTION_TEXT, "The solid tiles of level files: their characters (X#?), or names between commas.",
      .max = 20000},
-    {"derive", OPTION_TEXT, "Adds metrics that are sums of others: \"roomy = 2 * openness - density\".", .max = 20000},
+    {"derive", OPTION_TEXT, "Adds metrics worked out from others: \"roomy = 2 * openness - density\".", .max = 20000},
     {"layer", OPTION_TEXT, "The layer of Tiled or LDtk maps to read.", .max = MAX_NAME_BYTES},
     {"tile_size", OPTION_INTEGER, "How many pixels across a cell of a PNG tile map is.", NULL, 1, 1024},
     {"decimal", OPTION_CHOICE, "The decimal mark of a table, where its cells do not tell.",

@@ -1,5 +1,6 @@
 #include "analyses/formula.h"
 
+#include "base/expression.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ char *formula_of_sum(const json_t *names, const double *weights)
             g_string_append(sum, weights[i] < 0 ? " - " : " + ");
         text_append_number(sum, sum->len > 0 ? fabs(weights[i]) : weights[i]);
         if (name)
-            g_string_append_printf(sum, " * %s", name);
+            expression_append_name(g_string_append(sum, " * "), name);
     }
     return g_string_free(sum, false);
 }

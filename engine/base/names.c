@@ -11,11 +11,11 @@ static char fold(char letter)
     return letter == '-' || letter == ' ' ? '_' : g_ascii_tolower(letter);
 }
 
-static bool same_when_folded(const char *first, const char *second)
+bool name_starts(const char *text, const char *name)
 {
-    for (; *first && fold(*first) == fold(*second); first++)
-        second++;
-    return !*first && !*second;
+    for (; *name && fold(*name) == fold(*text); name++)
+        text++;
+    return !*name;
 }
 
 int names_find(const char *name, const GPtrArray *known)
@@ -25,7 +25,7 @@ int names_find(const char *name, const GPtrArray *known)
     for (guint i = 0; i < known->len; i++) {
         if (g_str_equal(name, known->pdata[i]))
             return (int)i;
-        if (same_when_folded(name, known->pdata[i])) {
+        if (name_starts(name, known->pdata[i]) && strlen(name) == strlen(known->pdata[i])) {
             similar = (int)i;
             similar_count++;
         }

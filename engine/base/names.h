@@ -11,6 +11,9 @@ int names_find(const char *name, const GPtrArray *known);
 /* As names_find, but an unknown name is an error that offers the nearest one. `what` is "metric", say. */
 int names_require(const char *name, const GPtrArray *known, const char *what, GError **error);
 
+/* Whether the text starts with the name, spelled in any of those ways. */
+bool name_starts(const char *text, const char *name);
+
 /* A list that borrows a NULL-terminated array's strings. */
 GPtrArray *names_from_list(const char *const *names);
 

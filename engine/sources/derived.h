@@ -1,6 +1,6 @@
-/* Metrics that are weighted sums of a source's others, as the option "derive" writes them:
+/* Metrics that are worked out from a source's others, as the option "derive" writes them:
  *
- *     quality = logistic(4.1 * density - 2 * openness + 0.3); pc_1 = 2 * density - 1
+ *     winding = log(path_length / width); pc_1 = 2 * density - 1
  *
  * A fitted metric and a principal component are both of this form, so each is an axis, a filter or a target like any
  * other metric. */
