@@ -18,6 +18,8 @@ using System.IO;
 using System.Linq;
 using System.Net;
 using System.Reflection;
+using System.Security.Cryptography;
+using System.Text;
 using System.Text.RegularExpressions;
 using System.Threading;
 using Json = System.Collections.Generic.Dictionary<string, object>;
@@ -137,6 +139,7 @@ public partial class Rangefinder
 public partial class Rangefinder
 {
     const string PipeMark = "rangefinder:";
+    static readonly bool IsPiped = Environment.GetEnvironmentVariable("RANGEFINDER_PIPE") != null;
     static string wantedStage;
 
     class StageReached : Exception { public object Content; }
@@ -152,7 +155,7 @@ public partial class Rangefinder
     public static void Run(string[] words, params object[] targets)
     {
         var maker = new Maker(targets);
-        if (Environment.GetEnvironmentVariable("RANGEFINDER_PIPE") != null)
+        if (IsPiped)
         {
             var output = new StreamWriter(Console.OpenStandardOutput()) { AutoFlush = true };
             var input = new StreamReader(Console.OpenStandardInput());
@@ -162,7 +165,7 @@ public partial class Rangefinder
                 var shift = new Shift(Read(line));
                 while (!shift.IsOver)
                     shift.MakeRow(maker);
-                output.Write("\n" + PipeMark + Write(shift.Answer()) + "\n");
+                output.Write("\n" + PipeMark + Write(shift.Answer(maker.Fingerprint())) + "\n");
             }
             return;
         }
@@ -174,6 +177,70 @@ public partial class Rangefinder
             if (connection.HasWork.WaitOne(200))
                 connection.Pump(double.PositiveInfinity);
         Environment.ExitCode = 1;
+    }
+
+    /// <summary>The user's assemblies: those that are loaded or referred to, and those near the program, as plug-ins are.</summary>
+    static class Code
+    {
+        static readonly Regex Platform = new Regex(@"^(mscorlib|netstandard|System|Microsoft|Mono|I18N|Unity|UnityEngine|UnityEditor)\b");
+        static readonly Dictionary<string, string> versions = new Dictionary<string, string>();
+        static volatile string fingerprint;
+
+        static string Digest(byte[] content)
+        {
+            using (var hash = SHA256.Create())
+                return Convert.ToBase64String(hash.ComputeHash(content));
+        }
+
+        static void Add(Assembly assembly)
+        {
+            if (assembly.IsDynamic || Platform.IsMatch(assembly.FullName) || versions.ContainsKey(assembly.FullName))
+                return;
+            versions[assembly.FullName] = assembly.ManifestModule.ModuleVersionId.ToString();
+            foreach (var name in assembly.GetReferencedAssemblies().Where(name => !Platform.IsMatch(name.Name)))
+                try { Add(Assembly.Load(name)); }
+                catch (IOException) { /* It is optional, or the generator will say that it is missing. */ }
+        }
+
+        static void AddLibraries(string folder, int depth)
+        {
+            try
+            {
+                foreach (var path in Directory.GetFiles(folder, "*.dll").Where(path => !Platform.IsMatch(Path.GetFileName(path))))
+                    versions[Path.GetFullPath(path)] = Digest(File.ReadAllBytes(path));
+                foreach (var inner in depth > 1 ? Directory.GetDirectories(folder) : new string[0])
+                    AddLibraries(inner, depth - 1);
+            }
+            catch (Exception problem) when (problem is IOException || problem is UnauthorizedAccessException) { }
+        }
+
+        static void Sum() =>
+            fingerprint = Digest(Encoding.UTF8.GetBytes(string.Concat(versions.Values.OrderBy(each => each, StringComparer.Ordinal))));
+
+        /// <summary>A plug-in may have been built again between the program's start and its loading.</summary>
+        static void OnLoad(object sender, AssemblyLoadEventArgs loading)
+        {
+            string path = loading.LoadedAssembly.IsDynamic ? "" : loading.LoadedAssembly.Location;
+            lock (versions)
+                if (versions.ContainsKey(path))
+                {
+                    versions[path] = Digest(File.ReadAllBytes(path));
+                    Sum();
+                }
+        }
+
+        public static string Fingerprint()
+        {
+            if (fingerprint != null)
+                return fingerprint;
+            foreach (var assembly in AppDomain.CurrentDomain.GetAssemblies())
+                Add(assembly);
+            if (!IsInEditor)
+                AddLibraries(AppDomain.CurrentDomain.BaseDirectory, 3);
+            Sum();
+            AppDomain.CurrentDomain.AssemblyLoad += OnLoad;
+            return fingerprint;
+        }
     }
 
     class Member<Info>
@@ -262,13 +329,13 @@ public partial class Rangefinder
             };
         }
 
-        /// <summary>It changes with the code, and with any value that is set in an inspector.</summary>
+        /// <summary>It changes with the code, and with any value that is set in an inspector. A local program's copies are all started alike.</summary>
         public string Fingerprint()
         {
-            var plain = fields.Where(each => each.Reflected.IsPublic || each.Reflected.GetCustomAttributes(false).Length > 0)
+            var plain = fields.Where(each => !IsPiped && (each.Reflected.IsPublic || each.Reflected.GetCustomAttributes(false).Length > 0))
                 .Select(Get).Where(value => value is IConvertible).Select(Write);
             uint hash = string.Join(",", plain).Aggregate(2166136261, (sum, letter) => unchecked((sum ^ letter) * 16777619));
-            return generator.Reflected.Module.ModuleVersionId + "-" + hash;
+            return Code.Fingerprint() + "-" + hash;
         }
 
         public Json Introduce()
@@ -412,8 +479,9 @@ public partial class Rangefinder
                     (string)work["stage"], rows.Count < (double)work["pictures"]));
         }
 
-        public Json Answer() =>
-            new Json { { "ticket", work["ticket"] }, { "rows", rows }, { "seconds", sinceArrival.Elapsed.TotalSeconds } };
+        public Json Answer(string fingerprint) => new Json {
+            { "ticket", work["ticket"] }, { "rows", rows }, { "seconds", sinceArrival.Elapsed.TotalSeconds }, { "fingerprint", fingerprint },
+        };
     }
 
     /// <summary>A second copy of the program, which takes discovery's probes so that this one is never harmed. A runtime
@@ -441,7 +509,13 @@ public partial class Rangefinder
             start.EnvironmentVariables["RANGEFINDER_PIPE"] = "1";
             copy = Process.Start(start);
             copy.BeginErrorReadLine();
-            Receive(copy);
+            var hello = Receive(copy);
+            if (hello != null && !((string)hello["fingerprint"]).StartsWith(Code.Fingerprint(), StringComparison.Ordinal))
+            {
+                copy.Kill();
+                Console.Error.WriteLine("The program has been built again since it started. Start it again.");
+                Environment.Exit(1);
+            }
         }
 
         public static IEnumerable<Json> Probe(Json work)
@@ -496,14 +570,14 @@ public partial class Rangefinder
         {
             var present = shift;
             // A value changed in an inspector makes it another generator, which must not finish the old one's run.
+            bool isSame = maker.Fingerprint() == (string)hello["fingerprint"];
+            if (isSame && present == null)
+                return;
+            for (var clock = Stopwatch.StartNew(); isSame && !present.IsOver; present.MakeRow(maker))
+                if (clock.Elapsed.TotalSeconds > seconds)
+                    return;
             if (maker.Fingerprint() != (string)hello["fingerprint"])
                 hello = Read(Write(maker.Introduce()));
-            else if (present == null)
-                return;
-            else
-                for (var clock = Stopwatch.StartNew(); !present.IsOver; present.MakeRow(maker))
-                    if (clock.Elapsed.TotalSeconds > seconds)
-                        return;
             shift = null;
             hasAnswer.Set();
         }
@@ -531,7 +605,7 @@ public partial class Rangefinder
             var introduced = hello;
             var program = Call("PUT", "", introduced)["program"];
             log("Connected. " + name + " is in Rangefinder's library for as long as this runs.");
-            for (var answer = new Json(); !IsClosed && introduced == hello;)
+            for (var answer = new Json(); !IsClosed && (introduced == hello || answer.ContainsKey("ticket"));)
             {
                 answer["program"] = program;
                 var work = Call("POST", "/work", answer);
@@ -540,7 +614,7 @@ public partial class Rangefinder
                 HasWork.Set();
                 while (shift != null && !IsClosed)
                     hasAnswer.WaitOne();
-                answer = present != null ? present.Answer() : new Json();
+                answer = present != null ? present.Answer((string)hello["fingerprint"]) : new Json();
             }
         }
 

@@ -26,6 +26,7 @@ static var _staged: Variant = null
 var _request: HTTPRequest
 var _program := ""
 var _fingerprint := ""
+var _scripts: Array[String] = []
 var _work := {}
 var _rows: Array[Dictionary] = []
 var _began := 0
@@ -44,15 +45,24 @@ static func stage(stage_name: String, content: Variant) -> void:
 func _process(_delta: float) -> void:
 	if _is_asking or _link().is_empty() or Time.get_ticks_msec() < _next_try or not _can_generate():
 		return
-	if _program.is_empty() or _fingerprint != _take_fingerprint():
+	if _program.is_empty():
+		_scripts = _scripts_under("res://")
 		_fingerprint = _take_fingerprint()
 		_work = {}
 		_ask(HTTPClient.METHOD_PUT, "", {"description": _describe(), "fingerprint": _fingerprint})
 	elif _work.is_empty():
-		_ask(HTTPClient.METHOD_POST, "/work", {"program": _program})
+		_hand_in({})
 	elif _make_rows():
-		var answer := {"program": _program, "ticket": int(_work.ticket), "rows": _rows, "seconds": _seconds()}
-		_ask(HTTPClient.METHOD_POST, "/work", answer)
+		_hand_in({"ticket": int(_work.ticket), "rows": _rows, "seconds": _seconds()})
+
+
+## After an edit, the rows are dropped and the generator is described again.
+func _hand_in(answer: Dictionary) -> void:
+	if _fingerprint != _take_fingerprint():
+		_program = ""
+		return
+	answer["program"] = _program
+	_ask(HTTPClient.METHOD_POST, "/work", answer)
 
 
 ## Leaving the tree, as when the editor shows another scene, ends a request with no signal.
@@ -130,9 +140,27 @@ func _exports() -> Array:
 	return _variables().filter(func(each: Dictionary) -> bool: return each.usage & PROPERTY_USAGE_EDITOR != 0)
 
 
+func _scripts_under(folder: String) -> Array[String]:
+	var found: Array[String] = []
+	for file in DirAccess.get_files_at(folder):
+		if file.get_extension() in ["gd", "cs"]:
+			found.append(folder.path_join(file))
+	for inner in DirAccess.get_directories_at(folder):
+		if not inner.begins_with("."):
+			found.append_array(_scripts_under(folder.path_join(inner)))
+	return found
+
+
+## A script that is loaded may differ from its file.
+func _source_of(path: String) -> String:
+	return (load(path) as Script).source_code if ResourceLoader.has_cached(path) else FileAccess.get_file_as_string(path)
+
+
+## Any script can reach any other by its class's name, so the whole project's scripts count.
 func _take_fingerprint() -> String:
 	var values := _exports().map(func(each: Dictionary) -> String: return str(get_parent().get(each.name)))
-	return (get_parent().get_script().source_code + str(values)).sha256_text()
+	var sources := _scripts.map(func(path: String) -> int: return _source_of(path).hash())
+	return (get_parent().get_script().source_code + str(sources) + str(values)).sha256_text()
 
 
 ## An enum's names, each with its value.

@@ -11,19 +11,124 @@
 //
 // Then `rangefinder era mine.mjs`, or `node mine.mjs LINK` with a server's link.
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createRequire, isBuiltin } from "node:module";
+import { basename, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { format } from "node:util";
 
 const MOST_OUTPUT = 8192;
 const RETRY_MILLISECONDS = 1000;
+const DEEPEST_SCRIPT = 3;
 const GLYPHS = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 class StageReached {
   constructor(content) {
     this.content = content;
+  }
+}
+
+const digestOf = (content) => createHash("sha256").update(content).digest("hex");
+
+/** The user's files: those that are loaded, and those that they could import later. */
+class Code {
+  #digests = new Map();
+  #unloaded = new Map(); // when each file that may not be loaded yet was last changed
+  #folders = new Set();
+  #computing = new Map(); // the text of each file that computes what to import
+
+  constructor(generator) {
+    const { cache, resolve: locate } = createRequire(import.meta.url);
+    for (const path of [locate(process.argv[1]), ...Object.keys(cache).filter((each) => !Code.#isInstalled(each))])
+      this.#add(path);
+    for (const [path, text] of [...this.#computing]) this.#addSurroundings(path, text);
+    for (const path of this.#digests.keys()) this.#unloaded.set(path, Code.#changeOf(path));
+    this.#digests.set("generate", digestOf(String(generator.generate)));
+  }
+
+  /** It changes if a module is edited between the program's start and its import. */
+  fingerprint() {
+    for (const [path, change] of this.#unloaded) {
+      if (Code.#changeOf(path) === change) continue;
+      const source = Code.#loadedScripts().get(path);
+      if (source === undefined) this.#unloaded.set(path, Code.#changeOf(path));
+      else this.#unloaded.delete(path);
+      this.#digests.set(path, digestOf(basename(path) + (source ?? (existsSync(path) ? readFileSync(path) : ""))));
+    }
+    return digestOf([...this.#digests.values()].sort().join());
+  }
+
+  static #changeOf = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+
+  static #isInstalled = (path) => /[/\\]node_modules[/\\]/.test(path);
+
+  /** The text of each, by its path. Only the debugger knows which ES modules are loaded. */
+  static #loadedScripts() {
+    const { Session } = createRequire(import.meta.url)("node:inspector");
+    const [session, ids, sources] = [new Session(), new Map(), new Map()];
+    session.connect();
+    session.on("Debugger.scriptParsed", ({ params: { url, scriptId } }) => {
+      if (url.startsWith("file:") && !Code.#isInstalled(url)) ids.set(fileURLToPath(url), scriptId);
+    });
+    session.post("Debugger.enable");
+    for (const [path, scriptId] of ids)
+      session.post("Debugger.getScriptSource", { scriptId }, (_, found) => sources.set(path, found?.scriptSource));
+    session.disconnect();
+    return sources;
+  }
+
+  /** Adds a file with all that it imports, or a folder's scripts to some depth. */
+  #add(given, depth = 0) {
+    const path = existsSync(given) && realpathSync(given);
+    if (!path || this.#digests.has(path)) return;
+    if (statSync(path).isDirectory()) return this.#addFolder(path, depth);
+    const text = readFileSync(path, "utf8");
+    this.#digests.set(path, digestOf(basename(path) + text));
+    if (path === fileURLToPath(import.meta.url) || path.endsWith(".json")) return;
+    for (const [, name] of text.matchAll(/\b(?:from|import|require)\s*\(?\s*["'`]([^"'`$\s]+)/g))
+      this.#addImport(path, name);
+    if (/\b(?:import|require)\((?!\s*["'][^"']*["']\s*[,)])/.test(text)) this.#computing.set(path, text);
+  }
+
+  /** A computed import could load any script that is near, or in a place that the code names. */
+  #addSurroundings(path, text) {
+    this.#addFolder(dirname(path), DEEPEST_SCRIPT);
+    for (const [, name] of text.matchAll(/["'`](\.\.\/[\w./-]*\w)/g)) {
+      const place = resolve(dirname(path), name);
+      if (/\.[cm]?[jt]s$/.test(name) || !/\.\w+$/.test(name)) this.#add(place, DEEPEST_SCRIPT);
+    }
+  }
+
+  #addFolder(folder, depth) {
+    if (depth === 0 || this.#folders.has(folder)) return;
+    this.#folders.add(folder);
+    try {
+      for (const entry of readdirSync(folder, { withFileTypes: true }))
+        if (entry.isDirectory() ? !/^(\.|node_modules$)/.test(entry.name) : /\.([cm]?[jt]s|wasm)$/.test(entry.name))
+          this.#add(join(folder, entry.name), depth - 1);
+    } catch {
+      // What cannot be read cannot be imported.
+    }
+  }
+
+  /** A linked package counts whole, and an installed one by its package.json. */
+  #addImport(importer, name) {
+    const { resolve: locate } = createRequire(importer);
+    const packageName = name.match(/^(@[^/]+\/)?\w[^/]*/)?.[0];
+    const found =
+      packageName &&
+      locate
+        .paths(name)
+        ?.map((folder) => join(folder, packageName))
+        .find(existsSync);
+    if (found) return this.#add(Code.#isInstalled(realpathSync(found)) ? join(found, "package.json") : found, Infinity);
+    try {
+      if (!isBuiltin(name)) this.#add(locate(name));
+    } catch {
+      // It only looked like an import.
+    }
   }
 }
 
@@ -117,22 +222,13 @@ async function makeRow(generator, wanted, { stage, wantsPicture }) {
   return row;
 }
 
-async function workOn(generator, { ticket, rows: wanted, pictures, stage, shift }) {
+async function workOn(generator, code, { ticket, rows: wanted, pictures, stage, shift }) {
   const began = performance.now();
   const seconds = () => (performance.now() - began) / 1000;
   const rows = [];
   do rows.push(await makeRow(generator, wanted[rows.length], { stage, wantsPicture: rows.length < pictures }));
   while (rows.length < wanted.length && seconds() < shift);
-  return { ticket, rows, seconds: seconds() };
-}
-
-/** The scripts beside the main one stand for the generator's code. */
-function fingerprint(generator) {
-  const folder = dirname(process.argv[1]);
-  const hash = createHash("sha256").update(String(generator.generate));
-  for (const name of readdirSync(folder).sort())
-    if (/\.[cm]?[jt]s$/.test(name)) hash.update(readFileSync(join(folder, name)));
-  return hash.digest("hex");
+  return { ticket, rows, seconds: seconds(), fingerprint: code.fingerprint() };
 }
 
 /** What the generator makes is learned from its first sample that works. */
@@ -150,16 +246,17 @@ async function introduce(generator) {
   generator.content ??= row.rows || (row.error && metrics.length === 0) ? "grid" : "other";
   const example = [[...new Set(row.rows?.join("") ?? ".")].sort().join("")];
   const { content, tiles, stages } = generator;
-  return { description: { content, parameters, metrics, tiles, stages, example }, fingerprint: fingerprint(generator) };
+  return { description: { content, parameters, metrics, tiles, stages, example }, code: new Code(generator) };
 }
 
-async function servePipe(generator, hello) {
+async function servePipe(generator, { description, code }) {
   const send = (message) => process.stdout.write(`\nrangefinder:${JSON.stringify(message)}\n`);
-  send(hello);
-  for await (const line of createInterface({ input: process.stdin })) send(await workOn(generator, JSON.parse(line)));
+  send({ description, fingerprint: code.fingerprint() });
+  for await (const line of createInterface({ input: process.stdin }))
+    send(await workOn(generator, code, JSON.parse(line)));
 }
 
-async function serveLink(generator, hello, link) {
+async function serveLink(generator, { description, code }, link) {
   const name = generator.name ?? basename(process.argv[1]);
   const [base, inLink] = link.split("#token=");
   const headers = { Authorization: `Bearer ${inLink ? decodeURIComponent(inLink) : process.env.RANGEFINDER_TOKEN}` };
@@ -174,11 +271,11 @@ async function serveLink(generator, hello, link) {
   };
   for (let hasComplained = false; ; await sleep(RETRY_MILLISECONDS)) {
     try {
-      const { program } = await call("PUT", "", hello);
+      const { program } = await call("PUT", "", { description, fingerprint: code.fingerprint() });
       console.error(`Connected. ${name} is in Rangefinder's library for as long as this runs.`);
       hasComplained = false;
       for (let work = {}; ;)
-        work = await call("POST", "/work", { program, ...(work.ticket && (await workOn(generator, work))) });
+        work = await call("POST", "/work", { program, ...(work.ticket && (await workOn(generator, code, work))) });
     } catch (problem) {
       if (!hasComplained) console.error(`Cannot reach Rangefinder (${problem.message}). Still trying.`);
       hasComplained = true;

@@ -21,14 +21,17 @@ import base64
 import contextlib
 import dis
 import functools
+import glob
 import hashlib
 import http.client
+import importlib.util
 import inspect
 import io
 import json
 import math
 import os
 import random
+import re
 import select
 import signal
 import sys
@@ -36,13 +39,14 @@ import threading
 import time
 import traceback
 import urllib.parse
-from typing import Any, Callable, Dict, Iterable, TypeVar
+from typing import Any, Callable, Dict, Iterable, Iterator, TypeVar
 
 Json = Dict[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _MOST_OUTPUT = 8192
 _DEEPEST_FIELD = 2
+_DEEPEST_SCRIPT = 3
 _RETRY_SECONDS = 1.0
 _GLYPHS = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -60,6 +64,110 @@ class _StageReached(BaseException):
 
 class _TimedOut(BaseException):
     pass
+
+
+class _Code:
+    """The user's files: those that are loaded, and those that they could import later."""
+
+    IMPORT = re.compile(r"(?:^|[:;])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+(.+))", re.MULTILINE)
+    COMPUTED_IMPORT = re.compile(r"import_module|__import__|from_file_location|\brunpy\b|\bexec\(|^[ \t]+sys\.path\b",
+                                 re.MULTILINE)
+    PATH = re.compile(r"""["']([./]*\w[\w./-]*)""")
+    INSTALLED = re.compile(r"[/\\](site|dist)-packages\b")
+
+    def __init__(self) -> None:
+        self.digests: dict[str, str] = {}
+        self.names: set[str] = set()
+        self.computing: dict[str, str] = {}  # the text of each file that computes what to import
+        self.checked: set[str] = set()
+
+    def is_own(self, path: str) -> bool:
+        return not path.startswith(os.path.dirname(os.__file__)) and not self.INSTALLED.search(path)
+
+    def files_of(self, names: Iterable[str]) -> Iterator[str]:
+        modules = filter(inspect.ismodule, map(sys.modules.get, names))
+        paths = (object.__getattribute__(module, "__dict__").get("__file__") for module in modules)  # wakes no lazy one
+        return (os.path.realpath(path) for path in paths if isinstance(path, str) and self.is_own(path))
+
+    def note(self, key: str, content: bytes) -> None:
+        self.digests[key] = hashlib.sha256(content).hexdigest()
+
+    def read(self, path: str) -> bytes:
+        with contextlib.suppress(OSError), open(path, "rb") as file:
+            content = file.read()
+            self.note(path, os.path.basename(path).encode() + content)
+            return content
+        return b""
+
+    def add(self, path: str, depth: float = 0) -> None:
+        """Adds a file with all that it imports, or a folder's scripts to some depth."""
+        path = os.path.realpath(path)
+        if path in self.digests or not self.is_own(path):
+            return
+        if os.path.isdir(path):
+            for inner in glob.glob(os.path.join(glob.escape(path), "*")) if depth > 0 else []:
+                if inner.endswith((".py", ".so", ".pyd")) or (os.path.isdir(inner) and not os.path.islink(inner)):
+                    self.add(inner, depth - 1)
+            return
+        content = self.read(path)
+        if path.endswith((".so", ".pyd")) or path == os.path.realpath(__file__):
+            return
+        text = content.decode(errors="replace")
+        for origin, listed in self.IMPORT.findall(text):
+            for name in [origin] if origin else re.findall(r"(?:^|,)\s*(\w+)", listed):
+                self.add_module(name)
+        if self.COMPUTED_IMPORT.search(text):
+            self.computing[path] = text
+
+    def add_module(self, name: str) -> None:
+        if name in self.names or name in getattr(sys, "stdlib_module_names", ()) and name in sys.modules:
+            return
+        self.names.add(name)
+        with contextlib.suppress(ImportError, ValueError):
+            spec = importlib.util.find_spec(name)
+            if spec is None:
+                return
+            for place in spec.submodule_search_locations or ([str(spec.origin)] if spec.has_location else []):
+                self.add(place, math.inf)
+                # An installed package lists its own files' hashes.
+                for record in glob.glob(glob.escape(os.path.splitext(place)[0]) + "-*.dist-info/RECORD"):
+                    with open(record, "rb") as lines:
+                        self.note(record, b"".join(sorted(line for line in lines if b".py," in line)))
+
+    def add_surroundings(self, folder: str, quoted: set[str]) -> None:
+        """A computed import could load any script that is near, or in a place that the code names."""
+        named = [os.path.join(base, text.lstrip("/")) for base in (folder, os.path.dirname(folder)) for text in quoted]
+        for place in [folder, *sys.path, *named]:
+            if place not in self.names and (os.path.isdir(place) or place.endswith(".py")):
+                self.names.add(place)
+                self.add(place, _DEEPEST_SCRIPT)
+        for text in filter(str.isidentifier, (text.partition(".")[0] for text in quoted)):
+            self.add_module(text)
+
+    def add_all(self, functions: Iterable[Callable[..., Any]]) -> None:
+        self.checked = set(sys.modules)
+        for path in sorted(self.files_of(self.checked)):
+            self.add(path)
+        for path, text in sorted(self.computing.items()):
+            self.add_surroundings(os.path.dirname(path), set(self.PATH.findall(text)))
+        # A notebook's cells are in no file.
+        for function in map(inspect.unwrap, functions):
+            neighbours = getattr(function, "__globals__", {})
+            for each in [function, *([] if os.path.isfile(neighbours.get("__file__", "")) else neighbours.values())]:
+                if inspect.isfunction(each) and each.__module__ == function.__module__:
+                    with contextlib.suppress(OSError):
+                        self.note(each.__qualname__, inspect.getsource(each).encode())
+
+    def fingerprint(self) -> str:
+        """It changes if a module turns out to have been edited between the program's start and its import."""
+        if len(sys.modules) != len(self.checked):
+            for path in self.digests.keys() & self.files_of(set(sys.modules) - self.checked):
+                self.read(path)
+            self.checked = set(sys.modules)
+        return hashlib.sha256("".join(sorted(self.digests.values())).encode()).hexdigest()
+
+
+_code = _Code()
 
 
 def _describe_parameter(name: str, limits: Any, default: Any) -> Json:
@@ -306,7 +414,8 @@ def _work_here(work: Json) -> Json:
         rows.append(_make_row_with(wanted["variables"], watched, *order) if watched else _make_row(*order))
         if time.perf_counter() - began > work["shift"]:
             break
-    return {"ticket": work["ticket"], "rows": rows, "seconds": time.perf_counter() - began}
+    seconds = time.perf_counter() - began
+    return {"ticket": work["ticket"], "rows": rows, "seconds": seconds, "fingerprint": _code.fingerprint()}
 
 
 def _introduce() -> Json:
@@ -321,17 +430,8 @@ def _introduce() -> Json:
             break
     _description["content"] = "grid" if row.get("rows") or ("error" in row and not _metrics) else "other"
     example = ["".join(sorted(set("".join(row.get("rows") or "."))))]
-
-    folder = os.path.dirname(os.path.abspath(inspect.getfile(inspect.unwrap(_functions["generator"]))))
-    code = hashlib.sha256()
-    for path in sorted({str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}):
-        if os.path.isfile(path) and os.path.abspath(path).startswith(folder) and "site-packages" not in path:
-            with open(path, "rb") as file:
-                code.update(file.read())
-    for function in {**_metrics, **_functions}.values():
-        with contextlib.suppress(OSError):
-            code.update(inspect.getsource(function).encode())
-    return {"description": {**_description, "example": example}, "fingerprint": code.hexdigest()}
+    _code.add_all({**_metrics, **_functions}.values())
+    return {"description": {**_description, "example": example}, "fingerprint": _code.fingerprint()}
 
 
 def _serve_pipe(hello: Json) -> None:
@@ -360,7 +460,7 @@ def _serve_link(hello: Json, link: str, name: str) -> None:
     has_complained = False
     while True:
         try:
-            program = {"program": call("PUT", "", hello)["program"]}
+            program = {"program": call("PUT", "", {**hello, "fingerprint": _code.fingerprint()})["program"]}
             print(f"Connected. {name} is in Rangefinder's library for as long as this runs.", file=sys.stderr)
             has_complained = False
             work: Json = {}

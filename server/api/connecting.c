@@ -41,7 +41,8 @@ static json_t *exchange_work(request *request, GError **error)
         program_find(request->caller.workspace, request->name, json_get_text(request->options, "program", ""));
     if (!found)
         return fail_null(error, ERROR_NOT_FOUND, "The server does not know this program. Introduce it again.");
-    return program_exchange(found, request->options);
+    json_t *work = program_exchange(found, request->options);
+    return work ? work : fail_null(error, ERROR_NOT_FOUND, "This program's code has changed. Introduce it again.");
 }
 
 static const option EXCHANGE_OPTIONS[] = {
@@ -49,6 +50,7 @@ static const option EXCHANGE_OPTIONS[] = {
     {"ticket", OPTION_INTEGER, "The ticket of the work that these rows answer.", NULL, 0, G_MAXINT32},
     {"rows", OPTION_LIST, "The first rows of that work, made."},
     {"seconds", OPTION_NUMBER, "How long they took.", NULL, 0, G_MAXINT32},
+    {"fingerprint", OPTION_TEXT, "That of the code which made them.", .max = 200},
     {NULL},
 };
 

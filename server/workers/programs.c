@@ -8,10 +8,12 @@ enum { POLL_SECONDS = 2, ABSENT_SECONDS = 2, LEASE_MARGIN_SECONDS = 2, AWAIT_MIL
 struct program {
     char *name;
     char *shelf; /* the workspace and the name, which all its versions share */
+    char *fingerprint;
     GQueue orders;
     int polling;
     gint64 connections;
     bool is_vouched_for;
+    bool was_edited; /* as one of the copies that this process keeps has found */
     gint64 last_seen;
 };
 
@@ -38,8 +40,6 @@ static char *shelf_of(gint64 workspace, const char *name)
     return g_strdup_printf("%ld/%s", workspace, name);
 }
 
-static bool is_running(const program *program);
-
 static program *find_or_add(const json_t *identity)
 {
     if (!programs) {
@@ -51,6 +51,7 @@ static program *find_or_add(const json_t *identity)
     if (!found) {
         found = g_new0(program, 1);
         found->name = g_strdup(json_get_text(identity, "name", ""));
+        found->fingerprint = g_strdup(json_get_text(identity, "fingerprint", ""));
         found->shelf = shelf_of(json_get_integer(identity, "workspace", 0), found->name);
         g_hash_table_insert(programs, g_strdup(id), found);
     }
@@ -69,9 +70,10 @@ bundle *program_introduce(gint64 workspace, const char *name, const json_t *hell
 
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     program *introduced = find_or_add(identity);
-    introduced->connections += !is_running(introduced);
+    introduced->connections++;
     introduced->last_seen = g_get_monotonic_time();
     g_hash_table_insert(newest, introduced->shelf, introduced);
+    g_cond_broadcast(&changed);
     return bundle_seal(files);
 }
 
@@ -169,12 +171,17 @@ static void end_leases(const program *program)
     }
 }
 
+static bool is_from_this_version(const program *program, const json_t *answer)
+{
+    return g_str_equal(json_get_text(answer, "fingerprint", program->fingerprint), program->fingerprint);
+}
+
 static void take_answer(const program *program, const json_t *answer)
 {
     program_order *order = order_with_ticket(program, json_get_integer(answer, "ticket", 0));
     if (!order)
         return;
-    const json_t *rows = json_object_get(answer, "rows");
+    const json_t *rows = is_from_this_version(program, answer) ? json_object_get(answer, "rows") : NULL;
     for (size_t i = 0; i < MIN(json_array_size(rows), order->rows_lent); i++)
         json_array_append(order->made, json_array_get(rows, i));
     order->seconds += CLAMP(json_get_number(answer, "seconds", 0), 0, G_MAXINT);
@@ -215,13 +222,19 @@ json_t *program_exchange(program *program, const json_t *answer)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     take_answer(program, answer);
+    if (!is_from_this_version(program, answer)) {
+        program->was_edited = program->is_vouched_for;
+        return NULL;
+    }
     gint64 deadline = g_get_monotonic_time() + POLL_SECONDS * G_TIME_SPAN_SECOND;
+    /* After a restart, the copy that asked may be dead. It gets no work, and asks again if it is not. */
+    gint64 connections = program->connections;
     program->polling++;
-    while (!next_order(program) && g_cond_wait_until(&changed, &lock, deadline))
+    while (connections == program->connections && !next_order(program) && g_cond_wait_until(&changed, &lock, deadline))
         continue;
     program->polling--;
     program->last_seen = g_get_monotonic_time();
-    program_order *order = next_order(program);
+    program_order *order = connections == program->connections ? next_order(program) : NULL;
     return order ? lend(order) : json_object();
 }
 
@@ -247,10 +260,10 @@ json_t *program_await(program_order *order, double *seconds, GError **error)
         *seconds += order->seconds;
         return json_incref(order->made);
     }
-    if (is_running(program))
+    if (is_running(program) && !program->was_edited)
         return NULL;
     const struct program *latest = g_hash_table_lookup(newest, program->shelf);
-    if (latest && latest != program && is_running(latest))
+    if (program->was_edited || (latest && latest != program && is_running(latest)))
         return fail_null(error, ERROR_CONFLICT,
                          "%s has been edited since, and a run never mixes two versions. Start a new run.",
                          program->name);

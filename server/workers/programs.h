@@ -28,14 +28,15 @@ program *program_find(gint64 workspace, const char *name, const char *id);
 /* Says that this process keeps copies running, so the program is never taken to be absent. */
 void program_vouch_for(program *program);
 
-/* How many times a program of this name has come back after being away, so that pages know to try again. */
+/* How many times a program of this name has connected, so that pages know to try again. */
 gint64 program_connections(gint64 workspace, const char *name);
 
 const char *program_name(const program *program);
 bool program_is_running(program *program);
 
-/* For a copy: hands in `answer`, which is {ticket, rows, seconds} or NULL, and waits a while for more work. Gives
- * {ticket, rows, pictures, stage, timeout, shift}, or {} if there is none. */
+/* For a copy: hands in `answer`, which is {ticket, rows, seconds, fingerprint} or NULL, and waits a while for more
+ * work. Gives {ticket, rows, pictures, stage, timeout, shift}, or {} if there is none. Gives NULL, and drops the rows,
+ * if the copy's code is no longer this version's. */
 json_t *program_exchange(program *program, const json_t *answer);
 
 /* For whoever knows that a copy has died with this ticket, and why. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, it } from "node:test";
 import {
@@ -151,6 +151,92 @@ describe("generators that run elsewhere", () => {
     assert.match((await server.finish(job)).error, /has been edited since/);
     const fresh = await server.run({ kind: "era", source: "edited.py", samples: 10 });
     assert.ok(fresh.sources[0].version === 2 && fresh.result.metrics.density.mean > 0.6);
+  });
+
+  // Each makes a wall of the width that `part` gives, and loads `part` only when the setting `late` is on.
+  const python = (top, later) => `import importlib, os, sys
+import rangefinder as rf
+sys.path.insert(0, os.path.dirname(__file__) + "/../lib")
+${top}
+@rf.generator(late=bool)
+def wall(late=False):
+    if not late:
+        return ["#"]
+    ${later}
+    return ["#" * found.WIDTH]
+rf.run()`;
+  const javascript = (top, later) => `import { run } from "./rangefinder.mjs";
+${top}
+run({ parameters: { late: { default: false } }, generate: async ({ late }) => ["#".repeat(late ? (${later}).WIDTH : 1)] });`;
+  const csharp = (later) => `public class Wall {
+  [Tunable] public bool late;
+  [Generator] public string[] Make() { return new[] { new string('#', late ? Width() : 1) }; }
+  static int Width() { return ${later}; }
+  static void Main(string[] words) { Rangefinder.Run(words, new Wall()); }
+}`;
+  const plugIn = `(int)System.Reflection.Assembly.LoadFrom(System.AppDomain.CurrentDomain.BaseDirectory + "/mods/part.dll")
+    .GetType("Part").GetField("Width").GetValue(null)`;
+  const LAYOUTS = [
+    ["sibling.py", python("import part as found", "pass"), "lib/part.py"],
+    ["late.py", python("", "from styles import part as found"), "lib/styles/part.py", "loads late"],
+    ["computed.py", python("", 'found = importlib.import_module("pa" + "rt")'), "lib/part.py", "loads late"],
+    ["sibling.mjs", javascript('import * as part from "../lib/part.mjs";', "part"), "lib/part.mjs"],
+    ["linked.mjs", javascript("", 'await import("linked/part.mjs")'), "lib/part.mjs", "loads late"],
+    ["computed.mjs", javascript("", 'await import(`../lib/${"part"}.mjs`)'), "lib/part.mjs", "loads late"],
+    ["referring.exe", csharp("Part.Width"), "app/part.dll"],
+    ["plugged.exe", csharp(plugIn), "app/mods/part.dll", "loads late"],
+  ];
+
+  function layOut(name, code, part) {
+    const clients = ["rangefinder.py", "rangefinder.mjs", "Rangefinder.cs"];
+    const root = folderOf({
+      ...Object.fromEntries(clients.map((client) => [`app/${client}`, readFileSync(join(folder, client))])),
+      [`app/${name.replace(".exe", ".cs")}`]: code,
+      [part]: "",
+    });
+    const mcs = (...words) => execFileSync("mcs", words, { cwd: join(root, "app") });
+    const edit = (width) => {
+      if (!part.endsWith(".dll"))
+        return writeFileSync(join(root, part), `${part.endsWith(".py") ? "" : "export const "}WIDTH = ${width}`);
+      writeFileSync(join(root, "part.cs"), `public class Part { public static int Width = ${width}; }`);
+      mcs("-target:library", `-out:../${part}`, "../part.cs");
+    };
+    edit(2);
+    mkdirSync(join(root, "node_modules"));
+    symlinkSync(join(root, "lib"), join(root, "node_modules/linked"));
+    if (name.endsWith(".exe")) mcs(`-r:../${part}`, name.replace(".exe", ".cs"), "Rangefinder.cs");
+    return { path: join(root, "app", name), edit };
+  }
+
+  for (const [name, code, part, loadsLate] of LAYOUTS)
+    it(`takes an edit of ${part} for a new version of ${name}, and a restart for none`, async (test) => {
+      const { path, edit } = layOut(name, code, part);
+      const { program } = PROGRAMS.find((each) => each.name.endsWith(name.split(".")[1]));
+      let copy;
+      const restart = async () => {
+        copy?.child.kill("SIGKILL");
+        copy = await connect(test, program, path);
+        return (await server.call("GET", "sources")).saved.find((each) => each.name === name);
+      };
+      const request = { kind: "generate", source: name, set: { late: true } };
+      assert.equal((await restart()).version, 1);
+      const { version, connections } = await restart();
+      assert.deepEqual([version, connections], [1, 2]);
+      edit(10);
+      assert.equal((await restart()).version, 2);
+      if (!loadsLate) return;
+      edit(3);
+      const { body } = await server.request("POST", "jobs", request);
+      assert.match(body.error ?? (await server.finish(body)).error, /has been edited since/);
+      const { sources, result } = await server.run(request);
+      assert.deepEqual([sources[0].version, result.rows], [3, ["###"]]);
+    });
+
+  it("ends a local run when a copy that is started again has other code", async () => {
+    const code = python("import part as found", 'open(found.__file__, "w").write("WIDTH = 10"); os._exit(1)');
+    const { path } = layOut("edits.py", code, "lib/part.py");
+    writeFileSync(path, code.replace("    open(", "    if found.WIDTH == 2: open("));
+    await assertRefused(["era", path, "--set", "late=true", "--workers", 1], /has been edited since/);
   });
 
   it("runs as a component in a stand-in for Unity, through a script reload", async (test) => {
