@@ -2,7 +2,7 @@
 
 /* The jump model moves a cell at a time. A jump rises for up to JUMP_HEIGHT steps and hangs for one; `lift` counts
  * those steps down, and at 0 the player falls or stands. */
-enum { JUMP_HEIGHT = 4, FULL_LIFT = JUMP_HEIGHT + 1, LINEARITY_HEIGHT = 8 };
+enum { JUMP_HEIGHT = 4, FULL_LIFT = JUMP_HEIGHT + 1, JUMP_WIDTH = 2 * JUMP_HEIGHT + 1, LINEARITY_HEIGHT = 8 };
 
 static bool is_open(const rf_grid *grid, int x, int y)
 {
@@ -30,13 +30,43 @@ static int ground_of(const rf_grid *grid, int x)
     return y;
 }
 
-/* A ledge, such as a treetop, is ground. Blocks that float over a pit are not. */
-static bool is_pit(const rf_grid *grid, int x)
+/* Empty rows under a level are no part of it. */
+static int bottom_of(const rf_grid *grid)
 {
-    if (!is_open(grid, x, grid->height - 1))
-        return false;
-    int ground = ground_of(grid, x);
-    return ground < 0 || !kind_at(grid, x, ground + 1)->is_ledge;
+    for (int y = grid->height - 1; y > 0; y--)
+        for (int x = 0; x < grid->width; x++)
+            if (!is_open(grid, x, y) || kind_at(grid, x, y)->is_ledge)
+                return y;
+    return 0;
+}
+
+/* A ledge, such as a treetop or a hill, is ground whatever stands on it. */
+static bool is_bottomless(const rf_grid *grid, int x, int bottom)
+{
+    for (int y = 0; y <= bottom; y++)
+        if (kind_at(grid, x, y)->is_ledge)
+            return false;
+    return is_open(grid, x, bottom);
+}
+
+/* Whether each column is in a gap. Blocks over a pit are ground if they carry the floor on, as a bridge does, or if the
+ * pit is too wide to jump and they are within a jump's height. */
+static const bool *find_gaps(const rf_grid *grid)
+{
+    bool *is_gap = arena_new(grid->arena, bool, (size_t)grid->width);
+    int bottom = bottom_of(grid);
+    int last_ground = -1;
+    for (int x = 0, start = 0, end = 0; x < grid->width; x++) {
+        if (x >= end)
+            for (start = end = x; end < grid->width && is_bottomless(grid, end, bottom);)
+                end++;
+        int ground = ground_of(grid, x);
+        bool is_bridge = x > 0 && !is_gap[x - 1] && ground == last_ground;
+        bool is_island = end - start > JUMP_WIDTH && last_ground - ground <= JUMP_HEIGHT;
+        is_gap[x] = x < end && (ground < 0 || !(is_bridge || is_island));
+        last_ground = is_gap[x] || ground < 0 ? last_ground : ground;
+    }
+    return is_gap;
 }
 
 double platformer_linearity(survey *survey)
@@ -73,23 +103,25 @@ double platformer_linearity(survey *survey)
 
 double platformer_gaps(survey *survey)
 {
+    const bool *is_gap = find_gaps(survey->grid);
     int gaps = 0;
     for (int x = 0; x < survey->grid->width; x++)
-        gaps += is_pit(survey->grid, x) && !is_pit(survey->grid, x - 1);
+        gaps += is_gap[x] && (x == 0 || !is_gap[x - 1]);
     return gaps;
 }
 
 double platformer_leniency(survey *survey)
 {
     const rf_grid *grid = survey->grid;
-    double dangers = platformer_gaps(survey);
-    int safe_jumps = 0;
+    const bool *is_gap = find_gaps(grid);
+    int dangerous = 0;
     for (int x = 0; x < grid->width; x++) {
-        for (int y = 0; y < grid->height; y++)
-            dangers += kind_at(grid, x, y)->is_hazard;
-        safe_jumps += x > 0 && !is_pit(grid, x) && !is_pit(grid, x - 1) && ground_of(grid, x) != ground_of(grid, x - 1);
+        bool is_dangerous = is_gap[x];
+        for (int y = 0; y < grid->height && !is_dangerous; y++)
+            is_dangerous = kind_at(grid, x, y)->is_hazard;
+        dangerous += is_dangerous;
     }
-    return (dangers - safe_jumps) / (dangers + safe_jumps);
+    return (double)dangerous / grid->width;
 }
 
 double platformer_standable_density(survey *survey)
@@ -153,7 +185,7 @@ double platformer_reach(survey *survey)
     while (ground_of(grid, last) < 0)
         last--;
     /* A wall at the end leaves no place to stand, but a pit there still has to be crossed. */
-    if (is_pit(grid, grid->width - 1))
+    if (is_bottomless(grid, grid->width - 1, bottom_of(grid)))
         last = grid->width - 1;
     g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(player));
     search search = {grid, arena_new0(grid->arena, uint8_t, grid_cells(grid)), waiting};

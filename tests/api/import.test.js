@@ -254,9 +254,26 @@ describe("platformer metrics", () => {
 
   it("counts gaps, enemies, steps and places to stand", async () => {
     const [row] = await measure({ "a.txt": "--------\n-g----X-\nXX-XXXXX\n" }, "gaps,leniency,standable_density");
-    assert.deepEqual([row.gaps, row.leniency, row.standable_density], ["1", "0", "0.875"]);
+    assert.deepEqual([row.gaps, row.leniency, row.standable_density], ["1", "0.25", "0.875"]);
     const [treetop] = await measure({ "a.txt": "-------\n--%%%--\nX-|||-X\n" }, "gaps");
     assert.equal(treetop.gaps, "2");
+    const levels = {
+      "1 a pipe and a block on a hill.txt": "--tt----\n--tt--#-\n%%%%%%%%\nX||||||X\n",
+      "2 a bridge.txt": "------\nXSSSSX\nX----X\n",
+      "3 bricks over a pit.txt": "------\n-SSSS-\n------\n------\nXX--XX\n",
+      "4 two islands.txt": "----------------\n----XX----XX----\nX--------------X\n",
+      "5 an empty row below.txt": "------\nXX--XX\n------\n",
+    };
+    assert.deepEqual(
+      (await measure(levels, "gaps")).map(({ gaps }) => Number(gaps)),
+      [0, 0, 1, 3, 1],
+    );
+    const flat = (row) => `----------\n${row}\n${row.replaceAll("g", "-")}\nXXXXXXXXXX\n`;
+    const harsher = { "1.txt": flat("----------"), "2.txt": flat("----TT----"), "3.txt": flat("-g---ggg--") };
+    assert.deepEqual(
+      (await measure(harsher, "leniency")).map(({ leniency }) => Number(leniency)),
+      [0, 0.2, 0.4],
+    );
     const [stairs, hill] = await measure({ "1.txt": "---\n--X\n-XX\nXXX\n", "2.txt": wall(3) }, "linearity");
     assertNear(Number(stairs.linearity), 0, 1e-12);
     assertNear(Number(hill.linearity), (1 + 2 + 1) / 3 / 8, 1e-12);
