@@ -1,13 +1,16 @@
 /* fit: a metric from samples that someone marked good and bad. */
-#include "analyses/formula.h"
 #include "analyses/plan.h"
 #include "analyses/printing.h"
 #include "base/error.h"
+#include "base/expression.h"
 #include "base/names.h"
-#include "stats/classifier.h"
 #include "stats/cloud.h"
+#include "stats/likeness.h"
 
-enum { MOST_EXAMPLES = 1000, FEWEST_OF_A_KIND = 2, MOST_METRICS = 100 };
+#include <math.h>
+
+enum { MOST_EXAMPLES = 1000, FEWEST_OF_A_KIND = 2, MOST_METRICS = 100, CENTRE_DIGITS = 5 };
+static const double CHANCE_DEVIATIONS = 1.645;
 
 static const option OPTIONS[] = {
     {"good", OPTION_NAMES, "The seeds, or the levels' names, of good samples.", .max = MOST_EXAMPLES},
@@ -101,24 +104,52 @@ static double *points_of(table *measured, GError **error)
     return g_steal_pointer(&points);
 }
 
+/* "(density - 0.51)", with the digits that the metric's width calls for. */
+static void append_offset(GString *text, const batch *rows, const likeness *model, size_t index)
+{
+    double centre = model->centre[index];
+    int digits = (int)CLAMP(CENTRE_DIGITS + log10(fabs(centre) / model->widths[index]), 1, 17);
+    expression_append_name(g_string_append_c(text, '('), batch_metric(rows, index)->name);
+    g_string_append_printf(text, " %c %.*g)", centre < 0 ? '+' : '-', digits, fabs(centre));
+}
+
+static json_t *formula_of(const char *name, const batch *rows, const likeness *model)
+{
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "%s = logistic(%.4g - abs(", name, model->height);
+    for (size_t i = 0; i < model->metrics; i++) {
+        double weight = model->weights[i];
+        g_string_append_printf(text, "%s%.4g * ", i == 0 ? "" : weight < 0 ? " - " : " + ", i ? fabs(weight) : weight);
+        append_offset(text, rows, model, i);
+    }
+    g_string_append_c(text, ')');
+    for (size_t i = 0; i < model->metrics; i++) {
+        append_offset(g_string_append(text, " - ("), rows, model, i);
+        g_string_append_printf(text, " / %.4g)^2", model->widths[i]);
+    }
+    return json_string(g_string_append_c(text, ')')->str);
+}
+
 static json_t *describe_fit(const study *study, const batch *rows, const examples *marked)
 {
     g_autofree double *weights = classifier_fit(marked);
     g_autofree double *means = g_new0(double, marked->width);
     g_autofree double *scales = g_new0(double, marked->width);
     points_measure(marked->points, marked->count, marked->width, means, scales);
-    json_auto_t *names = json_array();
     json_t *influence = json_object();
-    for (size_t i = 0; i < marked->width; i++) {
-        json_array_append_new(names, json_string(batch_metric(rows, i)->name));
+    for (size_t i = 0; i < marked->width; i++)
         json_object_set_new(influence, batch_metric(rows, i)->name,
                             json_measure(scales[i] > 0 ? weights[i] / scales[i] : 0));
-    }
-    g_autofree char *sum = formula_of_sum(names, weights);
+    g_autoptr(likeness) model = likeness_fit(marked);
+    double accuracy = likeness_accuracy(marked);
+    /* A fair coin's share of heads has a standard deviation of 0.5 / sqrt(n). */
+    if (accuracy < 0.5 + CHANCE_DEVIATIONS * 0.5 / sqrt((double)marked->count))
+        sampler_remark(study->sampler,
+                       "On %zu examples, guessing could do as well as this fit. Mark more, or choose other metrics.",
+                       marked->count);
     const char *name = json_get_text(study->options, "as", "");
-    return json_pack(
-        "{s:s, s:o, s:o, s:I, s:o}", "metric", name, "derive", json_sprintf("%s = logistic(%s)", name, sum), "accuracy",
-        json_measure(classifier_accuracy(marked)), "examples", (json_int_t)marked->count, "influence", influence);
+    return json_pack("{s:s, s:o, s:o, s:I, s:o}", "metric", name, "derive", formula_of(name, rows, model), "accuracy",
+                     json_measure(accuracy), "examples", (json_int_t)marked->count, "influence", influence);
 }
 
 static json_t *run(const study *study, GError **error)
@@ -140,13 +171,16 @@ static void print(const json_t *result, GString *text)
     g_string_append_printf(text, "Cross-validated accuracy: %.0f%% on %ld examples (guessing gives 50%%)\nInfluence: ",
                            100 * json_get_number(result, "accuracy", 0), json_get_integer(result, "examples", 0));
     print_assignments(text, json_object_get(result, "influence"));
-    g_string_append_printf(text, "\n\nTo use it in any command:\n  --derive %s\n", quoted);
+    g_string_append_printf(
+        text, "\n\nTo use it in any command:\n  --derive %s\nTo tune toward the good ones, add:\n  --target %s=1\n",
+        quoted, json_get_text(result, "metric", ""));
 }
 
 const analysis FIT_ANALYSIS = {
     .name = "fit",
     .summary = "Fit a metric to samples that you marked good and bad.",
-    .reading = "The metric runs from 0 (like the bad ones) to 1 (like the good ones); its accuracy is on marks that it "
+    .reading = "The metric is near 1 for samples like the good ones, and near 0 for those like the bad ones or like "
+               "none; its accuracy is on marks that it "
                "was not shown, where guessing gives 50%.",
     .min_sources = 1,
     .max_sources = 1,

@@ -5,12 +5,12 @@
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
-enum { NEWTON_STEPS = 12, MOST_FOLDS = 20 };
+enum { NEWTON_STEPS = 12 };
 
 /* On standardised metrics. It keeps the weights finite when a handful of examples can be split perfectly. */
 static const double RIDGE = 0.5, RIDGE_OF_CONSTANT = 1e-6;
 
-static double count_like(const examples *examples, bool is_good)
+double examples_count(const examples *examples, bool is_good)
 {
     double count = 0;
     for (size_t i = 0; i < examples->count; i++)
@@ -30,7 +30,7 @@ static void newton_step(const examples *examples, const double *points, double *
 {
     size_t width = examples->width;
     size_t size = width + 1;
-    double counts[] = {count_like(examples, false), count_like(examples, true)};
+    double counts[] = {examples_count(examples, false), examples_count(examples, true)};
     g_autofree double *curvature = g_new0(double, (size * size));
     g_autofree double *slope = g_new0(double, size);
     g_autofree double *inputs = g_new0(double, size);
@@ -72,31 +72,4 @@ double *classifier_fit(const examples *examples)
         weights[width] -= weights[i] * means[i];
     }
     return weights;
-}
-
-double classifier_accuracy(const examples *all)
-{
-    size_t width = all->width;
-    size_t folds = MIN(all->count, MOST_FOLDS);
-    g_autofree double *points = g_new0(double, (all->count * width));
-    g_autofree bool *is_good = g_new0(bool, all->count);
-    /* Dealing out one kind and then the other puts some of each in every fit. */
-    g_autofree size_t *fold_of = g_new0(size_t, all->count);
-    size_t dealt[] = {0, (size_t)count_like(all, false)};
-    for (size_t i = 0; i < all->count; i++)
-        fold_of[i] = dealt[all->is_good[i]]++ % folds;
-    double right[2] = {0};
-    for (size_t fold = 0; fold < folds; fold++) {
-        examples others = {points, is_good, 0, width};
-        for (size_t i = 0; i < all->count; i++)
-            if (fold_of[i] != fold) {
-                memcpy(points + others.count * width, all->points + i * width, width * sizeof *points);
-                is_good[others.count++] = all->is_good[i];
-            }
-        g_autofree double *weights = classifier_fit(&others);
-        for (size_t i = 0; i < all->count; i++)
-            right[all->is_good[i]] +=
-                fold_of[i] == fold && (score(weights, all->points + i * width, width) > 0) == all->is_good[i];
-    }
-    return (right[false] / count_like(all, false) + right[true] / count_like(all, true)) / 2;
 }

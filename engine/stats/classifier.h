@@ -10,9 +10,8 @@ typedef struct examples {
     size_t count, width;
 } examples;
 
+double examples_count(const examples *examples, bool is_good);
+
 /* Gives a weight for each metric, in the metric's own units, and then the constant. It is for g_free. The two kinds of
  * example count equally, however many there are of each. */
 double *classifier_fit(const examples *examples);
-
-/* The share that a fit to the others gets right, as the mean over the two kinds. Each needs two examples. */
-double classifier_accuracy(const examples *all);

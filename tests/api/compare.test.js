@@ -246,6 +246,19 @@ describe("a metric from examples", () => {
     assertNear((await resultOf(["era", ...words, ...settings, "--seed", 9])).metrics.quality.mean, 0.9, 0.06);
   });
 
+  it("falls away beyond the examples, so that tuning to 1 gives caves like the good ones", async () => {
+    const rows = parseCsv(await csvOf(["era", "cave", "--samples", 24])).sort((a, b) => b.density - a.density);
+    const [good, bad] = [rows.slice(0, 4), rows.slice(-4)];
+    const words = ["cave", "--derive", (await resultOf(["fit", "cave", ...marks(good, bad)])).derive];
+    for (const settings of [["solid_chance=0.6"], ["solid_chance=0.2"], ["solid_chance=0.5", "iterations=0"]]) {
+      const { metrics } = await resultOf(["era", ...words, "--samples=50", ...settings.map((each) => `--set=${each}`)]);
+      assert.ok(metrics.quality.mean < 0.02, `${settings} scores ${metrics.quality.mean}`);
+    }
+    const { check } = await resultOf(["tune", ...words, "--target=quality=1", "--metrics=density,openness"]);
+    for (const name of ["density", "openness"])
+      assertNear(check.metrics[name].mean, mean(good.map((row) => Number(row[name]))), 0.05, name);
+  });
+
   it("does not claim to have learned marks that mean nothing", async () => {
     const seeds = times(120, (seed) => ({ seed }));
     assertNear((await resultOf(["fit", "cave", ...marks(seeds.slice(0, 60), seeds.slice(60))])).accuracy, 0.5, 0.15);
