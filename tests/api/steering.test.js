@@ -32,6 +32,10 @@ rf.metric("product", function() return (a - 0.5) * (b - 0.5) end)
 rf.metric("hill", function() return math.sin(math.pi * a) end)
 rf.metric("noisy", function(made) return a + width * made.noise end)
 rf.metric("scaled", function() return mode == "doubled" and 2 * a or a end)
+rf.metric("steep", function() return 1 / (1 + math.exp(-200 * (a - 0.52))) end)
+rf.metric("cliff", function() return a > 1 / 3 end)
+rf.metric("cancelled", function() return (0.05 + 0.7 * b + 0.3 * width) - 0.7 * b - 0.3 * width end)
+rf.metric("seldom", function(made) return made.noise / math.sqrt(12) + 0.5 > 0.9 * a and a + b or nil end)
 rf.metric("one", function() return 1 end)`;
 
 const FRAGILE = `
@@ -210,6 +214,39 @@ describe("smoothness", { concurrency: 2 }, () => {
     ]);
     assertNear(valueAlong(curve.slider, 0.25), 1 / 6, 0.002);
     assertNear(valueAlong(curve.slider, 0.75), 5 / 6, 0.002);
+  });
+
+  it("measures a steep curve more closely, so that its slider is even, and says where it jumps", async () => {
+    const curveOf = (metric) => resultOf(["smoothness", formulas, "--parameter=a", "--metric", metric, "--samples=2"]);
+    const { slider, points } = await curveOf("steep");
+    assert.equal(points.length, 21);
+    for (let tenth = 1; tenth < 10; tenth++)
+      assertNear(1 / (1 + Math.exp(-200 * (valueAlong(slider, tenth / 10) - 0.52))), tenth / 10, 0.01);
+    assert.match(
+      (await curveOf("cliff")).remarks.join(),
+      /"cliff" jumps from 0 to 1 as "a" goes from 0\.33\d* to 0\.33/,
+    );
+  });
+
+  it("takes rounding for no effect", async () => {
+    const words = [formulas, "--parameter=b,width", "--metric=cancelled,sum", "--samples=2"];
+    const [{ span, slider }] = (await resultOf(["smoothness", ...words])).curves;
+    assert.deepEqual([span, slider], [0, []]);
+    assert.equal((await resultOf(["codependence", ...words])).pairs[0].score, 0);
+  });
+
+  it("marks means of few samples, in every analysis", async () => {
+    const words = [formulas, "--parameter=a,b", "--metric=seldom"];
+    const curve = await resultOf(["smoothness", ...words, "--steps=4", "--set=a=0"]);
+    assert.deepEqual(
+      curve.points.map((point) => "mostly_undefined" in point),
+      [false, false, true, true],
+    );
+    assert.match(curve.remarks.join(), /At 2 points, most samples had no value for "seldom"/);
+    const { pairs, remarks } = await resultOf(["codependence", ...words, "--steps=2"]);
+    assert.deepEqual(pairs[0].mostly_undefined.map(String), ["1,0", "1,1"]);
+    assert.match(remarks.join(), /At 2 cells/);
+    assertNear((await resultOf(["sensitivity", ...words, "--samples=512"])).metrics.seldom.undefined, 0.45, 0.05);
   });
 
   it("gives no slider to noise or to choices, and remarks on a constant metric", async () => {

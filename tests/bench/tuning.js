@@ -1,4 +1,4 @@
-// Tuning beside the paper's method.
+// Tuning beside the paper's method on the problems that it was developed on, and then on problems that it was not.
 import { csvOf, fixture, OPTIMISED, parseCsv, resultOf } from "../support/program.js";
 import { assignments, centroidOf } from "../support/steering.js";
 import { median, repeat } from "./timing.js";
@@ -6,7 +6,9 @@ import { median, repeat } from "./timing.js";
 const FAST = { program: OPTIMISED };
 const BUDGET = 10000;
 
-const CAVE = { source: "cave", metrics: ["density", "openness", "connectedness"], targets: 20, runs: 3, truth: 20000 };
+const GRID = ["density", "openness", "connectedness"];
+
+const CAVE = { source: "cave", metrics: GRID, targets: 20, runs: 3, truth: 20000 };
 const OTHERS = [
   { source: "drunkard", metrics: ["density", "openness"] },
   { source: "dungeon", metrics: ["density", "openness"] },
@@ -22,10 +24,19 @@ const OTHERS = [
   { source: "river", metrics: ["density", "variation"], targets: 3, budget: 2000, truth: 1000 },
 ];
 
+/** These stay held out only while nobody changes the method by looking at them. After that, they need replacing. */
+const HELD_OUT = [
+  { source: "cave", name: "other cave targets", metrics: GRID, targets: 100 },
+  { source: "cave", name: "a 96×20 cave", metrics: GRID, targets: 30, set: { width: 96, height: 20 } },
+  { source: fixture("steering/held_out/forest.c"), name: "forest", metrics: GRID, targets: 30 },
+  { source: fixture("steering/held_out/duels.c"), name: "duels", metrics: ["wins", "turns", "wounds"], targets: 30 },
+].map((trial) => ({ ...trial, seed: 271828, methods: ["racing"] }));
+
 /** A target is the true centroid of a random setting, so it can be reached. Every other one has only two metrics. */
-async function reachableTargets({ source, metrics, targets, truth }, { parameters }) {
+async function reachableTargets({ source, metrics, targets, truth, seed, set }, { parameters }) {
   const found = [];
-  for (const row of parseCsv(await csvOf(["rera", source, "--samples", targets * 3, "--seed", 5], FAST))) {
+  const words = ["rera", source, "--samples", targets * 3, "--seed", seed, ...assignments("set", set)];
+  for (const row of parseCsv(await csvOf(words, FAST))) {
     if (found.length === targets) break;
     const settings = Object.fromEntries(parameters.map(({ name }) => [name, row[name]]));
     const centroid = await centroidOf(source, settings, metrics.slice(0, found.length % 2 ? 2 : 3), truth, FAST);
@@ -45,15 +56,16 @@ async function scalesOf({ source, metrics }, about) {
 
 /** For each method, how far the true centroid of each run's answer is from its target. */
 async function distancesOf(given) {
-  const trial = { targets: 9, runs: 1, budget: BUDGET, truth: 20000, ...given };
+  const trial = { targets: 9, runs: 1, budget: BUDGET, truth: 20000, seed: 5, set: {}, ...given };
   const about = await resultOf(["describe", trial.source], FAST);
   const scales = await scalesOf(trial, about);
   const distances = { racing: [], climbing: [] };
   for (const target of await reachableTargets(trial, about))
-    for (const method of Object.keys(distances))
+    for (const method of trial.methods ?? Object.keys(distances))
       await repeat(trial.runs, async (run) => {
         const words = ["tune", trial.source, "--budget", trial.budget, "--method", method, "--seed", run + 1];
-        const { parameters } = await resultOf([...words, ...assignments("target", target)], FAST);
+        const given = [...assignments("target", target), ...assignments("set", trial.set)];
+        const { parameters } = await resultOf([...words, ...given], FAST);
         const names = Object.keys(target);
         const truth = await centroidOf(trial.source, parameters, names, trial.truth, FAST);
         distances[method].push(Math.hypot(...names.map((name) => (truth[name] - target[name]) / scales[name])));
@@ -74,11 +86,17 @@ function reportRatio(report, name, { racing, climbing }, atLeast) {
   report(`${name}: closer than the paper's method`, ours === theirs ? 1 : theirs / ours, "×", { atLeast, beside });
 }
 
+const percentNear = (distances) => 100 * meanOf(distances.map((distance) => Number(distance <= 0.01)));
+
 export default async function (report) {
   const cave = await distancesOf(CAVE);
-  const near = cave.racing.filter((distance) => distance <= 0.01).length;
   report("cave: median distance of the true centroid", median(cave.racing), "", { atMost: 0.003 });
-  report("cave: runs within 0.01", (100 * near) / cave.racing.length, "%", { atLeast: 80 });
+  report("cave: runs within 0.01", percentNear(cave.racing), "%", { atLeast: 90 });
   reportRatio(report, "cave", cave, 5);
+  for (const trial of HELD_OUT) {
+    const { racing } = await distancesOf(trial);
+    const beside = `${racing.length} targets; median ${median(racing).toPrecision(2)}`;
+    report(`Held out, ${trial.name}: runs within 0.01`, percentNear(racing), "%", { atLeast: 90, beside });
+  }
   for (const trial of OTHERS) reportRatio(report, trial.name ?? trial.source, await distancesOf(trial), 2);
 }

@@ -53,6 +53,28 @@ describe("Steer", () => {
       assertNear(await valueOf(page, "The spread of density"), 0.04, 0.003);
     }));
 
+  it("says when the budget cannot tell, and takes a larger one or a wider tolerance", () =>
+    visit("steer?target.density=0.5&target.connectedness=0.6&effort=400", async (page) => {
+      await page.getByText("This budget cannot tell").waitFor();
+      await page.getByRole("button", { name: /^Spend [\d,]+ samples/ }).waitFor();
+      assert.equal(await valueOf(page, "The tolerance for density"), 0.01);
+      for (const name of ["density", "connectedness"]) {
+        await page.getByLabel(`The tolerance for ${name}`).fill("0.25");
+        await page.keyboard.press("Enter");
+      }
+      await page.getByText("The target was reached").waitFor();
+      await assertAccessible(page);
+    }));
+
+  it("starts a fitted metric's target at the good end", () =>
+    visit(
+      `steer?read.derive=${encodeURIComponent("quality = logistic(5 - abs(40 * (density - 0.5)))")}`,
+      async (page) => {
+        await page.getByLabel("Add a target").selectOption("quality");
+        assert.equal(await valueOf(page, "The target for quality"), 1);
+      },
+    ));
+
   it("opens a stored tuning from the list of runs", async () => {
     await server.run({ kind: "tune", source: "cave", target: { openness: "0.5+-0.05" }, budget: 2000, name: "Airy" });
     await visit("runs", async (page) => {

@@ -104,8 +104,10 @@ static void add_score(json_t *pair, surface *surface)
     json_object_set_new(pair, "size", json_measure(count > 0 ? sqrt(interaction / count) : 0));
 }
 
-static void add_surface(json_t *pair, const summary *measured, size_t stride)
+/* Gives the number of cells in which the metric was mostly undefined. */
+static size_t add_surface(json_t *pair, const rig *rig, const summary *measured, size_t metric, size_t samples)
 {
+    json_t *sparse = json_array();
     surface surface = {json_array_size(json_object_get(pair, "x_values")),
                        json_array_size(json_object_get(pair, "y_values"))};
     g_autofree double *heights = surface.heights = g_new(double, surface.width *surface.height);
@@ -113,15 +115,21 @@ static void add_surface(json_t *pair, const summary *measured, size_t stride)
     for (size_t y = 0; y < surface.height; y++) {
         json_t *line = json_array();
         for (size_t cell = y * surface.width; cell < (y + 1) * surface.width; cell++) {
-            const summary *here = &measured[cell * stride];
+            const summary *here = &measured[cell * rig->metric_count + metric];
             heights[cell] = here->count > 1 ? summary_mean(here) : NAN;
-            surface.noise += here->count > 1 ? pow(summary_deviation(here), 2) / (double)here->count : 0;
+            if (here->count > 1)
+                surface.noise +=
+                    pow(summary_deviation(here), 2) / (double)here->count + pow(rig_rounding(rig, metric), 2);
+            if (is_mostly_undefined(here, samples))
+                json_array_append_new(sparse, json_pack("[I, I]", (json_int_t)(cell % surface.width), (json_int_t)y));
             json_array_append_new(line, json_measure(summary_mean(here)));
         }
         json_array_append_new(means, line);
     }
     add_score(pair, &surface);
     json_object_set_new(pair, "means", means);
+    json_object_set_new(pair, "mostly_undefined", sparse);
+    return json_array_size(sparse);
 }
 
 static json_t *stops_to_json(const parameter *parameter, const GArray *stops)
@@ -132,7 +140,12 @@ static json_t *stops_to_json(const parameter *parameter, const GArray *stops)
     return values;
 }
 
-static bool measure_pair(const study *study, rig *rig, size_t x, size_t y, GPtrArray *pairs, GError **error)
+typedef struct findings {
+    GPtrArray *pairs;
+    size_t sparse[MAX_RIG_METRICS];
+} findings;
+
+static bool measure_pair(const study *study, rig *rig, size_t x, size_t y, findings *found, GError **error)
 {
     g_autoptr(GArray) across = stops_of(study, rig, x);
     g_autoptr(GArray) up = stops_of(study, rig, y);
@@ -149,8 +162,8 @@ static bool measure_pair(const study *study, rig *rig, size_t x, size_t y, GPtrA
             json_pack("{s:s, s:s, s:s, s:o, s:o}", "x", rig_parameter(rig, x)->name, "y", rig_parameter(rig, y)->name,
                       "metric", rig_metric_name(rig, metric), "x_values", stops_to_json(rig_parameter(rig, x), across),
                       "y_values", stops_to_json(rig_parameter(rig, y), up));
-        add_surface(pair, measured + metric, rig->metric_count);
-        g_ptr_array_add(pairs, pair);
+        found->sparse[metric] += add_surface(pair, rig, measured, metric, points->repeats);
+        g_ptr_array_add(found->pairs, pair);
     }
     return measured != NULL;
 }
@@ -170,12 +183,14 @@ static json_t *run(const study *study, GError **error)
     study->sampler->expect(study->sampler,
                            count_cells(study, rig) * (size_t)json_get_integer(study->options, "samples", 0));
     g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+    findings found = {pairs};
     for (size_t x = 0; x < rig->moved_count; x++)
         for (size_t y = x + 1; y < rig->moved_count; y++)
-            if (!measure_pair(study, rig, x, y, pairs, error))
+            if (!measure_pair(study, rig, x, y, &found, error))
                 return NULL;
     if (!rig_conclude(rig, error))
         return NULL;
+    rig_remark_on_sparse(rig, found.sparse, "cell");
     g_ptr_array_sort(pairs, by_falling_score);
     json_t *sorted = json_array();
     for (guint i = 0; i < pairs->len; i++)

@@ -1,17 +1,30 @@
 #include "analyses/steering/goal.h"
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/text.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 static const double DEVIATIONS_A_SCALE = 4;
-static const double UNDEFINED_PENALTY = 0.2;
+static const double USUAL_TOLERANCE = 0.01;
 
-/* The check is itself noisy, so a miss may pass the tolerance by this many standard errors, but by no more than this
- * many tolerances: a check of a few samples must not pass anything. */
-static const double ALLOWED_ERRORS = 2.5;
-static const double MOST_ALLOWED_TOLERANCES = 3;
+/* A scale is at most this many times its target, so that by default a mean must be within 5%. A spread is measured less
+ * exactly, and must be within 10%. */
+static const double TARGETS_A_SCALE = 5;
+static const double SPREADS_A_SCALE = 10;
+
+/* Among several targets, a small one counts at most this many times what its range says. A search would otherwise give
+ * up all the others for a thousandth of a bounded metric. */
+static const double MOST_WEIGHT = 8;
+static const double RESOLVED_ERRORS = 3;
+
+/* The share of random settings that are taken to be near a target. */
+static const double NEAR_SHARE = 0.1;
+
+static const double FIRST_GAP_PENALTY = 0.03;
+static const double GAP_PENALTY = 0.17;
 
 /* The spread is NaN if none is given. */
 static bool read_numbers(const json_t *target, double *mean, double *spread)
@@ -43,13 +56,35 @@ static bool check_possible(const metric *metric, double mean, double spread, GEr
     return true;
 }
 
-bool goal_read(goal *goal, const rig *rig, const json_t *targets, GError **error)
+static bool read_tolerances(goal *goal, const rig *rig, const json_t *within, GError **error)
 {
-    *goal = (struct goal){0};
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i <= goal->aims[goal->count - 1].metric; i++)
+        g_ptr_array_add(names, (char *)rig_metric_name(rig, i));
+    const char *name;
+    json_t *given;
+    json_object_foreach((json_t *)within, name, given) {
+        int metric = names_require(name, names, "target", error);
+        if (metric < 0)
+            return false;
+        double tolerance;
+        double spread;
+        if (!read_numbers(given, &tolerance, &spread) || !isnan(spread) || tolerance <= 0)
+            return fail(error, ERROR_INPUT, "The tolerance for \"%s\" must be a number above 0.", name);
+        for (aim *aim = goal->aims; aim < goal->aims + goal->count; aim++)
+            if (aim->metric == (size_t)metric)
+                aim->tolerance = tolerance;
+    }
+    return true;
+}
+
+bool goal_read(goal *goal, const rig *rig, const json_t *options, GError **error)
+{
+    *goal = (struct goal){.tolerance = json_get_number(options, "tolerance", USUAL_TOLERANCE)};
     size_t index = 0;
     const char *name;
     json_t *target;
-    json_object_foreach((json_t *)targets, name, target) {
+    json_object_foreach(json_object_get(options, "target"), name, target) {
         double mean;
         double spread;
         if (!read_numbers(target, &mean, &spread))
@@ -64,17 +99,78 @@ bool goal_read(goal *goal, const rig *rig, const json_t *targets, GError **error
         goal->counts_failures |= rig->columns[index] == batch_failed_column(rig->model);
         index++;
     }
-    return true;
+    return read_tolerances(goal, rig, json_object_get(options, "within"), error);
 }
 
-void goal_set_scales(goal *goal, const rig *rig)
+/* What a survey shows of one aim. */
+typedef struct outlook {
+    double near_miss;  /* a tenth of the settings that miss do so by less */
+    double near_noise; /* the standard deviation at such a setting */
+    double grain;
+    bool has_both_signs; /* a tenth of the settings lie on each side of 0 */
+} outlook;
+
+static outlook outlook_of(const aim *aim, const rig *rig, const summary *surveyed, size_t count)
+{
+    g_autofree double *misses = g_new(double, count);
+    size_t missed = 0;
+    size_t negative = 0;
+    for (size_t i = 0; i < count; i++) {
+        double reading = aim_reading(aim, surveyed + i * rig->metric_count);
+        misses[missed] = fabs(reading - aim->value);
+        missed += misses[missed] > 0;
+        negative += reading < 0;
+    }
+    size_t near = (size_t)(NEAR_SHARE * (double)missed);
+    double near_miss = missed > 0 ? gsl_stats_select(misses, 1, missed, near) : 0;
+
+    summary ranges = {0};
+    summary variances = {0};
+    for (size_t i = 0; i < count; i++) {
+        const summary *all = surveyed + i * rig->metric_count;
+        double range = all[aim->metric].max - all[aim->metric].min;
+        double variance = pow(summary_deviation(&all[aim->metric]), 2);
+        summary_add(&ranges, &range, range > 0);
+        summary_add(&variances, &variance, fabs(aim_reading(aim, all) - aim->value) <= near_miss);
+    }
+    return (outlook){near_miss, sqrt(summary_mean(&variances)), ranges.min,
+                     negative > near && negative + near < missed};
+}
+
+static double scale_of(const aim *aim, const metric *aimed, const summary *seen)
+{
+    double beyond = aim->is_spread ? 0 : fabs(aim->value - summary_mean(seen));
+    double scale = isfinite(aimed->max - aimed->min) ? aimed->max - aimed->min
+                                                     : fmax(DEVIATIONS_A_SCALE * summary_deviation(seen), beyond);
+    return scale > 0 ? scale : aim->value != 0 ? fabs(aim->value) : 1;
+}
+
+/* A person measures a miss against the target itself. A target of 0 has no size, and nor has one that only happens to
+ * be near 0, so there the nearer random settings stand in for it. */
+static double own_scale_of(const aim *aim, const outlook *seen)
+{
+    double size = aim->value == 0 || seen->has_both_signs ? fmax(fabs(aim->value), seen->near_miss) : fabs(aim->value);
+    return size > 0 ? size * (aim->is_spread ? SPREADS_A_SCALE : TARGETS_A_SCALE) : INFINITY;
+}
+
+void goal_calibrate(goal *goal, const rig *rig, const summary *surveyed, size_t count)
 {
     for (aim *aim = goal->aims; aim < goal->aims + goal->count; aim++) {
         const metric *aimed = rig_metric(rig, aim->metric);
-        double seen = DEVIATIONS_A_SCALE * summary_deviation(&rig->overall[aim->metric]);
-        aim->scale = isfinite(aimed->max - aimed->min) ? aimed->max - aimed->min : seen;
-        if (!(aim->scale > 0))
-            aim->scale = aim->value != 0 ? fabs(aim->value) : 1;
+        outlook seen = outlook_of(aim, rig, surveyed, count);
+        aim->grain = seen.grain;
+        aim->scale = scale_of(aim, aimed, &rig->overall[aim->metric]);
+        if (aim->tolerance > 0) {
+            aim->unit = aim->tolerance / USUAL_TOLERANCE;
+            continue;
+        }
+        aim->unit = fmin(aim->scale, own_scale_of(aim, &seen));
+        aim->tolerance = goal->tolerance * aim->unit;
+        /* Other targets are not given up for an exactness that the noise would hide. */
+        double resolved = RESOLVED_ERRORS * seen.near_noise / sqrt((double)rig->spent) / USUAL_TOLERANCE;
+        double least = fmax(resolved, isfinite(aimed->max - aimed->min) ? aim->scale / MOST_WEIGHT : 0);
+        if (goal->count > 1)
+            aim->unit = fmin(fmax(aim->unit, least), aim->scale);
     }
 }
 
@@ -89,73 +185,25 @@ double aim_standard_error(const aim *aim, const summary *measured)
     return summary_deviation(own) / sqrt((double)own->count * (aim->is_spread ? 2 : 1));
 }
 
-double goal_distance(const goal *goal, const double *readings)
+static double distance_in(bool is_in_units, const goal *goal, const double *readings)
 {
     double squares = 0;
-    for (size_t i = 0; i < goal->count; i++)
-        squares += pow((readings[i] - goal->aims[i].value) / goal->aims[i].scale, 2);
+    for (const aim *aim = goal->aims; aim < goal->aims + goal->count; aim++)
+        squares += pow((*readings++ - aim->value) / (is_in_units ? aim->unit : aim->scale), 2);
     return isnan(squares) ? INFINITY : sqrt(squares);
+}
+
+double goal_distance(const goal *goal, const double *readings)
+{
+    return distance_in(false, goal, readings);
+}
+
+double goal_miss(const goal *goal, const double *readings)
+{
+    return distance_in(true, goal, readings);
 }
 
 double goal_penalty(const goal *goal, double undefined_share)
 {
-    return goal->counts_failures ? 0 : UNDEFINED_PENALTY * undefined_share * undefined_share;
-}
-
-static void describe_miss(GString *misses, const aim *aim, const char *name, double found)
-{
-    g_string_append_printf(misses, "%s%s%s ", misses->len > 0 ? "; " : "", aim->is_spread ? "the spread of " : "",
-                           name);
-    if (isnan(found))
-        g_string_append(misses, "has no value");
-    else
-        g_string_append_printf(misses, "is %.4g, not %.4g", found, aim->value);
-}
-
-static json_t *verdict_on(const GString *misses, bool is_clear_miss)
-{
-    if (misses->len == 0)
-        return json_string("The target was reached, and holds on fresh seeds.");
-    if (!is_clear_miss)
-        return json_sprintf("There were too few samples to tell whether the target was reached: %s. Raise the budget.",
-                            misses->str);
-    return json_sprintf("The target was not reached. At the closest setting found, %s. The generator may be unable to "
-                        "make it, unless a held parameter is freed or the budget is raised.",
-                        misses->str);
-}
-
-/* A long tail makes a scale vast, and then even a target that no sample came near would be within the tolerance. */
-static bool is_beyond_all_samples(const aim *aim, const rig *rig, double tolerance)
-{
-    const metric *aimed = rig_metric(rig, aim->metric);
-    const summary *seen = &rig->overall[aim->metric];
-    return !aim->is_spread && !isfinite(aimed->max - aimed->min) && aim->value != 0 &&
-           fmax(seen->min - aim->value, aim->value - seen->max) > tolerance * fabs(aim->value);
-}
-
-json_t *goal_judge(const goal *goal, const rig *rig, const summary *measured, double tolerance)
-{
-    json_t *targets = json_array();
-    g_autoptr(GString) misses = g_string_new("");
-    double readings[MAX_AIMS];
-    bool is_clear_miss = false;
-    for (size_t i = 0; i < goal->count; i++) {
-        const aim *aim = &goal->aims[i];
-        const char *name = rig_metric_name(rig, aim->metric);
-        readings[i] = aim_reading(aim, measured);
-        double error = aim_standard_error(aim, measured);
-        double excess = fabs(readings[i] - aim->value) - tolerance * aim->scale;
-        bool reached = !is_beyond_all_samples(aim, rig, tolerance) &&
-                       excess <= fmin(ALLOWED_ERRORS * error, MOST_ALLOWED_TOLERANCES * tolerance * aim->scale);
-        is_clear_miss |= is_beyond_all_samples(aim, rig, tolerance) || !(excess <= ALLOWED_ERRORS * error);
-        if (!reached)
-            describe_miss(misses, aim, name, readings[i]);
-        json_array_append_new(targets,
-                              json_pack("{s:s, s:s, s:o, s:o, s:o, s:b}", "metric", name, "of",
-                                        aim->is_spread ? "sd" : "mean", "target", json_measure(aim->value), "found",
-                                        json_measure(readings[i]), "error", json_measure(error), "reached", reached));
-    }
-    return json_pack("{s:b, s:o, s:o, s:o}", "reached", misses->len == 0, "distance",
-                     json_measure(goal_distance(goal, readings)), "verdict", verdict_on(misses, is_clear_miss),
-                     "targets", targets);
+    return goal->counts_failures ? 0 : (FIRST_GAP_PENALTY + GAP_PENALTY * undefined_share) * undefined_share;
 }

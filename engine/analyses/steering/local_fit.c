@@ -2,6 +2,7 @@
 
 #include <gsl/gsl_linalg.h>
 #include <math.h>
+#include <string.h>
 
 enum { STEP_SWEEPS = 200, DOUBTED_ERRORS = 3 };
 
@@ -14,13 +15,19 @@ static const double RELUCTANCE = 1e-3;
 local_fit *local_fit_new(size_t inputs, size_t outputs)
 {
     local_fit *fit = g_new(local_fit, 1);
-    *fit = (local_fit){inputs, outputs, g_new0(double, inputs *(inputs + 2 * outputs + 1) + 2 * outputs)};
+    *fit = (local_fit){inputs, outputs, g_new0(double, inputs *(inputs + 2 * outputs + 1) + 3 * outputs)};
     fit->covariation = fit->scatter + inputs * inputs;
     fit->slopes = fit->covariation + outputs * inputs;
     fit->vagueness = fit->slopes + outputs * inputs;
     fit->levels = fit->vagueness + inputs;
     fit->noise = fit->levels + outputs;
+    fit->explained = fit->noise + outputs;
     return fit;
+}
+
+void local_fit_recall(local_fit *fit, const local_fit *other)
+{
+    memcpy(fit->scatter, other->scatter, (fit->inputs + fit->outputs) * fit->inputs * sizeof(double));
 }
 
 static double dot(const double *one, const double *other, size_t count)
@@ -69,10 +76,19 @@ void local_fit_add(local_fit *fit, const double *probes, size_t count, double me
         const double *slopes = fit->slopes + output * inputs;
         fit->levels[output] = means[inputs + output] - dot(slopes, means, inputs);
         double squares = 0;
-        for (const double *probe = probes; probe < probes + count * width; probe += width)
-            squares += pow(probe[inputs + output] - fit->levels[output] - dot(slopes, probe, inputs), 2);
+        fit->explained[output] = 0;
+        for (const double *probe = probes; probe < probes + count * width; probe += width) {
+            double predicted = local_fit_predict(fit, output, probe);
+            squares += pow(probe[inputs + output] - predicted, 2);
+            fit->explained[output] += pow(predicted - means[inputs + output], 2) / (double)count;
+        }
         fit->noise[output] = squares / fmax((double)count - (double)inputs - 1, 1);
     }
+}
+
+double local_fit_predict(const local_fit *fit, size_t output, const double *offsets)
+{
+    return fit->levels[output] + dot(fit->slopes + output * fit->inputs, offsets, fit->inputs);
 }
 
 double local_fit_steepness(const local_fit *fit, size_t input)

@@ -110,7 +110,7 @@ static double score_of(const goal *goal, const entrant *entrant, const double *r
 {
     if (entrant->samples > 0 && entrant->defined == 0)
         return INFINITY;
-    return goal_distance(goal, readings) + goal_penalty(goal, 1 - (entrant->defined + 1) / (entrant->samples + 1));
+    return goal_miss(goal, readings) + goal_penalty(goal, 1 - (entrant->defined + 1) / (entrant->samples + 1));
 }
 
 /* Sorts the field by the distance that each is expected to have. */
@@ -127,7 +127,7 @@ static void rank(const search *search, GArray *field)
     for (entrant *each = entrant_at(field, 0); each < entrant_at(field, count); each++) {
         each->attempt.score = score_of(goal, each, each->attempt.readings);
         for (size_t aim = 0; aim < goal->count; aim++)
-            each->attempt.score = hypot(each->attempt.score, each->doubts[aim] / goal->aims[aim].scale);
+            each->attempt.score = hypot(each->attempt.score, each->doubts[aim] / goal->aims[aim].unit);
     }
     g_array_sort(field, attempt_compare);
 }

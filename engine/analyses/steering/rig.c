@@ -7,6 +7,7 @@
 #include <math.h>
 
 enum { SETTING_DIGITS = 6 };
+static const double ROUNDING = 1e-14;
 
 static const metric FAILED = {"failed", "1 if the sample failed, and 0 if not.", 0, 1};
 
@@ -211,6 +212,20 @@ bool rig_conclude(const rig *rig, GError **error)
     return true;
 }
 
+void rig_remark_on_sparse(const rig *rig, const size_t *counts, const char *place)
+{
+    for (size_t i = 0; i < rig->metric_count; i++)
+        if (counts[i] > 0 && rig->overall[i].count > 0)
+            sampler_remark(rig->sampler,
+                           "At %s %s%s, most samples had no value for \"%s\". A mean there is of the few that had one.",
+                           count_text(counts[i]).text, place, counts[i] == 1 ? "" : "s", rig_metric_name(rig, i));
+}
+
+double rig_rounding(const rig *rig, size_t metric)
+{
+    return ROUNDING * fmax(fabs(rig->overall[metric].min), fabs(rig->overall[metric].max));
+}
+
 void rig_free(rig *rig)
 {
     batch_unref(rig->model);
@@ -218,9 +233,9 @@ void rig_free(rig *rig)
     g_free(rig);
 }
 
-double parameter_tidy(const parameter *parameter, double value)
+double parameter_tidy_within(const parameter *parameter, double value, double share)
 {
-    double digits = CLAMP(SETTING_DIGITS - ceil(log10(parameter->max - parameter->min)), 0, 300);
+    double digits = CLAMP(SETTING_DIGITS - ceil(log10(share * (parameter->max - parameter->min))), 0, 300);
     double scale = parameter->type == PARAMETER_REAL ? pow(10, digits) : 1;
     double rounded = rint(value * scale) / scale + 0.0; /* adding 0 turns -0 into 0 */
     return CLAMP(rounded, parameter->min, parameter->max);

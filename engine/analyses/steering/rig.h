@@ -62,11 +62,29 @@ bool rig_check_varied(const rig *rig, GError **error);
 /* The same, and then remarks on the metrics that never varied and on failed samples. */
 bool rig_conclude(const rig *rig, GError **error);
 
+/* `counts` has, for each metric, the number of a result's points or cells at which it was mostly undefined. */
+void rig_remark_on_sparse(const rig *rig, const size_t *counts, const char *place);
+
+/* A difference in the metric that rounding alone could make. */
+double rig_rounding(const rig *rig, size_t metric);
+
 void rig_free(rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rig, rig_free)
 
 /* Up to `most` evenly spaced values from one end of the range to the other; every choice, however many. Of doubles. */
 GArray *parameter_stops(const parameter *parameter, size_t most);
 
-/* The nearest value that the parameter allows. A real one keeps few enough digits to be read and retyped. */
-double parameter_tidy(const parameter *parameter, double value);
+/* The nearest value that the parameter allows. A real one keeps few enough digits to be read and retyped, and enough to
+ * tell values apart within this share of its range. */
+double parameter_tidy_within(const parameter *parameter, double value, double share);
+
+static inline double parameter_tidy(const parameter *parameter, double value)
+{
+    return parameter_tidy_within(parameter, value, 1);
+}
+
+/* Whether most of `samples` had no value, so that a mean of the others speaks for few. */
+static inline bool is_mostly_undefined(const summary *measured, size_t samples)
+{
+    return 2 * measured->count < samples;
+}

@@ -1,5 +1,7 @@
 #include "analyses/steering/search.h"
 
+#include "stats/even_shares.h"
+
 #include <math.h>
 
 enum { MOST_REPORTED = 32, MOST_SURVEYED = 20000 };
@@ -9,6 +11,12 @@ int attempt_compare(const void *one, const void *other)
     double first = ((const attempt *)one)->score;
     double second = ((const attempt *)other)->score;
     return (first > second) - (first < second);
+}
+
+double attempt_score(const attempt *attempt, const goal *goal)
+{
+    return goal_miss(goal, attempt->readings) +
+           goal_penalty(goal, 1 - (double)attempt->defined / (double)attempt->samples);
 }
 
 bool search_try(search *search, GArray *attempts, size_t repeats, GError **error)
@@ -22,7 +30,7 @@ bool search_try(search *search, GArray *attempts, size_t repeats, GError **error
     if (!measured)
         return false;
     if (is_first)
-        goal_set_scales(&search->goal, rig);
+        goal_calibrate(&search->goal, rig, measured, attempts->len);
     for (guint i = 0; i < attempts->len; i++) {
         attempt *tried = &g_array_index(attempts, attempt, i);
         const summary *own = measured + i * rig->metric_count;
@@ -33,8 +41,7 @@ bool search_try(search *search, GArray *attempts, size_t repeats, GError **error
             tried->variances[j] = aimed->count > 1 ? pow(summary_deviation(aimed), 2) : 0;
             tried->defined = MIN(tried->defined, aimed->count);
         }
-        tried->score = goal_distance(&search->goal, tried->readings) +
-                       goal_penalty(&search->goal, 1 - (double)tried->defined / (double)repeats);
+        tried->score = attempt_score(tried, &search->goal);
     }
     g_array_sort(attempts, attempt_compare);
     return true;
@@ -46,11 +53,17 @@ GArray *search_survey(search *search, size_t count, size_t repeats, GError **err
     /* A very large budget goes into more samples of each setting, so that memory stays bounded. */
     size_t thinning = (count + MOST_SURVEYED - 1) / MOST_SURVEYED;
     g_autoptr(GArray) attempts = g_array_new(false, false, sizeof(attempt));
+    g_autoptr(even_shares) sequence =
+        search->surveys_evenly ? even_shares_new(rig->moved_count, &search->random) : NULL;
     for (size_t i = 0; i < count / thinning; i++) {
         attempt next = {rig->base};
+        double shares[MAX_PARAMETERS];
+        if (sequence)
+            even_shares_next(sequence, shares);
         for (size_t j = 0; i > 0 && j < rig->moved_count; j++) {
             const parameter *moved = rig_parameter(rig, j);
-            next.at.values[rig->moved[j]] = parameter_tidy(moved, setting_at_share(moved, rng_unit(&search->random)));
+            double share = sequence ? shares[j] : rng_unit(&search->random);
+            next.at.values[rig->moved[j]] = parameter_tidy(moved, setting_at_share(moved, share));
         }
         g_array_append_val(attempts, next);
     }

@@ -7,7 +7,8 @@
 typedef struct search {
     rig *rig;
     goal goal;
-    size_t budget; /* the rig may spend up to this */
+    size_t budget;       /* the rig may spend up to this */
+    bool surveys_evenly; /* by Sobol's sequence, and not by chance */
     rng random;
     json_t *trail;
 } search;
@@ -35,11 +36,14 @@ static inline size_t search_fewest_repeats(const search *search)
 /* Measures each attempt, and sorts them best first. */
 bool search_try(search *search, GArray *attempts, size_t repeats, GError **error);
 
-/* The present setting and random ones, tried, best first. It also sets the goal's scales. */
+/* The present setting and random ones, tried, best first. It also calibrates the goal. */
 GArray *search_survey(search *search, size_t count, size_t repeats, GError **error);
 
 /* Adds a step to the trail. The attempts lie `stride` bytes apart, and the first is the best. */
 void search_report(search *search, const attempt *attempts, size_t count, size_t stride);
+
+/* By its readings, and by how many of its samples had none. */
+double attempt_score(const attempt *attempt, const goal *goal);
 
 /* For sorting attempts, or structs that begin with one. */
 int attempt_compare(const void *one, const void *other);

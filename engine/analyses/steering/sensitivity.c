@@ -2,13 +2,12 @@
  * otherwise its noise would swell every parameter's total. */
 #include "analyses/printing.h"
 #include "analyses/steering/rig.h"
-#include "base/random.h"
+#include "stats/even_shares.h"
 #include "stats/sobol.h"
 
-#include <gsl/gsl_qrng.h>
 #include <math.h>
 
-enum { ROWS_A_BATCH = 16384, MOST_EVEN_DIMENSIONS = 40 };
+enum { ROWS_A_BATCH = 16384 };
 static const double HARMLESS_UNDEFINED_SHARE = 0.02;
 
 static const option OPTIONS[] = {
@@ -35,15 +34,6 @@ static bool check(const study *study, GError **error)
     return rig != NULL;
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_qrng, gsl_qrng_free)
-
-/* Sobol's sequence fills the space more evenly than chance does. The seed flips its binary digits, which keeps that. */
-typedef struct design {
-    gsl_qrng *sequence;
-    uint32_t flips[MOST_EVEN_DIMENSIONS];
-    rng random;
-} design;
-
 enum { ROW_A, ROW_B, FIRST_MIXED_ROW };
 
 /* The seed is the last factor. */
@@ -52,18 +42,15 @@ static size_t rows_a_trial(const rig *rig)
     return FIRST_MIXED_ROW + rig->moved_count + 1;
 }
 
-static void add_trial(const rig *rig, design *design, batch *rows)
+static void add_trial(const rig *rig, even_shares *sequence, rng *random, batch *rows)
 {
-    double even[MOST_EVEN_DIMENSIONS];
-    gsl_qrng_get(design->sequence, even);
+    double shares[2 * MAX_PARAMETERS];
+    even_shares_next(sequence, shares);
     settings sides[] = {rig->base, rig->base};
-    for (size_t i = 0; i < 2 * rig->moved_count; i++) {
-        double share = i < MOST_EVEN_DIMENSIONS ? ldexp((uint32_t)ldexp(even[i], 32) ^ design->flips[i], -32)
-                                                : rng_unit(&design->random);
-        sides[i % 2].values[rig->moved[i / 2]] = setting_at_share(rig_parameter(rig, i / 2), share);
-    }
-    uint32_t seed_a = (uint32_t)rng_bits(&design->random) & MAX_SEED;
-    uint32_t seed_b = (uint32_t)rng_bits(&design->random) & MAX_SEED;
+    for (size_t i = 0; i < 2 * rig->moved_count; i++)
+        sides[i % 2].values[rig->moved[i / 2]] = setting_at_share(rig_parameter(rig, i / 2), shares[i]);
+    uint32_t seed_a = (uint32_t)rng_bits(random) & MAX_SEED;
+    uint32_t seed_b = (uint32_t)rng_bits(random) & MAX_SEED;
     batch_add_row(rows, seed_a, sides[ROW_A].values);
     batch_add_row(rows, seed_b, sides[ROW_B].values);
     for (size_t i = 0; i < rig->moved_count; i++) {
@@ -78,16 +65,13 @@ static void add_trial(const rig *rig, design *design, batch *rows)
 static bool run_trials(rig *rig, size_t trials, sobol *sums, GError **error)
 {
     size_t factors = rig->moved_count + 1;
-    g_autoptr(gsl_qrng) sequence =
-        gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)MIN(2 * rig->moved_count, MOST_EVEN_DIMENSIONS));
-    design design = {sequence, .random = rng_new(rig->model->seed, 0)};
-    for (size_t i = 0; i < MOST_EVEN_DIMENSIONS; i++)
-        design.flips[i] = (uint32_t)rng_bits(&design.random);
+    rng random = rng_new(rig->model->seed, 0);
+    g_autoptr(even_shares) sequence = even_shares_new(2 * rig->moved_count, &random);
     for (size_t done = 0; done < trials;) {
         size_t count = MIN(trials - done, ROWS_A_BATCH / rows_a_trial(rig));
         g_autoptr(batch) rows = rig_batch(rig, 1);
         for (size_t i = 0; i < count; i++)
-            add_trial(rig, &design, rows);
+            add_trial(rig, sequence, &random, rows);
         g_autofree summary *measured = rig_measure(rig, rows, TABLE_WORKING, error);
         if (!measured)
             return false;
@@ -104,12 +88,17 @@ static bool run_trials(rig *rig, size_t trials, sobol *sums, GError **error)
     return true;
 }
 
+static double undefined_share(const rig *rig, size_t metric)
+{
+    return 1 - (double)rig->overall[metric].count / (double)rig->spent;
+}
+
 /* The estimators assume that every trial counts. Leaving out many bends the indices. */
 static void remark_on_gaps(const rig *rig)
 {
     g_autoptr(GString) gaps = g_string_new("");
     for (size_t metric = 0; metric < rig->metric_count; metric++) {
-        double undefined = 1 - (double)rig->overall[metric].count / (double)rig->spent;
+        double undefined = undefined_share(rig, metric);
         if (undefined > HARMLESS_UNDEFINED_SHARE && undefined < 1)
             g_string_append_printf(gaps, "\"%s\" had no value in %.0f%% of the samples. ", rig_metric_name(rig, metric),
                                    100 * undefined);
@@ -139,8 +128,10 @@ static json_t *run(const study *study, GError **error)
         for (size_t i = 0; i < rig->moved_count; i++)
             json_object_set_new(parameters, rig_parameter(rig, i)->name, sobol_to_json(&own[i]));
         json_object_set_new(metrics, rig_metric_name(rig, metric),
-                            json_pack("{s:o, s:o, s:o}", "sd", json_measure(summary_deviation(&rig->overall[metric])),
-                                      "parameters", parameters, "seed", sobol_to_json(&own[rig->moved_count])));
+                            json_pack("{s:o, s:o, s:o, s:o}", "sd",
+                                      json_measure(summary_deviation(&rig->overall[metric])), "undefined",
+                                      json_measure(undefined_share(rig, metric)), "parameters", parameters, "seed",
+                                      sobol_to_json(&own[rig->moved_count])));
     }
     return json_pack("{s:o, s:I, s:I}", "metrics", metrics, "samples", (json_int_t)rig->spent, "failed",
                      (json_int_t)rig->failed);

@@ -1,18 +1,20 @@
 /* Smoothness (Cook and others, in Danesh): each metric against each parameter, with the others standing still. */
 #include "analyses/printing.h"
-#include "analyses/steering/even_slider.h"
-#include "analyses/steering/rig.h"
+#include "analyses/steering/sweep.h"
 
 #include <math.h>
 
 enum { MOST_POINTS = 100000 };
+
+/* As a share of all that a curve rises and falls. */
+static const double LARGE_JUMP = 0.1;
 
 static const option OPTIONS[] = {
     {"parameter", OPTION_NAMES, "The parameters to sweep. Default: all that are not held.", .max = MAX_PARAMETERS},
     {"metric", OPTION_NAMES, "The metrics to follow; \"failed\" is the share of samples that fail.",
      .max = MAX_RIG_METRICS},
     {"vary", OPTION_NAMES, "Held parameters to sweep as well.", .max = MAX_PARAMETERS},
-    {"steps", OPTION_INTEGER, "How many values of each parameter to try.", "21", 2, 201},
+    {"steps", OPTION_INTEGER, "How many even steps of each parameter to try; steep curves get more.", "21", 2, 201},
     {"samples", OPTION_INTEGER, "How many samples to take at each value.", "250", 2, 50000},
     {NULL},
 };
@@ -32,15 +34,10 @@ static bool check(const study *study, GError **error)
     return rig != NULL;
 }
 
-/* One parameter's part of the batch. */
-typedef struct sweep {
-    const parameter *parameter;
-    GArray *stops;
-    size_t first_point, repeats;
-} sweep;
-
-static void add_shape(json_t *curve, const parameter *swept, const curve_point *points, size_t count)
+static void add_shape(json_t *curve, const parameter *swept, const GArray *defined, double rounding)
 {
+    const curve_point *points = &g_array_index(defined, curve_point, 0);
+    size_t count = defined->len;
     summary means = {0};
     double bend = 0;
     for (size_t i = 0; i < count; i++) {
@@ -52,61 +49,69 @@ static void add_shape(json_t *curve, const parameter *swept, const curve_point *
     bool is_ordered = swept->type == PARAMETER_REAL || swept->type == PARAMETER_INT;
     even_slider_describe(curve, points, is_ordered ? count : 0);
     bool has_shape = json_array_size(json_object_get(curve, "segments")) > 0;
-    json_object_set_new(curve, "span", json_measure(count > 0 ? means.max - means.min : NAN));
-    json_object_set_new(curve, "bend", json_measure(has_shape ? bend / (means.max - means.min) : NAN));
+    double span = means.max - means.min > rounding ? means.max - means.min : 0;
+    json_object_set_new(curve, "span", json_measure(count > 0 ? span : NAN));
+    json_object_set_new(curve, "bend", json_measure(has_shape ? bend / span : NAN));
 }
 
-static json_t *curve_of(const rig *rig, const sweep *sweep, const summary *measured, size_t metric)
+/* What is still coarse after refining is a jump, or as good as one. */
+static void remark_on_jump(const rig *rig, const sweep *sweep, const GArray *curve, size_t metric)
+{
+    double travel = curve_travel(curve);
+    for (size_t i = 0; sweep->parameter->type == PARAMETER_REAL && i + 1 < curve->len; i++) {
+        const curve_point *from = &g_array_index(curve, curve_point, i);
+        if (fabs(from[1].mean - from->mean) > LARGE_JUMP * travel && curve_is_coarse(curve, i, travel)) {
+            sampler_remark(rig->sampler,
+                           "\"%s\" jumps from %.4g to %.4g as \"%s\" goes from %.6g to %.6g, so a smoothed slider is "
+                           "not even there.",
+                           rig_metric_name(rig, metric), from->mean, from[1].mean, sweep->parameter->name, from->value,
+                           from[1].value);
+            return;
+        }
+    }
+}
+
+/* `sparse` counts the even stops at which the metric was mostly undefined. */
+static json_t *curve_of(const rig *rig, const sweep *sweep, size_t metric, size_t samples, size_t *sparse)
 {
     json_t *points = json_array();
-    g_autofree curve_point *defined = g_new(curve_point, sweep->stops->len);
-    size_t count = 0;
+    json_t *refined = json_array();
     for (size_t i = 0; i < sweep->stops->len; i++) {
-        double value = g_array_index(sweep->stops, double, i);
-        const summary *here = &measured[(sweep->first_point + i) * rig->metric_count + metric];
-        json_t *point = json_pack("{s:o, s:I}", "value", setting_to_json(sweep->parameter, value), "row",
-                                  (json_int_t)(sweep->first_point + i) * (json_int_t)sweep->repeats);
-        json_object_update_new(point, summary_to_json(here));
-        json_array_append_new(points, point);
-        if (here->count > 1)
-            defined[count++] =
-                (curve_point){value, summary_mean(here), summary_deviation(here) / sqrt((double)here->count)};
+        const sweep_stop *stop = &g_array_index(sweep->stops, sweep_stop, i);
+        json_t *point = json_pack("{s:o}", "value", setting_to_json(sweep->parameter, stop->value));
+        if (stop->row >= 0)
+            json_object_set_new(point, "row", json_integer(stop->row));
+        json_object_update_new(point, summary_to_json(&stop->measured[metric]));
+        if (is_mostly_undefined(&stop->measured[metric], samples)) {
+            json_object_set_new(point, "mostly_undefined", json_true());
+            *sparse += stop->row >= 0;
+        }
+        json_array_append_new(stop->row >= 0 ? points : refined, point);
     }
-    json_t *curve = json_pack("{s:s, s:s, s:o}", "parameter", sweep->parameter->name, "metric",
-                              rig_metric_name(rig, metric), "points", points);
-    add_shape(curve, sweep->parameter, defined, count);
+    json_t *curve = json_pack("{s:s, s:s, s:o, s:o}", "parameter", sweep->parameter->name, "metric",
+                              rig_metric_name(rig, metric), "points", points, "refined", refined);
+    g_autoptr(GArray) defined = sweep_curve(sweep, rig, metric);
+    add_shape(curve, sweep->parameter, defined, rig_rounding(rig, metric));
+    remark_on_jump(rig, sweep, defined, metric);
     return curve;
 }
 
 static json_t *run(const study *study, GError **error)
 {
     g_autoptr(rig) rig = plan(study, error);
-    if (!rig)
-        return NULL;
-    g_autoptr(batch) points = rig_batch(rig, (size_t)json_get_integer(study->options, "samples", 0));
-    points->same_seeds = true;
-    g_autoptr(GPtrArray) stops = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (size_t i = 0; i < rig->moved_count; i++) {
-        GArray *values = parameter_stops(rig_parameter(rig, i), (size_t)json_get_integer(study->options, "steps", 0));
-        g_ptr_array_add(stops, values);
-        settings point = rig->base;
-        for (guint j = 0; j < values->len; j++) {
-            point.values[rig->moved[i]] = g_array_index(values, double, j);
-            batch_add_point(points, point.values);
-        }
-    }
-    study->sampler->expect(study->sampler, points->rows);
-    g_autofree summary *measured = rig_measure(rig, points, TABLE_SHOWN, error);
-    if (!measured || !rig_conclude(rig, error))
+    size_t samples = (size_t)json_get_integer(study->options, "samples", 0);
+    size_t steps = (size_t)json_get_integer(study->options, "steps", 0);
+    g_autoptr(GArray) sweeps = rig ? sweeps_measure(rig, steps, samples, error) : NULL;
+    if (!sweeps || !rig_conclude(rig, error))
         return NULL;
 
     json_t *curves = json_array();
-    for (size_t i = 0, first_point = 0; i < rig->moved_count; i++) {
-        sweep sweep = {rig_parameter(rig, i), stops->pdata[i], first_point, points->repeats};
+    size_t sparse[MAX_RIG_METRICS] = {0};
+    for (size_t i = 0; i < sweeps->len; i++)
         for (size_t metric = 0; metric < rig->metric_count; metric++)
-            json_array_append_new(curves, curve_of(rig, &sweep, measured, metric));
-        first_point += sweep.stops->len;
-    }
+            json_array_append_new(curves,
+                                  curve_of(rig, &g_array_index(sweeps, sweep, i), metric, samples, &sparse[metric]));
+    rig_remark_on_sparse(rig, sparse, "point");
     json_t *result = json_copy(json_array_get(curves, 0));
     json_object_update_new(result, json_pack("{s:o, s:I, s:I}", "curves", curves, "samples", (json_int_t)rig->spent,
                                              "failed", (json_int_t)rig->failed));
@@ -124,7 +129,8 @@ static char *sparkline(const json_t *points, double span)
     for (size_t i = 0; i < json_array_size(points); i++) {
         double mean = json_get_number(json_array_get(points, i), "mean", NAN);
         double share = span > 0 ? fmin((mean - lowest) / span, 1) : 0;
-        g_string_append(line, isnan(mean) ? " " : BARS[lround(share * (double)tallest)]);
+        bool is_sparse = json_get_flag(json_array_get(points, i), "mostly_undefined");
+        g_string_append(line, isnan(mean) ? " " : is_sparse ? "?" : BARS[lround(share * (double)tallest)]);
     }
     return g_string_free(line, false);
 }
@@ -133,7 +139,8 @@ static void print(const json_t *result, GString *text)
 {
     json_auto_t *curves = json_deep_copy(json_object_get(result, "curves"));
     if (json_array_size(curves) == 1) {
-        print_table(text, json_object_get(result, "points"), (const char *const[]){"value", "mean", "sd", NULL});
+        print_table(text, json_object_get(result, "points"),
+                    (const char *const[]){"value", "mean", "sd", "count", NULL});
         g_string_append_c(text, '\n');
     }
     size_t index;

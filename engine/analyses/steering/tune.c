@@ -1,6 +1,7 @@
 /* Tuning: a search for the settings whose output is where the user wants it, and a check of what it found. */
 #include "analyses/printing.h"
 #include "analyses/steering/search.h"
+#include "analyses/steering/verdict.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -10,13 +11,15 @@ enum { CHECK_DIVISOR = 10, FEWEST_CHECKED = 8 };
 static const option OPTIONS[] = {
     {"target", OPTION_ASSIGNMENTS, "A metric's wanted mean, density=0.4, or its mean and spread, density=0.4+-0.02.",
      .required = true},
-    {"budget", OPTION_INTEGER, "How many samples to spend, the final check among them.", "10000", 40, 100000000},
+    {"budget", OPTION_INTEGER, "How many samples to spend, the final check among them.", "10000", 40, MAX_BUDGET},
     {"method", OPTION_CHOICE, "racing, or climbing: Danesh's random search with hill climbing.", "racing",
      .choices = (const char *const[]){"racing", "climbing", NULL}},
     {"hold", OPTION_NAMES, "Parameters to leave as they are. Those that are set are held too.", .max = MAX_PARAMETERS},
     {"vary", OPTION_NAMES, "Parameters to tune although they are held or set.", .max = MAX_PARAMETERS},
-    {"tolerance", OPTION_NUMBER, "The miss that still counts as reached, as a share of the metric's range.", "0.01",
-     1e-6, 1},
+    {"tolerance", OPTION_NUMBER,
+     "The miss that counts as reached, as a share of the metric's range, or of five times the target if that is less.",
+     "0.01", 1e-6, 1},
+    {"within", OPTION_ASSIGNMENTS, "A target's own tolerance, in the metric's units: density=0.02."},
     {NULL},
 };
 
@@ -46,7 +49,7 @@ static rig *plan(const study *study, goal *goal, GError **error)
     json_auto_t *names = names_of_targets(study, error);
     g_autoptr(rig) rig = names ? rig_new(study, names, error) : NULL;
     parameter_set held;
-    if (!rig || !goal_read(goal, rig, json_object_get(study->options, "target"), error) ||
+    if (!rig || !goal_read(goal, rig, study->options, error) ||
         !settings_free_parameters(rig->about, ~(parameter_set)0, json_object_get(study->options, "hold"), &held,
                                   error) ||
         !rig_choose_parameters(rig, study, NULL, held | rig->named, 1, error))
@@ -71,6 +74,7 @@ static json_t *check_afresh(const study *study, search *search, const settings *
     g_autofree summary *measured = rig_measure(rig, rows, TABLE_SHOWN, error);
     if (!measured || !rig_conclude(rig, error))
         return NULL;
+    fresh_check fresh = {measured, samples, rig->failed - failed_before};
     json_t *metrics = json_object();
     for (size_t i = 0; i < rig->metric_count; i++)
         json_object_set_new(metrics, rig_metric_name(rig, i), summary_to_json(&measured[i]));
@@ -79,11 +83,10 @@ static json_t *check_afresh(const study *study, search *search, const settings *
         json_array_append_new(tuned, json_string(rig_parameter(rig, i)->name));
     json_t *result = json_pack("{s:o, s:o, s:I}", "parameters", settings_to_json(rig->about, best->values), "tuned",
                                tuned, "samples", (json_int_t)rig->spent);
+    json_object_update_new(result, verdict_on(&search->goal, rig, &fresh));
     json_object_update_new(result,
-                           goal_judge(&search->goal, rig, measured, json_get_number(study->options, "tolerance", 0)));
-    json_object_update_new(result, json_pack("{s:{s:I, s:I, s:o}, s:O}", "check", "samples", (json_int_t)samples,
-                                             "failed", (json_int_t)(rig->failed - failed_before), "metrics", metrics,
-                                             "trail", search->trail));
+                           json_pack("{s:{s:I, s:I, s:o}, s:O}", "check", "samples", (json_int_t)samples, "failed",
+                                     (json_int_t)fresh.failed, "metrics", metrics, "trail", search->trail));
     return result;
 }
 
@@ -99,6 +102,7 @@ static json_t *run(const study *study, GError **error)
     search.random = rng_new(rig->model->seed, 0);
     study->sampler->expect(study->sampler, budget);
     bool races = g_str_equal(json_get_text(study->options, "method", ""), "racing");
+    search.surveys_evenly = races;
     settings best;
     if (!(races ? search_by_racing : search_by_climbing)(&search, &best, error))
         return NULL;
@@ -109,7 +113,7 @@ static void print(const json_t *result, GString *text)
 {
     g_string_append_printf(text, "%s\n\n", json_get_text(result, "verdict", ""));
     print_table(text, json_object_get(result, "targets"),
-                (const char *const[]){"metric", "of", "target", "found", "error", NULL});
+                (const char *const[]){"metric", "of", "target", "tolerance", "found", "error", "outcome", NULL});
     g_string_append_c(text, '\n');
     const char *name;
     json_t *value;

@@ -5,6 +5,7 @@ export interface CurvePoint extends Summary {
   value: Setting;
   /** The first of its rows in the job's table. */
   row: number;
+  mostly_undefined?: boolean;
 }
 
 export interface Knot {
@@ -16,6 +17,8 @@ export interface Curve {
   parameter: string;
   metric: string;
   points: CurvePoint[];
+  /** Further points where the curve is steep. They have no rows. */
+  refined?: CurvePoint[];
   segments: { from: number; to: number; direction: "rising" | "falling" }[];
   slider: Knot[];
   span: number | null;

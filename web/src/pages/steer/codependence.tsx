@@ -12,7 +12,7 @@ import { settingsToQuery } from "../../source/use-source";
 import { rangeOf, spreadOf, tickOf } from "./axes";
 import { metricsOf } from "./metric-toggles";
 import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
-import { Surface, type Pair } from "./surface";
+import { sparseCellsOf, Surface, type Pair } from "./surface";
 
 interface CodependenceResult {
   pairs: Pair[];
@@ -77,6 +77,9 @@ function HeatMap({ pair, range: [low, high] }: { pair: Pair; range: Range }) {
                 />
               )),
             )}
+            {sparseCellsOf(pair).map(([x, y]) => (
+              <circle key={`${x} ${y}`} class="sparse-cell" cx={area.x(x)} cy={area.y(y)} r={3} />
+            ))}
           </g>
         </>
       )}
@@ -151,7 +154,10 @@ export function Codependence(props: TabProps) {
               <Surface pair={chosen} range={range} />
               <HeatMap key={keyOf(chosen)} pair={chosen} range={range} />
             </div>
-            <p class="muted">Drag the surface to turn it. Click on the heat map to take a cell's settings.</p>
+            <p class="muted">
+              Drag the surface to turn it. Click on the heat map to take a cell's settings.
+              {sparseCellsOf(chosen).length > 0 && " At a ring, most samples had no value."}
+            </p>
             <PairScores pairs={pairs} chosen={chosen} />
           </>
         )}

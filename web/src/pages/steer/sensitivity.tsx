@@ -18,6 +18,8 @@ interface Indices {
 interface Explained {
   parameters: Record<string, Indices>;
   seed: Indices;
+  /** The share of samples that had no value. */
+  undefined?: number;
 }
 
 interface SensitivityResult {
@@ -46,6 +48,8 @@ function IndexBars({ metric, explained }: { metric: string; explained: Explained
     .sort((one, other) => (other.total ?? 0) - (one.total ?? 0))
     .concat({ label: "the seed", ...explained.seed });
   const left = 16 + CHARACTER_WIDTH * Math.max(...lines.map(({ label }) => label.length));
+  const { undefined: missing = 0 } = explained;
+  const isSparse = missing > 0.5 && missing < 1;
   const seedShare = explained.seed.total;
   return (
     <div class="stack" style={{ "--plot-height": `${lines.length * LINE_HEIGHT + MARGINS.top + MARGINS.bottom}px` }}>
@@ -53,8 +57,11 @@ function IndexBars({ metric, explained }: { metric: string; explained: Explained
         {labelOf(metric)}{" "}
         <span class="muted">
           {seedShare === null
-            ? "does not vary"
+            ? missing === 1
+              ? "has no value"
+              : "does not vary"
             : `${formatShare(seedShare)} is left to the seed once the parameters are fixed`}
+          {isSparse && `; only a sketch, as ${formatShare(missing)} of samples had no value`}
         </span>
       </h2>
       <PlotFrame
@@ -78,7 +85,13 @@ function IndexBars({ metric, explained }: { metric: string; explained: Explained
                 return (
                   <g key={`${place} ${key}`} style={{ color: "var(--text)" }}>
                     <title>{`${line.label}, ${label}: ${formatShare(line[key] ?? 0)} (${formatShare(from)} to ${formatShare(to)})`}</title>
-                    <rect y={top} width={area.x(line[key] ?? 0)} height={BAR} rx={1.5} style={{ fill: colour }} />
+                    <rect
+                      y={top}
+                      width={area.x(line[key] ?? 0)}
+                      height={BAR}
+                      rx={1.5}
+                      style={{ fill: colour, opacity: isSparse ? 0.4 : 1 }}
+                    />
                     <path class="mark" d={`M${area.x(from)},${top + BAR / 2}H${area.x(to)}`} />
                   </g>
                 );

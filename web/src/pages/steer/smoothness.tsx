@@ -4,7 +4,7 @@ import type { Rows } from "../../content/bin-sample";
 import { isWide, SamplePicture } from "../../content/picture";
 import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
-import { formatNumber, formatSetting, labelOf } from "../../core/format";
+import { formatCount, formatNumber, formatSetting, labelOf } from "../../core/format";
 import type { Range, Setting } from "../../core/types";
 import { PlotFrame, type Area } from "../../plot/frame";
 import { sweepOf, type Curve, type CurvePoint, type SmoothnessResult } from "../../source/curves";
@@ -14,6 +14,7 @@ import { metricsOf, MetricToggles } from "./metric-toggles";
 import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
 
 const EXAMPLES = 9;
+const CHARACTER_WIDTH = 6.5;
 const MOST_NAMED_TICKS = 4;
 
 const choose = (parameter: string, value: Setting) =>
@@ -34,14 +35,21 @@ function PointTip({ job, curve, point }: { job?: string; curve: Curve; point: Cu
       <span class="muted number">
         {labelOf(curve.metric)} {formatNumber(point.mean)} ± {formatNumber(point.sd)}
       </span>
+      {point.mostly_undefined && <span class="muted">Only {formatCount(point.count)} samples had a value.</span>}
     </div>
   );
 }
 
+function allPointsOf({ points, refined = [] }: Curve): CurvePoint[] {
+  return refined.length > 0
+    ? [...points, ...refined].sort((one, other) => Number(one.value) - Number(other.value))
+    : points;
+}
+
 /** A line and its band, broken wherever the metric has no value. Choices have no order, so theirs are bars. */
-function pathsOf({ points }: Curve, area: Area, placeOf: (value: Setting) => number, isOrdered: boolean) {
+function pathsOf(curve: Curve, area: Area, placeOf: (value: Setting) => number, isOrdered: boolean) {
   const runs: { left: number; mean: number; sd: number }[][] = [[]];
-  for (const { value, mean, sd } of points) {
+  for (const { value, mean, sd } of allPointsOf(curve)) {
     if (mean !== null) runs.at(-1)?.push({ left: area.x(placeOf(value)), mean, sd: sd ?? 0 });
     if (mean === null || !isOrdered) runs.push([]);
   }
@@ -90,7 +98,10 @@ function CurvePlot({ job, curve, range, setting }: CurvePlotProps) {
       title={`${labelOf(metric)} against ${labelOf(parameter)}`}
       x={{ label: labelOf(parameter), range: across, ticks: isWhole ? ticks : undefined }}
       y={{ label: metric === "failed" ? "share that failed" : labelOf(metric), range, ticks: levels }}
-      margins={{ top: 10, left: 58 }}
+      margins={{
+        top: 10,
+        left: Math.max(58, 30 + CHARACTER_WIDTH * Math.max(...levels.map(({ label }) => label.length))),
+      }}
       tip={
         hovered && {
           x: placeOf(hovered.value),
@@ -106,6 +117,13 @@ function CurvePlot({ job, curve, range, setting }: CurvePlotProps) {
             <path class="band" d={band} />
             {setting !== undefined && <path class="setting" d={`M${area.x(placeOf(setting))},0V${area.height}`} />}
             <path class="mark" d={line} />
+            {points.map(
+              ({ value, mean, mostly_undefined }) =>
+                mostly_undefined &&
+                mean !== null && (
+                  <circle key={value} class="sparse" cx={area.x(placeOf(value))} cy={area.y(mean)} r={3} />
+                ),
+            )}
             {typeof hovered?.mean === "number" && (
               <circle cx={area.x(placeOf(hovered.value))} cy={area.y(hovered.mean)} r={3.5} />
             )}
@@ -152,7 +170,12 @@ function ExampleStrip({ job, curve: { parameter, points } }: { job?: string; cur
 function rangeOfMetric(curves: Curve[], name: string): Range {
   const edgesOf = ({ mean, sd, min, max }: CurvePoint) =>
     mean === null ? [] : [Math.max(mean - (sd ?? 0), min ?? mean), Math.min(mean + (sd ?? 0), max ?? mean)];
-  return rangeOf(curves.filter(({ metric }) => metric === name).flatMap(({ points }) => points.flatMap(edgesOf)));
+  return rangeOf(
+    curves
+      .filter(({ metric }) => metric === name)
+      .flatMap(allPointsOf)
+      .flatMap(edgesOf),
+  );
 }
 
 export function Smoothness(props: TabProps) {
@@ -178,6 +201,8 @@ export function Smoothness(props: TabProps) {
       <StudyCard kind="smoothness" title={`What each parameter of ${about.name} does`} study={study}>
         <p class="muted">
           The band is one standard deviation each way, and the dashed line is the slider. Click to move it.
+          {curves.some(({ points }) => points.some((point) => point.mostly_undefined && point.count > 0)) &&
+            " At a ring, most samples had no value."}
         </p>
         {[...new Set(curves.map(({ parameter }) => parameter))].map((name) => {
           const own = curves.filter(({ parameter }) => parameter === name);

@@ -16,6 +16,8 @@ export interface Pair {
   y_values: Setting[];
   /** A line for each of y_values. */
   means: (number | null)[][];
+  /** The cells, as [column, line], in which most samples had no value. */
+  mostly_undefined?: Range[];
   score: number;
   size: number;
 }
@@ -48,18 +50,28 @@ function pathThrough(places: Place[], project: Project): string {
     .join("L")}`;
 }
 
-function tilesOf({ means, x_values }: Pair, [low, high]: Range) {
-  const placeOf = (column: number, line: number): Place => [
+function placeOn({ means, x_values }: Pair, [low, high]: Range, [column, line]: Range): Place {
+  return [
     spanning(column, x_values.length),
     spanning(line, means.length),
     (2 * ((means[line]?.[column] ?? NaN) - low)) / (high - low) - 1,
   ];
+}
+
+function tilesOf(pair: Pair, range: Range) {
+  const { means, x_values } = pair;
+  const placeOf = (...cell: Range) => placeOn(pair, range, cell);
   return means
     .slice(1)
     .flatMap((_, line) =>
       x_values.slice(1).map((_, column) => CORNERS.map(([x, y]) => placeOf(column + (x + 1) / 2, line + (y + 1) / 2))),
     )
     .filter((corners) => corners.every(([, , z]) => !Number.isNaN(z)));
+}
+
+/** The cells whose mean is of a few samples. */
+export function sparseCellsOf({ mostly_undefined = [], means }: Pair): Range[] {
+  return mostly_undefined.filter(([column, line]) => means[line]?.[column] !== null);
 }
 
 function Scaffold({ pair, range: [low, high], project }: { pair: Pair; range: Range; project: Project }) {
@@ -163,6 +175,10 @@ export function Surface({ pair, range }: { pair: Pair; range: Range }) {
                 fill={sequentialColour(meanOf(corners, ([, , z]) => (z + 1) / 2))}
               />
             ))}
+          {sparseCellsOf(pair).map((cell) => {
+            const { left, top } = project(placeOn(pair, range, cell));
+            return <circle key={cell.join()} class="sparse-cell" cx={left} cy={top} r={2} />;
+          })}
         </svg>
       )}
       <ExportButtons title={title} drawing={() => svg.current} />

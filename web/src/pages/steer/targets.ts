@@ -1,8 +1,9 @@
-// A tuning's targets and held parameters, as the address holds them: target.density=0.4±0.02&held=iterations.
+// A tuning's targets and held parameters, as the address holds them: target.density=0.4±0.02&within.density=0.01&held=iterations.
 import type { Query } from "../../core/address";
 import type { Description, Job, Summary, Settings } from "../../core/types";
 
 const TARGET = "target.";
+const WITHIN = "within.";
 
 export interface Target {
   mean: number;
@@ -18,18 +19,24 @@ export interface TrailStep {
   field: Record<string, number | null>[];
 }
 
+export type Outcome = "reached" | "undecided" | "unreliable" | "missed";
+
+/** Results that an earlier release stored have no outcomes or tolerances. */
 export interface TuneResult {
   parameters: Settings;
   tuned: string[];
   reached: boolean;
   verdict: string;
+  budget_needed?: number | null;
   targets: {
     metric: string;
     of: "mean" | "sd";
     target: number;
     found: number | null;
     error: number | null;
+    tolerance?: number;
     reached: boolean;
+    outcome?: Outcome;
   }[];
   check: { samples: number; failed: number; metrics: Record<string, Summary> };
   remarks: string[];
@@ -53,6 +60,16 @@ export function targetsToQuery(targets: Record<string, Target | undefined>): Que
   const textOf = ({ mean, sd }: Target) => (sd === undefined ? `${mean}` : `${mean}±${sd}`);
   const pairs = Object.entries(targets).map(([name, target]) => [TARGET + name, target && textOf(target)] as const);
   return { ...Object.fromEntries(pairs), run: undefined };
+}
+
+/** The tolerances that were typed in, for the targets that there still are. */
+export function tolerancesOf(query: Query): Record<string, number> {
+  const pairs = Object.keys(targetsOf(query)).map((name) => [name, Number(query[WITHIN + name])] as const);
+  return Object.fromEntries(pairs.filter(([, tolerance]) => tolerance > 0));
+}
+
+export function toleranceToQuery(name: string, tolerance?: number | string): Query {
+  return { [WITHIN + name]: tolerance?.toString(), run: undefined };
 }
 
 export function heldOf(about: Description, query: Query): string[] {
@@ -79,5 +96,13 @@ export function viewOfTuning(job: Job): Query {
     ([name, each]) => [name, typeof each === "object" ? each : parseTarget(String(each))] as const,
   );
   const [x, y] = new Set([...(job.options.metrics ?? []), ...given.map(([name]) => name)]);
-  return { ...targetsToQuery(Object.fromEntries(targets)), run: job.id, x, y, method: job.options.method as string };
+  const tolerances = Object.entries((job.options.within ?? {}) as Record<string, number | string>);
+  return {
+    ...Object.fromEntries(tolerances.flatMap((pair) => Object.entries(toleranceToQuery(...pair)))),
+    ...targetsToQuery(Object.fromEntries(targets)),
+    run: job.id,
+    x,
+    y,
+    method: job.options.method as string,
+  };
 }

@@ -1,4 +1,4 @@
-// Tune: all that the generator can make, with the target on it and the search closing in.
+// Tune: what random settings make, with the target on it and the search closing in.
 import { useEffect, useState } from "preact/hooks";
 import { BinSample } from "../../content/bin-sample";
 import { changeView } from "../../core/address";
@@ -17,7 +17,15 @@ import { isOnAxesOf, sameAxesAs, useRanges } from "../explore/use-ranges";
 import { readView } from "../explore/view";
 import { StudyBar, useStudy, type TabProps } from "./study";
 import { TargetList } from "./target-list";
-import { holding, targetsOf, targetsToQuery, type Target, type TrailStep, type TuneResult } from "./targets";
+import {
+  holding,
+  targetsOf,
+  targetsToQuery,
+  tolerancesOf,
+  type Target,
+  type TrailStep,
+  type TuneResult,
+} from "./targets";
 import { Tuned } from "./tuned";
 
 const REPLAY_MILLISECONDS = 1200;
@@ -79,8 +87,16 @@ export function Tune(props: TabProps) {
   const { plot, job } = filled;
 
   const targets = targetsOf(query);
+  const tolerances = tolerancesOf(query);
   const method = query.method ?? "racing";
-  const request = { kind: "tune", target: targets, method, metrics: [x, y], ...holding(about, query, source.settings) };
+  const request = {
+    kind: "tune",
+    target: targets,
+    within: tolerances,
+    method,
+    metrics: [x, y],
+    ...holding(about, query, source.settings),
+  };
   const study = useStudy<TuneResult>(props, Object.keys(targets).length > 0 ? request : undefined, {
     option: "budget",
     unit: "Samples to spend",
@@ -148,13 +164,14 @@ export function Tune(props: TabProps) {
             )}
           </div>
           <p class="muted">
-            The bins are all that it can make. Click where the output should be, or drag over an area.
+            The bins are what random settings made; it may reach further. Click where the output should be, or drag over
+            an area.
           </p>
         </div>
         <StudyBar study={study} />
       </section>
       <aside aria-label="Targets, and what was found">
-        <TargetList about={about} targets={targets} method={method} />
+        <TargetList about={about} targets={targets} tolerances={tolerances} result={study.result} method={method} />
         <Tuned study={study} about={about} trail={trail} />
       </aside>
     </>

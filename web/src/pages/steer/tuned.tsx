@@ -6,17 +6,23 @@ import { Gallery } from "../../content/gallery";
 import { SampleDialog } from "../../content/sample-dialog";
 import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
-import { formatNumber, formatSetting, labelOf } from "../../core/format";
+import { formatCount, formatNumber, formatSetting, labelOf } from "../../core/format";
 import type { Description, Sample, Settings } from "../../core/types";
 import { PlotFrame } from "../../plot/frame";
 import { readingOf, settingsToQuery } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
 import { StudyNotices, type Study } from "./study";
-import type { TrailStep, TuneResult } from "./targets";
+import type { Outcome, TrailStep, TuneResult } from "./targets";
 
 const EXAMPLES = [0, 1, 2, 3, 4, 5];
 const NEAREST_SHOWN = 1e-4;
+const OUTCOMES: Record<Outcome, string> = {
+  reached: "reached",
+  undecided: "can't tell",
+  unreliable: "unreliable",
+  missed: "missed",
+};
 
 /** In the generator's own language. In C a choice is a variable that holds its position; elsewhere it holds its name. */
 function assignmentsOf(about: Description, settings: Settings): string {
@@ -65,29 +71,39 @@ function Convergence({ trail, budget }: { trail: TrailStep[]; budget: number }) 
   );
 }
 
-function Findings({ result, about }: { result: TuneResult; about: Description }) {
+function Findings({ result, about, mostBudget }: { result: TuneResult; about: Description; mostBudget: number }) {
   const { parameters } = result;
+  const needed = result.budget_needed ?? Infinity;
   return (
     <>
       <Notice tone={result.reached ? "info" : "warning"}>{result.verdict}</Notice>
+      {needed <= mostBudget && (
+        <button onClick={() => changeView({ effort: String(needed), run: undefined })}>
+          Spend {formatCount(needed)} samples
+        </button>
+      )}
       <table class="data">
         <thead>
           <tr>
             <th>On fresh seeds</th>
             <th>Target</th>
             <th>Found</th>
+            <th>Verdict</th>
           </tr>
         </thead>
         <tbody>
-          {result.targets.map(({ metric, of, target, found, error, reached }) => (
-            <tr key={metric + of}>
-              <th scope="row">{of === "sd" ? `spread of ${labelOf(metric)}` : labelOf(metric)}</th>
-              <td>{formatNumber(target)}</td>
-              <td class={reached ? "met" : "missed"} title={`The standard error is ${formatNumber(error)}.`}>
-                {formatNumber(found)}
-              </td>
-            </tr>
-          ))}
+          {result.targets.map(
+            ({ metric, of, target, found, error, tolerance, reached, outcome = reached ? "reached" : "missed" }) => (
+              <tr key={metric + of}>
+                <th scope="row">{of === "sd" ? `spread of ${labelOf(metric)}` : labelOf(metric)}</th>
+                <td title={tolerance === undefined ? undefined : `To within ${formatNumber(tolerance)}.`}>
+                  {formatNumber(target)}
+                </td>
+                <td title={`The standard error is ${formatNumber(error)}.`}>{formatNumber(found)}</td>
+                <td class={outcome}>{OUTCOMES[outcome]}</td>
+              </tr>
+            ),
+          )}
         </tbody>
       </table>
       <div class="row">
@@ -135,7 +151,7 @@ export function Tuned({ study, about, trail }: { study: Study<TuneResult>; about
     );
   return (
     <section class="stack tuned" aria-busy={study.isBusy}>
-      {result && <Findings result={result} about={about} />}
+      {result && <Findings result={result} about={about} mostBudget={study.effort.max} />}
       <StudyNotices study={study} />
       {job && trail.length > 0 && <Convergence trail={trail} budget={job.total} />}
       {examples && (
