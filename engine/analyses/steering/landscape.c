@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { WIDEST_RACED_RANGE = 9, NEAREST_FOR_NOISE = 32, INTERPOLATED_A_START = 8, SETTINGS_AN_UNKNOWN = 10 };
+enum { MOST_KIN_COMPARED = 256 };
 
 /* Starts differ by this share of some parameter's range. */
 static const double DISTINCT = 0.3;
@@ -165,13 +166,13 @@ static attempt slid(const landscape *landscape, const goal *goal, const attempt 
 /* A survey has few settings of each family, and the target is seldom at one of them. So an attempt is tried along the
  * lines to two of its family: the nearest on the target's side, and the nearest on the other. */
 static attempt interpolated(const landscape *landscape, const goal *goal, const GArray *surveyed,
-                            const guint64 *families, size_t index)
+                            const guint *next_kin, size_t index)
 {
     const attempt *from = attempt_at(surveyed, index);
     const attempt *nearest[2] = {NULL};
     double gaps[] = {INFINITY, INFINITY};
-    for (size_t i = index + 1; i < surveyed->len; i++) {
-        double gap = families[i] == families[index] ? gap_between(landscape, from, attempt_at(surveyed, i)) : INFINITY;
+    for (size_t i = next_kin[index], count = 0; i > 0 && count < MOST_KIN_COMPARED; i = next_kin[i], count++) {
+        double gap = gap_between(landscape, from, attempt_at(surveyed, i));
         double length;
         double share = gap < MAX(gaps[0], gaps[1]) ? nearest_share(goal, from, attempt_at(surveyed, i), &length) : NAN;
         if (isfinite(share) && gap < gaps[share > 0]) {
@@ -187,17 +188,30 @@ static attempt interpolated(const landscape *landscape, const goal *goal, const 
     return best;
 }
 
-static GArray *choose_starts(const landscape *landscape, const search *search, GArray *surveyed, size_t most)
+/* For each attempt, the position of the next of its family, or 0. */
+static guint *link_families(const rig *rig, const GArray *surveyed)
 {
     g_autofree guint64 *families = g_new(guint64, surveyed->len);
-    for (size_t i = 0; i < surveyed->len; i++)
-        families[i] = family_of(search->rig, &attempt_at(surveyed, i)->at);
+    g_autoptr(GHashTable) latest = g_hash_table_new(g_int64_hash, g_int64_equal);
+    guint *next_kin = g_new0(guint, surveyed->len);
+    for (guint i = surveyed->len; i-- > 0;) {
+        families[i] = family_of(rig, &attempt_at(surveyed, i)->at);
+        next_kin[i] = GPOINTER_TO_UINT(g_hash_table_lookup(latest, &families[i]));
+        g_hash_table_insert(latest, &families[i], GUINT_TO_POINTER(i));
+    }
+    return next_kin;
+}
+
+static GArray *choose_starts(const landscape *landscape, const search *search, GArray *surveyed, size_t most)
+{
+    g_autofree guint *next_kin = link_families(search->rig, surveyed);
     /* The very best starts where it is, since beside a pole no line is to be trusted. */
     attempt_at(surveyed, 0)->score = -INFINITY;
     for (size_t i = 1; i < MIN(surveyed->len, INTERPOLATED_A_START * most); i++)
-        *attempt_at(surveyed, i) = interpolated(landscape, &search->goal, surveyed, families, i);
+        *attempt_at(surveyed, i) = interpolated(landscape, &search->goal, surveyed, next_kin, i);
     g_array_sort(surveyed, attempt_compare);
 
+    g_autofree guint64 *families = g_new(guint64, most);
     GArray *starts = g_array_new(false, false, sizeof(attempt));
     for (size_t i = 0; i < surveyed->len && starts->len < most; i++) {
         families[starts->len] = family_of(search->rig, &attempt_at(surveyed, i)->at);

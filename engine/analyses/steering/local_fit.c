@@ -12,6 +12,9 @@ static const double RIDGE = 1e-7;
 /* Of equally good steps, this prefers the shortest. */
 static const double RELUCTANCE = 1e-3;
 
+/* A step that changes by less than this share of itself has been found. */
+static const double SETTLED = 1e-9;
+
 local_fit *local_fit_new(size_t inputs, size_t outputs)
 {
     local_fit *fit = g_new(local_fit, 1);
@@ -109,7 +112,9 @@ void local_fit_step(const local_fit *fit, const double *lowest, const double *hi
     double reluctance = RELUCTANCE * dot(misses, misses, fit->outputs) + G_MINDOUBLE;
     for (size_t i = 0; i < fit->inputs; i++)
         step[i] = 0;
-    for (int sweep = 0; sweep < STEP_SWEEPS; sweep++)
+    bool has_moved = true;
+    for (int sweep = 0; has_moved && sweep < STEP_SWEEPS; sweep++) {
+        has_moved = false;
         for (size_t i = 0; i < fit->inputs; i++) {
             double stiffness = noise * fit->vagueness[i] + reluctance;
             double pull = stiffness * step[i];
@@ -121,8 +126,10 @@ void local_fit_step(const local_fit *fit, const double *lowest, const double *hi
             double next = CLAMP(step[i] - pull / stiffness, lowest[i], highest[i]);
             for (size_t output = 0; output < fit->outputs; output++)
                 misses[output] += fit->slopes[output * fit->inputs + i] * (next - step[i]);
+            has_moved |= fabs(next - step[i]) > SETTLED * fabs(next);
             step[i] = next;
         }
+    }
 }
 
 void local_fit_free(local_fit *fit)
