@@ -204,18 +204,21 @@ static double lack_of_fit(const local_search *runner, const probing *round, cons
 
 static void look_closer(local_search *runner, double times)
 {
-    for (size_t i = 0; i < runner->fit->inputs; i++) {
+    for (size_t i = 0; i < runner->fit->inputs; i++)
         runner->zooms[i] = fmin(runner->zooms[i] * CLAMP(times, LEAST_CLOSER, MOST_CLOSER), MOST_ZOOM);
-        runner->reaches[i] = LONGEST_STEP_IN_RADII;
-    }
     runner->memory = 0;
     runner->is_travelling = true;
 }
 
-/* The noise is small beside the probes' differences, so the best of them is a fair guess. */
+/* Unless the miss here is within one probe's noise, for then the best of them was only lucky. */
 static void go_to_best_probe(local_search *runner, const probing *round, const probe_table *table, double *misses)
 {
     size_t aims = runner->fit->outputs;
+    double noise = 0;
+    for (size_t i = 0; i < aims; i++)
+        noise += pure_noise(round, table, i);
+    if (length_of(misses, aims) < sqrt(noise))
+        return;
     const double *best = table->lines;
     for (const double *line = best; line < table->lines + table->count * table->width; line += table->width)
         best = length_of(line + table->inputs, aims) < length_of(best + table->inputs, aims) ? line : best;
