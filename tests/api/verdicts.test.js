@@ -24,6 +24,7 @@ const awkward = fileOf(
   function generate() return math.random() end
   rf.metric("pole", function(u) return 1 / (x - 0.37) + u - 0.5 end)
   rf.metric("queue", function(u) return -math.log(1 - u) * x / (1.0001 - x) end)
+  rf.metric("loot", function(u) return 600 * x * (1 - u) ^ -0.4 end)
   rf.metric("drop", function(u) return u < x / 5 end)
   rf.metric("corridor", function(u) return 0.009 + x / 2 + u / 500 end, "", 0, 1)
   rf.metric("solution", function(u) return u > x and 10 + 55 * x or nil end)
@@ -49,6 +50,11 @@ describe("a tuning's verdict", { concurrency: 2 }, () => {
     }
     const { x } = (await tuned(awkward, "queue=100")).parameters;
     assertNear(x / (1.0001 - x), 100, 10);
+  });
+
+  it("attains a small mean where the noise grows with it", async () => {
+    for (const seed of [1, 2, 3])
+      assertNear((await tuned(awkward, "loot=3", "--seed", seed)).parameters.x * 1000, 3, 0.3);
   });
 
   it("judges a miss by the target's own size", async () => {

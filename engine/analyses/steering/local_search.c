@@ -167,9 +167,12 @@ static double estimate_miss(local_search *runner, const probing *round, const pr
     const aim *aim = &round->search->goal.aims[index];
     double measured = runner->fit->levels[index];
     double count = (double)table->count;
+    double noise = runner->fit->noise[index];
+    double grain = aim->grain / aim->unit;
     /* By its own noise, a round that saw few rare events would seem the surest. */
-    const local_fit *noisiest = round->landscape->trend ? round->landscape->trend : runner->fit;
-    double variance = noisiest->noise[index] / count + pow(aim->grain / aim->unit / count, 2);
+    if (round->landscape->trend)
+        noise = fmin(noise + grain * grain, round->landscape->trend->noise[index]);
+    double variance = noise / count + pow(grain / count, 2);
     double at_centre = summary_mean(&table->centre[index]);
     double centre_variance = pure_noise(round, table, index) / (double)table->centre[index].count;
     if (fabs(at_centre - measured) > SIGNIFICANT_ERRORS * sqrt(centre_variance)) {
