@@ -84,6 +84,12 @@ describe("a tuning's verdict", { concurrency: 2 }, () => {
     assertNear(second.parameters.x / 5, 0.02, 0.002);
   });
 
+  it("doubts the spread of a metric with a long tail more than a normal one's", async () => {
+    // An exponential's kurtosis is 9, so its spread has twice the standard error of a normal one's.
+    const { found, error } = (await tuned(awkward, "queue=1+-1", "--budget=50000")).targets[1];
+    assertNear(error / (found / Math.sqrt(2 * 5000)), 2, 0.4);
+  });
+
   it("does not take an event that it never saw for one that never happens", async () =>
     assert.equal((await tuned(awkward, "drop=0.0005", "--budget=1000")).outcome, "undecided"));
 

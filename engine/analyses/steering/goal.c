@@ -179,12 +179,6 @@ double aim_reading(const aim *aim, const summary *measured)
     return aim->is_spread ? summary_deviation(&measured[aim->metric]) : summary_mean(&measured[aim->metric]);
 }
 
-double aim_standard_error(const aim *aim, const summary *measured)
-{
-    const summary *own = &measured[aim->metric];
-    return summary_deviation(own) / sqrt((double)own->count * (aim->is_spread ? 2 : 1));
-}
-
 static double distance_in(bool is_in_units, const goal *goal, const double *readings)
 {
     double squares = 0;

@@ -32,7 +32,6 @@ void goal_calibrate(goal *goal, const rig *rig, const summary *surveyed, size_t 
 
 /* `measured` has a summary for each of the rig's metrics. NaN if there are too few values. */
 double aim_reading(const aim *aim, const summary *measured);
-double aim_standard_error(const aim *aim, const summary *measured);
 
 static inline double aim_miss(const aim *aim, double reading)
 {

@@ -165,8 +165,8 @@ static attempt slid(const landscape *landscape, const goal *goal, const attempt 
 
 /* A survey has few settings of each family, and the target is seldom at one of them. So an attempt is tried along the
  * lines to two of its family: the nearest on the target's side, and the nearest on the other. */
-static attempt interpolated(const landscape *landscape, const goal *goal, const GArray *surveyed,
-                            const guint *next_kin, size_t index)
+static attempt interpolated(const landscape *landscape, const goal *goal, const GArray *surveyed, const guint *next_kin,
+                            size_t index)
 {
     const attempt *from = attempt_at(surveyed, index);
     const attempt *nearest[2] = {NULL};

@@ -134,10 +134,25 @@ batch *rig_batch(rig *rig, size_t repeats)
     return created;
 }
 
+/* Sums about a summary's origin. */
+typedef struct higher_powers {
+    double cubes, fourths;
+} higher_powers;
+
 typedef struct gathering {
     rig *rig;
     summary *summaries;
+    higher_powers *powers; /* for each metric, if they are wanted of a batch with one point */
 } gathering;
+
+static void add_powers(higher_powers *sums, const double *values, size_t count, double origin)
+{
+    for (size_t i = 0; i < count; i++) {
+        double offset = isnan(values[i]) ? 0 : values[i] - origin;
+        sums->cubes += offset * offset * offset;
+        sums->fourths += offset * offset * offset * offset;
+    }
+}
 
 static bool gather(table *rows, void *context, GError **error)
 {
@@ -153,6 +168,8 @@ static bool gather(table *rows, void *context, GError **error)
             summary_add(&gathering->summaries[row / repeats * rig->metric_count + metric], values + done, count);
             done += count;
         }
+        if (gathering->powers)
+            add_powers(&gathering->powers[metric], values, rows->rows, gathering->summaries[metric].origin);
     }
     rig->spent += rows->rows;
     const double *failed = table_column(rows, batch_failed_column(rows->batch));
@@ -170,6 +187,31 @@ summary *rig_measure(rig *rig, batch *points, table_use use, GError **error)
     if (!rig->sampler->stream(rig->sampler, rig->subject, points, use, gather, &(gathering){rig, summaries}, error))
         return NULL;
     return g_steal_pointer(&summaries);
+}
+
+static double kurtosis_of(const summary *values, const higher_powers *sums)
+{
+    double count = (double)values->count;
+    double mean = values->sum / count;
+    double second = values->squares / count;
+    double fourth = (sums->fourths - 4 * mean * sums->cubes) / count + 6 * mean * mean * second - 3 * pow(mean, 4);
+    return fourth / pow(second - mean * mean, 2);
+}
+
+bool rig_examine(rig *rig, const settings *at, size_t samples, examination *found, GError **error)
+{
+    *found = (examination){.samples = samples};
+    size_t failed_before = rig->failed;
+    higher_powers powers[MAX_RIG_METRICS] = {0};
+    g_autoptr(batch) rows = rig_batch(rig, samples);
+    batch_add_point(rows, at->values);
+    if (!rig->sampler->stream(rig->sampler, rig->subject, rows, TABLE_SHOWN, gather,
+                              &(gathering){rig, found->measured, powers}, error))
+        return false;
+    found->failed = rig->failed - failed_before;
+    for (size_t i = 0; i < rig->metric_count; i++)
+        found->kurtosis[i] = kurtosis_of(&found->measured[i], &powers[i]);
+    return true;
 }
 
 /* NULL if the metric varied. */

@@ -56,6 +56,16 @@ batch *rig_batch(rig *rig, size_t repeats);
 /* For each of the batch's points in turn, a summary of each metric. For g_free. */
 summary *rig_measure(rig *rig, batch *points, table_use use, GError **error);
 
+/* A close look at one setting. */
+typedef struct examination {
+    size_t samples, failed;
+    summary measured[MAX_RIG_METRICS];
+    double kurtosis[MAX_RIG_METRICS]; /* 3 for a normal metric, and NaN for a constant one */
+} examination;
+
+/* Its rows become the run's table. */
+bool rig_examine(rig *rig, const settings *at, size_t samples, examination *found, GError **error);
+
 /* It is an error if every sample so far failed, or no metric varied. */
 bool rig_check_varied(const rig *rig, GError **error);
 

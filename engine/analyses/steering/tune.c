@@ -68,16 +68,12 @@ static bool check(const study *study, GError **error)
 static json_t *check_afresh(const study *study, search *search, const settings *best, size_t samples, GError **error)
 {
     rig *rig = search->rig;
-    g_autoptr(batch) rows = rig_batch(rig, samples);
-    batch_add_point(rows, best->values);
-    size_t failed_before = rig->failed;
-    g_autofree summary *measured = rig_measure(rig, rows, TABLE_SHOWN, error);
-    if (!measured || !rig_conclude(rig, error))
+    examination fresh;
+    if (!rig_examine(rig, best, samples, &fresh, error) || !rig_conclude(rig, error))
         return NULL;
-    fresh_check fresh = {measured, samples, rig->failed - failed_before};
     json_t *metrics = json_object();
     for (size_t i = 0; i < rig->metric_count; i++)
-        json_object_set_new(metrics, rig_metric_name(rig, i), summary_to_json(&measured[i]));
+        json_object_set_new(metrics, rig_metric_name(rig, i), summary_to_json(&fresh.measured[i]));
     json_t *tuned = json_array();
     for (size_t i = 0; i < rig->moved_count; i++)
         json_array_append_new(tuned, json_string(rig_parameter(rig, i)->name));

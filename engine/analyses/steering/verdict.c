@@ -20,6 +20,7 @@ static const double LEAST_BUDGET_GROWTH = 4;
 /* What did not happen in n samples may still happen up to three times in n. */
 static const double UNSEEN_EVENTS = 3;
 
+static const double NORMAL_KURTOSIS = 3;
 static const double MOST_FAILED_SHARE = 0.1;
 
 typedef struct finding {
@@ -30,15 +31,23 @@ typedef struct finding {
 } finding;
 
 /* The samples that might have had a value: where failures are asked for, they are no fault. */
-static size_t expected_count(const goal *goal, const fresh_check *check)
+static size_t expected_count(const goal *goal, const examination *check)
 {
     return check->samples - (goal->counts_failures ? check->failed : 0);
 }
 
-static finding judge(const aim *aim, const goal *goal, const rig *rig, const fresh_check *check)
+/* The longer a metric's tail, the less its samples say of its spread. */
+static double standard_error(const aim *aim, const examination *check)
 {
     const summary *own = &check->measured[aim->metric];
-    finding judged = {aim_reading(aim, check->measured), aim_standard_error(aim, check->measured), (double)own->count};
+    double share = aim->is_spread ? (fmax(check->kurtosis[aim->metric], NORMAL_KURTOSIS) - 1) / 4 : 1;
+    return summary_deviation(own) * sqrt(share / (double)own->count);
+}
+
+static finding judge(const aim *aim, const goal *goal, const rig *rig, const examination *check)
+{
+    const summary *own = &check->measured[aim->metric];
+    finding judged = {aim_reading(aim, check->measured), standard_error(aim, check), (double)own->count};
     double count = judged.count;
     double miss = fabs(judged.found - aim->value);
     double unseen = UNSEEN_EVENTS / ERRORS_TO_REACH * aim->grain / count;
@@ -104,7 +113,7 @@ static void append_outcome(GString *verdict, outcome worst, const char *details,
                                  "budget is raised.");
 }
 
-static void append_gaps(GString *verdict, const goal *goal, const rig *rig, const fresh_check *check)
+static void append_gaps(GString *verdict, const goal *goal, const rig *rig, const examination *check)
 {
     if (check->failed > 0 && !goal->counts_failures)
         g_string_append_printf(verdict, " At these settings %s of %s samples failed.", count_text(check->failed).text,
@@ -117,7 +126,7 @@ static void append_gaps(GString *verdict, const goal *goal, const rig *rig, cons
     }
 }
 
-json_t *verdict_on(const goal *goal, const rig *rig, const fresh_check *check)
+json_t *verdict_on(const goal *goal, const rig *rig, const examination *check)
 {
     finding findings[MAX_AIMS];
     double readings[MAX_AIMS];
