@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "base/text.h"
 
 extern const analysis DESCRIBE_ANALYSIS;
 extern const analysis GENERATE_ANALYSIS;
@@ -115,6 +116,18 @@ bundle *analysis_apply_reading_options(bundle *files, const json_t *options)
     bundle *changed = bundle_copy(files);
     json_object_update(changed->options, reading);
     return bundle_seal(changed);
+}
+
+void study_take(const study *study, const subject *subject, batch *batch, size_t samples)
+{
+    size_t there = subject->about->rows;
+    batch_take(batch, samples);
+    if (samples < there)
+        study_remark(study, "These are a random %s of the %s rows of %s.", count_text(samples).text,
+                     count_text(there).text, subject->name);
+    else if (there > 0 && samples > there)
+        study_remark(study, "%s samples were asked for, but %s has only %s.", count_text(samples).text, subject->name,
+                     count_text(there).text);
 }
 
 batch *study_batch(const study *study, const subject *subject, settings *chosen, parameter_set *named, GError **error)

@@ -54,6 +54,9 @@ void analysis_option_lists(const analysis *analysis, const option *more, const o
 /* The bundle with whichever READING_OPTIONS are among `options` put into it. */
 bundle *analysis_apply_reading_options(bundle *files, const json_t *options);
 
+/* As batch_take, with a remark where that is not just what the files hold. */
+void study_take(const study *study, const subject *subject, batch *batch, size_t samples);
+
 /* A batch with the study's seed and metrics, and no points or rows yet. `chosen` gets the defaults with "set" applied,
  * and `named`, if not NULL, the parameters that "set" named. */
 batch *study_batch(const study *study, const subject *subject, settings *chosen, parameter_set *named, GError **error);

@@ -2,6 +2,7 @@
 #include "analyses/formula.h"
 #include "analyses/plan.h"
 #include "analyses/printing.h"
+#include "base/text.h"
 #include "stats/filter.h"
 #include "stats/pca.h"
 
@@ -46,6 +47,17 @@ static json_t *formulas_of(const pca *pca)
     return json_string(formulas->str);
 }
 
+static void remark_on_left_out(const study *study, const json_t *result)
+{
+    guint64 left_out = (guint64)json_get_integer(result, "rows_left_out", 0);
+    if (left_out > 0)
+        study_remark(study, "%s rows failed or have an undefined metric, so the components describe only the other %s.",
+                     count_text(left_out).text, count_text((guint64)json_get_integer(result, "rows", 0)).text);
+    g_autofree char *constant = print_value(json_object_get(result, "constant"));
+    if (*constant)
+        study_remark(study, "Left out as constant: %s.", constant);
+}
+
 static json_t *run(const study *study, GError **error)
 {
     json_auto_t *metrics = plan_metrics(study, error);
@@ -67,18 +79,17 @@ static json_t *run(const study *study, GError **error)
     }
     g_autoptr(pca) found = pca_finish(fit, error);
     json_t *result = found ? pca_to_json(found) : NULL;
-    if (result)
-        json_object_set_new(result, "derive", formulas_of(found));
+    if (!result)
+        return NULL;
+    json_object_set_new(result, "derive", formulas_of(found));
+    remark_on_left_out(study, result);
     return result;
 }
 
 static void print(const json_t *result, GString *text)
 {
     print_loadings(text, result, (const char *const[]){"loadings", "pc_1", "pc_2", "pc_3", "pc_4", NULL});
-    g_autofree char *constant = print_value(json_object_get(result, "constant"));
-    g_string_append_printf(text, "\n%ld rows; %ld more had an undefined metric.%s%s\n",
-                           json_get_integer(result, "rows", 0), json_get_integer(result, "rows_left_out", 0),
-                           *constant ? " Left out as constant: " : "", constant);
+    g_string_append_printf(text, "\n%s rows\n", count_text((guint64)json_get_integer(result, "rows", 0)).text);
 }
 
 const analysis PCA_ANALYSIS = {

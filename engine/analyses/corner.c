@@ -2,6 +2,7 @@
 #include "analyses/plan.h"
 #include "analyses/printing.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "stats/landmarks.h"
 
 enum { USUAL_SAMPLES = 5000 };
@@ -34,6 +35,12 @@ static json_t *run(const study *study, GError **error)
     if (points->count == 0)
         return fail_null(error, ERROR_INPUT, "No row %s.",
                          points->undefined > 0 ? "has every metric defined" : "meets the conditions");
+    if (points->undefined > 0)
+        study_remark(study, "%s rows failed or have an undefined metric, and were left out.",
+                     count_text(points->undefined).text);
+    if (points->count < points->whole)
+        study_remark(study, "The findings come from a random %s of the %s rows, so the rarest outliers may be missed.",
+                     count_text(points->count).text, count_text(points->whole).text);
     json_t *result = landmarks_find(points, metrics, NULL, NULL);
     json_object_set_new(result, "matching", json_integer((json_int_t)points->whole));
     identify_rows(json_object_get(result, "clusters"), rows);

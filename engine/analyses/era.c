@@ -1,5 +1,6 @@
 /* Expressive range analysis (Smith and Whitehead), and Danesh's randomised form of it. */
 #include "analyses/analysis.h"
+#include "analyses/printing.h"
 #include "analyses/tally.h"
 #include "base/error.h"
 
@@ -27,9 +28,7 @@ static batch *plan(const study *study, bool randomised, GError **error)
         return NULL;
     batch_add_point(rows, chosen.values);
     size_t usual = about->rows > 0 ? about->rows : ERA_SAMPLES;
-    rows->rows = (size_t)json_get_integer(study->options, "samples", (gint64)usual);
-    if (about->rows > 0)
-        rows->rows = MIN(rows->rows, about->rows);
+    study_take(study, study->subjects[0], rows, (size_t)json_get_integer(study->options, "samples", (gint64)usual));
     if (randomised &&
         !settings_free_parameters(about, named, json_object_get(study->options, "vary"), &rows->varied, error))
         return NULL;
@@ -39,11 +38,28 @@ static batch *plan(const study *study, bool randomised, GError **error)
     return g_steal_pointer(&rows);
 }
 
+static void remark_on_held(const study *study, const batch *rows)
+{
+    json_auto_t *held = json_object();
+    for (size_t i = 0; i < rows->about->parameter_count; i++) {
+        const parameter *each = &rows->about->parameters[i];
+        if (!(rows->varied & parameter_bit(i)) && !json_object_get(json_object_get(study->options, "set"), each->name))
+            json_object_set_new(held, each->name, setting_to_json(each, g_array_index(rows->points, double, i)));
+    }
+    g_autoptr(GString) values = g_string_new("");
+    print_assignments(values, held);
+    if (values->len > 0)
+        study_remark(study, "These parameters were held, not randomised: %s (the option \"vary\" changes this).",
+                     values->str);
+}
+
 static json_t *survey_range(const study *study, bool randomised, GError **error)
 {
     g_autoptr(batch) rows = plan(study, randomised, error);
     if (!rows)
         return NULL;
+    if (randomised)
+        remark_on_held(study, rows);
     study->sampler->expect(study->sampler, rows->rows);
     return tally_run(study->sampler, study->subjects[0], rows, error);
 }
@@ -87,9 +103,9 @@ const analysis ERA_ANALYSIS = {
 
 const analysis RERA_ANALYSIS = {
     .name = "rera",
-    .summary = "Sample a generator with random parameters, to see all that it can make.",
-    .reading =
-        "Every sample has its own random parameters, so an empty area is one that no setting is likely to reach.",
+    .summary = "Sample a generator with random parameters, to see how widely its output ranges.",
+    .reading = "Every sample has its own random parameters. An empty area is one that these missed, and that a chosen "
+               "setting may still reach.",
     .min_sources = 1,
     .max_sources = 1,
     .options = RERA_OPTIONS,

@@ -1,10 +1,11 @@
 /* multiples: one expressive range for each value of a parameter, from the same seeds. */
+#include "analyses/metric_report.h"
 #include "analyses/plan.h"
 #include "analyses/printing.h"
+#include "analyses/tally.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "stats/filter.h"
-#include "stats/summary.h"
 
 #include <math.h>
 
@@ -58,6 +59,10 @@ static batch *plan(const study *study, int *position, GError **error)
     if (rows->rows > MAX_ROWS / count)
         return fail_null(error, ERROR_TOO_LARGE, "A run may have at most %s rows.", count_text(MAX_ROWS).text);
     g_autofree double *values = g_array_steal(rows->points, NULL);
+    if (json_array_size(given) == 0 && varied->type == PARAMETER_CHOICE && json_array_size(varied->choices) > count)
+        study_remark(study,
+                     "Only the first %zu of the %zu choices of %s are shown (the option \"values\" changes this).",
+                     count, json_array_size(varied->choices), varied->name);
     rows->repeats = rows->rows;
     rows->rows = 0;
     rows->same_seeds = true;
@@ -81,37 +86,40 @@ static bool check(const study *study, GError **error)
 
 typedef struct panels {
     filter filter;
-    summary *summaries; /* [panel * metrics + metric] */
+    GPtrArray *reports; /* a metric_report for each */
     size_t matching[MOST_PANELS], failed;
 } panels;
 
 static bool add_rows(table *rows, void *context, GError **error)
 {
     panels *panels = context;
-    guint metrics = rows->batch->metrics->len;
+    size_t repeats = rows->batch->repeats;
     g_autofree bool *passes = filter_apply(&panels->filter, rows);
-    const double *failed = table_column(rows, batch_failed_column(rows->batch));
-    for (size_t row = 0; row < rows->rows; row++) {
-        size_t panel = (rows->first_row + row) / rows->batch->repeats;
-        panels->matching[panel] += passes[row];
-        panels->failed += failed[row] > 0;
-        for (guint i = 0; passes[row] && i < metrics; i++)
-            summary_add(&panels->summaries[panel * metrics + i], table_metric(rows, i) + row, 1);
-        if (panels->failed == rows->batch->rows)
-            return fail(error, ERROR_INPUT, "Every sample failed. The last: %s", table_note(rows, row)->failure);
+    for (size_t row = 0; row < rows->rows;) {
+        size_t panel = (rows->first_row + row) / repeats;
+        size_t end = MIN(rows->rows, (panel + 1) * repeats - rows->first_row);
+        metric_report_add(panels->reports->pdata[panel], rows, row, end - row, passes);
+        for (; row < end; row++)
+            panels->matching[panel] += passes[row];
+    }
+    for (guint i = 0; i < rows->notes->len; i++) {
+        const char *failure = g_array_index(rows->notes, row_note, i).failure;
+        if (failure && ++panels->failed == rows->batch->rows)
+            return fail(error, ERROR_INPUT, "Every sample failed. The last: %s", failure);
     }
     return true;
 }
 
-static json_t *describe_panel(const panels *panels, const batch *rows, int position, size_t panel)
+static json_t *describe_panel(const study *study, const panels *panels, const batch *rows, int position, size_t panel)
 {
-    json_t *metrics = json_object();
-    for (guint i = 0; i < rows->metrics->len; i++)
-        json_object_set_new(metrics, batch_metric(rows, i)->name,
-                            summary_to_json(&panels->summaries[panel * rows->metrics->len + i]));
+    const parameter *varied = &rows->about->parameters[position];
     double value = g_array_index(rows->points, double, panel * rows->about->parameter_count + (size_t)position);
-    return json_pack("{s:o, s:o, s:I, s:o}", "value", setting_to_json(&rows->about->parameters[position], value),
-                     "number", json_measure(value), "samples", (json_int_t)panels->matching[panel], "metrics", metrics);
+    json_t *setting = setting_to_json(varied, value);
+    g_autofree char *shown = print_value(setting);
+    g_autofree char *where = g_strdup_printf(" at %s = %s", varied->name, shown);
+    return json_pack("{s:o, s:o, s:I, s:o}", "value", setting, "number", json_measure(value), "samples",
+                     (json_int_t)panels->matching[panel], "metrics",
+                     metric_report_finish(panels->reports->pdata[panel], study->sampler, where));
 }
 
 static json_t *run(const study *study, GError **error)
@@ -121,15 +129,19 @@ static json_t *run(const study *study, GError **error)
     json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
     if (!filters)
         return NULL;
-    g_autofree summary *summaries = g_new0(summary, ((size_t)MOST_PANELS * rows->metrics->len));
-    panels found = {.summaries = summaries};
+    size_t count = rows->rows / rows->repeats;
+    g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)metric_report_free);
+    for (size_t panel = 0; panel < count; panel++)
+        g_ptr_array_add(reports, metric_report_new(rows, rows->repeats, count));
+    panels found = {.reports = reports};
     study->sampler->expect(study->sampler, rows->rows);
     if (!filter_from_json(&found.filter, rows, filters, error) ||
         !study->sampler->stream(study->sampler, study->subjects[0], rows, TABLE_SHOWN, add_rows, &found, error))
         return NULL;
+    tally_remark_on_failures(study->sampler, found.failed, rows->rows);
     json_t *list = json_array();
-    for (size_t panel = 0; panel < rows->rows / rows->repeats; panel++)
-        json_array_append_new(list, describe_panel(&found, rows, position, panel));
+    for (size_t panel = 0; panel < count; panel++)
+        json_array_append_new(list, describe_panel(study, &found, rows, position, panel));
     return json_pack("{s:s, s:o, s:I}", "parameter", rows->about->parameters[position].name, "panels", list, "failed",
                      (json_int_t)found.failed);
 }
@@ -141,8 +153,7 @@ static void print(const json_t *result, GString *text)
     json_array_foreach(json_object_get(result, "panels"), index, panel) {
         g_autofree char *value = print_value(json_object_get(panel, "value"));
         g_string_append_printf(text, "%s%s = %s\n", index ? "\n" : "", json_get_text(result, "parameter", ""), value);
-        print_table(text, json_object_get(panel, "metrics"),
-                    (const char *const[]){"metric", "mean", "sd", "min", "max", "count", NULL});
+        metric_report_print(json_object_get(panel, "metrics"), text);
     }
 }
 

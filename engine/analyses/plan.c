@@ -93,8 +93,8 @@ batch *plan_rows(const study *study, size_t index, const json_t *metrics, size_t
     }
     batch_add_point(rows, chosen.values);
     size_t there = subject->about->rows;
-    rows->rows = (size_t)json_get_integer(options, "samples", (gint64)(there > 0 ? there : usual_samples));
-    rows->rows = there > 0 ? MIN(rows->rows, there) : rows->rows;
+    study_take(study, subject, rows,
+               (size_t)json_get_integer(options, "samples", (gint64)(there > 0 ? there : usual_samples)));
     return g_steal_pointer(&rows);
 }
 

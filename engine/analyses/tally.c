@@ -1,9 +1,9 @@
 #include "analyses/tally.h"
 
+#include "analyses/metric_report.h"
 #include "analyses/printing.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "stats/summary.h"
 
 /* A generator is given up on if this many rows fail, or time out, before any succeeds. */
 enum { HOPELESS_FAILURES = 100, HOPELESS_TIMEOUTS = 6 };
@@ -11,8 +11,9 @@ enum { HOPELESS_FAILURES = 100, HOPELESS_TIMEOUTS = 6 };
 enum { MOST_REASONS = 10 };
 
 typedef struct tally {
-    summary *metrics;
+    metric_report *metrics;
     size_t rows, failed, timed_out;
+    size_t unlisted;  /* rows that failed for a reason past the first few */
     json_t *failures; /* the first row to fail for each reason, and how many did */
 } tally;
 
@@ -25,8 +26,10 @@ static void count_reason(tally *tally, const table *table, const row_note *note)
             json_integer_set(json_object_get(failure, "count"), json_get_integer(failure, "count", 0) + 1);
             return;
         }
-    if (json_array_size(tally->failures) == MOST_REASONS)
+    if (json_array_size(tally->failures) == MOST_REASONS) {
+        tally->unlisted++;
         return;
+    }
     failure = table_row_to_json(table, note->row);
     json_object_del(failure, "metrics");
     json_object_set_new(failure, "count", json_integer(1));
@@ -46,8 +49,7 @@ static bool fail_as_hopeless(const tally *tally, const char *which, GError **err
 static bool add_table(table *table, void *context, GError **error)
 {
     tally *tally = context;
-    for (guint i = 0; i < table->batch->metrics->len; i++)
-        summary_add(&tally->metrics[i], table_metric(table, i), table->rows);
+    metric_report_add(tally->metrics, table, 0, table->rows, NULL);
     for (guint i = 0; i < table->notes->len; i++) {
         const row_note *note = &g_array_index(table->notes, row_note, i);
         if (!note->failure)
@@ -64,20 +66,30 @@ static bool add_table(table *table, void *context, GError **error)
     return true;
 }
 
+void tally_remark_on_failures(sampler *sampler, size_t failed, size_t rows)
+{
+    if (failed > 0)
+        sampler_remark(sampler, "%s of %s samples failed, and the figures leave them out.", count_text(failed).text,
+                       count_text(rows).text);
+}
+
 json_t *tally_run(sampler *sampler, const subject *subject, batch *batch, GError **error)
 {
-    g_autofree summary *summaries = g_new0(summary, batch->metrics->len);
+    g_autoptr(metric_report) metrics = metric_report_new(batch, batch->rows, 1);
     json_auto_t *failures = json_array();
-    tally tally = {.metrics = summaries, .failures = failures};
+    tally tally = {.metrics = metrics, .failures = failures};
     if (!sampler->stream(sampler, subject, batch, TABLE_SHOWN, add_table, &tally, error))
         return NULL;
     if (tally.failed == tally.rows && !fail_as_hopeless(&tally, "All", error))
         return NULL;
-    json_t *metrics = json_object();
-    for (guint i = 0; i < batch->metrics->len; i++)
-        json_object_set_new(metrics, batch_metric(batch, i)->name, summary_to_json(&summaries[i]));
+    tally_remark_on_failures(sampler, tally.failed, tally.rows);
+    if (tally.unlisted > 0)
+        sampler_remark(
+            sampler,
+            "Only the first %d reasons for failing are listed. %s more rows failed for others, which the CSV gives.",
+            MOST_REASONS, count_text(tally.unlisted).text);
     return json_pack("{s:I, s:I, s:o, s:O}", "samples", (json_int_t)tally.rows, "failed", (json_int_t)tally.failed,
-                     "metrics", metrics, "failures", failures);
+                     "metrics", metric_report_finish(metrics, sampler, ""), "failures", failures);
 }
 
 void tally_print(const json_t *result, GString *text)
@@ -87,8 +99,7 @@ void tally_print(const json_t *result, GString *text)
         g_string_append_printf(text, ", of which %s failed",
                                count_text((guint64)json_get_integer(result, "failed", 0)).text);
     g_string_append(text, "\n\n");
-    print_table(text, json_object_get(result, "metrics"),
-                (const char *const[]){"metric", "mean", "sd", "min", "max", "count", NULL});
+    metric_report_print(json_object_get(result, "metrics"), text);
     const json_t *failures = json_object_get(result, "failures");
     if (json_array_size(failures) == 0)
         return;

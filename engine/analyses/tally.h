@@ -3,8 +3,11 @@
 
 #include "analyses/sampler.h"
 
-/* Measures a batch as one of the job's tables, and gives {samples, failed, metrics: {name: summary}, failures}.
+/* Measures a batch as one of the job's tables, and gives {samples, failed, metrics: {name: distribution}, failures}.
  * It is an error if no row succeeds, and a generator whose first rows all fail is stopped early. */
 json_t *tally_run(sampler *sampler, const subject *subject, batch *batch, GError **error);
+
+/* It says nothing if none failed. */
+void tally_remark_on_failures(sampler *sampler, size_t failed, size_t rows);
 
 void tally_print(const json_t *result, GString *text);

@@ -31,6 +31,13 @@ void batch_add_row(batch *batch, uint32_t seed, const double *values)
     batch_add_point(batch, values);
 }
 
+void batch_take(batch *batch, size_t samples)
+{
+    size_t there = batch->about->rows;
+    batch->rows = there > 0 ? MIN(samples, there) : samples;
+    batch->shuffled = samples < there;
+}
+
 size_t batch_add_metric(batch *batch, size_t position)
 {
     for (guint i = 0; i < batch->metrics->len; i++)
@@ -83,6 +90,22 @@ static uint32_t scramble(uint32_t number, uint64_t key)
     return bits ^ bits >> 15;
 }
 
+/* Maps the numbers below `count` one to one: a Feistel network on the next power of 4, repeated until it lands there.
+ */
+static uint32_t permute(uint32_t number, size_t count, uint64_t key)
+{
+    enum { ROUNDS = 8 };
+    guint half = (g_bit_storage(count - 1) + 1) / 2;
+    uint32_t mask = (1U << half) - 1;
+    do {
+        for (uint64_t round = 0; round < ROUNDS; round++) {
+            uint32_t low = number & mask;
+            number = low << half | ((number >> half ^ (uint32_t)rf_mix_bits(key + (round << 32 | low))) & mask);
+        }
+    } while (number >= count);
+    return number;
+}
+
 static void expand_seeds(const batch *batch, size_t first_row, size_t count, double *values)
 {
     uint64_t key = rng_new(batch->seed, COLUMN_SEED).state;
@@ -90,6 +113,8 @@ static void expand_seeds(const batch *batch, size_t first_row, size_t count, dou
         uint32_t number = (uint32_t)(batch->same_seeds ? row % batch->repeats : row);
         if (batch->seeds->len > 0)
             *values++ = g_array_index(batch->seeds, uint32_t, row);
+        else if (batch->shuffled && number < batch->about->rows)
+            *values++ = permute(number, batch->about->rows, key) + 1;
         else
             *values++ = batch->about->rows > 0 ? number + 1 : scramble(number, key);
     }
@@ -137,9 +162,10 @@ static digest digest_of_array(GArray *array)
 
 digest batch_digest(const batch *batch)
 {
-    g_autofree char *rule = g_strdup_printf("%u %zu %d %" G_GUINT64_FORMAT " %s %s %s", batch->seed, batch->repeats,
-                                            batch->same_seeds, batch->varied, digest_of_array(batch->points).text,
-                                            digest_of_array(batch->seeds).text, digest_of_array(batch->metrics).text);
+    g_autofree char *rule =
+        g_strdup_printf("%u %zu %d %" G_GUINT64_FORMAT " %s %s %s%s", batch->seed, batch->repeats, batch->same_seeds,
+                        batch->varied, digest_of_array(batch->points).text, digest_of_array(batch->seeds).text,
+                        digest_of_array(batch->metrics).text, batch->shuffled ? " shuffled" : "");
     return digest_of_text(rule);
 }
 
@@ -158,9 +184,10 @@ json_t *batch_to_json(const batch *batch)
     json_t *metrics = json_array();
     for (guint i = 0; i < batch->metrics->len; i++)
         json_array_append_new(metrics, json_string(batch_metric(batch, i)->name));
-    return json_pack("{s:I, s:I, s:I, s:b, s:o, s:o, s:o, s:o}", "rows", (json_int_t)batch->rows, "seed",
+    return json_pack("{s:I, s:I, s:I, s:b, s:b, s:o, s:o, s:o, s:o}", "rows", (json_int_t)batch->rows, "seed",
                      (json_int_t)batch->seed, "repeats", (json_int_t)batch->repeats, "same_seeds", batch->same_seeds,
-                     "points", points, "seeds", seeds, "varied", varied, "metrics", metrics);
+                     "shuffled", batch->shuffled, "points", points, "seeds", seeds, "varied", varied, "metrics",
+                     metrics);
 }
 
 batch *batch_from_json(description *about, const json_t *json, GError **error)
@@ -169,6 +196,7 @@ batch *batch_from_json(description *about, const json_t *json, GError **error)
     parsed->rows = (size_t)json_get_integer(json, "rows", 0);
     parsed->repeats = (size_t)json_get_integer(json, "repeats", 0);
     parsed->same_seeds = json_get_flag(json, "same_seeds");
+    parsed->shuffled = json_get_flag(json, "shuffled");
     size_t index;
     json_t *each;
     json_array_foreach(json_object_get(json, "points"), index, each) {

@@ -22,6 +22,7 @@ typedef struct batch {
     GArray *points;       /* doubles: one a parameter, for each point in turn */
     size_t repeats;       /* 0 if one point serves every row */
     bool same_seeds;      /* every point gets the same seeds, so that they differ only by their settings */
+    bool shuffled;        /* the rows of files come in random order, so that the first few are a fair sample */
     GArray *seeds;        /* uint32_t: if there are any, the rows' own seeds */
     parameter_set varied; /* these are drawn at random for each row */
     GArray *metrics;      /* guint: positions in the description */
@@ -34,6 +35,9 @@ void batch_add_point(batch *batch, const double *values);
 
 /* Adds one row with a seed of its own. A batch is made either wholly this way or not at all. */
 void batch_add_row(batch *batch, uint32_t seed, const double *values);
+
+/* Makes the batch `samples` rows long or, of files, no longer than they are. Fewer than all are picked at random. */
+void batch_take(batch *batch, size_t samples);
 
 /* Adds a metric unless it is there, and gives its position among the batch's metrics. */
 size_t batch_add_metric(batch *batch, size_t position);

@@ -31,9 +31,10 @@ void description_add_parameter(json_t *description, const parameter *parameter)
 void description_add_metric(json_t *description, const metric *metric)
 {
     json_array_append_new(json_object_get(description, "metrics"),
-                          json_pack("{s:o, s:o, s:o, s:o, s:b}", "name", json_text(metric->name), "help",
+                          json_pack("{s:o, s:o, s:o, s:o, s:b, s:O*}", "name", json_text(metric->name), "help",
                                     json_text(metric->help ? metric->help : ""), "min", json_measure(metric->min),
-                                    "max", json_measure(metric->max), "default", metric->is_default));
+                                    "max", json_measure(metric->max), "default", metric->is_default, "choices",
+                                    metric->choices));
 }
 
 void description_add_note(json_t *description, const char *format, ...)
@@ -57,12 +58,17 @@ static bool claim_name(GHashTable *taken, const char *name, GError **error)
     return true;
 }
 
+static bool is_list_of_names(const json_t *list)
+{
+    bool all_text = json_array_size(list) > 0;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        all_text = all_text && json_is_string(json_array_get(list, i));
+    return all_text;
+}
+
 static bool parse_choices(parameter *parameter, json_t *choices, GError **error)
 {
-    bool all_text = json_array_size(choices) > 0;
-    for (size_t i = 0; i < json_array_size(choices); i++)
-        all_text = all_text && json_is_string(json_array_get(choices, i));
-    if (!all_text)
+    if (!is_list_of_names(choices))
         return fail(error, ERROR_INPUT, "The choice \"%s\" needs a list of names.", parameter->name);
     parameter->choices = choices;
     parameter->min = 0;
@@ -118,9 +124,10 @@ description *description_parse(json_t *json, GError **error)
             return NULL;
     for (size_t i = 0; i < about->metric_count; i++) {
         const json_t *each = json_array_get(metrics, i);
-        about->metrics[i] = (metric){json_get_text(each, "name", ""), json_get_text(each, "help", ""),
+        json_t *choices = json_object_get(each, "choices");
+        about->metrics[i] = (metric){json_get_text(each, "name", ""),   json_get_text(each, "help", ""),
                                      json_get_number(each, "min", NAN), json_get_number(each, "max", NAN),
-                                     json_get_flag(each, "default")};
+                                     json_get_flag(each, "default"),    is_list_of_names(choices) ? choices : NULL};
         if (!claim_name(taken, about->metrics[i].name, error))
             return NULL;
     }

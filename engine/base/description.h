@@ -2,7 +2,7 @@
  *
  *     content      "grid", or another word for what a row holds
  *     parameters   [{name, type, min, max, default, held, choices}]
- *     metrics      [{name, help, min, max, default}]
+ *     metrics      [{name, help, min, max, default, choices}]
  *     rows         how many there are, for a source that is not a generator; their "seeds" are 1, 2, 3...
  *     items        [{name, size, tiles}], one a level or world; if there is one a row, they name the rows
  *     stages       the names of its pipeline's stages
@@ -31,6 +31,7 @@ typedef struct metric {
     const char *help;
     double min, max; /* NaN where the metric has no natural bound */
     bool is_default;
+    json_t *choices; /* for a category: the names of its values, which count up from `min` */
 } metric;
 
 /* It never changes, and threads may share it. The strings belong to `json`. */

@@ -156,8 +156,8 @@ static bool is_called(const column *column, const char *pattern)
     return g_regex_match_simple(pattern, column->name, G_REGEX_CASELESS, 0);
 }
 
-/* Gives a sentence that lists the numbers, or NULL if the words are too many. */
-static char *number_categories(column *column)
+/* Adds the words to `choices`. Gives a sentence that lists their numbers, or NULL if they are too many. */
+static char *number_categories(column *column, json_t *choices)
 {
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(double));
@@ -168,6 +168,7 @@ static char *number_categories(column *column)
         if (word && !g_ptr_array_find_with_equal_func(seen, word, g_str_equal, &position)) {
             g_string_append_printf(help, "%s%u is \"%s\"", seen->len ? ", " : "", seen->len, word);
             g_ptr_array_add(seen, word);
+            json_array_append_new(choices, json_text(word));
         }
         double number = word ? (double)position : NAN;
         g_array_append_val(numbers, number);
@@ -200,7 +201,8 @@ static void describe_column(metric_tables *tables, column *column)
         name_rows(tables, column);
         return;
     }
-    g_autofree char *help = is_words ? number_categories(column) : g_strdup("A column of the table.");
+    json_auto_t *choices = is_words ? json_array() : NULL;
+    g_autofree char *help = is_words ? number_categories(column, choices) : g_strdup("A column of the table.");
     bool has_words = false;
     for (guint row = 0; !has_words && row < column->words->len; row++)
         has_words = column->words->pdata[row];
@@ -214,7 +216,9 @@ static void describe_column(metric_tables *tables, column *column)
     bool is_label = is_called(column, "^(id|seed|row|index|#|no\\.?|unnamed: 0)$");
     bool is_reserved = g_strv_contains((const char *const[]){"seed", "error", "failed", NULL}, column->name);
     g_autofree char *name = g_strconcat(is_reserved ? "table_" : "", column->name, NULL);
-    description_add_metric(description, &(metric){name, help, NAN, NAN, !is_words && !is_label});
+    metric added = is_words ? (metric){name, help, 0, (double)json_array_size(choices) - 1, false, choices}
+                            : (metric){name, help, NAN, NAN, !is_label};
+    description_add_metric(description, &added);
     g_ptr_array_add(tables->metrics, column);
 }
 

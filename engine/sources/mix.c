@@ -100,7 +100,8 @@ static void gather_metrics(mix *mixed)
             count++;
         }
     description_add_metric(mixed->source.description,
-                           &(metric){"member", "Which member made the sample, from 1.", 1, (double)mixed->count, true});
+                           &(metric){"member", "Which member made the sample, from 1.", 1, (double)mixed->count, true,
+                                     json_object_get(mixed->source.description, "members")});
 }
 
 static bool claims(const bundle *files)

@@ -44,9 +44,10 @@ void run_table_add(run_table *run, const table *rows)
 {
     size_t end = rows->first_row + rows->rows;
     if (!run->store) {
-        if (rows->first_row >= MOST_ROWS_IN_MEMORY)
+        bool is_table = g_str_equal(json_get_text(run->batch->about->json, "content", ""), "table");
+        end = is_table ? end : MIN(end, MOST_ROWS_IN_MEMORY);
+        if (rows->first_row >= end)
             return;
-        end = MIN(end, MOST_ROWS_IN_MEMORY);
         g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&run->lock);
         g_ptr_array_add(run->kept, table_slice(rows, rows->first_row, end - rows->first_row));
     }

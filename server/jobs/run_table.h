@@ -9,7 +9,8 @@
 
 #include <stdatomic.h>
 
-/* A job that is not stored keeps this many rows to plot. */
+/* A job that is not stored keeps this many rows to plot. A table's first rows need not be like the rest, and its reader
+ * holds them all anyway, so those are all kept. */
 enum { MOST_ROWS_IN_MEMORY = 250000 };
 
 typedef struct run_table {

@@ -108,7 +108,7 @@ describe("a classroom", () => {
     await teacher.goto(colleague.url());
     await colleague.getByLabel("Shared session").getByText("Owner").waitFor();
     await teacher.getByRole("button", { name: "All settings" }).click();
-    await colleague.getByText("The whole range of cave").waitFor();
+    await colleague.getByText("Randomised range of cave").waitFor();
     await colleague.getByLabel("x", { exact: true }).selectOption("symmetry");
     await teacher.locator(".axis-label").getByText("symmetry").waitFor();
   });

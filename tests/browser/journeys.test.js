@@ -34,7 +34,7 @@ describe("a newcomer", () => {
       await button(page, "Pin").click();
       await page.getByRole("slider", { name: "solid chance" }).fill("0.52");
       await button(page, "All settings").click();
-      await page.getByText("The whole range of cave").waitFor();
+      await page.getByText("Randomised range of cave").waitFor();
 
       await goTo(page, "Library");
       await button(page, "New").click();

@@ -1,9 +1,9 @@
 /* isovists: what can be seen and reached from every place in a world. */
-#include "analyses/printing.h"
+#include "analyses/metric_report.h"
 #include "analyses/worlds/space.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "stats/summary.h"
+#include "stats/distribution.h"
 
 static const option OPTIONS[] = {ISOVIST_OPTIONS, {NULL}};
 
@@ -35,14 +35,17 @@ static bool open_site(site *site, const study *study, GError **error)
     return true;
 }
 
-static json_t *summarise(const site *site, size_t table_index)
+static json_t *summarise(const study *study, const site *site, size_t table_index)
 {
     const table *measured = site->measured;
     json_t *metrics = json_object();
     for (size_t i = PLACE_AXES; i < PLACE_COLUMNS; i++) {
-        summary values = {0};
-        summary_add(&values, table_metric(measured, i), measured->rows);
-        json_object_set_new(metrics, PLACE_METRICS[i].name, summary_to_json(&values));
+        g_autoptr(distribution) values = distribution_new(&PLACE_METRICS[i], measured->rows, 1);
+        distribution_add(values, table_metric(measured, i), measured->rows);
+        if (!distribution_is_exact(values))
+            study_remark(study, "The median, p05 and p95 of %s are approximate: they come from a random subsample.",
+                         site->name);
+        json_object_set_new(metrics, PLACE_METRICS[i].name, distribution_to_json(values));
     }
     json_int_t failed = 0;
     for (guint i = 0; i < measured->notes->len; i++)
@@ -73,7 +76,7 @@ static json_t *run(const study *study, GError **error)
     for (guint i = 0; i < sites->len; i++) {
         if (!space_show_places(&space, sites->pdata[i], study, error))
             return NULL;
-        json_array_append_new(worlds, summarise(sites->pdata[i], tables++));
+        json_array_append_new(worlds, summarise(study, sites->pdata[i], tables++));
     }
     json_t *result = json_pack("{s:O, s:o, s:s*}", "worlds", worlds, "pca", space_to_json(&space, study, sites),
                                "no_pca", unfitted ? unfitted->message : NULL);
@@ -89,8 +92,7 @@ static void print(const json_t *result, GString *text)
     json_array_foreach(json_object_get(result, "worlds"), index, world) {
         g_string_append_printf(text, "%s%s: %s places\n\n", index ? "\n" : "", json_get_text(world, "name", ""),
                                count_text((guint64)json_get_integer(world, "samples", 0)).text);
-        print_table(text, json_object_get(world, "metrics"),
-                    (const char *const[]){"metric", "mean", "sd", "min", "max", "count", NULL});
+        metric_report_print(json_object_get(world, "metrics"), text);
     }
     space_print(json_object_get(result, "pca"), text);
 }

@@ -51,7 +51,7 @@ export function RangeCard({ name, view, ranges, canvas, showsError = true, brush
   const { run, pin, error, overlays } = ranges;
   const { job, plot, isStale } = ranges.filled;
   const reading = useReading(view.kind);
-  const title = run ? titleOf(run) : `${view.kind === "rera" ? "The whole range" : "Expressive range"} of ${name}`;
+  const title = run ? titleOf(run) : `${view.kind === "rera" ? "Randomised range" : "Expressive range"} of ${name}`;
   const clicking = view.kind === "rera" ? "click to take its settings" : "click to open it";
   return (
     <div class="card explore-plot" aria-busy={isStale}>

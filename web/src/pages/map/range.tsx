@@ -53,7 +53,7 @@ export function RangeDialog({ map, suggestion, onClose }: { map: Report; suggest
         <NameSelect label="Across" names={names} value={view.x} onChange={(x) => setView({ ...view, x })} />
         <NameSelect label="Up" names={names} value={view.y} onChange={(y) => setView({ ...view, y })} />
       </div>
-      <p class="muted">A map outside the cloud is one that the generator would hardly make.</p>
+      <p class="muted">A map outside the cloud is one that the generator hardly makes at its default settings.</p>
       {(source.error ?? error) && <Notice tone="error">{source.error ?? error}</Notice>}
       <div ref={frame} class="map-range">
         {plot && (

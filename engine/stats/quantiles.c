@@ -1,0 +1,60 @@
+/* Two passes narrow the values down to the buckets that hold the wanted ranks, and only those are selected from. That
+ * is several times as fast as selecting from them all. */
+#include "stats/quantiles.h"
+
+#include <glib.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+enum { BUCKETS = 1024 };
+
+typedef struct bucket {
+    size_t count, before;
+    double *values; /* NULL unless it holds a wanted rank */
+    size_t gathered;
+} bucket;
+
+static bucket *bucket_of_rank(bucket *buckets, size_t rank)
+{
+    while (buckets->before + buckets->count <= rank)
+        buckets++;
+    return buckets;
+}
+
+static double value_of_rank(bucket *buckets, size_t rank)
+{
+    bucket *holder = bucket_of_rank(buckets, rank);
+    return gsl_stats_select(holder->values, 1, holder->count, rank - holder->before);
+}
+
+void quantiles_find(const double *values, size_t count, double low, double high, const double *shares, size_t wanted,
+                    double *quantiles)
+{
+    double scale = (BUCKETS - 1) / (high - low);
+    if (!isnormal(scale))
+        scale = low = 0;
+    g_autofree bucket *buckets = g_new0(bucket, BUCKETS);
+    for (size_t i = 0; i < count; i++)
+        buckets[(int)((values[i] - low) * scale)].count++;
+    for (size_t i = 1; i < BUCKETS; i++)
+        buckets[i].before = buckets[i - 1].before + buckets[i - 1].count;
+    for (size_t i = 0; i < 2 * wanted; i++) {
+        double rank = shares[i / 2] * (double)(count - 1);
+        bucket *holder = bucket_of_rank(buckets, (size_t)(i % 2 ? ceil(rank) : rank));
+        if (!holder->values)
+            holder->values = g_new(double, holder->count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        bucket *holder = &buckets[(int)((values[i] - low) * scale)];
+        if (holder->values)
+            holder->values[holder->gathered++] = values[i];
+    }
+    for (size_t i = 0; i < wanted; i++) {
+        double rank = shares[i] * (double)(count - 1);
+        double below = value_of_rank(buckets, (size_t)rank);
+        double above = rank > floor(rank) ? value_of_rank(buckets, (size_t)rank + 1) : below;
+        quantiles[i] = below + (above - below) * (rank - floor(rank));
+    }
+    for (size_t i = 0; i < BUCKETS; i++)
+        g_free(buckets[i].values);
+}
