@@ -42,7 +42,6 @@ static json_t *run(const study *study, GError **error)
         study_remark(study, "The findings come from a random %s of the %s rows, so the rarest outliers may be missed.",
                      count_text(points->count).text, count_text(points->whole).text);
     json_t *result = landmarks_find(points, metrics, NULL, NULL);
-    json_object_set_new(result, "matching", json_integer((json_int_t)points->whole));
     identify_rows(json_object_get(result, "clusters"), rows);
     identify_rows(json_object_get(result, "outliers"), rows);
     return result;

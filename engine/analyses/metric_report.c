@@ -7,9 +7,6 @@
 /* Rows that lack a value are seldom like the rest, so the figures get a remark once this share of them do. */
 static const double NOTABLE_UNDEFINED_SHARE = 0.05;
 
-/* Past this many, such metrics share one remark. */
-enum { MOST_UNDEFINED_REMARKS = 4 };
-
 struct metric_report {
     GPtrArray *distributions;
     size_t succeeded;
@@ -48,28 +45,37 @@ void metric_report_add(metric_report *report, table *table, size_t first, size_t
     }
 }
 
+static size_t defined_in(const metric_report *report, guint index)
+{
+    return ((const distribution *)report->distributions->pdata[index])->summary.count;
+}
+
+/* Metrics that are undefined as often as each other, usually for one reason, share a sentence. */
 static void remark_on_undefined(const metric_report *report, sampler *sampler, const char *where)
 {
-    g_autoptr(GString) others = g_string_new("");
-    size_t remarked = 0;
-    for (guint i = 0; i < report->distributions->len; i++) {
-        const distribution *each = report->distributions->pdata[i];
-        size_t defined = each->summary.count;
-        if ((double)defined >= (1 - NOTABLE_UNDEFINED_SHARE) * (double)report->succeeded)
+    guint count = report->distributions->len;
+    g_autofree bool *is_named = g_new0(bool, count + 1);
+    for (guint first = 0; first < count; first++) {
+        size_t defined = defined_in(report, first);
+        if (is_named[first] || (double)defined >= (1 - NOTABLE_UNDEFINED_SHARE) * (double)report->succeeded)
             continue;
-        if (remarked++ >= MOST_UNDEFINED_REMARKS)
-            g_string_append_printf(others, "%s%s (%s)", others->len ? ", " : "", each->metric->name,
-                                   count_text(defined).text);
-        else if (defined == 0)
-            sampler_remark(sampler, "%s is undefined in every sample%s.", each->metric->name, where);
+        json_auto_t *names = json_array();
+        for (guint i = first; i < count; i++)
+            if (defined_in(report, i) == defined) {
+                is_named[i] = true;
+                json_array_append_new(names,
+                                      json_string(((distribution *)report->distributions->pdata[i])->metric->name));
+            }
+        g_autofree char *list = print_value(names);
+        bool is_one = json_array_size(names) == 1;
+        if (defined == 0)
+            sampler_remark(sampler, "%s %s undefined in every sample%s.", list, is_one ? "is" : "are", where);
         else
-            sampler_remark(sampler, "%s is undefined in %s of %s samples%s, so its figures describe only the other %s.",
-                           each->metric->name, count_text(report->succeeded - defined).text,
-                           count_text(report->succeeded).text, where, count_text(defined).text);
+            sampler_remark(sampler, "%s %s undefined in %s of %s samples%s, so %s figures describe only the other %s.",
+                           list, is_one ? "is" : "are", count_text(report->succeeded - defined).text,
+                           count_text(report->succeeded).text, where, is_one ? "its" : "their",
+                           count_text(defined).text);
     }
-    if (others->len > 0)
-        sampler_remark(sampler, "These too are defined in only some of the %s samples%s: %s.",
-                       count_text(report->succeeded).text, where, others->str);
 }
 
 json_t *metric_report_finish(const metric_report *report, sampler *sampler, const char *where)

@@ -2,11 +2,14 @@
 
 #include "base/error.h"
 
-#include <math.h>
+#include <gsl/gsl_sort_double.h>
 #include <string.h>
 
-/* A fitted range ends on a multiple of a round step, of which it holds about this many. */
-enum { STEPS_IN_RANGE = 10 };
+enum { SURVEYED_VALUES = 1024 };
+
+/* A tail is cut this many interquartile ranges past its quartile, which is 8.8 deviations out for normal values, but
+ * never by more than a tenth of the rows. It is cut only if that makes the range three times narrower. */
+enum { FENCE = 6, LEAST_NARROWING = 3, FEWEST_ROWS_TO_CUT = 20, FEWEST_POINTS_TO_CUT = 64 };
 
 static const json_t *member(const json_t *spec, const char *name, const char *suffix)
 {
@@ -14,30 +17,34 @@ static const json_t *member(const json_t *spec, const char *name, const char *su
     return json_object_get(spec, key);
 }
 
-static bool read_pair(const json_t *pair, double *low, double *high, GError **error)
+/* NaN ends are left out. */
+static interval join(interval first, interval second)
+{
+    return (interval){fmin(first.low, second.low), fmax(first.high, second.high)};
+}
+
+static bool join_pair(const json_t *pair, interval *joined, GError **error)
 {
     const json_t *first = json_array_get(pair, 0);
     const json_t *second = json_array_get(pair, 1);
     if (!json_is_number(first) || !json_is_number(second) || json_number_value(first) > json_number_value(second))
         return fail(error, ERROR_USAGE, "A range is two numbers, the lower first.");
-    *low = fmin(*low, json_number_value(first));
-    *high = fmax(*high, json_number_value(second));
+    *joined = join(*joined, (interval){json_number_value(first), json_number_value(second)});
     return true;
 }
 
-static void cover_natural_bounds(axis *axis, const batch *batch)
+/* A column as a metric, whatever it is: its natural bounds, and the names of its values. */
+static metric describe_column(const batch *batch, size_t column)
 {
     size_t first_metric = batch_metric_column(batch, 0);
-    if (axis->column == batch_failed_column(batch)) {
-        axis->cover_low = 0;
-        axis->cover_high = 1;
-    } else if (axis->column >= first_metric) {
-        axis->cover_low = batch_metric(batch, axis->column - first_metric)->min;
-        axis->cover_high = batch_metric(batch, axis->column - first_metric)->max;
-    } else if (axis->column != COLUMN_SEED) {
-        axis->cover_low = batch->about->parameters[axis->column - COLUMN_FIRST_PARAMETER].min;
-        axis->cover_high = batch->about->parameters[axis->column - COLUMN_FIRST_PARAMETER].max;
-    }
+    if (column == COLUMN_SEED)
+        return (metric){.min = NAN, .max = NAN};
+    if (column == batch_failed_column(batch))
+        return (metric){.min = 0, .max = 1};
+    if (column >= first_metric)
+        return *batch_metric(batch, column - first_metric);
+    const parameter *varied = &batch->about->parameters[column - COLUMN_FIRST_PARAMETER];
+    return (metric){.min = varied->min, .max = varied->max, .choices = varied->choices};
 }
 
 bool axis_from_json(axis *result, const batch *batch, const json_t *spec, const char *name, GError **error)
@@ -45,67 +52,129 @@ bool axis_from_json(axis *result, const batch *batch, const json_t *spec, const 
     int column = batch_find_column(batch, json_get_text(spec, name, ""), error);
     if (column < 0)
         return false;
-    *result = (axis){.column = (size_t)column, .low = NAN, .high = NAN, .cover_low = NAN, .cover_high = NAN};
-    result->bins = (int)json_integer_value(member(spec, name, "_bins"));
+    *result = (axis){
+        .column = (size_t)column,
+        .asked = {.range = {NAN, NAN},
+                  .bins = (int)json_integer_value(member(spec, name, "_bins")),
+                  .is_log = json_is_true(member(spec, name, "_log")),
+                  .linear_below = json_number_value(member(spec, name, "_linear_below"))},
+        .cover = {NAN, NAN},
+        .shows_tails = json_get_flag(spec, "tails"),
+        .sample = subsample_new(SURVEYED_VALUES),
+    };
+    if (result->asked.linear_below > 0 && !result->asked.is_log)
+        return fail(error, ERROR_USAGE, "\"%s_linear_below\" applies only with \"%s_log\".", name, name);
     const json_t *range = member(spec, name, "_range");
-    if (range) {
-        result->is_fixed = true;
-        return read_pair(range, &result->low, &result->high, error) &&
-               (result->low < result->high || fail(error, ERROR_USAGE, "A range cannot be empty."));
-    }
-    if (!json_get_flag(spec, "fit"))
-        cover_natural_bounds(result, batch);
+    if (range)
+        return join_pair(range, &result->asked.range, error) && (result->asked.range.low < result->asked.range.high ||
+                                                                 fail(error, ERROR_USAGE, "A range cannot be empty."));
+    metric natural = describe_column(batch, result->column);
+    /* A natural bound of 0 would take a log scale's room for values that are not there. */
+    if (!json_get_flag(spec, "fit") && !result->asked.is_log)
+        result->cover = (interval){natural.min, natural.max};
     const json_t *cover = member(spec, name, "_cover");
-    if (cover && !read_pair(cover, &result->cover_low, &result->cover_high, error))
-        return false;
-    axis_fit(result);
-    return true;
+    return !cover || join_pair(cover, &result->cover, error);
 }
 
-static double round_step(double rough)
+static interval within_fences(const double *sorted, size_t count)
 {
-    double power = pow(10, floor(log10(rough)));
-    double multiple = rough / power;
-    if (multiple > 5)
-        return 10 * power;
-    if (multiple > 2)
-        return 5 * power;
-    return multiple > 1 ? 2 * power : power;
+    double lower = sorted[count / 4];
+    double upper = sorted[count - 1 - count / 4];
+    return (interval){fmin(lower - FENCE * (upper - lower), sorted[count / 10]),
+                      fmax(upper + FENCE * (upper - lower), sorted[count - 1 - count / 10])};
 }
 
-bool axis_fit(axis *axis)
+/* Where most rows have one value, as when most are 0, the others show how long a tail is. */
+static interval without_tails(const axis *axis, interval all, const double *sorted, double step)
 {
-    if (axis->is_fixed)
-        return false;
-    double low = fmin(axis->cover_low, axis->summary.count > 0 ? axis->summary.min : NAN);
-    double high = fmax(axis->cover_high, axis->summary.count > 0 ? axis->summary.max : NAN);
-    bool is_one_value = high - low <= fabs(low) * 1e-9;
-    if (isnan(low) || isnan(high) || (low >= axis->low && high <= axis->high && (is_one_value || !axis->is_padded)))
-        return false;
-    axis->is_padded = is_one_value;
-    double margin = is_one_value ? fmax(fabs(low), 1) / STEPS_IN_RANGE : 0;
-    double step = round_step((high / STEPS_IN_RANGE - low / STEPS_IN_RANGE) + margin / 2);
-    /* Division can land a hair past a whole step, and multiplying back a hair inside the values. */
-    axis->low = fmin(low, floor((low - margin) / step + 1e-9) * step);
-    axis->high = fmax(high, ceil((high + margin) / step - 1e-9) * step);
-    return true;
+    size_t count = axis->sample.count;
+    if (count < FEWEST_ROWS_TO_CUT || all.high - all.low < FEWEST_POINTS_TO_CUT * step)
+        return all;
+    double median = sorted[count / 2];
+    bool is_mostly_one_value = sorted[count / 4] == median || sorted[count - 1 - count / 4] == median;
+    g_autofree double *others = g_new0(double, count);
+    size_t other_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!is_mostly_one_value || sorted[i] != median)
+            others[other_count++] = sorted[i];
+    if (other_count < FEWEST_ROWS_TO_CUT)
+        return all;
+    interval fences = join(within_fences(others, other_count), (interval){median, median});
+    interval kept = {fmax(all.low, fences.low), fmin(all.high, fences.high)};
+    interval narrow = join(kept, axis->cover);
+    interval wide = join(all, axis->cover);
+    return LEAST_NARROWING * (narrow.high - narrow.low) < wide.high - wide.low ? kept : all;
+}
+
+/* A power of ten: below nearly all the values that are not 0 or, where both signs are common, above most of them. A
+ * lower one would stretch the values around 0 apart, and draw one peak there as two. */
+static double choose_linear_part(const double *sorted, size_t count)
+{
+    g_autofree double *sizes = g_new0(double, count + 1);
+    size_t nonzero = 0;
+    for (size_t i = 0; i < count; i++) {
+        sizes[nonzero] = fabs(sorted[i]);
+        nonzero += sorted[i] != 0;
+    }
+    gsl_sort(sizes, 1, nonzero);
+    if (nonzero == 0)
+        return 1;
+    bool has_both_signs = sorted[count / 20] < 0 && sorted[count - 1 - count / 20] > 0;
+    double power = has_both_signs ? ceil(log10(1.5 * sizes[nonzero / 2])) : floor(log10(sizes[nonzero / 20]));
+    return pow(10, CLAMP(power, -100, 300));
+}
+
+scale axis_survey(axis *axis)
+{
+    size_t count = axis->sample.count;
+    g_autofree double *sorted = memcpy(g_new(double, count + 1), axis->sample.values, count * sizeof(double));
+    gsl_sort(sorted, 1, count);
+    scale suited = axis->asked;
+    suited.lattice = lattice_find(sorted, count);
+    summary all = summary_join(&axis->paired, &axis->unpaired);
+    axis->extent = all.count > 0 ? (interval){all.min, all.max} : (interval){NAN, NAN};
+    if (!axis->shows_tails && !suited.is_log)
+        axis->extent = without_tails(axis, axis->extent, sorted, suited.lattice.step);
+    interval shown = axis_is_fixed(axis) ? suited.range : join(axis->extent, axis->cover);
+    if (isnan(shown.low) || isnan(shown.high))
+        shown = suited.is_log ? (interval){1, 10} : (interval){0, 1};
+    if (suited.is_log && suited.linear_below == 0 && shown.low <= 0)
+        suited.linear_below = choose_linear_part(sorted, count);
+    if (!axis_is_fixed(axis))
+        scale_round(&suited, shown);
+    return suited;
 }
 
 void axis_forget_rows(axis *axis)
 {
-    axis->summary = (summary){0};
+    axis->paired = axis->unpaired = (summary){0};
+    subsample_forget(&axis->sample);
+    axis->below = axis->above = 0;
     memset(axis->histogram, 0, sizeof axis->histogram);
+}
+
+static json_t *interval_to_json(interval ends)
+{
+    return isnan(ends.low) ? json_null() : json_pack("[o, o]", json_measure(ends.low), json_measure(ends.high));
 }
 
 json_t *axis_to_json(const axis *axis, const batch *batch)
 {
-    json_t *histogram = json_array();
-    for (int bin = 0; bin < axis->bins; bin++)
-        json_array_append_new(histogram, json_integer((json_int_t)axis->histogram[bin]));
-    bool has_range = !isnan(axis->low);
-    json_t *json = json_pack("{s:s, s:[o, o], s:o}", "column", batch_column_name(batch, axis->column), "range",
-                             json_measure(has_range ? axis->low : 0), json_measure(has_range ? axis->high : 1),
-                             "histogram", histogram);
-    json_object_update_new(json, summary_to_json(&axis->summary));
+    const scale *scale = &axis->scale;
+    metric natural = describe_column(batch, axis->column);
+    json_t *choices =
+        natural.choices ? json_pack("{s:o, s:O}", "first", json_measure(natural.min), "names", natural.choices) : NULL;
+    json_t *json = json_pack(
+        "{s:s, s:o, s:b, s:o, s:o, s:o*, s:o, s:I, s:I}", "column", batch_column_name(batch, axis->column), "range",
+        interval_to_json(scale->range), "log", scale->is_log, "linear_below", json_measure(scale->linear_below), "step",
+        json_measure(scale->lattice.step), "choices", choices, "extent", interval_to_json(axis->extent), "below",
+        (json_int_t)axis->below, "above", (json_int_t)axis->above);
+    summary all = summary_join(&axis->paired, &axis->unpaired);
+    json_object_update_new(json, summary_to_json(&all));
     return json;
+}
+
+void axis_clear(axis *axis)
+{
+    subsample_clear(&axis->sample);
 }

@@ -1,19 +1,26 @@
-/* One axis of a plot: a column, the range that is shown, and what the rows along it look like. */
+/* One axis of a plot: a column, what its values look like, and the scale that suits them. */
 #pragma once
 
 #include "base/table.h"
+#include "stats/scale.h"
+#include "stats/subsample.h"
 #include "stats/summary.h"
 
 enum { AXIS_MAX_BINS = 200 };
 
 typedef struct axis {
     size_t column;
-    double low, high;
-    bool is_padded;               /* around the only value so far */
-    bool is_fixed;                /* the caller chose the range */
-    double cover_low, cover_high; /* a range that is not fixed includes these, unless they are NaN */
-    int bins;
-    summary summary;
+
+    scale asked;    /* its range is NaN unless the caller chose one */
+    interval cover; /* a range that is not chosen includes this, where it is not NaN */
+    bool shows_tails;
+
+    summary paired, unpaired; /* of the rows that have a value on the other axis too, and of the rest */
+    subsample sample;         /* of the paired values */
+    interval extent;          /* of the values, less any long tails */
+
+    scale scale;
+    size_t below, above; /* paired rows that lie outside the range */
     size_t histogram[AXIS_MAX_BINS];
 } axis;
 
@@ -21,10 +28,18 @@ typedef struct axis {
  * not shown unless the rows reach them. */
 bool axis_from_json(axis *result, const batch *batch, const json_t *spec, const char *name, GError **error);
 
-/* Widens the range to round numbers around the values seen. Gives true if it changed. */
-bool axis_fit(axis *axis);
+static inline bool axis_is_fixed(const axis *axis)
+{
+    return !isnan(axis->asked.range.low);
+}
+
+/* A scale with the range and lattice that suit the values so far. It is not yet aligned or prepared. */
+scale axis_survey(axis *axis);
 
 void axis_forget_rows(axis *axis);
 
-/* {column, range, histogram, count, mean, sd, min, max} */
+/* {column, range, log, linear_below, step, choices, extent, below, above, count, mean, sd, min, max}. The last five are
+ * of every row that has a value in this column, and so agree with the job's result. */
 json_t *axis_to_json(const axis *axis, const batch *batch);
+
+void axis_clear(axis *axis);

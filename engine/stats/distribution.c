@@ -7,8 +7,9 @@
 /* Quantiles are exact while a metric's values, and all the metrics' together, fit in these. */
 enum { MOST_EXACT_VALUES = 1 << 20, MOST_VALUES_IN_ALL = 1 << 24 };
 
-/* A run that is too long for that keeps at least half this many, which puts a median within 0.14 of a percentile. */
-enum { SUBSAMPLE_VALUES = 1 << 18 };
+/* A run that is too long for that keeps at least half this many, which gives a median's rank a standard error of 0.2%.
+ */
+enum { SUBSAMPLE_VALUES = 1 << 17 };
 
 distribution *distribution_new(const metric *metric, size_t rows, size_t among)
 {

@@ -133,7 +133,7 @@ json_t *landmarks_find(const cloud *cloud, const json_t *names, const char *x, c
     int across = position_of(names, x);
     int up = position_of(names, y);
     json_t *holes = across >= 0 && up >= 0 ? landmarks_holes(cloud, (size_t)across, (size_t)up) : json_array();
-    return json_pack("{s:I, s:o, s:s?, s:s?, s:o, s:o, s:o}", "rows", (json_int_t)cloud->count, "pairs", pairs, "x", x,
-                     "y", y, "clusters", landmarks_clusters(cloud), "outliers", landmarks_outliers(cloud), "holes",
-                     holes);
+    return json_pack("{s:I, s:I, s:I, s:o, s:s?, s:s?, s:o, s:o, s:o}", "rows", (json_int_t)cloud->count, "matching",
+                     (json_int_t)cloud->whole, "undefined", (json_int_t)cloud->undefined, "pairs", pairs, "x", x, "y",
+                     y, "clusters", landmarks_clusters(cloud), "outliers", landmarks_outliers(cloud), "holes", holes);
 }

@@ -20,6 +20,6 @@ json_t *landmarks_outliers(const cloud *cloud);
 /* [{x: [low, high], y: [low, high]}]: empty boxes with rows on every side, largest first. */
 json_t *landmarks_holes(const cloud *cloud, size_t x, size_t y);
 
-/* {rows, pairs, x, y, clusters, outliers, holes}. The holes are those of `x` and `y`, or if they are NULL of the best
- * pair. */
+/* {rows, matching, undefined, pairs, x, y, clusters, outliers, holes}. The holes are those of `x` and `y`, or if they
+ * are NULL of the best pair. */
 json_t *landmarks_find(const cloud *cloud, const json_t *names, const char *x, const char *y);

@@ -1,106 +1,96 @@
 #include "stats/plot.h"
 
-#include "stats/axis.h"
+#include "stats/bins.h"
 #include "stats/filter.h"
 
 #include <math.h>
-#include <string.h>
 
 const option PLOT_OPTIONS[] = {
     {"x", OPTION_TEXT, "The column along the bottom.", .required = true},
     {"y", OPTION_TEXT, "The column up the side.", .required = true},
-    {"shape", OPTION_CHOICE, "The shape of a bin.", "hexagon",
-     .choices = (const char *const[]){"hexagon", "square", NULL}},
-    {"x_bins", OPTION_INTEGER, "How many bins there are across.", "40", 1, AXIS_MAX_BINS},
-    {"y_bins", OPTION_INTEGER, "How many lines of bins there are.", "40", 1, AXIS_MAX_BINS},
+    {"shape", OPTION_CHOICE, "The shape of a bin. A column with few values gets squares, unless its range is given.",
+     "hexagon", .choices = (const char *const[]){"hexagon", "square", NULL}},
+    {"x_bins", OPTION_INTEGER, "The most bins across: exactly so many, with x_range.", "40", 1, AXIS_MAX_BINS},
+    {"y_bins", OPTION_INTEGER, "The most lines of bins: exactly so many, with y_range.", "40", 1, AXIS_MAX_BINS},
     {"x_range", OPTION_LIST, "Exactly the range to show: [low, high].", .max = 2},
     {"y_range", OPTION_LIST, "Exactly the range to show: [low, high].", .max = 2},
     {"x_cover", OPTION_LIST, "A range to show at least: [low, high].", .max = 2},
     {"y_cover", OPTION_LIST, "A range to show at least: [low, high].", .max = 2},
+    {"x_log", OPTION_FLAG, "A logarithmic axis, which is linear near 0 if it reaches 0."},
+    {"y_log", OPTION_FLAG, "A logarithmic axis, which is linear near 0 if it reaches 0."},
+    {"x_linear_below", OPTION_NUMBER, "The size below which a logarithmic axis is nearly linear. 0 chooses it.", NULL,
+     0, 1e300},
+    {"y_linear_below", OPTION_NUMBER, "The size below which a logarithmic axis is nearly linear. 0 chooses it.", NULL,
+     0, 1e300},
+    {"tails", OPTION_FLAG, "Show every row, even if a long tail squeezes the rest into a few bins."},
     {"fit", OPTION_FLAG, "Fit the axes to the rows, not to the metrics' natural bounds."},
     {"filters", OPTION_LIST, "Only rows within these ranges: [{column, min, max}]."},
     {"table", OPTION_INTEGER, "Which of the job's tables, from 0.", "0", 0, G_MAXINT},
     {NULL},
 };
 
-typedef struct cell {
-    uint32_t count, example;
-} cell;
+/* A hexagon needs two of a lattice's points each way. If that would make it this many times too large, squares are
+ * used. */
+static const double MOST_COARSENING = 2.5;
 
 struct plot {
     batch *batch;
     axis x, y;
-    bool hexagons;
+    bool wants_hexagons, has_hexagons;
     filter filter;
-    cell *cells;
-    size_t rows, plotted, failed;
-    double products; /* of the two values, each less its summary's origin */
+    bins *bins;
+    size_t rows, matching, plotted, failed;
+    size_t fitted_to; /* how many values the scales were chosen from */
+    double products;  /* of the two values, each less its summary's origin */
 };
 
-static size_t cells_a_line(const plot *plot)
+static size_t values_seen(const plot *plot)
 {
-    return (size_t)plot->x.bins + 1;
+    return plot->x.paired.count + plot->x.unpaired.count + plot->y.unpaired.count;
 }
 
-static size_t cell_count(const plot *plot)
+static double coarsening(const axis *axis, const scale *scale)
 {
-    return cells_a_line(plot) * ((size_t)plot->y.bins + 2);
+    double points = axis_is_fixed(axis) ? 0 : scale_count_points(scale);
+    return points > 0 ? fmax(1, 2 * scale->bins / points) : 1;
+}
+
+/* Chooses the scales that suit the rows so far. Gives true, and empties the bins, if rows would fall in other bins. */
+static bool fit_scales(plot *plot)
+{
+    axis *axes[] = {&plot->x, &plot->y};
+    scale scales[] = {axis_survey(&plot->x), axis_survey(&plot->y)};
+    double coarser = fmax(coarsening(&plot->x, &scales[0]), coarsening(&plot->y, &scales[1]));
+    bool hexagons = plot->wants_hexagons && coarser <= MOST_COARSENING;
+    int multiple = hexagons ? 2 : 1;
+    bool has_changed = !plot->bins || hexagons != plot->has_hexagons;
+    for (size_t i = 0; i < G_N_ELEMENTS(axes); i++) {
+        if (!axis_is_fixed(axes[i]))
+            scale_align(&scales[i], scales[i].bins / (hexagons ? coarser : 1), multiple);
+        scale_prepare(&scales[i], multiple);
+        has_changed = has_changed || !scale_is_like(&axes[i]->scale, &scales[i]);
+        axes[i]->scale = scales[i];
+    }
+    plot->has_hexagons = hexagons;
+    plot->fitted_to = values_seen(plot);
+    if (has_changed) {
+        g_clear_pointer(&plot->bins, bins_free);
+        plot->bins = bins_new(&plot->x, &plot->y, hexagons);
+    }
+    return has_changed;
 }
 
 plot *plot_new(batch *batch, const json_t *spec, GError **error)
 {
     g_autoptr(plot) created = g_new0(plot, 1);
     created->batch = batch_ref(batch);
-    created->hexagons = g_str_equal(json_get_text(spec, "shape", ""), "hexagon");
+    created->wants_hexagons = g_str_equal(json_get_text(spec, "shape", ""), "hexagon");
     if (!axis_from_json(&created->x, batch, spec, "x", error) ||
         !axis_from_json(&created->y, batch, spec, "y", error) ||
         !filter_from_json(&created->filter, batch, json_object_get(spec, "filters"), error))
         return NULL;
-    created->cells = g_new0(cell, cell_count(created));
+    fit_scales(created);
     return g_steal_pointer(&created);
-}
-
-/* The nearer of two candidates: one on an even line and one on an odd. Lines are √3/2 of a bin apart. */
-static size_t hexagon_at(double across, double up, size_t cells_a_line)
-{
-    int even_column = (int)(across + 0.5);
-    int even_line = (int)(up / 2 + 0.5) * 2;
-    int odd_column = (int)across;
-    int odd_line = (int)(up / 2) * 2 + 1;
-    double to_even = (across - even_column) * (across - even_column) + 0.75 * (up - even_line) * (up - even_line);
-    double to_odd =
-        (across - odd_column - 0.5) * (across - odd_column - 0.5) + 0.75 * (up - odd_line) * (up - odd_line);
-    size_t even = (size_t)even_line * cells_a_line + (size_t)even_column;
-    size_t odd = (size_t)odd_line * cells_a_line + (size_t)odd_column;
-    return odd + (even - odd) * (to_even <= to_odd);
-}
-
-static void bin_points(plot *plot, const double *xs, const double *ys, const uint32_t *rows, size_t count)
-{
-    axis *x = &plot->x;
-    axis *y = &plot->y;
-    double x_scale = x->bins / (x->high - x->low);
-    double y_scale = y->bins / (y->high - y->low);
-    size_t stride = cells_a_line(plot);
-    double products = plot->products;
-    for (size_t i = 0; i < count; i++) {
-        products += (xs[i] - x->summary.origin) * (ys[i] - y->summary.origin);
-        double across = (xs[i] - x->low) * x_scale;
-        double up = (ys[i] - y->low) * y_scale;
-        if (!(across >= 0 && xs[i] <= x->high && across < x->bins + 0.5 && up >= 0 && ys[i] <= y->high &&
-              up < y->bins + 0.5))
-            continue;
-        int column = MIN((int)across, x->bins - 1);
-        int line = MIN((int)up, y->bins - 1);
-        x->histogram[column]++;
-        y->histogram[line]++;
-        cell *bin =
-            &plot->cells[plot->hexagons ? hexagon_at(across, up, stride) : (size_t)line * stride + (size_t)column];
-        if (bin->count++ == 0)
-            bin->example = rows[i];
-        plot->plotted++;
-    }
-    plot->products = products;
 }
 
 static void add_passing(plot *plot, table *table, const GArray *passing)
@@ -110,21 +100,28 @@ static void add_passing(plot *plot, table *table, const GArray *passing)
     g_autofree double *xs = g_new(double, table->rows + 1);
     g_autofree double *ys = g_new(double, table->rows + 1);
     g_autofree uint32_t *rows = g_new(uint32_t, table->rows + 1);
+    g_autofree uint32_t *unpaired = g_new(uint32_t, table->rows + 1);
     size_t count = 0;
     for (guint i = 0; i < passing->len; i++) {
         uint32_t row = g_array_index(passing, uint32_t, i);
         xs[count] = all_xs[row];
         ys[count] = all_ys[row];
         rows[count] = (uint32_t)(table->first_row + row);
+        unpaired[i - count] = row;
         count += !isunordered(all_xs[row], all_ys[row]);
     }
-    summary_add(&plot->x.summary, xs, count);
-    summary_add(&plot->y.summary, ys, count);
-    if (plot->plotted == 0 && plot->x.summary.count == count) {
-        axis_fit(&plot->x);
-        axis_fit(&plot->y);
+    summary_add_pairs(&plot->x.paired, &plot->y.paired, xs, ys, count, &plot->products);
+    subsample_add(&plot->x.sample, xs, count);
+    subsample_add(&plot->y.sample, ys, count);
+    for (size_t i = 0; i < passing->len - count; i++) {
+        summary_add(&plot->x.unpaired, all_xs + unpaired[i], 1);
+        summary_add(&plot->y.unpaired, all_ys + unpaired[i], 1);
     }
-    bin_points(plot, xs, ys, rows, count);
+    /* The first rows usually give the final scales, and then no second pass is needed. */
+    if (plot->fitted_to == 0 && values_seen(plot) > 0)
+        fit_scales(plot);
+    plot->plotted += bins_add(plot->bins, xs, ys, rows, count);
+    plot->matching += passing->len;
     for (guint i = 0; i < table->notes->len; i++)
         plot->failed += g_array_index(table->notes, row_note, i).failure != NULL;
     plot->rows = table->first_row + table->rows;
@@ -163,43 +160,40 @@ size_t plot_next_row(const plot *plot)
 
 bool plot_refit(plot *plot)
 {
-    bool x_changed = axis_fit(&plot->x);
-    if (!axis_fit(&plot->y) && !x_changed)
+    if (plot->fitted_to == values_seen(plot) || !fit_scales(plot))
         return false;
     axis_forget_rows(&plot->x);
     axis_forget_rows(&plot->y);
-    memset(plot->cells, 0, cell_count(plot) * sizeof *plot->cells);
-    plot->rows = plot->plotted = plot->failed = 0;
+    plot->rows = plot->matching = plot->plotted = plot->failed = 0;
     plot->products = 0;
     return true;
 }
 
 static double correlation(const plot *plot)
 {
-    const summary *x = &plot->x.summary;
-    const summary *y = &plot->y.summary;
+    const summary *x = &plot->x.paired;
+    const summary *y = &plot->y.paired;
     double covariance = (plot->products - x->sum * y->sum / (double)x->count) / ((double)x->count - 1);
     return covariance / (summary_deviation(x) * summary_deviation(y));
 }
 
 json_t *plot_to_json(const plot *plot)
 {
-    json_t *cells = json_array();
-    for (size_t i = 0; i < cell_count(plot); i++) {
-        size_t fields[] = {i % cells_a_line(plot), i / cells_a_line(plot), plot->cells[i].count,
-                           plot->cells[i].example};
-        for (size_t field = 0; plot->cells[i].count > 0 && field < G_N_ELEMENTS(fields); field++)
-            json_array_append_new(cells, json_integer((json_int_t)fields[field]));
-    }
-    return json_pack("{s:o, s:o, s:s, s:I, s:I, s:I, s:o, s:o}", "x", axis_to_json(&plot->x, plot->batch), "y",
-                     axis_to_json(&plot->y, plot->batch), "shape", plot->hexagons ? "hexagon" : "square", "rows",
-                     (json_int_t)plot->rows, "plotted", (json_int_t)plot->plotted, "failed", (json_int_t)plot->failed,
-                     "correlation", json_measure(correlation(plot)), "cells", cells);
+    json_t *json =
+        json_pack("{s:o, s:o, s:s, s:I, s:I, s:I, s:I, s:I, s:o}", "x", axis_to_json(&plot->x, plot->batch), "y",
+                  axis_to_json(&plot->y, plot->batch), "shape", plot->has_hexagons ? "hexagon" : "square", "rows",
+                  (json_int_t)plot->rows, "matching", (json_int_t)plot->matching, "plotted", (json_int_t)plot->plotted,
+                  "beyond", (json_int_t)(plot->x.paired.count - plot->plotted), "failed", (json_int_t)plot->failed,
+                  "correlation", json_measure(correlation(plot)));
+    bins_describe(plot->bins, json);
+    return json;
 }
 
 void plot_free(plot *plot)
 {
     batch_unref(plot->batch);
-    g_free(plot->cells);
+    axis_clear(&plot->x);
+    axis_clear(&plot->y);
+    g_clear_pointer(&plot->bins, bins_free);
     g_free(plot);
 }

@@ -28,11 +28,12 @@ bool plots_add(table *table, void *context, GError **error);
 /* The first row that the plot has not seen. */
 size_t plot_next_row(const plot *plot);
 
-/* If rows fell outside an axis that is free to grow, widens it, forgets every row and gives true. */
+/* If the rows so far call for other scales, takes those, forgets every row and gives true. */
 bool plot_refit(plot *plot);
 
-/* {x, y, shape, rows, plotted, failed, correlation, cells}. `cells` is flat: column, line, count and an example row for
- * each bin that is not empty. */
+/* {x, y, shape, rows, matching, plotted, beyond, failed, correlation, cells}. Of the rows, `matching` pass the filters;
+ * of those that have both values, `plotted` are in the bins and `beyond` outside the ranges. `cells` is flat: column,
+ * line, count and an example row for each bin that is not empty. Counts have fractions where rows are spread. */
 json_t *plot_to_json(const plot *plot);
 
 void plot_free(plot *plot);

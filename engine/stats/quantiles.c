@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <string.h>
 
 enum { BUCKETS = 1024 };
 
@@ -24,6 +25,9 @@ static bucket *bucket_of_rank(bucket *buckets, size_t rank)
 static double value_of_rank(bucket *buckets, size_t rank)
 {
     bucket *holder = bucket_of_rank(buckets, rank);
+    /* Ties can fill a bucket with a large share of all the values. */
+    if (memcmp(holder->values, holder->values + 1, (holder->count - 1) * sizeof(double)) == 0)
+        return holder->values[0];
     return gsl_stats_select(holder->values, 1, holder->count, rank - holder->before);
 }
 

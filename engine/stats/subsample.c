@@ -13,7 +13,7 @@ subsample subsample_new(size_t capacity)
 
 static uint64_t bits_for_block(const subsample *sample, size_t block)
 {
-    return rng_new(block, (uint64_t)sample->halvings).state;
+    return rf_mix_bits(block + ((uint64_t)sample->halvings << 48));
 }
 
 static void halve(subsample *sample)

@@ -13,6 +13,13 @@ typedef struct summary {
 
 void summary_add(summary *summary, const double *values, size_t count);
 
+/* Adds to two summaries at once, which takes little longer than one. No value is NaN. Adds to `products` the product of
+ * each pair, taken about the two origins. */
+void summary_add_pairs(summary *x, summary *y, const double *xs, const double *ys, size_t count, double *products);
+
+/* The summary of both streams together. */
+summary summary_join(const summary *first, const summary *second);
+
 /* NaN where there are too few values, or they are too large to square. The deviation divides by n - 1. */
 double summary_mean(const summary *summary);
 double summary_deviation(const summary *summary);

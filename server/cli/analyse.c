@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/errand.h"
+#include "cli/heat_map.h"
 #include "cli/terminal.h"
 
 volatile sig_atomic_t interrupted;
@@ -11,6 +12,9 @@ static const option COMMAND_OPTIONS[] = {
     {"json", OPTION_FLAG, "Print the result as one JSON object."},
     {"csv", OPTION_TEXT, "Write every row to this file; - is standard output."},
     {"out", OPTION_TEXT, "Write the file that the analysis makes, if it makes one, here."},
+    {"log", OPTION_CHOICE, "For era and rera: make these axes of the plot logarithmic.",
+     .choices = (const char *const[]){"x", "y", "xy", NULL}},
+    {"tails", OPTION_FLAG, "For era and rera: plot every row, even if a long tail squeezes the rest."},
     {"workers", OPTION_INTEGER, "How many samples to make at once. Default: one a core.", NULL, 1, MOST_WORKERS},
     {"data", OPTION_TEXT, "Store the run in this folder, and reuse the rows that are there."},
     {"server", OPTION_TEXT, "Run on the server at this address, with the token in RANGEFINDER_TOKEN."},
@@ -35,6 +39,11 @@ static void print_remarks(const errand *errand, FILE *stream)
     }
 }
 
+static bool shapes_plot(const errand *errand)
+{
+    return json_object_get(errand->command_options, "log") || json_get_flag(errand->command_options, "tails");
+}
+
 static void print_result(const errand *errand, const json_t *result)
 {
     if (json_get_flag(errand->command_options, "json")) {
@@ -43,7 +52,7 @@ static void print_result(const errand *errand, const json_t *result)
     } else if (errand->wants_plot) {
         g_autoptr(GString) text = g_string_new("");
         errand->analysis->print(result, text);
-        terminal_show_heat_map(errand->plot);
+        heat_map_show(errand->plot, json_get_integer(result, "samples", 0));
         terminal_print(stdout, text->str);
         print_remarks(errand, stdout);
     }
@@ -91,7 +100,8 @@ static bool report(const errand *errand, GError **error)
     if (errand->analysis->makes_file && !write_made_file(errand, result, error))
         return false;
     print_result(errand, result);
-    return true;
+    return errand->plot || !shapes_plot(errand) ||
+           fail(error, ERROR_USAGE, "--log and --tails need a plot, which era and rera draw of two metrics.");
 }
 
 bool errand_carry_out(errand *errand, GError **error)
@@ -108,6 +118,8 @@ bool errand_carry_out(errand *errand, GError **error)
         return false;
     errand->csv = csv;
     errand->wants_plot = !wants_json && !csv_is_the_output;
+    if (shapes_plot(errand) && !errand->wants_plot)
+        return fail(error, ERROR_USAGE, "--log and --tails change the plot, and --json and --csv - draw none.");
     struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGTERM, &once, NULL);

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "cli/commands.h"
 #include "cli/errand.h"
+#include "cli/heat_map.h"
 #include "cli/local_program.h"
 #include "cli/terminal.h"
 #include "formats/table_csv.h"
@@ -67,9 +68,9 @@ static void follow(jobs *jobs, job *job)
     terminal_show_progress(NULL);
 }
 
-static json_t *plot_of(job *job, const json_t *shown)
+static json_t *plot_of(job *job, const errand *errand)
 {
-    json_auto_t *options = terminal_plot_options(shown);
+    json_auto_t *options = heat_map_plot_options(errand->job, errand->command_options);
     run_table *run = options ? job_table(job, 0, NULL) : NULL;
     g_autoptr(plot) plot = run ? plot_new(run->batch, options, NULL) : NULL;
     return plot ? run_table_plot(run, plot, NULL) : NULL;
@@ -137,6 +138,6 @@ bool errand_run_here(errand *errand, GError **error)
     table_csv_clear(&writer.table);
     pool_end_idle_workers(app.workshop.pool);
     errand->job = runs_show(job);
-    errand->plot = errand->wants_plot ? plot_of(job, errand->job) : NULL;
+    errand->plot = errand->wants_plot ? plot_of(job, errand) : NULL;
     return accept_bounds(errand, app.workshop.store, sources->pdata[0], error);
 }

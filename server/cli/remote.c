@@ -3,6 +3,7 @@
 #include "base/exposure.h"
 #include "cli/client.h"
 #include "cli/errand.h"
+#include "cli/heat_map.h"
 #include "cli/local_program.h"
 #include "cli/terminal.h"
 #include "formats/mix_file.h"
@@ -133,7 +134,7 @@ bool errand_run_on_server(errand *errand, GError **error)
     bool has_table = json_array_size(json_object_get(errand->job, "tables")) > 0;
     if (errand->csv && has_table && !client_download(client, csv_route, errand->csv, error))
         return false;
-    json_auto_t *plot_options = errand->wants_plot ? terminal_plot_options(errand->job) : NULL;
+    json_auto_t *plot_options = errand->wants_plot ? heat_map_plot_options(errand->job, errand->command_options) : NULL;
     g_autofree char *plot_route = g_strconcat(route, "/plot", NULL);
     errand->plot = plot_options ? client_call(client, "POST", plot_route, plot_options, NULL) : NULL;
     return true;

@@ -43,7 +43,7 @@ table *run_table_read(run_table *run, size_t row, GError **error);
 /* Visits the rows that are there, from `first_row` on. */
 bool run_table_scan(run_table *run, size_t first_row, table_visitor *visit, void *context, GError **error);
 
-/* Brings a plot up to date, reading only the rows that it has not seen unless its axes must grow. */
+/* Brings a plot up to date, reading only the rows that it has not seen unless its scales must change. */
 json_t *run_table_plot(run_table *run, plot *plot, GError **error);
 
 /* The source that made the rows. */

@@ -22,6 +22,13 @@ interface BinSampleProps {
   varied?: string[];
 }
 
+/** A sample whose value stands for a stretch of an axis is shared among the bins along it. */
+function samplesIn({ count }: Bin): string {
+  return Number.isInteger(count)
+    ? countOf(count, "sample")
+    : `About ${formatNumber(Number(count.toPrecision(2)))} samples`;
+}
+
 /** A bin's tip: how many samples it holds, and one of them. */
 export function BinSample({ job, table = 0, plot, bin, varied = [] }: BinSampleProps) {
   const { data, error, isLoading } = useRequest<Rows>(`jobs/${job}/rows`, { rows: [bin.example], table });
@@ -31,7 +38,7 @@ export function BinSample({ job, table = 0, plot, bin, varied = [] }: BinSampleP
   return (
     <div class={isWide(sample?.picture) ? "bin-sample wide" : "bin-sample"} aria-busy={isLoading}>
       {sample ? <SamplePicture sample={sample} /> : <div class="picture absent">{error ?? "Drawing…"}</div>}
-      <strong>{sample?.name && bin.count === 1 ? sample.name : `${countOf(bin.count, "sample")} in this bin`}</strong>
+      <strong>{sample?.name && bin.count === 1 ? sample.name : `${samplesIn(bin)} in this bin`}</strong>
       <span class="muted number">
         {axes.map((name) => `${labelOf(name)} ${formatNumber(sample?.metrics[name])}`).join(", ")}
       </span>

@@ -62,3 +62,17 @@ export function replaceAddress(link: string): void {
 export function useAddress(): Address {
   return useShared(address);
 }
+
+/** A list that the address holds as JSON. A mangled one counts as empty. */
+export function listIn<Item>(text: string | undefined): Item[] {
+  try {
+    const list: unknown = JSON.parse(text ?? "[]");
+    return Array.isArray(list) ? (list as Item[]) : [];
+  } catch {
+    return [];
+  }
+}
+
+export function changeList(name: string, list: unknown[]): void {
+  changeView({ [name]: list.length > 0 ? JSON.stringify(list) : undefined });
+}

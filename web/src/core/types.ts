@@ -141,9 +141,29 @@ export interface Summary {
   max: number | null;
 }
 
+/** Results that earlier versions stored have no quantiles. */
+export interface Distribution extends Summary {
+  median?: number | null;
+  p05?: number | null;
+  p95?: number | null;
+  /** For a category: how many rows have each value. */
+  counts?: Record<string, number>;
+}
+
 export interface Axis extends Summary {
   column: string;
   range: Range;
+  log: boolean;
+  /** Above 0 for a log axis that reaches zero, and is nearly linear within this of it. */
+  linear_below: number;
+  /** The spacing of the values, where it is wide enough to show; otherwise 0. */
+  step: number;
+  choices?: { first: number; names: string[] };
+  /** The values' range, less any long tails. */
+  extent: Range | null;
+  /** How many rows lie outside the range. */
+  below: number;
+  above: number;
   histogram: number[];
 }
 
@@ -165,6 +185,11 @@ export interface PlotOptions {
   y_range?: Range;
   x_cover?: Range;
   y_cover?: Range;
+  x_log?: boolean;
+  y_log?: boolean;
+  x_linear_below?: number;
+  y_linear_below?: number;
+  tails?: boolean;
   fit?: boolean;
   filters?: Filter[];
   table?: number;
@@ -175,7 +200,10 @@ export interface Plot {
   y: Axis;
   shape: Shape;
   rows: number;
+  /** Of the rows, those that pass the filters; and of those with both values, the ones inside and outside the ranges. */
+  matching: number;
   plotted: number;
+  beyond: number;
   failed: number;
   correlation: number | null;
   /** Column, line, count and an example row, for each bin that is not empty. */
@@ -226,7 +254,7 @@ export interface Job<Result = unknown> {
 export interface RangeResult {
   samples: number;
   failed: number;
-  metrics: Record<string, Summary>;
+  metrics: Record<string, Distribution>;
   failures: (Omit<Sample, "metrics"> & { count: number; error: string })[];
 }
 

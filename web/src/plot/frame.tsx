@@ -1,12 +1,12 @@
 // The one plot frame: it sizes itself, draws the axes, places the tip, and exports what is drawn in it.
 import "./plot.css";
-import { scaleLinear, type ScaleLinear } from "d3-scale";
 import type { ComponentChildren } from "preact";
 import { useId, useRef } from "preact/hooks";
-import type { Range } from "../core/types";
 import { useSize } from "../core/use-size";
 import { attempt } from "../ui/toasts";
 import { exportPng, exportSvg } from "./export";
+import { Footnotes, heightOfFootnotes } from "./footnotes";
+import { scaleOf, ticksOf, type FrameAxis, type Scale } from "./scales";
 
 export interface Margins {
   top: number;
@@ -15,19 +15,12 @@ export interface Margins {
   left: number;
 }
 
-export interface FrameAxis {
-  label: string;
-  range: Range;
-  /** In place of round numbers: for choices, say. */
-  ticks?: { value: number; label: string }[];
-}
-
 /** The area inside the axes. Its top left is (0, 0). */
 export interface Area {
   width: number;
   height: number;
-  x: ScaleLinear<number, number>;
-  y: ScaleLinear<number, number>;
+  x: Scale;
+  y: Scale;
   /** A clip-path that keeps marks inside it. */
   clip: string;
 }
@@ -47,6 +40,8 @@ interface FrameProps {
   margins?: Partial<Margins>;
   /** Room to add at the top, for a legend that wraps at this width of the area. */
   headroom?: (width: number) => number;
+  /** Sentences on what is not drawn. */
+  notes?: (string | undefined)[];
   tip?: Tip;
   children: (area: Area) => ComponentChildren;
 }
@@ -54,16 +49,11 @@ interface FrameProps {
 export const USUAL_MARGINS: Margins = { top: 24, right: 16, bottom: 42, left: 58 };
 const TIP_GAP = 16;
 
-export function roundTicks(scale: ScaleLinear<number, number>, count: number) {
-  const format = scale.tickFormat(count, Math.max(...scale.domain().map(Math.abs)) >= 1e4 ? "~s" : undefined);
-  return scale.ticks(count).map((value) => ({ value, label: format(value).replace(/^0\D$/, "0") }));
-}
-
 export function Axes({ x, y, area, margins }: { x: FrameAxis; y: FrameAxis; area: Area; margins: Margins }) {
   const { width, height } = area;
   return (
     <g>
-      {(x.ticks ?? roundTicks(area.x, Math.max(3, width / 90))).map(({ value, label }) => (
+      {ticksOf(x, Math.max(3, width / 90)).map(({ value, label }) => (
         <g key={value} transform={`translate(${Math.round(area.x(value)) + 0.5},0)`}>
           <line class="grid-line" y2={height} />
           <text y={height + 16} text-anchor="middle">
@@ -71,7 +61,7 @@ export function Axes({ x, y, area, margins }: { x: FrameAxis; y: FrameAxis; area
           </text>
         </g>
       ))}
-      {(y.ticks ?? roundTicks(area.y, Math.max(3, height / 70))).map(({ value, label }) => (
+      {ticksOf(y, Math.max(3, height / 70)).map(({ value, label }) => (
         <g key={value} transform={`translate(0,${Math.round(area.y(value)) + 0.5})`}>
           <line class="grid-line" x2={width} />
           <text x={-8} dy="0.32em" text-anchor="end">
@@ -134,19 +124,21 @@ export function ExportButtons({ title, drawing }: { title: string; drawing: () =
   );
 }
 
-export function PlotFrame({ title, x, y, tip, headroom, children, ...props }: FrameProps) {
+export function PlotFrame({ title, x, y, tip, headroom, notes = [], children, ...props }: FrameProps) {
   const [figure, size] = useSize<HTMLElement>();
   const svg = useRef<SVGSVGElement>(null);
   const clipId = useId();
   const margins = { ...USUAL_MARGINS, ...props.margins };
   const width = Math.max(1, (size?.width ?? 0) - margins.left - margins.right);
   margins.top += headroom?.(width) ?? 0;
+  const notesTop = margins.bottom;
+  margins.bottom += heightOfFootnotes(notes, width + margins.right);
   const height = Math.max(1, (size?.height ?? 0) - margins.top - margins.bottom);
   const area: Area = {
     width,
     height,
-    x: scaleLinear(x.range, [0, width]),
-    y: scaleLinear(y.range, [height, 0]),
+    x: scaleOf(x, [0, width]),
+    y: scaleOf(y, [height, 0]),
     clip: `url(#${clipId})`,
   };
   return (
@@ -158,6 +150,7 @@ export function PlotFrame({ title, x, y, tip, headroom, children, ...props }: Fr
           </clipPath>
           <g transform={`translate(${margins.left},${margins.top})`}>
             <Axes x={x} y={y} area={area} margins={margins} />
+            <Footnotes notes={notes} width={width + margins.right} top={height + notesTop} />
             {children(area)}
           </g>
         </svg>

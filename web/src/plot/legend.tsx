@@ -1,6 +1,7 @@
 // Legends are drawn inside the plot, so that they are exported with it.
 import { formatCount } from "../core/format";
 import { countScale, sequentialColour, SHADES, type ColourScale } from "./colours";
+import { shortened } from "./scales";
 
 interface RampProps {
   label: string;
@@ -69,10 +70,6 @@ const LONGEST_LABEL = 44;
 
 /** A label may run this far past its line's end, into the plot's margin. */
 const OVERHANG = 20;
-
-export function shortened(text: string, characters: number): string {
-  return text.length > characters ? `${text.slice(0, Math.max(0, characters - 1))}…` : text;
-}
 
 function layOut(keys: Key[], width: number) {
   let [left, top] = [0, 0];

@@ -8,6 +8,7 @@ import type { Area } from "./frame";
 export const OUTLINED_SHARE = 0.9;
 export const MARGINAL_SIZE = 30;
 const MARGINAL_GAP = 5;
+const SHORTEST_ARM = 3;
 
 interface BinsProps {
   plot: Plot;
@@ -47,9 +48,14 @@ export function HaloedPath({ path, colour, clip }: { path: string; colour: strin
 export function meanAndSpread({ x, y }: Plot, area: Area): string {
   if (x.mean === null || y.mean === null) return "";
   const [left, top] = [area.x(x.mean), area.y(y.mean)];
-  const across = Math.max(3, area.x(x.mean + (x.sd ?? 0)) - left);
-  const up = Math.max(3, top - area.y(y.mean + (y.sd ?? 0)));
-  return `M${left - across},${top}h${2 * across}M${left},${top - up}v${2 * up}`;
+  // A plain log axis has no place for an end at or below zero, which is off its low side.
+  const end = (place: number, otherwise: number) => (Number.isFinite(place) ? place : otherwise);
+  const [from, to] = [end(area.x(x.mean - (x.sd ?? 0)), 0), area.x(x.mean + (x.sd ?? 0))];
+  const [lower, upper] = [end(area.y(y.mean - (y.sd ?? 0)), area.height), area.y(y.mean + (y.sd ?? 0))];
+  return (
+    `M${Math.min(from, left - SHORTEST_ARM)},${top}H${Math.max(to, left + SHORTEST_ARM)}` +
+    `M${left},${Math.min(upper, top - SHORTEST_ARM)}V${Math.max(lower, top + SHORTEST_ARM)}`
+  );
 }
 
 export function Outline({ plot, area, colour }: { plot: Plot; area: Area; colour: string }) {
@@ -64,7 +70,7 @@ export function Outline({ plot, area, colour }: { plot: Plot; area: Area; colour
 
 /** A histogram's outline, standing on the line y = 0 and rising to -`height`. */
 export function histogramPath({ histogram, range }: Axis, along: (value: number) => number, height: number): string {
-  const most = Math.max(1, ...histogram);
+  const most = Math.max(...histogram);
   const [start, end] = range.map(along) as Range;
   const tops = histogram.map((count, bin) => {
     const top = count > 0 ? Math.max(1, (count / most) * height) : 0;

@@ -1,16 +1,16 @@
 // Several small plots in one drawing, with one colour scale, so that they are read and exported together.
 import type { ComponentChildren } from "preact";
 import { useId, useMemo, useRef, useState } from "preact/hooks";
-import { scaleLinear } from "d3-scale";
-import { labelOf } from "../core/format";
 import type { Axis, Plot } from "../core/types";
 import { useSize } from "../core/use-size";
-import { binsOf, drawnRanges, shapesOf, type Bin } from "./bins";
+import { binSize, binsOf, drawnRanges, shapesOf, type Bin } from "./bins";
 import { countScale, sequentialColour } from "./colours";
-import { Axes, ExportButtons, roundTicks, TipBox, USUAL_MARGINS, type Area, type FrameAxis } from "./frame";
-import { COUNT_LEGEND_WIDTH, CountLegend, KeyLegend, shortened, type Key } from "./legend";
+import { Footnotes, heightOfFootnotes } from "./footnotes";
+import { Axes, ExportButtons, TipBox, USUAL_MARGINS, type Area } from "./frame";
+import { COUNT_LEGEND_WIDTH, CountLegend, KeyLegend, type Key } from "./legend";
 import { FilledBins, histogramPath } from "./marks";
 import { BinPointer, type Brush } from "./pointer";
+import { frameAxisOf, scaleOf, shortened, ticksOf, type FrameAxis } from "./scales";
 
 export interface Panel {
   column: number;
@@ -30,6 +30,8 @@ interface PanelGridProps {
   panels: Panel[];
   isLog?: boolean;
   keys?: Key[];
+  /** Sentences on what is not drawn. */
+  notes?: (string | undefined)[];
   tipFor: (plot: Plot, bin: Bin) => ComponentChildren;
   onPick: (bin: Bin) => void;
 }
@@ -49,19 +51,20 @@ const fitted = (text: string, length: number) => shortened(text, length / CHARAC
 const LABEL_ROOM = 26;
 
 /** Only the panels at the edges are labelled. A tick at the far end would run into the next panel's first. */
-function axisOf({ column, range }: Axis, isLabelled: boolean, length: number): FrameAxis {
-  const scale = scaleLinear(range, [0, length]);
+function axisOf(axis: Axis, isLabelled: boolean, length: number): FrameAxis {
+  const whole = frameAxisOf(axis);
+  const scale = scaleOf(axis, [0, length]);
   const count = Math.max(3, length / 55);
-  const round = roundTicks(scale, count);
+  const round = ticksOf(whole, count);
   const stride = Math.ceil((round.length * LABEL_ROOM) / Math.max(length, 1));
   const ticks = round.map(({ value, label }, place) => ({
     value,
     label: isLabelled && place % stride === 0 && scale(value) < length - 8 ? label : "",
   }));
-  return { label: isLabelled ? fitted(labelOf(column), length + GAP) : "", range, ticks };
+  return { label: isLabelled ? fitted(whole.label, length + GAP) : "", range: axis.range, ticks };
 }
 
-export function PanelGrid({ title, panels, isLog, keys = [], tipFor, onPick }: PanelGridProps) {
+export function PanelGrid({ title, panels, isLog, keys = [], notes = [], tipFor, onPick }: PanelGridProps) {
   const [figure, size] = useSize<HTMLElement>();
   const svg = useRef<SVGSVGElement>(null);
   const clipId = useId();
@@ -76,7 +79,9 @@ export function PanelGrid({ title, panels, isLog, keys = [], tipFor, onPick }: P
   const above = panels.some(({ heading }) => heading) ? HEADING : 0;
   const width = Math.max(1, ((size?.width ?? 0) - MARGINS.left - MARGINS.right + GAP) / columns - GAP);
   const below = above > 0 && panels.length < columns * rows ? MARGINS.bottom - GAP : 0;
-  const room = ((size?.height ?? 0) - MARGINS.top - MARGINS.bottom + GAP) / rows - GAP - above - below;
+  const notesWidth = (size?.width ?? 0) - MARGINS.left;
+  const footroom = heightOfFootnotes(notes, notesWidth);
+  const room = ((size?.height ?? 0) - MARGINS.top - MARGINS.bottom - footroom + GAP) / rows - GAP - above - below;
   const height = Math.max(1, Math.min(room, width * TALLEST));
   const cornerOf = ({ column, row }: Panel) => ({
     left: MARGINS.left + column * (width + GAP),
@@ -85,8 +90,8 @@ export function PanelGrid({ title, panels, isLog, keys = [], tipFor, onPick }: P
   const areaOf = ({ shows }: Panel): Area => ({
     width,
     height,
-    x: scaleLinear(isPlot(shows) ? drawnRanges(shows).x : shows.range, [0, width]),
-    y: scaleLinear(isPlot(shows) ? drawnRanges(shows).y : [0, 1], [height, 0]),
+    x: scaleOf(isPlot(shows) ? { ...shows.x, range: drawnRanges(shows).x } : shows, [0, width]),
+    y: scaleOf(isPlot(shows) ? { ...shows.y, range: drawnRanges(shows).y } : { range: [0, 1] }, [height, 0]),
     clip: `url(#${clipId})`,
   });
 
@@ -117,6 +122,7 @@ export function PanelGrid({ title, panels, isLog, keys = [], tipFor, onPick }: P
             <BinPointer
               area={area}
               bins={own}
+              binSize={binSize(shows, area)}
               hovered={hovered?.index === index ? hovered.bin : undefined}
               brush={panel.brush}
               onHover={(bin) => setHovered(bin && { index, bin })}
@@ -140,7 +146,7 @@ export function PanelGrid({ title, panels, isLog, keys = [], tipFor, onPick }: P
   return (
     <figure class="plot" ref={figure}>
       {size && (
-        <svg ref={svg} width={size.width} height={used} role="group" aria-label={title}>
+        <svg ref={svg} width={size.width} height={used + footroom} role="group" aria-label={title}>
           <clipPath id={clipId}>
             <rect width={width + 1} height={height + 1} />
           </clipPath>
@@ -151,6 +157,9 @@ export function PanelGrid({ title, panels, isLog, keys = [], tipFor, onPick }: P
             </g>
           </g>
           {panels.map(draw)}
+          <g transform={`translate(${MARGINS.left},0)`}>
+            <Footnotes notes={notes} width={notesWidth} top={used} />
+          </g>
         </svg>
       )}
       <ExportButtons title={title} drawing={() => svg.current} />

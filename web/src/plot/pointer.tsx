@@ -14,6 +14,8 @@ type Place = [number, number];
 interface PointerProps {
   area: Area;
   bins: Bin[];
+  /** In pixels. */
+  binSize: Place;
   hovered?: Bin;
   brush?: Brush;
   onHover: (bin?: Bin) => void;
@@ -42,10 +44,11 @@ function binToward(bins: Bin[], area: Area, from: Bin | undefined, [across, down
   return nearestBin(ahead, area, [left + (across * REACH) / 2, top + (down * REACH) / 2], Infinity) ?? from;
 }
 
-export function BinPointer({ area, bins, hovered, brush, onHover, onPick, onBrush }: PointerProps) {
+export function BinPointer({ area, bins, binSize, hovered, brush, onHover, onPick, onBrush }: PointerProps) {
   const pressedAt = useRef<Place>();
   const [dragged, setDragged] = useState<Brush>();
 
+  const reach = Math.max(REACH, Math.hypot(...binSize) / 2);
   const placeOf = (event: PointerEvent): Place => {
     const box = (event.currentTarget as Element).getBoundingClientRect();
     const clamp = (value: number, most: number) => Math.min(most, Math.max(0, value));
@@ -59,7 +62,7 @@ export function BinPointer({ area, bins, hovered, brush, onHover, onPick, onBrus
     const [from, to] = [pressedAt.current, placeOf(event)];
     const isDrag = from && onBrush && (dragged ?? Math.hypot(to[0] - from[0], to[1] - from[1]) > SHORTEST_DRAG);
     if (isDrag) setDragged(brushBetween(area, from, to));
-    onHover(isDrag ? undefined : nearestBin(bins, area, to, REACH));
+    onHover(isDrag ? undefined : nearestBin(bins, area, to, reach));
   };
   const cancel = () => {
     pressedAt.current = undefined;
@@ -67,7 +70,7 @@ export function BinPointer({ area, bins, hovered, brush, onHover, onPick, onBrus
   };
   const release = (event: PointerEvent) => {
     const place = placeOf(event);
-    const bin = nearestBin(bins, area, place, REACH);
+    const bin = nearestBin(bins, area, place, reach);
     if (dragged) onBrush?.(dragged);
     else if (brush && !bin) onBrush?.(undefined);
     else if (pressedAt.current) onPick?.(bin, { x: area.x.invert(place[0]), y: area.y.invert(place[1]) });

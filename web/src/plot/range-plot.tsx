@@ -1,15 +1,16 @@
 // An expressive range: filled bins, their marginals, and the outlines of other runs on the same axes.
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { labelOf } from "../core/format";
 import type { Plot, Shape } from "../core/types";
 import type { Size } from "../core/use-size";
-import { binCounts, binsOf, drawnRanges, shapesOf, type Bin } from "./bins";
+import { binCounts, binSize, binsOf, drawnRanges, shapesOf, type Bin } from "./bins";
 import { countScale, sequentialColour, type ColourScale } from "./colours";
 import { PlotFrame, USUAL_MARGINS, type Area } from "./frame";
 import { COUNT_LEGEND_WIDTH, CountLegend, heightOfKeys, KeyLegend, type Key } from "./legend";
 import { FilledBins, HaloedPath, Marginals, MARGINAL_SIZE, meanAndSpread, Outline, OUTLINED_SHARE } from "./marks";
+import { describeTails, describeUnpaired, tailsOf } from "./omissions";
 import { BinPointer, type Brush } from "./pointer";
+import { frameAxisOf } from "./scales";
 
 export interface Overlay {
   label: string;
@@ -94,11 +95,19 @@ export function RangePlot({
     ...overlays.map(({ label, colour }) => ({ label: `${OUTLINED_SHARE * 100}% of ${label}`, colour, symbol: RING })),
     ...keys,
   ];
+  const notes = [
+    describeTails([plot.x, plot.y]),
+    isBackdrop ? undefined : describeUnpaired(plot),
+    ...overlays.map(({ label, plot: { x, y, beyond } }) =>
+      beyond > 0 ? `Of ${label}, beyond the axes: ${[x, y].flatMap(tailsOf).join(", ")}.` : undefined,
+    ),
+  ];
   return (
     <PlotFrame
       title={title}
-      x={{ label: labelOf(plot.x.column), range: ranges.x }}
-      y={{ label: labelOf(plot.y.column), range: ranges.y }}
+      x={frameAxisOf(plot.x, ranges.x)}
+      y={frameAxisOf(plot.y, ranges.y)}
+      notes={notes}
       margins={MARGINS}
       headroom={(width) => placeOfKeys(allKeys, width).headroom}
       tip={hovered && tipFor && { ...hovered, content: tipFor(hovered) }}
@@ -132,6 +141,7 @@ export function RangePlot({
           <BinPointer
             area={area}
             bins={bins}
+            binSize={binSize(plot, area)}
             hovered={hovered}
             brush={brush}
             onHover={setPointed}

@@ -1,8 +1,9 @@
 // What every view of Compare works on, read from the address: a source, how it is sampled, its metrics and filters.
-import { changeView, type Query } from "../../core/address";
+import { listIn, type Query } from "../../core/address";
 import { useRequest } from "../../core/api";
 import type { Description, Filter, Job, JobRequest, Settings } from "../../core/types";
 import type { JobSubject } from "../../core/use-job";
+import { readAxisChoices, type AxisChoices } from "../../plot/axis-controls";
 import { useSource, type ChosenSource } from "../../source/use-source";
 import { usualMetrics } from "../../source/usual-metrics";
 import { previewSamples } from "../explore/view";
@@ -24,7 +25,7 @@ export interface Sampling {
   vary?: string[];
 }
 
-export interface Bench {
+export interface Bench extends AxisChoices {
   query: Query;
   source: ChosenSource;
   about: Description;
@@ -37,20 +38,6 @@ export interface Bench {
   x: string;
   y: string;
   filters: Filter[];
-}
-
-/** A list that the address holds as JSON. A mangled one counts as empty. */
-export function listIn<Item>(text: string | undefined): Item[] {
-  try {
-    const list: unknown = JSON.parse(text ?? "[]");
-    return Array.isArray(list) ? (list as Item[]) : [];
-  } catch {
-    return [];
-  }
-}
-
-export function changeList(name: string, list: unknown[]): void {
-  changeView({ [name]: list.length > 0 ? JSON.stringify(list) : undefined });
 }
 
 export function samplingOf({ kind, options, total }: Job): Sampling {
@@ -97,6 +84,7 @@ export function useBench(query: Query): { source: ChosenSource; bench?: Bench; e
       x: axis(query.x, first),
       y: axis(query.y, second),
       filters,
+      ...readAxisChoices(query),
     },
   };
 }

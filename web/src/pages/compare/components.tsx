@@ -5,6 +5,7 @@ import { countOf, formatShare, labelOf } from "../../core/format";
 import type { Range } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { useSize } from "../../core/use-size";
+import { TailsButton } from "../../plot/axis-controls";
 import type { Area } from "../../plot/frame";
 import { HaloedPath } from "../../plot/marks";
 import { binsToFill, RangePlot } from "../../plot/range-plot";
@@ -104,7 +105,7 @@ function Loadings({ found: { explained, loadings, constant, rows_left_out } }: {
 }
 
 export function ComponentsView({ bench }: { bench: Bench }) {
-  const { about, filters } = bench;
+  const { about, filters, tails } = bench;
   const request = requestOf("pca", bench);
   const fitted = useJob<Components>(request);
   const found = fitted.job?.result ?? undefined;
@@ -123,8 +124,8 @@ export function ComponentsView({ bench }: { bench: Bench }) {
     const span = LEAST_SPAN * Math.sqrt((explained[place] ?? 1) * explained.length);
     return [-span, span];
   });
-  const loaded = useLoaded(projected, [filters, bins], (id) =>
-    fetchPlots(id, [{ x: "pc_1", y, ...bins, x_cover, y_cover, filters }]),
+  const loaded = useLoaded(projected, [filters, bins, tails], (id) =>
+    fetchPlots(id, [{ x: "pc_1", y, ...bins, x_cover, y_cover, filters, tails }]),
   );
   const plot = loaded.data?.[0];
   const opener = useOpener(job);
@@ -142,6 +143,7 @@ export function ComponentsView({ bench }: { bench: Bench }) {
       job={job ?? fitted.job}
       state={fitted.error ? { error: fitted.error, isBusy: false } : loaded}
       opener={opener}
+      controls={<TailsButton tails={tails} isCut={!!plot?.beyond} />}
       selection={{
         filters: [...filters, ...filtersOf(brushed)],
         captions: ["pc_1", y],

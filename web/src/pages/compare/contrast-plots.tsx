@@ -1,14 +1,16 @@
 // Two ways to draw ranges against each other: outlines laid over one another, and a map of their difference.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { formatList, formatShare, labelOf } from "../../core/format";
+import { formatList, formatShare } from "../../core/format";
 import type { Plot } from "../../core/types";
-import { binsOf, outlineOf, shapesOf, type Bin } from "../../plot/bins";
+import { binSize, binsOf, drawnRanges, outlineOf, shapesOf, type Bin } from "../../plot/bins";
 import { seriesColour } from "../../plot/colours";
 import { PlotFrame, type Area } from "../../plot/frame";
 import { KeyLegend, RampLegend } from "../../plot/legend";
 import { FilledBins, meanAndSpread, OUTLINED_SHARE } from "../../plot/marks";
+import { describeTails, pooledAxes } from "../../plot/omissions";
 import { BinPointer, type Brush } from "../../plot/pointer";
+import { frameAxisOf } from "../../plot/scales";
 
 /** A bin that knows whose example it holds. */
 export interface OwnedBin extends Bin {
@@ -31,13 +33,13 @@ const LINE_WIDTH = 1.5;
 const WIDEST_NUDGE = 6;
 
 function ownedBins(plot: Plot, table: number): OwnedBin[] {
-  return binsOf(plot).map((bin) => ({ ...bin, table, share: bin.count / plot.plotted }));
+  return binsOf(plot).map((bin) => ({ ...bin, table, share: bin.count / (plot.plotted + plot.beyond) }));
 }
 
 function Frame({
   title,
   bins,
-  plots: [first],
+  plots,
   brush,
   onBrush,
   onPick,
@@ -45,12 +47,15 @@ function Frame({
   children,
 }: ContrastProps & { title: string; bins: OwnedBin[]; children: (area: Area) => ComponentChildren }) {
   const [hovered, setHovered] = useState<OwnedBin>();
+  const [first] = plots;
   if (!first) return null;
+  const ranges = drawnRanges(first);
   return (
     <PlotFrame
       title={title}
-      x={{ label: labelOf(first.x.column), range: first.x.range }}
-      y={{ label: labelOf(first.y.column), range: first.y.range }}
+      x={frameAxisOf(first.x, ranges.x)}
+      y={frameAxisOf(first.y, ranges.y)}
+      notes={[describeTails(pooledAxes(plots))]}
       margins={{ top: TOP }}
       tip={hovered && { ...hovered, content: tipFor(hovered) }}
     >
@@ -60,6 +65,7 @@ function Frame({
           <BinPointer
             area={area}
             bins={bins}
+            binSize={binSize(first, area)}
             hovered={hovered}
             brush={brush}
             onBrush={onBrush}
@@ -118,11 +124,11 @@ export function OverlayPlot(props: ContrastProps) {
 
 /** Shares, not counts, are subtracted, so that the two may have different numbers of rows. */
 function differences(first: Plot, second: Plot, table: number): OwnedBin[] {
-  const places = new Map(ownedBins(first, 0).map((bin) => [`${bin.x} ${bin.y}`, bin]));
+  const places = new Map(ownedBins(first, 0).map((bin) => [`${bin.across} ${bin.up}`, bin]));
   for (const bin of ownedBins(second, table)) {
-    const other = places.get(`${bin.x} ${bin.y}`);
+    const other = places.get(`${bin.across} ${bin.up}`);
     const share = bin.share - (other?.share ?? 0);
-    places.set(`${bin.x} ${bin.y}`, { ...(other && share < 0 ? other : bin), share: Math.abs(share) });
+    places.set(`${bin.across} ${bin.up}`, { ...(other && share < 0 ? other : bin), share: Math.abs(share) });
   }
   return [...places.values()];
 }

@@ -1,32 +1,40 @@
 // The corner plot: every pair of metrics, with a brush in one panel lighting up the same rows in the others.
 import { useMemo } from "preact/hooks";
 import { BinSample } from "../../content/bin-sample";
-import { countOf } from "../../core/format";
-import type { Axis, Filter, Plot } from "../../core/types";
+import { countOf, formatCount, formatList, labelOf } from "../../core/format";
+import type { Filter, Plot } from "../../core/types";
 import { useJob } from "../../core/use-job";
+import { TailsButton } from "../../plot/axis-controls";
+import { describeTails } from "../../plot/omissions";
 import { PanelGrid, type Panel } from "../../plot/panel-grid";
 import { Empty } from "../../ui/notice";
 import { rangeOf, requestOf, type Bench } from "./bench";
 import { fetchLandmarks, LANDMARK_KEYS, LandmarkMarks, LandmarkPanels } from "./landmarks";
 import { Layout, useOpener } from "./layout";
-import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, useBrush, useLoaded } from "./plots";
+import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
 
 const MOST_PANELS_ACROSS = 8;
 
-function pairsOf(axes: Axis[]) {
+function pairsOf(axes: SharedAxis[]) {
   return axes.flatMap((y, row) => axes.slice(0, row).map((x, column) => ({ x, y, column, row })));
 }
 
-function fetchPairs(job: string, axes: Axis[], filters: Filter[]): Promise<Plot[]> {
-  const bins = binsFor(axes[0]?.count ?? 0, 84 / axes.length);
+function fetchPairs(job: string, axes: SharedAxis[], filters: Filter[]): Promise<Plot[]> {
   return fetchPlots(
     job,
-    pairsOf(axes).map(({ x, y }) => onAxes(x, y, bins, filters)),
+    pairsOf(axes).map(({ x, y }) => onSharedAxes(x, y, filters)),
   );
 }
 
+function describePartial(axes: SharedAxis[]): string | undefined {
+  const most = Math.max(...axes.map(({ count }) => count));
+  const partial = axes.filter(({ count }) => count < most);
+  const missing = partial.map(({ column, count }) => `${formatCount(most - count)} with no ${labelOf(column)}`);
+  return partial.length > 0 ? `Left out of the panels that need the value: ${formatList(missing)}.` : undefined;
+}
+
 export function CornerView({ bench }: { bench: Bench }) {
-  const { filters, query } = bench;
+  const { filters, query, logs, tails } = bench;
   const metrics = bench.metrics.slice(0, MOST_PANELS_ACROSS);
   const followed = useJob(rangeOf(bench));
   const { job } = followed;
@@ -34,10 +42,11 @@ export function CornerView({ bench }: { bench: Bench }) {
   const [brushed, setBrushed] = useBrush([bench.about.hash, metrics]);
 
   const fetchWhole = async (id: string) => {
-    const axes = await fetchAxes(id, metrics, filters);
+    const bins = binsFor(job?.done ?? 0, 88 / metrics.length);
+    const axes = await fetchAxes(id, { columns: metrics, filters, bins, logs, tails });
     return { axes, plots: await fetchPairs(id, axes, filters) };
   };
-  const whole = useLoaded(followed, [metrics, filters], fetchWhole, true);
+  const whole = useLoaded(followed, [metrics, filters, logs, tails], fetchWhole, true);
   const axes = whole.data?.axes;
   const chosen = [...filters, ...filtersOf(brushed)];
   const lit = useLoaded(followed, [axes, chosen], async (id) =>
@@ -81,6 +90,7 @@ export function CornerView({ bench }: { bench: Bench }) {
       })}
       job={job}
       state={whole}
+      controls={<TailsButton tails={tails} isCut={!!axes && !!describeTails(axes)} />}
       opener={opener}
       selection={{
         filters: chosen,
@@ -96,6 +106,7 @@ export function CornerView({ bench }: { bench: Bench }) {
             panels={panels}
             isLog
             keys={LANDMARK_KEYS}
+            notes={[describeTails(whole.data.axes), describePartial(whole.data.axes)]}
             tipFor={(plot, bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={job.tables?.[0]?.varied} />}
             onPick={({ example }) => opener.openRow(example)}
           />

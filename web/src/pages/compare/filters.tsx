@@ -1,10 +1,11 @@
 // The left-hand controls that every view shares: which rows, which metrics, and filters on any column.
 import { X } from "lucide-preact";
-import { goTo } from "../../core/address";
+import { changeList, goTo } from "../../core/address";
 import { formatCount, labelOf, titleOf } from "../../core/format";
 import type { Filter } from "../../core/types";
+import { LogButton } from "../../plot/axis-controls";
 import { sourceOfJob } from "../../source/use-source";
-import { changeList, MOST_METRICS, type Bench } from "./bench";
+import { MOST_METRICS, type Bench } from "./bench";
 import { useStoredRanges } from "./rivals";
 
 export function RunSelect({ bench: { query, about } }: { bench: Bench }) {
@@ -46,7 +47,7 @@ function AddSelect({ label, names, onAdd }: { label: string; names: string[]; on
   );
 }
 
-export function MetricChooser({ bench: { about, available, metrics } }: { bench: Bench }) {
+export function MetricChooser({ bench: { about, available, metrics, logs } }: { bench: Bench }) {
   const others = metrics.length < MOST_METRICS ? available.filter((name) => !metrics.includes(name)) : [];
   return (
     <section class="stack chooser">
@@ -55,6 +56,7 @@ export function MetricChooser({ bench: { about, available, metrics } }: { bench:
         {metrics.map((name) => (
           <span key={name} class="rival" title={about.metrics.find((each) => each.name === name)?.help}>
             {labelOf(name)}
+            <LogButton column={name} logs={logs} />
             <button
               class="icon"
               aria-label={`Leave out ${labelOf(name)}`}

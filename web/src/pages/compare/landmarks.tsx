@@ -4,12 +4,16 @@ import { Gallery } from "../../content/gallery";
 import { nameOf } from "../../content/picture";
 import { changeView } from "../../core/address";
 import { api } from "../../core/api";
-import { countOf, formatHundredths, formatNumber, formatShare, labelOf } from "../../core/format";
+import { countOf, formatCount, formatHundredths, formatNumber, formatShare, labelOf } from "../../core/format";
 import type { Range, Sample } from "../../core/types";
 import type { Area } from "../../plot/frame";
 import { HaloedPath } from "../../plot/marks";
 
 interface Found {
+  /** How many rows the findings come from, how many they were picked from, and how many more lack a value. */
+  rows: number;
+  matching: number;
+  undefined: number;
   pairs: { x: string; y: string; score: number; correlation: number }[];
   x: string | null;
   y: string | null;
@@ -42,8 +46,10 @@ export async function fetchLandmarks(job: string, options: object): Promise<Land
 }
 
 export function LandmarkMarks({ landmarks, x, y, area }: { landmarks: Landmarks; x: string; y: string; area: Area }) {
+  // A row that lies beyond the axes is marked on their edge.
+  const [across, up] = [area.x.copy().clamp(true), area.y.copy().clamp(true)];
   const marksAt = (samples: Sample[], lift: number, shape: string) =>
-    samples.map(({ metrics }) => `M${area.x(metrics[x] ?? 0)},${area.y(metrics[y] ?? 0) - lift}${shape}`).join("");
+    samples.map(({ metrics }) => `M${across(metrics[x] ?? 0)},${up(metrics[y] ?? 0) - lift}${shape}`).join("");
   const boxOf = (across: Range, up: Range) =>
     `M${area.x(across[0])},${area.y(up[0])}H${area.x(across[1])}V${area.y(up[1])}H${area.x(across[0])}Z`;
   const isTheirPair = [x, y].every((name) => name === landmarks.x || name === landmarks.y);
@@ -52,7 +58,7 @@ export function LandmarkMarks({ landmarks, x, y, area }: { landmarks: Landmarks;
     : [];
   return (
     <>
-      <HaloedPath path={holes.join("")} colour={COLOURS.hole} />
+      <HaloedPath path={holes.join("")} colour={COLOURS.hole} clip={area.clip} />
       <HaloedPath path={marksAt(landmarks.lonely, 4, RING)} colour={COLOURS.lonely} />
       <HaloedPath path={marksAt(landmarks.typical, 5, DIAMOND)} colour={COLOURS.typical} />
     </>
@@ -96,6 +102,14 @@ export function LandmarkPanels({ landmarks, onOpen }: { landmarks: Landmarks; on
             {holes.length > 0 ? countOf(holes.length, "hole") : "No holes"} in {labelOf(landmarks.x)} ×{" "}
             {labelOf(landmarks.y)}
             {holes.map((hole) => `; ${hole.x.map(formatNumber).join("–")} × ${hole.y.map(formatNumber).join("–")}`)}.
+          </p>
+        )}
+        {(landmarks.rows < landmarks.matching || landmarks.undefined > 0) && (
+          <p class="muted reported">
+            These findings come from{" "}
+            {landmarks.rows < landmarks.matching && `a random ${formatCount(landmarks.rows)} of `}
+            {countOf(landmarks.matching, "row")}
+            {landmarks.undefined > 0 && `, and leave out ${formatCount(landmarks.undefined)} that lack a value`}.
           </p>
         )}
       </div>

@@ -8,6 +8,7 @@ import { changeView } from "../../core/address";
 import { countOf, formatCount } from "../../core/format";
 import { isUnderWay, type Job, type JobRequest, type Sample } from "../../core/types";
 import { useReading } from "../../core/use-job";
+import { LogButton } from "../../plot/axis-controls";
 import { ColumnSelect } from "../../source/column-select";
 import { readingOf } from "../../source/use-source";
 import { JobProgress } from "../../ui/job-progress";
@@ -48,17 +49,19 @@ export function useOpener(job: Job | undefined, table = 0): Opener {
 }
 
 export function AxisSelects({
-  bench: { about, available, x, y },
+  bench: { about, available, x, y, logs },
   among = available,
 }: {
-  bench: Pick<Bench, "about" | "available" | "x" | "y">;
+  bench: Pick<Bench, "about" | "available" | "x" | "y" | "logs">;
   among?: string[];
 }) {
   const metrics = about.metrics.filter(({ name }) => among.includes(name));
   return (
     <>
       <ColumnSelect label="x" value={x} metrics={metrics} onChange={(x) => changeView({ x })} />
+      <LogButton column={x} logs={logs} />
       <ColumnSelect label="y" value={y} metrics={metrics} onChange={(y) => changeView({ y })} />
+      <LogButton column={y} logs={logs} />
     </>
   );
 }
@@ -102,7 +105,7 @@ export function Layout({
 }: LayoutProps) {
   const reading = useReading(view);
   const card = useRef<HTMLDivElement>(null);
-  const shown = job && !isUnderWay(job) ? (job.tables?.[0]?.rows ?? Infinity) : Infinity;
+  const cut = isUnderWay(job) ? undefined : job?.tables?.find(({ rows, total }) => rows < total);
   const isSlow = job && isUnderWay(job) && job.seconds > SLOW_SECONDS;
   const report = () => card.current && job && saveReport({ title, reading, card: card.current, request, job });
   return (
@@ -126,12 +129,11 @@ export function Layout({
             <div class="row push">{controls}</div>
           </div>
           {state.error && <Notice tone="error">{state.error}</Notice>}
-          {shown < (bench.about.rows ?? 0) && (
+          {cut && (
             <Notice tone="warning">
               <span class="reported">
-                The plots show the first {formatCount(shown)} of {countOf(bench.about.rows ?? 0, "row")}.
+                The plots show the first {formatCount(cut.rows)} of the {countOf(cut.total, "row")} of {cut.name}.
               </span>
-              {view === "corner" && !bench.run && " To see all, save a run on Explore, and choose it under Rows."}
             </Notice>
           )}
           {isSlow && <JobProgress job={job} />}

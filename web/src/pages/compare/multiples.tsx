@@ -3,14 +3,16 @@ import { useMemo } from "preact/hooks";
 import { BinSample } from "../../content/bin-sample";
 import { changeView } from "../../core/address";
 import { countOf, formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { Axis, Filter, Parameter, Setting } from "../../core/types";
+import type { Axis, Filter, Setting } from "../../core/types";
 import { useJob } from "../../core/use-job";
+import { TailsButton } from "../../plot/axis-controls";
 import { HaloedPath, meanAndSpread } from "../../plot/marks";
+import { describeTails, describeUndrawn, pooledAxes } from "../../plot/omissions";
 import { PanelGrid, type Panel } from "../../plot/panel-grid";
 import { ColumnSelect } from "../../source/column-select";
 import { measuredBy, rangeOf, rangeRequest, requestOf, type Bench } from "./bench";
 import { AxisSelects, Layout, useOpener } from "./layout";
-import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, useBrush, useLoaded } from "./plots";
+import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
 
 interface Multiples {
   panels: { value: Setting; number: number }[];
@@ -29,12 +31,13 @@ const MOST_WHOLE_VALUES = 9;
 const MOST_SAMPLES = 10_000;
 const KEYS = [{ label: "mean ± sd", colour: "var(--text)", symbol: "M-5,0H5M0,-5V5" }];
 
-function stretchesOf({ column, min, max }: Axis, parameter?: Parameter): Group[] {
+function stretchesOf({ column, min, max, step, choices }: Axis): Group[] {
   const [low, high] = [min ?? 0, max ?? 0];
-  if (low === high || (parameter && parameter.type !== "float" && high - low < MOST_WHOLE_VALUES))
-    return Array.from({ length: high - low + 1 }, (_, step) => ({
-      heading: parameter?.choices?.[low + step] ?? formatNumber(low + step),
-      filter: { column, min: low + step, max: low + step },
+  const isWhole = step >= 1 && Number.isInteger(low) && Number.isInteger(high);
+  if (low === high || choices || (isWhole && high - low < MOST_WHOLE_VALUES))
+    return Array.from({ length: high - low + 1 }, (_, place) => ({
+      heading: choices?.names[low + place - choices.first] ?? formatNumber(low + place),
+      filter: { column, min: low + place, max: low + place },
     }));
   return Array.from({ length: STRETCHES }, (_, step) => {
     const [from, to] = [step, step + 1].map((end) => low + ((high - low) * end) / STRETCHES) as [number, number];
@@ -45,7 +48,7 @@ function stretchesOf({ column, min, max }: Axis, parameter?: Parameter): Group[]
 }
 
 export function MultiplesView({ bench }: { bench: Bench }) {
-  const { about, run, filters, x, y, available } = bench;
+  const { about, run, filters, x, y, available, logs, tails } = bench;
   const parameters = about.parameters.filter(({ name }) => !run || run.tables?.[0]?.varied.includes(name));
   const columns = [...parameters.map(({ name }) => name), ...available];
   const by = columns.find((name) => name === bench.query.by) ?? parameters[0]?.name ?? bench.metrics.at(-1) ?? x;
@@ -65,24 +68,26 @@ export function MultiplesView({ bench }: { bench: Bench }) {
   const [brushed, setBrushed] = useBrush([about.hash, by, x, y]);
 
   const fetchGroups = async (id: string) => {
-    const [across, up, split] = (await fetchAxes(id, [x, y, by], [])) as [Axis, Axis, Axis];
-    const groups: Group[] = isSwept
+    const wanted = { filters: [], logs, tails };
+    const [split] = isSwept ? [] : await fetchAxes(id, { ...wanted, columns: [by], bins: 4 * STRETCHES });
+    const groups: Group[] = !split
       ? (job?.result?.panels ?? []).map(({ value, number }) => ({
           heading: labelOf(formatSetting(value)),
           value,
           filter: { column: by, min: number, max: number },
         }))
-      : stretchesOf(split, parameter);
-    const bins = binsFor(across.count / groups.length, 28);
+      : stretchesOf(split);
+    const bins = binsFor((job?.done ?? 0) / groups.length, 28);
+    const [across, up] = (await fetchAxes(id, { ...wanted, columns: [x, y], bins })) as [SharedAxis, SharedAxis];
     return {
       groups,
       plots: await fetchPlots(
         id,
-        groups.map(({ filter }) => onAxes(across, up, bins, [...filters, filter])),
+        groups.map(({ filter }) => onSharedAxes(across, up, [...filters, filter])),
       ),
     };
   };
-  const loaded = useLoaded(followed, [by, x, y, filters], fetchGroups, !isSwept);
+  const loaded = useLoaded(followed, [by, x, y, filters, logs, tails], fetchGroups, !isSwept);
 
   const panels = useMemo(() => {
     const { groups = [], plots = [] } = loaded.data ?? {};
@@ -90,7 +95,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
     return plots.map((plot, index): Panel => ({
       column: index % across,
       row: Math.floor(index / across),
-      heading: `${groups[index]?.heading} · ${countOf(plot.plotted, "sample")}`,
+      heading: `${groups[index]?.heading} · ${countOf(plot.plotted + plot.beyond, "sample")}`,
       shows: plot,
       brush: brushed?.panel === index ? brushed : undefined,
       onBrush: (brush) => setBrushed(brush && { ...brush, columns: [x, y], panel: index }),
@@ -99,6 +104,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
   }, [loaded.data, brushed, setBrushed, x, y]);
 
   const group = loaded.data?.groups[brushed?.panel ?? 0];
+  const tailsNote = describeTails(pooledAxes(loaded.data?.plots ?? []));
   const title = `${about.name} by ${labelOf(by)}`;
   return (
     <Layout
@@ -119,6 +125,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
             onChange={(by) => changeView({ by })}
           />
           <AxisSelects bench={bench} />
+          <TailsButton tails={tails} isCut={!!tailsNote} />
         </>
       }
       selection={{
@@ -138,6 +145,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
             title={title}
             panels={panels}
             keys={KEYS}
+            notes={[tailsNote, describeUndrawn(loaded.data.plots)]}
             tipFor={(plot, bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={[by]} />}
             onPick={({ example }) => opener.openRow(example)}
           />

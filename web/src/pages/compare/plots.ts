@@ -1,12 +1,11 @@
 // Asking for many plots of a job at once.
-import { scaleLinear } from "d3-scale";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, messageOf } from "../../core/api";
-import type { Axis, Filter, Plot, PlotOptions, Range } from "../../core/types";
+import type { Axis, Filter, Plot, PlotOptions, Range, Shape } from "../../core/types";
 import type { FollowedJob } from "../../core/use-job";
+import type { AxisChoices } from "../../plot/axis-controls";
 import type { Brush } from "../../plot/pointer";
-
-const HISTOGRAM_BINS = 24;
+import { onAxes } from "../../plot/scales";
 
 /** A job under way is drawn after about half a second, and then less and less often. */
 const REDRAW_PACE = 1.5;
@@ -15,59 +14,59 @@ export async function fetchPlots(job: string, plots: PlotOptions[], table = 0): 
   return (await api<{ plots: Plot[] }>("POST", `jobs/${job}/plots`, { plots, table })).plots;
 }
 
-/** Round numbers around the values, and a bin more at each end, so that no hexagon is cut in half. */
-export function rangeAround(axes: Axis[]): Range {
-  const ends = axes.flatMap(({ min, max }) => (min === null || max === null ? [] : [min, max]));
-  const [low, high] = ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 1];
-  const margin = low < high ? 0 : Math.max(Math.abs(low), 1) / 10;
-  const [from, to] = scaleLinear([low - margin, high + margin], [0, 1])
-    .nice()
-    .domain() as Range;
-  const bin = (to - from) / (HISTOGRAM_BINS - 2);
-  return [from - bin, to + bin];
+/** A column's axis, and whether its values are many enough for hexagons. */
+export interface SharedAxis extends Axis {
+  shape: Shape;
 }
 
-/** Each column's range and histogram. */
-export async function fetchAxes(job: string, columns: string[], filters: Filter[], table = 0): Promise<Axis[]> {
-  const histogram = (column: string, range: Range): PlotOptions => ({
-    x: column,
-    y: column,
-    x_range: range,
-    y_range: range,
-    x_bins: HISTOGRAM_BINS,
-    y_bins: 1,
-    shape: "square",
-    filters,
-  });
-  const extremes = await fetchPlots(
-    job,
-    columns.map((column) => histogram(column, [0, 1])),
-    table,
-  );
-  return (
-    await fetchPlots(
-      job,
-      extremes.map(({ x }) => histogram(x.column, rangeAround([x]))),
-      table,
-    )
-  ).map(({ x }) => x);
+interface AxesWanted extends AxisChoices {
+  columns: string[];
+  filters: Filter[];
+  bins: number;
+  /** How many of the job's tables share the axes. */
+  tables?: number;
 }
 
-export function onAxes(
-  x: { column: string; range: Range },
-  y: { column: string; range: Range },
-  bins: number,
-  filters: Filter[],
-): PlotOptions {
-  return {
-    x: x.column,
-    y: y.column,
-    x_range: x.range,
-    y_range: y.range,
-    x_bins: bins,
-    y_bins: Math.round(bins * 1.1),
-    filters,
+/** For each column, an axis that suits the rows of every table, with the histogram of the one that has the finest values. */
+export async function fetchAxes(
+  job: string,
+  { columns, filters, bins, logs, tails, tables = 1 }: AxesWanted,
+): Promise<SharedAxis[]> {
+  const alone = (column: string, cover?: Range): PlotOptions => {
+    const log = logs.includes(column);
+    return {
+      x: column,
+      y: column,
+      x_bins: bins,
+      y_bins: bins,
+      x_log: log,
+      y_log: log,
+      x_cover: cover,
+      y_cover: cover,
+      fit: true,
+      tails,
+      filters,
+    };
   };
+  const fetchEach = async (plots: PlotOptions[]) => {
+    const byTable = await Promise.all(Array.from({ length: tables }, (_, table) => fetchPlots(job, plots, table)));
+    return columns.map((_, place) =>
+      byTable.flatMap((own) => own[place] ?? []).map(({ x, shape }) => ({ ...x, shape })),
+    );
+  };
+  const own = await fetchEach(columns.map((column) => alone(column)));
+  const coverOf = (axes: Axis[] = []): Range | undefined => {
+    const ends = axes.flatMap(({ extent }) => extent ?? []);
+    return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : undefined;
+  };
+  const shared = tables > 1 ? await fetchEach(columns.map((column, place) => alone(column, coverOf(own[place])))) : own;
+  // A table with one value, or none, says nothing of how far apart the values are.
+  const coarseness = ({ min, max, step }: Axis) => (min === max ? Number.MAX_VALUE : step);
+  return shared.flatMap((axes) => axes.sort((one, other) => coarseness(one) - coarseness(other)).slice(0, 1));
+}
+
+export function onSharedAxes(x: SharedAxis, y: SharedAxis, filters: Filter[]): PlotOptions {
+  return { ...onAxes(x, y, x.shape === "square" ? "square" : y.shape), filters };
 }
 
 /** Few rows get few bins, so that a shape shows. */

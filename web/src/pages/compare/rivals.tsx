@@ -1,10 +1,11 @@
 // Choosing what the source is compared with: other sources, earlier versions, stored runs, or itself as it is now.
 import { Pin, X } from "lucide-preact";
+import { changeList, listIn } from "../../core/address";
 import { formatSettings, formatTime, titleOf } from "../../core/format";
 import { useLive } from "../../core/socket";
 import type { Job } from "../../core/types";
 import { seriesColour } from "../../plot/colours";
-import { changeList, listIn, samplingOf, type Bench, type Sampling } from "./bench";
+import { samplingOf, type Bench, type Sampling } from "./bench";
 
 export interface Rival {
   source: string;

@@ -1,15 +1,17 @@
 // The source against others: overlay, difference map, and how far apart they are.
 import { useState } from "preact/hooks";
 import { BinSample, fetchRow } from "../../content/bin-sample";
+import { listIn } from "../../core/address";
 import { formatCount, formatNumber, formatShare, labelOf } from "../../core/format";
 import { useJob } from "../../core/use-job";
+import { TailsButton } from "../../plot/axis-controls";
 import { seriesColour } from "../../plot/colours";
 import { Empty } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
-import { conditionsOf, listIn, type Bench } from "./bench";
+import { conditionsOf, type Bench } from "./bench";
 import { DifferencePlot, OverlayPlot, type ContrastProps } from "./contrast-plots";
 import { AxisSelects, Layout, useOpener, WideTable } from "./layout";
-import { binsFor, fetchAxes, fetchPlots, filtersOf, onAxes, rangeAround, useBrush, useLoaded } from "./plots";
+import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
 import { RivalPicker, type Rival } from "./rivals";
 
 interface Comparison {
@@ -77,7 +79,7 @@ function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
 }
 
 export function SideBySideView({ bench }: { bench: Bench }) {
-  const { about, query, filters } = bench;
+  const { about, query, filters, logs, tails } = bench;
   const rivals = listIn<Rival>(query.with);
   const { source, ...reading } = bench.source.request;
   const sources = [String(source), ...rivals.map(({ source }) => source)];
@@ -109,14 +111,10 @@ export function SideBySideView({ bench }: { bench: Bench }) {
   const table = Math.min(picked, rivals.length);
   const opener = useOpener(job, table);
   const [brushed, setBrushed] = useBrush([sources, x, y]);
-  const loaded = useLoaded(followed, [x, y], async (id) => {
-    const axes = await Promise.all(sources.map((_, place) => fetchAxes(id, [x, y], filters, place)));
-    const across = (column: string, place: number) => ({
-      column,
-      range: rangeAround(axes.flatMap((own) => own[place] ?? [])),
-    });
-    const bins = binsFor(Math.max(...axes.map((own) => own[0]?.count ?? 0)), 32, OVERLAY_FINENESS);
-    const options = onAxes(across(x, 0), across(y, 1), bins, filters);
+  const loaded = useLoaded(followed, [x, y, logs, tails], async (id) => {
+    const bins = binsFor(Math.max(0, ...(job?.tables ?? []).map(({ rows }) => rows)), 32, OVERLAY_FINENESS);
+    const axes = await fetchAxes(id, { columns: [x, y], filters, bins, logs, tails, tables: sources.length });
+    const options = onSharedAxes(...(axes as [SharedAxis, SharedAxis]), filters);
     return (await Promise.all(sources.map((_, place) => fetchPlots(id, [options], place)))).flat();
   });
 
@@ -156,7 +154,14 @@ export function SideBySideView({ bench }: { bench: Bench }) {
       job={job}
       state={rivals.length > 0 ? loaded : { isBusy: false }}
       opener={opener}
-      controls={rivals.length > 0 && <AxisSelects bench={{ ...bench, x, y }} among={among} />}
+      controls={
+        rivals.length > 0 && (
+          <>
+            <AxisSelects bench={{ ...bench, x, y }} among={among} />
+            <TailsButton tails={tails} isCut={!!plots?.some(({ beyond }) => beyond > 0)} />
+          </>
+        )
+      }
       selection={{
         table,
         picker: rivals.length > 0 && picker,

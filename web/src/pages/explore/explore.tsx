@@ -14,6 +14,7 @@ import { HoldButton } from "../../source/hold-button";
 import { SourcePanel } from "../../source/source-panel";
 import { readingOf, settingsToQuery, useSource } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
+import { Remarks } from "../../ui/remarks";
 import { attempt, showToast } from "../../ui/toasts";
 import { RangeCard } from "./range-card";
 import { RunBar } from "./run-bar";
@@ -34,10 +35,10 @@ function useBrush(view: View): [Brush | undefined, Filter[] | undefined, (brush?
 }
 
 /** While the next settings are measured, the same source's last figures stay, so that their table does not blink. */
-function useLastResult(job: Job<RangeResult> | undefined): RangeResult | undefined {
+function useLastEnded(job: Job<RangeResult> | undefined): Job<RangeResult> | undefined {
   const last = useRef<Job<RangeResult>>();
   if (!isUnderWay(job) || job?.sources[0]?.hash !== last.current?.sources[0]?.hash) last.current = job;
-  return last.current?.result ?? undefined;
+  return last.current;
 }
 
 function Explore() {
@@ -51,7 +52,7 @@ function Explore() {
   const [opened, setOpened] = useState<Sample>();
   const isRandomised = view.kind === "rera";
   const { job } = ranges.filled;
-  const measured = useLastResult(job);
+  const measured = useLastEnded(job);
   const ranFrom = ranges.run?.sources[0]?.version;
 
   const adopt = (sample: Sample) => {
@@ -73,7 +74,8 @@ function Explore() {
             isRandomised && <HoldButton name={parameter.name} held={view.held} whenFree="Random in each sample" />
           }
         />
-        {about && measured && <Statistics result={measured} isStale={measured !== job?.result} />}
+        {about && measured?.result && <Statistics result={measured.result} isStale={measured.result !== job?.result} />}
+        <Remarks job={measured} about={about} />
         {job?.result && <Failures result={job.result} />}
       </aside>
       <section aria-label="Expressive range">

@@ -4,6 +4,7 @@ import { BinSample } from "../../content/bin-sample";
 import { countOf, formatCount, labelOf, titleOf } from "../../core/format";
 import { isUnderWay, type Job, type Plot } from "../../core/types";
 import { useReading } from "../../core/use-job";
+import { TailsButton } from "../../plot/axis-controls";
 import type { Bin } from "../../plot/bins";
 import type { Brush } from "../../plot/pointer";
 import { RangePlot } from "../../plot/range-plot";
@@ -25,11 +26,12 @@ interface RangeCardProps {
 }
 
 function describeRows(job: Job, plot: Plot, isStored: boolean): string {
-  const undefinedRows = plot.rows - plot.failed - plot.x.count;
+  const undefinedRows = plot.rows - plot.failed - plot.plotted - plot.beyond;
   const parts = [
     isUnderWay(job) ? `${formatCount(plot.rows)} of ${countOf(job.total, "sample")}` : countOf(plot.rows, "sample"),
     plot.failed > 0 && `${formatCount(plot.failed)} failed`,
     undefinedRows > 0 && `${formatCount(undefinedRows)} with no value here`,
+    plot.beyond > 0 && `${formatCount(plot.beyond)} beyond the axes`,
     job.waiting_for && `waiting for ${job.waiting_for}`,
     isStored ? (job.state === "cancelled" || job.state === "paused" ? job.state : "saved") : "live preview",
   ];
@@ -58,6 +60,7 @@ export function RangeCard({ name, view, ranges, canvas, showsError = true, brush
       <div class="row heading">
         <h1>{title}</h1>
         <span class="muted number">{job && plot && describeRows(job, plot, !!run)}</span>
+        <TailsButton tails={view.tails} isCut={!!plot?.beyond} />
       </div>
       {error && showsError && <Notice tone="error">{error}</Notice>}
       {pin && missingFrom(pin, view).length > 0 && (
@@ -65,7 +68,7 @@ export function RangeCard({ name, view, ranges, canvas, showsError = true, brush
           <MeasureAgain job={pin} view={view} as="pin" />
         </Notice>
       )}
-      {plot?.plotted === 0 && plot.rows > plot.failed && (
+      {plot?.plotted === 0 && plot.beyond === 0 && plot.rows > plot.failed && (
         <Notice>No sample has a value on both of these axes. Choose other metrics.</Notice>
       )}
       <div class="canvas" ref={canvas}>

@@ -1,6 +1,32 @@
-import { countOf, formatNumber, formatSettings, labelOf } from "../../core/format";
-import type { RangeResult } from "../../core/types";
+import { countOf, formatCount, formatNumber, formatSettings, labelOf } from "../../core/format";
+import type { Distribution, RangeResult } from "../../core/types";
 import { Notice } from "../../ui/notice";
+
+function Figures({ name, figures }: { name: string; figures: Distribution }) {
+  const { mean, sd, min, max, count, median, p05, p95, counts } = figures;
+  const tally =
+    counts &&
+    Object.entries(counts)
+      .map(([value, rows]) => `${value}\u00a0${formatCount(rows)}`)
+      .join(" · ");
+  const spread = typeof median === "number" && `90% from ${formatNumber(p05)} to ${formatNumber(p95)}`;
+  const extremes = `From ${formatNumber(min)} to ${formatNumber(max)}, over ${countOf(count, "sample")}`;
+  return (
+    <tbody title={counts ? undefined : extremes}>
+      <tr>
+        <th scope="row">{labelOf(name)}</th>
+        {[mean, sd, median].map((figure, place) => (
+          <td key={place}>{!counts && formatNumber(figure)}</td>
+        ))}
+      </tr>
+      {(tally ?? spread) && (
+        <tr class="detail">
+          <td colSpan={4}>{tally ?? spread}</td>
+        </tr>
+      )}
+    </tbody>
+  );
+}
 
 export function Statistics({ result, isStale }: { result: RangeResult; isStale?: boolean }) {
   return (
@@ -10,17 +36,12 @@ export function Statistics({ result, isStale }: { result: RangeResult; isStale?:
           <th>Metric</th>
           <th>mean</th>
           <th>sd</th>
+          <th>median</th>
         </tr>
       </thead>
-      <tbody>
-        {Object.entries(result.metrics).map(([name, { mean, sd, min, max, count }]) => (
-          <tr key={name} title={`From ${formatNumber(min)} to ${formatNumber(max)}, over ${countOf(count, "sample")}`}>
-            <th scope="row">{labelOf(name)}</th>
-            <td>{formatNumber(mean)}</td>
-            <td>{formatNumber(sd)}</td>
-          </tr>
-        ))}
-      </tbody>
+      {Object.entries(result.metrics).map(([name, figures]) => (
+        <Figures key={name} name={name} figures={figures} />
+      ))}
     </table>
   );
 }

@@ -1,6 +1,8 @@
-import { Hexagon, Scan, Square } from "lucide-preact";
+import { Hexagon, Palette, Scan, Square } from "lucide-preact";
+import { Fragment } from "preact";
 import { changeView } from "../../core/address";
 import type { Description } from "../../core/types";
+import { LogButton } from "../../plot/axis-controls";
 import { ColumnSelect } from "../../source/column-select";
 import { Segmented } from "../../ui/segmented";
 import type { View } from "./view";
@@ -11,15 +13,18 @@ export function AxisSelects({ view, about }: { view: View; about?: Description }
     <div class="row explore-axes">
       {about &&
         (["x", "y"] as const).map((axis) => (
-          <ColumnSelect
-            key={axis}
-            label={axis}
-            value={view[axis]}
-            metrics={about.metrics}
-            parameters={parameters}
-            offersSeed
-            onChange={(column) => changeView({ [axis]: column })}
-          />
+          <Fragment key={axis}>
+            {" "}
+            <ColumnSelect
+              label={axis}
+              value={view[axis]}
+              metrics={about.metrics}
+              parameters={parameters}
+              offersSeed
+              onChange={(column) => changeView({ [axis]: column })}
+            />
+            <LogButton column={view[axis]} logs={view.logs} />
+          </Fragment>
         ))}
     </div>
   );
@@ -51,12 +56,13 @@ export function Toolbar({ view, about }: { view: View; about?: Description }) {
           ]}
         />
         <button
-          class="quiet"
+          class="icon"
+          aria-label="Logarithmic colours"
           aria-pressed={view.scale === "log"}
           title="A logarithmic colour scale shows the rare bins"
           onClick={() => changeView({ scale: view.scale === "log" ? "linear" : "log" })}
         >
-          Log
+          <Palette />
         </button>
         <button
           class="icon"

@@ -7,6 +7,7 @@ import { useJob, type FollowedJob } from "../../core/use-job";
 import type { Size } from "../../core/use-size";
 import { seriesColour } from "../../plot/colours";
 import { binsToFill, type Overlay } from "../../plot/range-plot";
+import { sameAxesAs } from "../../plot/scales";
 import type { ChosenSource } from "../../source/use-source";
 import { useMemberOverlays } from "./use-members";
 import { previewSamples, rangeRequest, type View } from "./view";
@@ -32,20 +33,8 @@ export function missingFrom(job: Job | undefined, view: View): string[] {
   return [...new Set([view.x, view.y])].filter((name) => !columns.includes(name));
 }
 
-export function sameAxesAs({ x, y, shape }: Plot): PlotOptions {
-  return {
-    x: x.column,
-    y: y.column,
-    shape,
-    x_range: x.range,
-    y_range: y.range,
-    x_bins: x.histogram.length,
-    y_bins: y.histogram.length,
-  };
-}
-
 function extentOf(axis: Axis | undefined, column: string): Range | undefined {
-  return axis?.column === column && axis.min !== null && axis.max !== null ? [axis.min, axis.max] : undefined;
+  return axis?.column === column ? (axis.extent ?? undefined) : undefined;
 }
 
 export function isOnAxesOf(plot: Plot | undefined, other: Plot | undefined): plot is Plot {
@@ -71,6 +60,9 @@ export function useRanges(source: ChosenSource, view: View, size: Size | undefin
     y: view.y,
     shape: view.shape,
     fit: view.fit,
+    x_log: view.logs.includes(view.x),
+    y_log: view.logs.includes(view.y),
+    tails: view.tails,
     x_cover: extentOf(pinnedExtents?.x, view.x),
     y_cover: extentOf(pinnedExtents?.y, view.y),
     ...binsToFill(size, view.shape, run.job?.tables?.[0]?.total ?? samples),
@@ -80,7 +72,7 @@ export function useRanges(source: ChosenSource, view: View, size: Size | undefin
   const isRandomised = view.kind === "rera";
   const filled = useJob<RangeResult>(subject, options, isRandomised || view.run ? 0 : GALLERY_SIZE);
 
-  const shared = filled.plot && sameAxesAs(filled.plot);
+  const shared = filled.plot && { ...sameAxesAs(filled.plot), tails: view.tails };
   const isCurrent = shared?.x === view.x && shared.y === view.y;
   const sliders = useJob<RangeResult>(isRandomised && isCurrent ? preview("era") : undefined, shared, GALLERY_SIZE);
   const pinned = useJob(isCurrent && canPlot(pin) ? view.pin : undefined, shared).plot;

@@ -1,6 +1,7 @@
 // What Explore shows, read from the address, and the jobs that it needs.
 import type { Query } from "../../core/address";
 import type { Description, Job, JobRequest, Settings, Shape } from "../../core/types";
+import { readAxisChoices, type AxisChoices } from "../../plot/axis-controls";
 import type { ColourScale } from "../../plot/colours";
 import { PREVIEW_SECONDS } from "../../source/curves";
 import { sourceOfJob, type ChosenSource } from "../../source/use-source";
@@ -8,7 +9,7 @@ import { usualMetrics } from "../../source/usual-metrics";
 
 export type RangeKind = "era" | "rera";
 
-export interface View {
+export interface View extends AxisChoices {
   kind: RangeKind;
   x: string;
   y: string;
@@ -49,6 +50,7 @@ export function readView(query: Query, about: Description | undefined): View {
     scale: (query.scale ?? (kind === "rera" ? "log" : "linear")) === "log" ? "log" : "linear",
     // Sliders are easiest to follow on axes that stay still. Files have no sliders.
     fit: query.fit === undefined ? about?.rows !== undefined : query.fit === "1",
+    ...readAxisChoices(query),
     seed: Number(query.seed ?? 1),
     held: query.held?.split(",") ?? parameters.filter((each) => each.held).map(({ name }) => name),
     run: query.run,

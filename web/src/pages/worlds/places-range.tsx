@@ -1,10 +1,11 @@
 // The expressive range of a world's places, with the outline of one other world on the same axes.
 import { useRequest } from "../../core/api";
 import { countOf } from "../../core/format";
-import type { Plot, PlotOptions, Range } from "../../core/types";
+import type { Plot, PlotOptions } from "../../core/types";
 import { useSize } from "../../core/use-size";
 import { seriesColour } from "../../plot/colours";
 import { binsToFill, RangePlot } from "../../plot/range-plot";
+import { sameAxesAs } from "../../plot/scales";
 
 export interface Plotted {
   name: string;
@@ -27,24 +28,17 @@ function columnsOf({ table, x, y }: Plotted): PlotOptions {
   return { table, x, y };
 }
 
-function extentOf({ min, max }: Plot["x"]): Range | undefined {
-  return min === null || max === null ? undefined : [min, max];
-}
-
 export function PlacesRange({ job, revision, filled, outlined, onOpen }: PlacesRangeProps) {
   const [holder, size] = useSize<HTMLDivElement>();
   const path = size && `jobs/${job}/plot`;
   const bins = size && binsToFill(size, "hexagon", USUAL_PLACES);
   const other = useRequest<Plot>(outlined && path, outlined && columnsOf(outlined)).data;
-  const cover = other && { x_cover: extentOf(other.x), y_cover: extentOf(other.y) };
+  const cover = other && { x_cover: other.x.extent ?? undefined, y_cover: other.y.extent ?? undefined };
   const plot = useRequest<Plot>(path, { ...columnsOf(filled), ...bins, ...cover, fit: true }, revision).data;
-  const sameAxes = plot && {
-    x_range: plot.x.range,
-    y_range: plot.y.range,
-    x_bins: plot.x.histogram.length,
-    y_bins: plot.y.histogram.length,
-  };
-  const outline = useRequest<Plot>(outlined && plot && path, outlined && { ...columnsOf(outlined), ...sameAxes });
+  const outline = useRequest<Plot>(
+    outlined && plot && path,
+    outlined && plot && { ...sameAxesAs(plot), ...columnsOf(outlined) },
+  );
   const overlays =
     outlined && outline.data && !outline.isLoading
       ? [{ label: outlined.name, colour: seriesColour(0), plot: outline.data }]
@@ -57,7 +51,7 @@ export function PlacesRange({ job, revision, filled, outlined, onOpen }: PlacesR
           plot={plot}
           scale="log"
           overlays={overlays}
-          tipFor={({ count }) => `${countOf(count, "place")}. Click to stand in one.`}
+          tipFor={({ count }) => `${countOf(Math.ceil(count), "place")}. Click to stand in one.`}
           onPick={(bin) => bin && onOpen(bin.example)}
         />
       )}

@@ -1,0 +1,196 @@
+#include "stats/lattice.h"
+
+#include <glib.h>
+#include <gsl/gsl_fit.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdbool.h>
+
+enum { MOST_DECIMALS = 6 };
+
+/* Even spacing is believed if each value comes this many times on average, or if it is this unlikely by chance. */
+enum { CONVINCING_REPEATS = 2 };
+static const double CONVINCING_CHANCE = 1e-4;
+
+/* In units of the last decimal place: the least step that can be told through rounding. */
+static const double LEAST_ROUNDED_STEP = 1.15;
+
+/* In steps: how far from its point a value may lie, besides its rounding. */
+static const double SLACK = 0.02;
+
+/* The share of the rows that may lie off the lattice, such as a -1 that stands for "none". */
+static const double MOST_STRAYS = 0.02;
+enum { VALUES_FOR_A_STRAY = 6 };
+
+typedef struct column {
+    const double *sorted;
+    size_t count;
+    double *distinct, *numbers; /* `numbers` is room for each distinct value's number on a lattice */
+    size_t values;
+    double unit; /* of the last decimal place that any value uses, or 0 */
+} column;
+
+/* Values that differ only by floating-point error count as one. */
+static void find_distinct(column *column)
+{
+    const double *sorted = column->sorted;
+    double least_gap = 1e-6 * (sorted[column->count * 9 / 10] - sorted[column->count / 10]);
+    for (size_t i = 0; i < column->count; i++)
+        if (i == 0 || sorted[i] - sorted[i - 1] > fmax(least_gap, 1e-12 * fabs(sorted[i])))
+            column->distinct[column->values++] = sorted[i];
+}
+
+static double decimal_unit(const column *column)
+{
+    int decimals = 0;
+    double scale = 1;
+    for (size_t i = 0; i < column->values && decimals <= MOST_DECIMALS;) {
+        double scaled = column->distinct[i] * scale;
+        if (fabs(scaled - rint(scaled)) <= 1e-9 * fmin(fabs(scaled), 1e3)) {
+            i++;
+        } else {
+            decimals++;
+            scale *= 10;
+        }
+    }
+    return decimals <= MOST_DECIMALS ? 1 / scale : 0;
+}
+
+static double tolerance(const column *column, double step)
+{
+    bool is_rounded = column->unit < 1 && step >= LEAST_ROUNDED_STEP * column->unit;
+    return SLACK * step + (is_rounded ? 0.55 * column->unit : 0);
+}
+
+static double number_on(lattice points, double value)
+{
+    return rint((value - points.origin) / points.step);
+}
+
+static double distance_from(lattice points, double value)
+{
+    return fabs(value - points.origin - number_on(points, value) * points.step);
+}
+
+static lattice least_squares(const double *numbers, const double *values, size_t count)
+{
+    lattice fitted = {0};
+    double unused;
+    gsl_fit_linear(numbers, 1, values, 1, count, &fitted.origin, &fitted.step, &unused, &unused, &unused, &unused);
+    return fitted;
+}
+
+/* Fits ever more values around the middle one, since a rough step would miscount the far ones. */
+static lattice refine(const column *column, lattice rough, size_t reach)
+{
+    g_autofree double *near = g_new(double, column->values);
+    size_t middle = column->values / 2;
+    for (; reach < 2 * column->values; reach *= 2) {
+        size_t first = middle - MIN(middle, reach);
+        size_t end = MIN(middle + reach + 1, column->values);
+        double allowed = fmax(2 * tolerance(column, rough.step), rough.step / 8);
+        size_t count = 0;
+        for (size_t i = first; i < end; i++) {
+            near[count] = column->distinct[i];
+            column->numbers[count] = number_on(rough, near[count]);
+            count += distance_from(rough, near[count]) <= allowed;
+        }
+        if (2 * count <= end - first)
+            return (lattice){0};
+        rough = least_squares(column->numbers, near, count);
+        if (!(rough.step > 0))
+            return (lattice){0};
+    }
+    return rough;
+}
+
+static bool holds(const column *column, lattice points)
+{
+    if (!isnormal(points.step) || points.step <= column->unit * (1 + SLACK))
+        return false;
+    double allowed = tolerance(column, points.step);
+    size_t strays = 0;
+    for (size_t i = 0; i < column->count; i++)
+        strays += distance_from(points, column->sorted[i]) > allowed;
+    size_t fitting = 0;
+    double last = NAN;
+    for (size_t i = 0; i < column->values; i++) {
+        if (distance_from(points, column->distinct[i]) > allowed)
+            continue;
+        double number = number_on(points, column->distinct[i]);
+        if (number == last)
+            return false;
+        last = number;
+        fitting++;
+    }
+    bool is_convincing = column->count >= CONVINCING_REPEATS * column->values ||
+                         pow(2 * allowed / points.step, (double)fitting - 3) < CONVINCING_CHANCE;
+    return is_convincing && (double)strays <= MOST_STRAYS * (double)column->count &&
+           column->values - fitting <= column->values / VALUES_FOR_A_STRAY;
+}
+
+/* Supposes that no point is missing, but in this share of the values at each end. That finds a step which is barely
+ * above the rounding. */
+static lattice fit_without_gaps(const column *column, double share)
+{
+    size_t first = (size_t)(share * (double)column->values);
+    size_t count = column->values - 2 * first;
+    for (size_t i = 0; i < count; i++)
+        column->numbers[i] = (double)i;
+    return refine(column, least_squares(column->numbers, column->distinct + first, count), count);
+}
+
+/* Supposes that the gap at this quantile of them all is one step. */
+static lattice fit_to_gap(const column *column, double quantile)
+{
+    double *gaps = column->numbers;
+    size_t count = column->values - 1;
+    for (size_t i = 0; i < count; i++)
+        gaps[i] = column->distinct[i + 1] - column->distinct[i];
+    double gap = gsl_stats_select(gaps, 1, count, (size_t)(quantile * (double)count));
+    double sum = 0;
+    double alike = 0;
+    for (size_t i = 0; i < count; i++)
+        if (fabs(gaps[i] - gap) < 0.4 * gap) {
+            sum += gaps[i];
+            alike++;
+        }
+    return refine(column, (lattice){column->distinct[column->values / 2], sum / alike}, 2);
+}
+
+static lattice find_coarser_than_decimals(const column *column)
+{
+    if (column->values < 3)
+        return (lattice){0};
+    static const struct {
+        lattice (*fit)(const struct column *column, double share);
+        double share;
+    } GUESSES[] = {
+        {fit_without_gaps, 0}, {fit_without_gaps, 0.1}, {fit_without_gaps, 0.25}, {fit_to_gap, 0.5}, {fit_to_gap, 0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(GUESSES); i++) {
+        lattice found = GUESSES[i].fit(column, GUESSES[i].share);
+        if (holds(column, found))
+            return found;
+    }
+    return (lattice){0};
+}
+
+lattice lattice_find(const double *sorted, size_t count)
+{
+    if (count < 2 || !isfinite(sorted[count - 1] - sorted[0]))
+        return (lattice){0};
+    g_autofree double *room = g_new0(double, 2 * count);
+    column column = {sorted, count, room, room + count};
+    find_distinct(&column);
+    if (column.values < 2)
+        return (lattice){0};
+    column.unit = decimal_unit(&column);
+    lattice found = find_coarser_than_decimals(&column);
+    if (found.step == 0)
+        found = (lattice){0, column.unit};
+    /* An origin among the values keeps their digits, however far from 0 they are. */
+    if (found.step > 0)
+        found.origin += number_on(found, sorted[count / 2]) * found.step;
+    found.values = column.values;
+    return found;
+}

@@ -1,0 +1,99 @@
+// The scales and ticks of axes, and the options that put another plot on the same ones.
+import { format } from "d3-format";
+import { scaleLinear, scaleLog, scaleSymlog, type ScaleContinuousNumeric } from "d3-scale";
+import { labelOf } from "../core/format";
+import type { Axis, Plot, PlotOptions, Range, Shape } from "../core/types";
+
+export type Scale = ScaleContinuousNumeric<number, number>;
+
+export interface Tick {
+  value: number;
+  label: string;
+}
+
+export interface FrameAxis extends Partial<Pick<Axis, "log" | "linear_below" | "step" | "choices">> {
+  label: string;
+  range: Range;
+  /** In place of round numbers. */
+  ticks?: Tick[];
+}
+
+const LONGEST_CHOICE = 9;
+
+export function scaleOf({ range, log, linear_below }: Omit<FrameAxis, "label">, onto: Range): Scale {
+  if (!log) return scaleLinear(range, onto);
+  return linear_below ? scaleSymlog(range, onto).constant(linear_below) : scaleLog(range, onto);
+}
+
+/** From an axis's values to its bins, counted from 0. */
+export function binScale(axis: Axis): Scale {
+  return scaleOf(axis, [0, axis.histogram.length]);
+}
+
+export function frameAxisOf(axis: Axis, range = axis.range): FrameAxis {
+  return { ...axis, range, label: `${labelOf(axis.column)}${axis.log ? " (log)" : ""}` };
+}
+
+export function shortened(text: string, characters: number): string {
+  return text.length > characters ? `${text.slice(0, Math.max(0, characters - 1))}…` : text;
+}
+
+function linearTicks({ range, step = 0 }: FrameAxis, count: number): Tick[] {
+  const scale = scaleLinear(range, [0, 1]);
+  // No tick falls between two whole numbers that are a step apart.
+  const wanted = step >= 1 ? Math.min(count, range[1] - range[0]) : count;
+  const label = scale.tickFormat(wanted, Math.max(...range.map(Math.abs)) >= 1e4 ? "~s" : undefined);
+  return scale.ticks(wanted).map((value) => ({ value, label: label(value).replace(/^0\D$/, "0") }));
+}
+
+/** Powers of ten, with 2 and 5 times them if there is room. */
+function logTicks(axis: FrameAxis, count: number): Tick[] {
+  const [low, high] = axis.range;
+  const first = Math.floor(Math.log10(axis.linear_below ? axis.linear_below : low));
+  const powers = Math.ceil(Math.log10(Math.max(-low, high))) - first + 1;
+  const within = (multiples: number[], stride: number) =>
+    Array.from({ length: powers }, (_, place) => first + place)
+      .filter((power) => power % stride === 0)
+      .flatMap((power) =>
+        multiples.flatMap((multiple) => [Number(`${multiple}e${power}`), -Number(`${multiple}e${power}`)]),
+      )
+      .concat(0)
+      .filter((value) => value >= low && value <= high)
+      .sort((one, other) => one - other);
+  const fine = within([1, 2, 5], 1);
+  if (fine.length < 3) return linearTicks(axis, count);
+  const values = fine.length <= 1.6 * count ? fine : within([1], Math.ceil(within([1], 1).length / count / 1.6));
+  const labelFor = (size: number) => format(size >= 1e4 ? "~s" : size > 0 && size < 1e-3 ? "~e" : ",~g");
+  return values.map((value) => ({ value, label: labelFor(Math.abs(value))(value) }));
+}
+
+/** About `count` ticks. A category's are its names, where they have room. */
+export function ticksOf(axis: FrameAxis, count: number): Tick[] {
+  const { ticks, choices, range } = axis;
+  if (ticks) return ticks;
+  if (choices && choices.names.length <= 2 * count)
+    return choices.names
+      .map((name, place) => ({ value: choices.first + place, label: shortened(name, LONGEST_CHOICE) }))
+      .filter(({ value }) => value >= range[0] && value <= range[1]);
+  return axis.log ? logTicks(axis, count) : linearTicks(axis, count);
+}
+
+export function onAxes(x: Axis, y: Axis, shape: Shape): PlotOptions {
+  return {
+    x: x.column,
+    y: y.column,
+    shape,
+    x_range: x.range,
+    y_range: y.range,
+    x_bins: x.histogram.length,
+    y_bins: y.histogram.length,
+    x_log: x.log,
+    y_log: y.log,
+    x_linear_below: x.linear_below,
+    y_linear_below: y.linear_below,
+  };
+}
+
+export function sameAxesAs({ x, y, shape }: Plot): PlotOptions {
+  return onAxes(x, y, shape);
+}
