@@ -1,6 +1,7 @@
 #include "worker/serve.h"
 
 #include "base/error.h"
+#include "sources/carried_state.h"
 #include "sources/variables.h"
 #include "worker/confine.h"
 #include "worker/last_words.h"
@@ -59,7 +60,7 @@ static json_t *finish_picture(json_t *picture)
     return picture;
 }
 
-static void measure(worker *worker, const json_t *request)
+static json_t *measure(worker *worker, const json_t *request)
 {
     size_t rows = (size_t)json_get_integer(request, "measure", 0);
     size_t pictures = (size_t)json_get_integer(request, "pictures", 0);
@@ -72,6 +73,8 @@ static void measure(worker *worker, const json_t *request)
     double settings[MAX_PARAMETERS];
     double values[MAX_METRICS];
     row_order order = begin_order(request, metrics, settings, values);
+    order.draws_level = json_get_flag(request, "levels");
+    json_t *answer = json_object();
 
     for (size_t row = 0; row < rows && !atomic_load_explicit(&worker->slate->stop, memory_order_relaxed); row++) {
         json_t *picture = NULL;
@@ -91,27 +94,52 @@ static void measure(worker *worker, const json_t *request)
                                            json_text(worker->sample.failure), "timed_out",
                                            json_get_flag(worker->sample.given, "timed_out")));
         }
+        if (!worker->sample.keeps_state && source_restore(worker->source, NULL) && json_object_size(answer) == 0)
+            json_object_set_new(answer, "changed_state", json_integer((json_int_t)row));
         atomic_store_explicit(&worker->slate->rows_done, (unsigned)row + 1, memory_order_release);
     }
+    json_auto_t *changed = json_get_flag(request, "checks_state") ? json_array() : NULL;
+    if (changed && source_restore(worker->source, changed) && json_array_size(changed) > 0)
+        json_object_set_new(answer, "changed_state", json_integer(0));
+    return answer;
+}
+
+/* For the calls that name one row, as sampler.h's fetch_arguments does. */
+typedef struct single_row {
+    row_order order;
+    guint metrics[MAX_METRICS];
+    double settings[MAX_PARAMETERS];
+    double values[MAX_METRICS];
+} single_row;
+
+static void read_single_row(const worker *worker, const json_t *arguments, single_row *row)
+{
+    const json_t *inputs = json_object_get(arguments, "inputs");
+    row->order = begin_order(arguments, row->metrics, row->settings, row->values);
+    row->order.seed = (uint32_t)json_number_value(json_array_get(inputs, 0));
+    for (size_t i = 0; i < worker->source->about->parameter_count; i++)
+        row->settings[i] = json_number_value(json_array_get(inputs, 1 + i));
+}
+
+static json_t *examine_carried_state(worker *worker, const json_t *arguments)
+{
+    single_row first;
+    read_single_row(worker, arguments, &first);
+    return carried_state_examine(worker->source, &worker->sample, &first.order,
+                                 (size_t)json_get_integer(arguments, "rows", 0));
 }
 
 static json_t *fetch(worker *worker, const json_t *arguments)
 {
-    const json_t *inputs = json_object_get(arguments, "inputs");
-    guint metrics[MAX_METRICS];
-    double settings[MAX_PARAMETERS];
-    double values[MAX_METRICS];
+    single_row row;
+    read_single_row(worker, arguments, &row);
     json_t *picture = NULL;
-    row_order order = begin_order(arguments, metrics, settings, values);
-    order.picture = &picture;
-    order.seed = (uint32_t)json_number_value(json_array_get(inputs, 0));
-    for (size_t i = 0; i < worker->source->about->parameter_count; i++)
-        settings[i] = json_number_value(json_array_get(inputs, 1 + i));
-    if (!make_row(worker, &order))
+    row.order.picture = &picture;
+    if (!make_row(worker, &row.order))
         return json_pack("{s:o, s:o}", "failure", json_text(worker->sample.failure), "picture", finish_picture(NULL));
     json_t *measured = json_array();
-    for (size_t i = 0; i < order.metric_count; i++)
-        json_array_append_new(measured, json_measure(values[i]));
+    for (size_t i = 0; i < row.order.metric_count; i++)
+        json_array_append_new(measured, json_measure(row.values[i]));
     return json_pack("{s:o, s:o}", "values", measured, "picture", finish_picture(picture));
 }
 
@@ -119,15 +147,16 @@ static json_t *answer(worker *worker, const json_t *request, GError **error)
 {
     const char *name = json_get_text(request, "call", NULL);
     const json_t *arguments = json_object_get(request, "arguments");
-    if (!name) {
-        measure(worker, request);
-        return NULL;
-    }
+    worker->sample.keeps_state = json_get_flag(request, "keeps_state");
+    if (!name)
+        return measure(worker, request);
     if (g_str_equal(name, "describe"))
         return json_incref(worker->source->description);
     worker->sample.given = json_array_get(json_object_get(request, "given"), 0);
     if (g_str_equal(name, "fetch"))
         return fetch(worker, arguments);
+    if (g_str_equal(name, "carried_state"))
+        return examine_carried_state(worker, arguments);
     if (g_str_equal(name, "variables"))
         return variables_describe(worker->source, error);
     if (g_str_equal(name, "probe"))

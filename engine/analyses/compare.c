@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "stats/energy.h"
+#include "stats/summary.h"
 
 #include <gsl/gsl_cdf.h>
 
@@ -15,7 +16,10 @@ static const option OPTIONS[] = {
     {"against", OPTION_ASSIGNMENTS, "Sets a parameter of every source but the first."},
     {"points", OPTION_INTEGER, "The most rows of a source that the test uses; more are subsampled.", "1000", 2,
      ENERGY_MOST_POINTS},
-    {"levels", OPTION_INTEGER, "The most levels of a source whose tiles are compared; 0 for none.", "200", 0, 10000},
+    {"levels", OPTION_INTEGER,
+     "The most levels of a source whose tiles are compared; 0 for none. Default: every file, and 10,000 of a "
+     "generator.",
+     NULL, 0, MOST_COMPARED_LEVELS},
     {"fail_on_drift", OPTION_FLAG, "Exit with status 1 if any source differs from the first."},
     {"alpha", OPTION_NUMBER, "The p-value under which two sources are said to differ.", "0.01", 0.002, 1},
     {"tolerance", OPTION_NUMBER, "An energy distance up to this is never drift, however sure.", "0", 0, 100},
@@ -28,6 +32,8 @@ typedef struct comparison {
     batch *batches[MAX_SUBJECTS];
     cloud *clouds[MAX_SUBJECTS];
     tile_sample tiles[MAX_SUBJECTS];
+    summary *summaries[MAX_SUBJECTS]; /* of each metric, over all the rows that meet the conditions */
+    size_t measuring;
     double low[MAX_METRICS], high[MAX_METRICS];
     size_t axes[2];
     size_t fewest_points;
@@ -38,6 +44,7 @@ static void comparison_clear(comparison *comparison)
     for (size_t i = 0; i < MAX_SUBJECTS; i++) {
         g_clear_pointer(&comparison->batches[i], batch_unref);
         g_clear_pointer(&comparison->clouds[i], cloud_free);
+        g_free(comparison->summaries[i]);
         tile_sample_clear(&comparison->tiles[i]);
     }
     json_decref(comparison->metrics);
@@ -55,10 +62,30 @@ static bool plan_all(comparison *comparison, GError **error)
         comparison->clouds[i] = filters ? cloud_new(rows, comparison->metrics, filters, points, error) : NULL;
         if (!comparison->clouds[i])
             return false;
+        comparison->summaries[i] = g_new0(summary, comparison->clouds[i]->width);
+        tile_sample_begin(&comparison->tiles[i], study, study->subjects[i], rows);
         total += rows->rows;
     }
     study->sampler->expect(study->sampler, total);
     return true;
+}
+
+static bool add_table(table *rows, void *context, GError **error)
+{
+    comparison *comparison = context;
+    size_t index = comparison->measuring;
+    cloud *cloud = comparison->clouds[index];
+    g_autofree bool *passes = filter_apply(&cloud->filter, rows);
+    for (size_t i = 0; i < cloud->width; i++) {
+        const double *values = table_column(rows, cloud->columns[i]);
+        for (size_t first = 0, end; first < rows->rows; first = end + 1) {
+            for (end = first; end < rows->rows && passes[end];)
+                end++;
+            summary_add(&comparison->summaries[index][i], values + first, end - first);
+        }
+    }
+    tile_sample_choose(&comparison->tiles[index], rows, passes);
+    return cloud_add(rows, cloud, error);
 }
 
 static bool measure(comparison *comparison, size_t index, GError **error)
@@ -66,7 +93,8 @@ static bool measure(comparison *comparison, size_t index, GError **error)
     const study *study = comparison->study;
     const subject *subject = study->subjects[index];
     cloud *cloud = comparison->clouds[index];
-    if (!study->sampler->stream(study->sampler, subject, comparison->batches[index], TABLE_SHOWN, cloud_add, cloud,
+    comparison->measuring = index;
+    if (!study->sampler->stream(study->sampler, subject, comparison->batches[index], TABLE_SHOWN, add_table, comparison,
                                 error))
         return false;
     if (cloud->count == 0)
@@ -85,7 +113,7 @@ static bool measure(comparison *comparison, size_t index, GError **error)
             comparison->low[i] = fmin(is_first ? NAN : comparison->low[i], cloud_point(cloud, point)[i]);
             comparison->high[i] = fmax(is_first ? NAN : comparison->high[i], cloud_point(cloud, point)[i]);
         }
-    return tile_sample_take(&comparison->tiles[index], study, subject, comparison->batches[index], cloud, error);
+    return tile_sample_read(&comparison->tiles[index], study, subject, comparison->batches[index], error);
 }
 
 /* Coverage is over the first two metrics that vary. */
@@ -100,16 +128,16 @@ static void choose_axes(comparison *comparison)
             comparison->axes[1] = comparison->axes[chosen++] = i;
 }
 
-/* Every source gets the same bounds, bins and number of rows, or the shares could not be compared. */
-static double coverage(const comparison *comparison, const cloud *cloud)
+/* Every source gets the same bounds and bins. More points cover more, so only equal numbers can be compared. */
+static double coverage(const comparison *comparison, const cloud *cloud, size_t points)
 {
     bool is_held[COVERAGE_BINS * COVERAGE_BINS] = {0};
     int held = 0;
-    for (size_t i = 0; i < comparison->fewest_points; i++) {
+    for (size_t i = 0; i < points; i++) {
         int cell = 0;
         for (int axis = 0; axis < 2; axis++) {
             size_t column = comparison->axes[axis];
-            double value = cloud_point(cloud, i * cloud->count / comparison->fewest_points)[column];
+            double value = cloud_point(cloud, i * cloud->count / points)[column];
             double share = (value - comparison->low[column]) / (comparison->high[column] - comparison->low[column]);
             cell = cell * COVERAGE_BINS + (share > 0 ? MIN((int)(share * COVERAGE_BINS), COVERAGE_BINS - 1) : 0);
         }
@@ -122,15 +150,15 @@ static double coverage(const comparison *comparison, const cloud *cloud)
 static json_t *describe_source(const comparison *comparison, size_t index)
 {
     const cloud *cloud = comparison->clouds[index];
-    g_autofree double *means = g_new0(double, cloud->width);
-    g_autofree double *scales = g_new0(double, cloud->width);
-    points_measure(cloud->values, cloud->count, cloud->width, means, scales);
     json_t *named = json_object();
     for (size_t i = 0; i < cloud->width; i++)
-        json_object_set_new(named, json_string_value(json_array_get(comparison->metrics, i)), json_measure(means[i]));
-    return json_pack("{s:s, s:I, s:I, s:f, s:o}", "name", comparison->study->subjects[index]->name, "rows",
-                     (json_int_t)cloud->whole, "left_out", (json_int_t)cloud->undefined, "coverage",
-                     coverage(comparison, cloud), "means", named);
+        json_object_set_new(named, json_string_value(json_array_get(comparison->metrics, i)),
+                            json_measure(summary_mean(&comparison->summaries[index][i])));
+    return json_pack("{s:s, s:I, s:I, s:f, s:I, s:f, s:I, s:o}", "name", comparison->study->subjects[index]->name,
+                     "rows", (json_int_t)cloud->whole, "left_out", (json_int_t)cloud->undefined, "coverage",
+                     coverage(comparison, cloud, comparison->fewest_points), "coverage_rows",
+                     (json_int_t)comparison->fewest_points, "own_coverage", coverage(comparison, cloud, cloud->count),
+                     "own_coverage_rows", (json_int_t)cloud->count, "means", named);
 }
 
 /* Fisher's exact test, two-sided by doubling. A generator that has begun to fail has drifted, though what is left of it
@@ -163,6 +191,19 @@ static json_t *compare_pair(const comparison *comparison, size_t first, size_t s
     return pair;
 }
 
+static void remark_on_coverage(const comparison *comparison)
+{
+    const study *study = comparison->study;
+    for (size_t i = 0; i < study->subject_count; i++)
+        if (comparison->clouds[i]->count > comparison->fewest_points)
+            study_remark(study,
+                         "Coverage grows with the number of rows, so every source's is of %s, which is all that the "
+                         "smallest has. With %s rows, %s covers %.1f%%.",
+                         count_text(comparison->fewest_points).text, count_text(comparison->clouds[i]->count).text,
+                         study->subjects[i]->name,
+                         100 * coverage(comparison, comparison->clouds[i], comparison->clouds[i]->count));
+}
+
 static json_t *conclude(const comparison *comparison)
 {
     size_t count = comparison->study->subject_count;
@@ -193,17 +234,22 @@ static json_t *run(const study *study, GError **error)
         if (!measure(&comparison, i, error))
             return NULL;
     choose_axes(&comparison);
+    remark_on_coverage(&comparison);
     return conclude(&comparison);
 }
 
 static void print(const json_t *result, GString *text)
 {
+    g_autofree char *covered = print_value(json_object_get(result, "coverage_of"));
     g_autofree char *compared = print_value(json_object_get(result, "compared"));
-    g_string_append_printf(text, "Compared on %s\n\n", compared);
-    print_table(text, json_object_get(result, "sources"), (const char *const[]){"name", "rows", "coverage", NULL});
+    g_string_append_printf(text, "Compared on %s\nCoverage is of %s\n\n", compared, covered);
+    print_table(text, json_object_get(result, "sources"),
+                (const char *const[]){"name", "rows", "coverage", "coverage_rows", NULL});
     g_string_append_c(text, '\n');
     const json_t *pairs = json_object_get(result, "pairs");
-    bool has_tiles = json_object_get(json_array_get(pairs, 0), "tile_divergence") != NULL;
+    bool has_tiles = false;
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        has_tiles |= json_object_get(json_array_get(pairs, i), "tile_divergence") != NULL;
     print_table(text, pairs,
                 (const char *const[]){"first", "second", "energy_distance", "p_value", "differ",
                                       has_tiles ? "tile_divergence" : NULL, "longest_copy", "duplicates", NULL});

@@ -1,29 +1,87 @@
 #include "analyses/compare_tiles.h"
 
-enum { MOST_CELLS = 50000000 };
+#include "base/text.h"
 
-bool tile_sample_take(tile_sample *sample, const study *study, const subject *subject, batch *rows, const cloud *cloud,
-                      GError **error)
+/* A generator has no end of levels. Each column takes 16 bytes. */
+enum { USUAL_GENERATED_LEVELS = 10000, MOST_COLUMNS = 20000000 };
+
+static bool has_grids(const subject *subject)
 {
-    if (!g_str_equal(json_get_text(subject->about->json, "content", ""), "grid"))
-        return true;
-    size_t wanted = MIN(cloud->count, (size_t)json_get_integer(study->options, "levels", 0));
-    for (size_t i = 0, cells = 0; i < wanted && cells < MOST_CELLS; i++) {
-        size_t row = cloud->rows[i * cloud->count / wanted];
-        json_auto_t *fetched = sampler_fetch(study->sampler, subject, rows, row, error);
-        if (!fetched)
-            return false;
-        const json_t *picture = json_object_get(fetched, "picture");
+    return g_str_equal(json_get_text(subject->about->json, "content", ""), "grid");
+}
+
+void tile_sample_begin(tile_sample *sample, const study *study, const subject *subject, const batch *rows)
+{
+    size_t with_grids = 0;
+    for (size_t i = 0; i < study->subject_count; i++)
+        with_grids += has_grids(study->subjects[i]);
+    gint64 usual = subject->about->rows > 0 ? MOST_COMPARED_LEVELS : USUAL_GENERATED_LEVELS;
+    size_t most = has_grids(subject) && with_grids > 1 ? (size_t)json_get_integer(study->options, "levels", usual) : 0;
+    bool is_reference = subject == study->subjects[0] && !json_array_size(json_object_get(study->options, "where"));
+    size_t among = is_reference ? MAX(rows->rows, subject->about->rows) : rows->rows;
+    *sample =
+        (tile_sample){.wanted = MIN(most, among), .among = among, .rows = g_array_new(false, false, sizeof(size_t))};
+}
+
+static void offer(tile_sample *sample, size_t row)
+{
+    sample->eligible++;
+    if (row * sample->wanted % sample->among < sample->wanted)
+        g_array_append_val(sample->rows, row);
+}
+
+void tile_sample_choose(tile_sample *sample, const table *rows, const bool *passes)
+{
+    for (size_t row = 0; sample->wanted > 0 && row < rows->rows; row++) {
+        const row_note *note = table_note(rows, row);
+        if (passes[row] && !(note && note->failure))
+            offer(sample, rows->first_row + row);
+    }
+}
+
+typedef struct reading {
+    tile_sample *sample;
+    guint levels;
+    size_t columns;
+} reading;
+
+static bool add_levels(table *levels, void *context, GError **error)
+{
+    reading *reading = context;
+    tile_sample *sample = reading->sample;
+    for (guint i = 0; i < levels->notes->len && reading->columns < MOST_COLUMNS; i++) {
+        const row_note *note = &g_array_index(levels->notes, row_note, i);
         g_auto(drawing) level = {0};
-        if (!json_object_get(picture, "rows") || !drawing_from_picture(picture, &level, NULL))
+        if (!json_object_get(note->picture, "rows") || !drawing_from_picture(note->picture, &level, NULL))
             continue;
         if (!sample->corpus)
-            *sample = (tile_sample){tile_corpus_new(), g_array_new(false, false, sizeof(size_t))};
+            sample->corpus = tile_corpus_new();
         /* Files name their tiles themselves, and a generator's are saved as their characters. */
-        tile_corpus_add(sample->corpus, &level, subject->about->rows == 0);
-        g_array_append_val(sample->rows, row);
-        cells += level.width * level.height;
+        tile_corpus_add(sample->corpus, &level, levels->batch->about->rows == 0);
+        g_array_index(sample->rows, size_t, reading->levels++) =
+            g_array_index(sample->rows, size_t, levels->first_row + note->row);
+        reading->columns += level.width;
     }
+    return true;
+}
+
+bool tile_sample_read(tile_sample *sample, const study *study, const subject *subject, const batch *rows,
+                      GError **error)
+{
+    /* A copy could be of any of the first source's files, however few of them were measured. */
+    for (size_t row = rows->rows; sample->wanted > 0 && row < sample->among; row++)
+        offer(sample, row);
+    g_autoptr(batch) chosen = batch_select(rows, sample->rows);
+    g_array_set_size(chosen->metrics, 0);
+    reading reading = {sample};
+    if (!study->sampler->stream(study->sampler, subject, chosen, TABLE_LEVELS, add_levels, &reading, error))
+        return false;
+    g_array_set_size(sample->rows, reading.levels);
+    if (reading.levels < sample->eligible)
+        study_remark(study,
+                     "Tiles were compared, and copies looked for, in only %s of the %s levels of %s (the option "
+                     "\"levels\" changes this).",
+                     count_text(reading.levels).text, count_text(sample->eligible).text, subject->name);
     return true;
 }
 

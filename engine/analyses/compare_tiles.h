@@ -1,22 +1,30 @@
-/* The part of a comparison that looks at levels' tiles, and not at their metrics. */
+/* The part of `compare` that looks at levels' tiles. */
 #pragma once
 
 #include "analyses/analysis.h"
-#include "stats/cloud.h"
 #include "stats/patterns.h"
 
-/* Zeroed, it is empty. */
+enum { MOST_COMPARED_LEVELS = 200000 };
+
+/* The levels of one source. A zeroed one has none, as a source that is not of grids keeps. */
 typedef struct tile_sample {
+    size_t wanted, among; /* how many rows to take, spread evenly, and of how many */
+    size_t eligible;      /* the rows that met the conditions and did not fail */
+    GArray *rows;         /* of size_t: each level's */
     tile_corpus *corpus;
-    GArray *rows; /* size_t: the table's row for each level */
 } tile_sample;
 
-/* Takes as many of the cloud's rows as the option "levels" says. It stays empty if the source has no grids. */
-bool tile_sample_take(tile_sample *sample, const study *study, const subject *subject, batch *rows, const cloud *cloud,
+/* Tiles are compared only where at least two sources have them. */
+void tile_sample_begin(tile_sample *sample, const study *study, const subject *subject, const batch *rows);
+
+/* Chooses among a table's rows, of which `passes` marks those that meet the conditions. */
+void tile_sample_choose(tile_sample *sample, const table *rows, const bool *passes);
+
+/* Makes the chosen rows again, for their tiles. */
+bool tile_sample_read(tile_sample *sample, const study *study, const subject *subject, const batch *rows,
                       GError **error);
 
-/* If both have levels, adds {tile_divergence, mean_copy, longest_copy, longest_copy_row, duplicates, levels} to `pair`.
- * Copying is of the second from the first. */
+/* Adds the figures on tiles to a pair's, if both have levels. */
 void tile_sample_compare(const tile_sample *first, const tile_sample *second, json_t *pair);
 
 void tile_sample_clear(tile_sample *sample);

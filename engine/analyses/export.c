@@ -1,6 +1,7 @@
 /* export: a selection of samples as a zip of level files. */
 #include "analyses/plan.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "formats/archive.h"
 #include "formats/level_writers.h"
 #include "formats/table_csv.h"
@@ -8,30 +9,46 @@
 
 #include <math.h>
 
-enum { USUAL_SAMPLES = 100, MOST_LEVELS = 10000, MOST_BYTES = 256 << 20 };
+enum { USUAL_SAMPLES = 100, USUAL_LIMIT = 1000, MOST_LEVELS = 10000, MOST_BYTES = 256 << 20 };
+
+/* With a limit and no number of samples, it goes on until it has that many levels, or has tried this many for each. */
+enum { SAMPLES_PER_LEVEL = 1000 };
 
 static const option OPTIONS[] = {
     {"format", OPTION_CHOICE, "The kind of file for each level.", "txt", .choices = LEVEL_FILE_TYPES},
-    {"limit", OPTION_INTEGER, "The most levels to save.", "1000", 1, MOST_LEVELS},
+    {"limit", OPTION_INTEGER, "How many levels to save. Without \"samples\", it samples until it has them.", NULL, 1,
+     MOST_LEVELS},
     PLAN_OPTIONS("100"),
     {NULL},
 };
 
 typedef struct selection {
     filter filter;
-    size_t limit, matching;
+    size_t limit, tried, failed, matching;
+    bool stops_at_limit;
     GArray *rows;
     const table_csv *writer;
     GString *index;  /* the chosen rows as CSV */
     GArray *metrics; /* of double: those of each chosen row in turn */
 } selection;
 
+static bool has_enough(const selection *selection)
+{
+    return selection->stops_at_limit && selection->matching == selection->limit;
+}
+
+/* It stops the run, with no error, once it has enough. */
 static bool select_rows(table *rows, void *context, GError **error)
 {
     selection *selection = context;
     g_autofree bool *passes = filter_apply(&selection->filter, rows);
-    for (size_t row = 0; row < rows->rows; row++) {
-        const row_note *note = passes[row] ? table_note(rows, row) : NULL;
+    for (size_t row = 0; row < rows->rows && !has_enough(selection); row++) {
+        const row_note *note = table_note(rows, row);
+        selection->tried++;
+        selection->failed += note && note->failure;
+        if (note && selection->failed == USUAL_SAMPLES && selection->tried == USUAL_SAMPLES &&
+            selection->stops_at_limit)
+            return fail(error, ERROR_INPUT, "The first %d samples failed. The last: %s", USUAL_SAMPLES, note->failure);
         if (!passes[row] || (note && note->failure) || selection->matching++ >= selection->limit)
             continue;
         size_t number = rows->first_row + row;
@@ -41,7 +58,7 @@ static bool select_rows(table *rows, void *context, GError **error)
         g_autoptr(table) single = table_slice(rows, number, 1);
         table_csv_append(selection->writer, selection->index, single);
     }
-    return true;
+    return !has_enough(selection);
 }
 
 /* A level's own name may have come from anywhere, so only its plain characters go into a path. */
@@ -58,6 +75,12 @@ static char *file_name_of(const json_t *sample, const char *type, const GRegex *
 /* A level is made again to be saved, and must be the one that was chosen and listed. */
 static bool check_repeated(const json_t *sample, const batch *rows, const double *measured, GError **error)
 {
+    const json_t *picture = json_object_get(sample, "picture");
+    const char *failure =
+        json_get_text(sample, "error", json_get_flag(picture, "failed") ? json_get_text(picture, "text", "") : NULL);
+    if (failure)
+        return fail(error, ERROR_INPUT, "Seed %ld could not be drawn, so its level cannot be saved. %s",
+                    json_get_integer(sample, "seed", 0), failure);
     for (guint i = 0; i < rows->metrics->len; i++) {
         const char *name = batch_metric(rows, i)->name;
         double again = json_get_number(json_object_get(sample, "metrics"), name, NAN);
@@ -70,36 +93,69 @@ static bool check_repeated(const json_t *sample, const batch *rows, const double
     return true;
 }
 
-static bool add_levels(const study *study, batch *rows, const selection *selection, bundle *files, GError **error)
+typedef struct saving {
+    const selection *selection;
+    const char *type;
+    const GRegex *unplain;
+    GHashTable *taken;
+    bundle *files;
+    size_t bytes;
+} saving;
+
+static bool save_levels(table *levels, void *context, GError **error)
 {
-    const GArray *chosen = selection->rows;
-    g_autoptr(GRegex) unplain = g_regex_new("^\\.|\\.\\w{1,5}$|[^\\w .-]", 0, 0, NULL);
-    const char *type = json_get_text(study->options, "format", "");
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    size_t total = 0;
-    for (guint i = 0; i < chosen->len; i++) {
-        json_auto_t *sample =
-            sampler_fetch(study->sampler, study->subjects[0], rows, g_array_index(chosen, size_t, i), error);
-        const double *measured = &g_array_index(selection->metrics, double, (size_t)i * rows->metrics->len);
-        if (!sample || !check_repeated(sample, rows, measured, error))
+    saving *saving = context;
+    for (size_t row = 0; row < levels->rows; row++) {
+        json_auto_t *sample = table_row_to_json(levels, row);
+        json_object_set(sample, "picture", table_note(levels, row) ? table_note(levels, row)->picture : NULL);
+        size_t first_value = (levels->first_row + row) * levels->batch->metrics->len;
+        if (!check_repeated(sample, levels->batch, &g_array_index(saving->selection->metrics, double, first_value),
+                            error))
             return false;
-        g_autoptr(GBytes) bytes = level_write(json_object_get(sample, "picture"), type, error);
+        g_autoptr(GBytes) bytes = level_write(json_object_get(sample, "picture"), saving->type, error);
         if (!bytes)
             return false;
-        total += g_bytes_get_size(bytes);
-        if (total > MOST_BYTES)
-            return fail(error, ERROR_TOO_LARGE, "The levels come to more than %d MB. Save at most %u with \"limit\".",
-                        MOST_BYTES >> 20, i);
-        g_autofree char *name = file_name_of(sample, type, unplain, taken);
-        bundle_add_file(files, name, bytes);
+        saving->bytes += g_bytes_get_size(bytes);
+        if (saving->bytes > MOST_BYTES)
+            return fail(error, ERROR_TOO_LARGE, "The levels come to more than %d MB. Save at most %zu with \"limit\".",
+                        MOST_BYTES >> 20, levels->first_row + row);
+        g_autofree char *name = file_name_of(sample, saving->type, saving->unplain, saving->taken);
+        bundle_add_file(saving->files, name, bytes);
     }
     return true;
+}
+
+static bool add_levels(const study *study, batch *rows, const selection *selection, bundle *files, GError **error)
+{
+    g_autoptr(batch) chosen = batch_select(rows, selection->rows);
+    g_autoptr(GRegex) unplain = g_regex_new("^\\.|\\.\\w{1,5}$|[^\\w .-]", 0, 0, NULL);
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    saving saving = {selection, json_get_text(study->options, "format", ""), unplain, taken, files};
+    return study->sampler->stream(study->sampler, study->subjects[0], chosen, TABLE_LEVELS, save_levels, &saving,
+                                  error);
+}
+
+static void remark_on_selection(const study *study, const selection *selection)
+{
+    if (selection->failed > 0)
+        study_remark(study, "%s of %s samples failed, and were left out.", count_text(selection->failed).text,
+                     count_text(selection->tried).text);
+    if (selection->matching > selection->limit)
+        study_remark(study,
+                     "Only the first %s of the %s levels that match were saved (the option \"limit\" changes this).",
+                     count_text(selection->limit).text, count_text(selection->matching).text);
+    if (selection->matching < selection->limit && json_object_get(study->options, "limit"))
+        study_remark(study, "Only %s of the %s that were tried match, so there are fewer levels than the limit.",
+                     count_text(selection->matching).text, count_text(selection->tried).text);
 }
 
 static json_t *run(const study *study, GError **error)
 {
     json_auto_t *metrics = plan_metrics(study, error);
-    g_autoptr(batch) rows = metrics ? plan_rows(study, 0, metrics, USUAL_SAMPLES, error) : NULL;
+    size_t limit = (size_t)json_get_integer(study->options, "limit", USUAL_LIMIT);
+    bool has_limit = json_object_get(study->options, "limit") != NULL;
+    size_t samples = has_limit ? limit * SAMPLES_PER_LEVEL : USUAL_SAMPLES;
+    g_autoptr(batch) rows = metrics ? plan_rows(study, 0, metrics, samples, error) : NULL;
     json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
     if (!filters)
         return NULL;
@@ -108,26 +164,32 @@ static json_t *run(const study *study, GError **error)
     g_autoptr(GString) index = g_string_new("");
     g_auto(table_csv) writer = {0};
     table_csv_begin(&writer, index, study->subjects[0]->name, rows);
-    selection selection = {.limit = (size_t)json_get_integer(study->options, "limit", 0),
+    selection selection = {.limit = limit,
+                           .stops_at_limit = has_limit && rows->about->rows == 0 && rows->rows == samples &&
+                                             !json_object_get(study->options, "samples"),
                            .rows = chosen,
                            .writer = &writer,
                            .index = index,
                            .metrics = measured};
-    study->sampler->expect(study->sampler, rows->rows);
-    g_autoptr(bundle) files = bundle_new();
+    study->sampler->expect(study->sampler, selection.stops_at_limit ? limit : rows->rows);
     if (!filter_from_json(&selection.filter, rows, filters, error) ||
-        !study->sampler->stream(study->sampler, study->subjects[0], rows, TABLE_WORKING, select_rows, &selection,
-                                error) ||
-        !add_levels(study, rows, &selection, files, error))
+        (!study->sampler->stream(study->sampler, study->subjects[0], rows, TABLE_WORKING, select_rows, &selection,
+                                 error) &&
+         !has_enough(&selection)))
         return NULL;
     if (chosen->len == 0)
-        return fail_null(error, ERROR_INPUT, "No sample succeeded and met the conditions.");
+        return fail_null(error, ERROR_INPUT, "None of %s samples succeeded and met the conditions.",
+                         count_text(selection.tried).text);
+    g_autoptr(bundle) files = bundle_new();
+    if (!add_levels(study, rows, &selection, files, error))
+        return NULL;
+    remark_on_selection(study, &selection);
     g_autoptr(GBytes) index_bytes = g_bytes_new(index->str, index->len);
     bundle_add_file(files, "metrics.csv", index_bytes);
     g_autoptr(GBytes) zip = archive_zip(files);
-    return json_pack("{s:i, s:I, s:{s:s, s:o}}", "levels", (int)chosen->len, "matching", (json_int_t)selection.matching,
-                     "file", "name", "levels.zip", "base64",
-                     json_bytes(g_bytes_get_data(zip, NULL), g_bytes_get_size(zip)));
+    return json_pack("{s:i, s:I, s:I, s:{s:s, s:o}}", "levels", (int)chosen->len, "samples",
+                     (json_int_t)selection.tried, "matching", (json_int_t)selection.matching, "file", "name",
+                     "levels.zip", "base64", json_bytes(g_bytes_get_data(zip, NULL), g_bytes_get_size(zip)));
 }
 
 static void print(const json_t *result, GString *text)

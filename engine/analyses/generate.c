@@ -23,15 +23,31 @@ static bool check(const study *study, GError **error)
     return rows != NULL;
 }
 
+/* A row that failed has no picture, so it is made again for what it printed. */
+static json_t *show_row(const study *study, const table *made, size_t row, GError **error)
+{
+    const row_note *note = table_note(made, row);
+    if (note && note->failure && !note->timed_out && made->rows > 1)
+        return sampler_fetch(study->sampler, study->subjects[0], made->batch, row, error);
+    json_t *sample = table_row_to_json(made, row);
+    json_object_set(sample, "picture", note ? note->picture : NULL);
+    if (json_get_flag(json_object_get(sample, "picture"), "failed"))
+        study_remark(study, "%s", json_get_text(json_object_get(sample, "picture"), "text", ""));
+    return sample;
+}
+
 static json_t *run(const study *study, GError **error)
 {
     g_autoptr(batch) rows = plan(study, error);
     if (!rows)
         return NULL;
+    g_autoptr(table) made = sampler_measure(study->sampler, study->subjects[0], rows, TABLE_DRAWN, error);
+    if (!made)
+        return NULL;
     json_auto_t *samples = json_array();
     bool any_succeeded = false;
     for (size_t row = 0; row < rows->rows; row++) {
-        json_t *sample = sampler_fetch(study->sampler, study->subjects[0], rows, row, error);
+        json_t *sample = show_row(study, made, row, error);
         if (!sample)
             return NULL;
         json_object_del(sample, "row");

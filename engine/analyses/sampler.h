@@ -29,6 +29,8 @@ typedef struct source_request {
 typedef enum table_use {
     TABLE_WORKING, /* a step on the way */
     TABLE_SHOWN,   /* one of the job's tables, which people plot and export */
+    TABLE_DRAWN,   /* every row comes with its picture, and none is stored or counted as progress */
+    TABLE_LEVELS,  /* the same, but a grid's picture is of its own tiles, whatever its visualiser would draw */
 } table_use;
 
 /* A table that an analysis has worked out from other rows. */

@@ -38,6 +38,19 @@ void batch_take(batch *batch, size_t samples)
     batch->shuffled = samples < there;
 }
 
+batch *batch_select(const batch *batch, const GArray *rows)
+{
+    struct batch *selected = batch_new(batch->about, batch->seed);
+    g_array_append_vals(selected->metrics, batch->metrics->data, batch->metrics->len);
+    double inputs[COLUMN_FIRST_PARAMETER + MAX_PARAMETERS] = {0};
+    for (guint i = 0; i < rows->len; i++) {
+        for (size_t column = 0; column < batch_metric_column(batch, 0); column++)
+            batch_expand(batch, column, g_array_index(rows, size_t, i), 1, &inputs[column]);
+        batch_add_row(selected, (uint32_t)inputs[COLUMN_SEED], inputs + COLUMN_FIRST_PARAMETER);
+    }
+    return selected;
+}
+
 size_t batch_add_metric(batch *batch, size_t position)
 {
     for (guint i = 0; i < batch->metrics->len; i++)

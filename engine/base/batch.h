@@ -39,6 +39,9 @@ void batch_add_row(batch *batch, uint32_t seed, const double *values);
 /* Makes the batch `samples` rows long or, of files, no longer than they are. Fewer than all are picked at random. */
 void batch_take(batch *batch, size_t samples);
 
+/* Some of a batch's rows, in this order, with the same metrics. `rows` is of size_t. */
+batch *batch_select(const batch *batch, const GArray *rows);
+
 /* Adds a metric unless it is there, and gives its position among the batch's metrics. */
 size_t batch_add_metric(batch *batch, size_t position);
 

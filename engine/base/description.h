@@ -8,6 +8,8 @@
  *     stages       the names of its pipeline's stages
  *     notes        sentences on what was assumed or left out
  *     unavailable  {metric: why this source lacks it}
+ *     runtime      {name: version} of the compiler and the libraries that make its rows
+ *     unused_options  the reading options that were given, and that do not apply to it
  */
 #pragma once
 

@@ -18,6 +18,7 @@ struct rf_sample {
     char failure[SAMPLE_FAILURE_BYTES];
     const json_t *given; /* the row as a generator that runs elsewhere made it */
     json_t *pictures;    /* those made so far, or NULL */
+    bool keeps_state;    /* the generator's variables are left as the last sample left them */
 
     const char *wanted_stage; /* NULL for the finished content */
     const void *staged;       /* what rf_stage was given for it */

@@ -63,9 +63,10 @@ bool glyphs_adopt(legend *legend, const rf_grid *grid, json_t *description)
         has_walls |= *legend->tiles[tile].name && legend->tiles[tile].solid;
     if (adopted->len > 0)
         description_add_note(description,
-                             has_walls
-                                 ? "Only # is solid until other tiles are declared, so these were taken as open:%s"
-                                 : "To measure density and the like, declare which of these tiles are solid:%s",
+                             has_walls ? "Only # is solid until other tiles are declared, so these were taken as "
+                                         "open:%s (the option \"solid\" changes this)."
+                                       : "To measure density and the like, declare which tiles are solid, or say so "
+                                         "with the option \"solid\". The tiles are:%s",
                              adopted->str);
     return has_walls || adopted->len == 0;
 }

@@ -54,21 +54,37 @@ static json_t *draw(source *source, rf_sample *sample, content content)
     return source_draw(&((mix *)source)->row, sample);
 }
 
-static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
+static bool restore(source *source, json_t *names)
+{
+    const mix *mixed = (mix *)source;
+    bool has_changed = false;
+    for (size_t i = 0; i < mixed->count; i++)
+        has_changed |= source_restore(mixed->members[i].source, names);
+    return has_changed;
+}
+
+static const source_methods METHODS = {make, measure, draw, .restore = restore};
 
 static bool open_member(mix *mixed, bundle *files, size_t index, const json_t *entry, GError **error)
 {
     member *opened = &mixed->members[index];
-    opened->source = source_open(files->members->pdata[index], error);
+    bundle *own_files = files->members->pdata[index];
+    json_copy_member(own_files->options, files->options, "solid");
+    opened->source = source_open(own_files, error);
     if (!opened->source ||
         !settings_from_json(opened->source->about, json_object_get(entry, "set"), &opened->settings, NULL, error))
         return false;
     if (opened->source->about->rows > 0 || json_object_get(opened->source->description, "program"))
         return fail(error, ERROR_INPUT, "Only generators that run on the server can be mixed.");
     const char *name = json_get_text(entry, "name", "");
+    if (opened->source->solid_tiles)
+        mixed->source.solid_tiles = opened->source->solid_tiles;
     g_autofree char *weight = g_strconcat("weight_", name, NULL);
     description_add_parameter(mixed->source.description,
                               &(parameter){weight, PARAMETER_REAL, 0, 1, json_get_number(entry, "weight", 1)});
+    const json_t *notes = json_object_get(opened->source->description, "notes");
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        description_add_note(mixed->source.description, "%s: %s", name, json_string_value(json_array_get(notes, i)));
     json_array_append_new(json_object_get(mixed->source.description, "members"), json_string(name));
     return true;
 }

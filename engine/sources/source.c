@@ -4,6 +4,8 @@
 #include "base/names.h"
 #include "formats/archive.h"
 #include "sources/derived.h"
+#include "sources/runtime.h"
+#include "sources/solid_tiles.h"
 #include "sources/stock.h"
 #include "sources/variables.h"
 #include "voxel/voxels.h"
@@ -68,6 +70,26 @@ static bool choose_stage(source *source, const char *name, GError **error)
     return found >= 0;
 }
 
+static void list_unused_options(source *source, const bundle *files)
+{
+    const json_t *description = source->description;
+    const char *kind = json_get_text(description, "kind", "");
+    const struct {
+        const char *name;
+        bool applies;
+    } options[] = {
+        {"solid", g_str_equal(kind, "levels") || source->solid_tiles},
+        {"layer", json_array_size(json_object_get(description, "layers")) > 0},
+        {"tile_size", g_str_equal(kind, "levels") && bundle_find_ending(files, ".png")},
+        {"decimal", g_str_equal(kind, METRIC_TABLES_KIND.name)},
+    };
+    json_t *unused = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        if (!options[i].applies && json_object_get(files->options, options[i].name))
+            json_array_append_new(unused, json_string(options[i].name));
+    json_object_set_new(source->description, json_array_size(unused) > 0 ? "unused_options" : NULL, unused);
+}
+
 source *source_open(bundle *given, GError **error)
 {
     json_auto_t *notes = json_array();
@@ -84,6 +106,10 @@ source *source_open(bundle *given, GError **error)
         return NULL;
     json_array_extend(json_object_get(source->description, "notes"), notes);
     json_object_update_missing_new(source->description, json_pack("{s:s}", "kind", kind->name));
+    json_object_set(source->description, "runtime", runtime_versions());
+    solid_tiles_apply(source, json_get_text(files->options, "solid", NULL));
+    if (bundle_without_additions(files) == files)
+        list_unused_options(source, files);
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
     if (!source->is_wrapper && g_str_equal(json_get_text(source->description, "content", ""), "grid"))
         stock_describe(source);
@@ -93,21 +119,34 @@ source *source_open(bundle *given, GError **error)
     return source->about ? source : NULL;
 }
 
+bool source_restore(source *source, json_t *names)
+{
+    bool has_changed = source->needs_restoring && source->methods->restore(source, names);
+    source->needs_restoring = false;
+    return has_changed;
+}
+
 made_row source_make(source *source, rf_sample *sample, const double *settings)
 {
     size_t rows = source->about->rows;
     if (rows > 0 && (sample->seed < 1 || sample->seed > rows))
         rf_fail(sample, "there is no row %u: the rows are numbered 1 to %zu", sample->seed, rows);
+    if (!sample->keeps_state)
+        source_restore(source, NULL);
+    source->needs_restoring = source->methods->restore != NULL;
     sample->legend = &source->legend;
     sample->wanted_stage = source->stage;
     if (source->exposed)
         variables_assign(source, settings);
     content content = source->methods->make(source, sample, settings);
+    struct content own = content;
+    if (source->solid_tiles && !source->is_wrapper && content.grid)
+        content.grid = solid_tiles_convert(source->solid_tiles, content.grid);
     double *known =
         source->derived_metrics->len ? arena_new(&sample->arena, double, source->about->metric_count) : NULL;
     for (size_t i = 0; known && i < source->about->metric_count; i++)
         known[i] = INFINITY;
-    return (made_row){source, content, content.grid ? survey_begin(content.grid) : (survey){0}, known};
+    return (made_row){source, content, content.grid ? survey_begin(content.grid) : (survey){0}, known, own};
 }
 
 double source_measure(made_row *row, rf_sample *sample, size_t metric)
@@ -117,7 +156,7 @@ double source_measure(made_row *row, rf_sample *sample, size_t metric)
         return row->known[metric];
     double value;
     if (metric < source->own_metrics)
-        value = source->methods->measure(source, sample, row->content, metric);
+        value = source->methods->measure(source, sample, row->own, metric);
     else if (metric < source->first_derived)
         value = stock_measure(source, &row->survey, metric - source->own_metrics);
     else
@@ -128,13 +167,27 @@ double source_measure(made_row *row, rf_sample *sample, size_t metric)
     return value;
 }
 
+static json_t *draw_content(const made_row *row)
+{
+    if (row->content.voxels)
+        return voxels_to_picture(row->content.voxels);
+    return row->content.grid ? grid_to_picture(row->content.grid) : NULL;
+}
+
 json_t *source_draw(const made_row *row, rf_sample *sample)
 {
     source *source = row->source;
-    json_t *picture = source->methods->draw ? source->methods->draw(source, sample, row->content) : NULL;
-    if (!picture && row->content.voxels)
-        return voxels_to_picture(row->content.voxels);
-    return !picture && row->content.grid ? grid_to_picture(row->content.grid) : picture;
+    json_t *picture = source->methods->draw ? source->methods->draw(source, sample, row->own) : NULL;
+    return picture ? picture : draw_content(row);
+}
+
+/* Only some rows are ever drawn, so a visualiser's failure must not be its row's. */
+static json_t *draw_or_explain(const made_row *row, rf_sample *sample)
+{
+    if (!setjmp(sample->escape))
+        return source_draw(row, sample);
+    g_autofree char *text = g_strconcat("The visualiser failed: ", sample->failure, NULL);
+    return json_pack("{s:s, s:o, s:b}", "kind", "text", "text", json_text(text), "failed", true);
 }
 
 static void fill_order(source *source, rf_sample *sample, const row_order *order)
@@ -143,7 +196,7 @@ static void fill_order(source *source, rf_sample *sample, const row_order *order
     for (size_t i = 0; i < order->metric_count; i++)
         order->values[i] = source_measure(&row, sample, order->metrics[i]);
     if (order->picture)
-        *order->picture = source_draw(&row, sample);
+        *order->picture = order->draws_level && row.content.grid ? draw_content(&row) : draw_or_explain(&row, sample);
 }
 
 bool source_make_row(source *source, rf_sample *sample, const row_order *order)

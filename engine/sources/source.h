@@ -26,6 +26,9 @@ typedef struct source_methods {
     json_t *(*draw)(source *source, rf_sample *sample, content content);
     /* Optional: what only this kind can do. For a name that it does not know, it gives NULL and no error. */
     json_t *(*call)(source *source, const char *name, const json_t *arguments, GError **error);
+    /* Optional: puts back what samples have changed, so that the next is what a new process would make. It gives
+     * false if that was no work to speak of, and adds the changed variables' names to `names` unless that is NULL. */
+    bool (*restore)(source *source, json_t *names);
 
     /* Optional, for discovery: the unannotated variables, as [{name, type, default, min, max, loose}]. The type is
      * "int", "float", "bool" or "choice" (with `choices`), and the default always a number. `min` and `max`, if there,
@@ -51,8 +54,10 @@ struct source {
     const char *stage; /* the one that the option "stage" chose, or NULL */
     size_t own_metrics, first_derived;
     GArray *stock_metrics, *derived_metrics;
-    json_t *variables; /* once they have been asked for */
-    GArray *exposed;   /* NULL, or an int for each of the last parameters: the variable that it sets */
+    json_t *variables;               /* once they have been asked for */
+    GArray *exposed;                 /* NULL, or an int for each of the last parameters: the variable that it sets */
+    struct solid_tiles *solid_tiles; /* NULL unless the option "solid" applies to a generator */
+    bool needs_restoring;
 };
 
 typedef struct source_kind {
@@ -73,11 +78,15 @@ typedef struct made_row {
     content content;
     survey survey;
     double *known; /* where there are derived metrics: each metric, or infinity until it is measured */
+    content own;   /* as the source made it, before the option "solid" */
 } made_row;
 
 made_row source_make(source *source, rf_sample *sample, const double *settings);
 double source_measure(made_row *row, rf_sample *sample, size_t metric);
 json_t *source_draw(const made_row *row, rf_sample *sample);
+
+/* Ends the last row, whose content may go with it. The next row does this anyway, unless its sample `keeps_state`. */
+bool source_restore(source *source, json_t *names);
 
 /* One row to make, and what is wanted of it. */
 typedef struct row_order {
@@ -87,6 +96,7 @@ typedef struct row_order {
     size_t metric_count;
     double *values;   /* gets one for each metric */
     json_t **picture; /* NULL if none is wanted */
+    bool draws_level; /* a grid's picture is of its own tiles, whatever the visualiser would draw */
 } row_order;
 
 /* Gives false if the row failed, with the reason in the sample. */

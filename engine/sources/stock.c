@@ -1,5 +1,7 @@
 #include "sources/stock.h"
 
+#include "sources/solid_tiles.h"
+
 /* Either a grid metric, or the share of one tile. */
 typedef struct stock_metric {
     double (*measure)(survey *survey);
@@ -24,9 +26,9 @@ static void add(source *source, const metric *about, stock_metric stock)
     g_array_append_val(source->stock_metrics, stock);
 }
 
-static void add_share(source *source, int tile)
+static void add_share(source *source, const legend *legend, int tile)
 {
-    const char *tile_name = source->legend.tiles[tile].name;
+    const char *tile_name = legend->tiles[tile].name;
     /* These two could not be typed in a list of metrics. */
     if (g_str_equal(tile_name, " "))
         tile_name = "space";
@@ -41,9 +43,7 @@ void stock_describe(source *source)
 {
     source->stock_metrics = g_array_new(false, false, sizeof(stock_metric));
     json_t *unavailable = json_object();
-    const char *advice = json_object_get(source->description, "rows")
-                             ? "Say which tiles are solid first, with the option \"solid\"."
-                             : "The generator's rows hold no #, so declare its solid tiles first.";
+    const char *advice = "Say which tiles are solid first, with the option \"solid\".";
     for (const grid_metric *each = GRID_METRICS; each->about.name; each++) {
         metric about = each->about;
         about.is_default = about.is_default || source->solidity_unknown;
@@ -54,11 +54,12 @@ void stock_describe(source *source)
     }
     json_object_set_new(source->description, "unavailable", unavailable);
 
+    const legend *legend = source->solid_tiles ? solid_tiles_legend(source->solid_tiles) : &source->legend;
     json_t *tiles = json_array();
     for (int tile = 0; tile < LEGEND_TILES; tile++)
-        if (*source->legend.tiles[tile].name) {
-            add_share(source, tile);
-            json_array_append_new(tiles, legend_tile_to_json(&source->legend, tile));
+        if (*legend->tiles[tile].name) {
+            add_share(source, legend, tile);
+            json_array_append_new(tiles, legend_tile_to_json(legend, tile));
         }
     json_object_set_new(source->description, "tiles", tiles);
 }

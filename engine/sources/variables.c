@@ -1,11 +1,10 @@
 #include "sources/variables.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/exposure.h"
 #include "base/settings.h"
 #include "voxel/voxels.h"
-
-#include <time.h>
 
 static bool list_variables(source *source, GError **error)
 {
@@ -89,13 +88,6 @@ typedef struct probe {
     double seconds;
     json_t *answer;
 } probe;
-
-static double processor_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static bool assign_values(probe *probe, GError **error)
 {

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/exposure.h"
 #include "base/text.h"
+#include "library/saving.h"
 #include "store/bounds.h"
-#include "store/versions.h"
 
 enum { CHECKED_SEEDS = 8 };
 
@@ -93,9 +93,8 @@ static json_t *accept_parameters(request *request, GError **error)
     if (!source || (*exposed && !check_bounds(request, source, error)) ||
         !bounds_accept(request_store(request), request->caller.workspace, named->name, named->files, exposed, error))
         return NULL;
-    json_t *saved = versions_save(request_store(request), request->caller.workspace, request->caller.person,
-                                  named->name, source->files, error);
-    workshop_announce(&request->app->workshop, "/api/sources");
+    json_t *saved = library_save(&request->app->workshop, request->caller.workspace, request->caller.person,
+                                 named->name, source->files, error);
     return saved;
 }
 

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "formats/mix_file.h"
 #include "library/bundled.h"
+#include "library/saving.h"
 #include "store/bounds.h"
 #include "store/versions.h"
 #include "workers/trial.h"
@@ -88,11 +89,10 @@ static json_t *save_source(request *request, GError **error)
     mix_file_resolve(files, resolve_member, request, &unresolved);
     g_autoptr(bundle) bounded =
         bounds_apply(request_store(request), request->caller.workspace, request->name, bundle_seal(files));
-    json_t *saved = versions_save(request_store(request), request->caller.workspace, request->caller.person,
-                                  request->name, bounded, error);
+    json_t *saved = library_save(&request->app->workshop, request->caller.workspace, request->caller.person,
+                                 request->name, bounded, error);
     if (saved && unresolved)
         json_object_set_new(saved, "problem", json_text(unresolved->message));
-    workshop_announce(&request->app->workshop, "/api/sources");
     return saved;
 }
 

@@ -104,6 +104,15 @@ static bool report(const errand *errand, GError **error)
            fail(error, ERROR_USAGE, "--log and --tails need a plot, which era and rera draw of two metrics.");
 }
 
+static bool refuse_unused_options(const json_t *options, GError **error)
+{
+    bool is_remote = json_object_get(options, "server") != NULL;
+    if (is_remote && (json_object_get(options, "workers") || json_object_get(options, "data")))
+        return fail(error, ERROR_USAGE, "--workers and --data do not go with --server, which has its own.");
+    return is_remote || !json_object_get(options, "name") || json_object_get(options, "data") ||
+           fail(error, ERROR_USAGE, "--name is for a run that is stored, with --data or --server.");
+}
+
 bool errand_carry_out(errand *errand, GError **error)
 {
     const char *csv_path = json_get_text(errand->command_options, "csv", NULL);
@@ -113,6 +122,8 @@ bool errand_carry_out(errand *errand, GError **error)
         return fail(error, ERROR_USAGE, "--json and --csv - both want standard output. Give --csv a file.");
     if (json_object_get(errand->command_options, "out") && !errand->analysis->makes_file)
         return fail(error, ERROR_USAGE, "%s makes no file, so there is nothing for --out.", errand->analysis->name);
+    if (!refuse_unused_options(errand->command_options, error))
+        return false;
     g_autoptr(output_file) csv = csv_path ? output_file_open(csv_path, error) : NULL;
     if (csv_path && !csv)
         return false;

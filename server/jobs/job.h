@@ -4,6 +4,7 @@
 #include "analyses/analysis.h"
 #include "jobs/quotas.h"
 #include "jobs/run_table.h"
+#include "jobs/spot_check.h"
 #include "workers/hosted.h"
 
 /* What all jobs share. */
@@ -86,6 +87,7 @@ typedef struct job {
 typedef struct job_subject {
     subject subject; /* first, so that an analysis's pointer leads back here */
     hosted *hosted;
+    spot_check check;
 } job_subject;
 
 /* Takes the record. */

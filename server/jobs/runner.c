@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "jobs/derived.h"
 #include "jobs/stream.h"
+#include "jobs/unused_options.h"
 #include "store/bundles.h"
+#include "store/series.h"
 #include "workers/trial.h"
 
 typedef struct runner {
@@ -30,17 +32,15 @@ const subject *runner_open(job *job, const char *name, bundle *files, GError **e
 {
     claim claim = job_claim(job, true);
     g_autoptr(hosted) source = hosted_open(job->workshop->pool, files, &claim, error);
-    /* Where nothing is kept, no row is ever made twice, and the trial would be time wasted. */
+    /* Rows are served from the store only after a trial. Elsewhere the spot checks do, and cost less. */
     if (!source || (job->workshop->store && !trial_run(source, &claim, error)))
         return NULL;
     const json_t *notes = json_object_get(source->about->json, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
         if (json_is_string(json_array_get(notes, i)))
             remark_on_source(job, name, json_string_value(json_array_get(notes, i)));
-    if (source->unrepeatable)
-        remark_on_source(job, name, source->unrepeatable);
     job_subject *opened = g_new(job_subject, 1);
-    *opened = (job_subject){{g_strdup(name), source->files, source->about}, hosted_ref(source)};
+    *opened = (job_subject){{g_strdup(name), source->files, source->about}, hosted_ref(source), {source}};
     g_ptr_array_add(job->subjects, opened);
     return &opened->subject;
 }
@@ -48,8 +48,8 @@ const subject *runner_open(job *job, const char *name, bundle *files, GError **e
 static bool stream(sampler *sampler, const subject *subject, batch *batch, table_use use, table_visitor *visit,
                    void *context, GError **error)
 {
-    stream_order order = {
-        job_of(sampler), ((runner *)sampler)->steps++, (const job_subject *)subject, batch, use, visit, context};
+    stream_order order = {job_of(sampler), ((runner *)sampler)->steps++, (job_subject *)subject, batch, use, visit,
+                          context};
     return stream_rows(&order, error);
 }
 
@@ -121,7 +121,23 @@ bool runner_check(job *job, GError **error)
 {
     study study;
     const analysis *analysis = begin_study(job, &study, error);
-    return analysis && (!analysis->check || analysis->check(&study, error));
+    return analysis && unused_options_check(&study, error) && (!analysis->check || analysis->check(&study, error));
+}
+
+/* Gives false if the source is a generator that did not repeat itself. */
+static bool finish_checking(job *job, job_subject *subject, bool has_result)
+{
+    hosted *source = subject->hosted;
+    claim claim = job_claim(job, job->is_preview);
+    if (has_result && subject->check.rows == 0)
+        trial_run(source, &claim, NULL);
+    else if (has_result)
+        spot_check_finish(&subject->check);
+    spot_check_clear(&subject->check);
+    const char *remark = source->unrepeatable ? source->unrepeatable : source->state_remark;
+    if (remark)
+        remark_on_source(job, subject->subject.name, remark);
+    return !source->unrepeatable;
 }
 
 json_t *runner_run(job *job, GError **error)
@@ -130,7 +146,18 @@ json_t *runner_run(job *job, GError **error)
     study study;
     const analysis *analysis = begin_study(job, &study, error);
     study.sampler = &runner.sampler;
-    json_t *result = analysis ? analysis->run(&study, error) : NULL;
+    json_t *result = analysis && unused_options_check(&study, error) ? analysis->run(&study, error) : NULL;
+    bool has_generator = false;
+    bool is_repeatable = true;
+    for (guint i = 0; i < job->subjects->len; i++) {
+        job_subject *subject = job->subjects->pdata[i];
+        has_generator |= subject->subject.about->rows == 0;
+        is_repeatable &= finish_checking(job, subject, result != NULL);
+    }
+    if (!is_repeatable && job_store(job))
+        series_stop_sharing(job_store(job), job->id, NULL);
+    if (result && has_generator)
+        json_object_set_new(result, "repeatable", json_boolean(is_repeatable));
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     if (result)
         json_object_set_new(result, "remarks", json_copy(job->remarks));

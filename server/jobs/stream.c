@@ -1,9 +1,10 @@
 #include "jobs/stream.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "store/series.h"
 #include "workers/dispatch.h"
-#include "workers/spawn.h"
+#include "workers/repeatability.h"
 
 enum {
     /* Enough are queued that workers stay busy while the store pauses for a checkpoint. */
@@ -16,6 +17,7 @@ enum {
     /* A preview's first rows go ahead of everyone's other work. The rest refine it as capacity allows. */
     URGENT_ROWS = 512,
     GALLERY_ROWS = 24,
+    MOST_DRAWN_TASK_ROWS = 256,
     MOST_KEPT_PICTURES = 10000,
     PICTURE_BYTES = 16 << 10, /* a guess, for deciding when to check */
     QUOTA_CHECK_BYTES = 1 << 20,
@@ -35,12 +37,20 @@ typedef struct stream {
     gint64 unchecked_bytes;
     size_t delivered, submitted, measured;
     double seconds; /* that its tasks have taken */
-    GQueue tasks;   /* in order of row */
+    double cost;    /* seconds a row, for sizing the next task; 0 while unknown */
+    bool has_timeouts;
+    pace pace;
+    GQueue tasks; /* in order of row */
 } stream;
 
 static hosted *source_of(const stream *stream)
 {
     return stream->order.source->hosted;
+}
+
+static bool is_drawn(table_use use)
+{
+    return use == TABLE_DRAWN || use == TABLE_LEVELS;
 }
 
 static bool begin(stream *stream, GError **error)
@@ -52,8 +62,7 @@ static bool begin(stream *stream, GError **error)
     if (order->use == TABLE_SHOWN)
         stream->shown = run_table_new(order->source->subject.name, order->batch, source->files, repeatable);
     if (stream->store) {
-        g_autofree char *rule =
-            g_strjoin(" ", engine_version(), source->files->hash.text, batch_digest(order->batch).text, NULL);
+        g_autofree char *rule = g_strjoin(" ", source->maker.text, batch_digest(order->batch).text, NULL);
         json_auto_t *shown = stream->shown ? run_table_to_record(stream->shown) : NULL;
         step step = {order->job->id, order->step, digest_of_text(rule), repeatable, shown, source->files};
         stream->series = series_for_step(stream->store, &step, error);
@@ -78,11 +87,13 @@ static bool deliver(stream *stream, table *rows, bool measured, GError **error)
         if (job->on_rows && !job->on_rows(stream->shown->name, rows, job->context, error))
             return false;
     }
-    g_mutex_lock(&job->lock);
-    job->done += rows->rows;
-    job->measured += measured ? rows->rows : 0;
-    g_mutex_unlock(&job->lock);
-    job_progressed(job);
+    if (!is_drawn(stream->order.use)) {
+        g_mutex_lock(&job->lock);
+        job->done += rows->rows;
+        job->measured += measured ? rows->rows : 0;
+        g_mutex_unlock(&job->lock);
+        job_progressed(job);
+    }
     return stream->order.visit(rows, stream->order.context, error);
 }
 
@@ -103,11 +114,12 @@ static bool replay(stream *stream, GError **error)
 static size_t next_task_rows(const stream *stream, size_t slots)
 {
     const batch *batch = stream->order.batch;
-    double cost = source_of(stream)->cost;
+    double cost = stream->cost;
     /* A program elsewhere pays for each trip, and holds up nobody else. */
     double seconds = source_of(stream)->program ? PROGRAM_SHIFT_SECONDS * 0.8 : TASK_SECONDS;
     size_t rows = cost > 0 ? (size_t)CLAMP(seconds / cost, 1, (double)task_capacity(batch)) : 1;
     rows = MIN(rows, MAX(FIRST_TASK_ROWS, GROWTH * stream->measured));
+    rows = is_drawn(stream->order.use) ? MIN(rows, MOST_DRAWN_TASK_ROWS) : rows;
     /* A small batch is still shared between the slots. */
     rows = MIN(rows, batch->rows / slots + 1);
     return MIN(rows, batch->rows - stream->submitted);
@@ -117,9 +129,12 @@ static size_t next_task_rows(const stream *stream, size_t slots)
 static size_t pictures_wanted(const stream *stream)
 {
     bool is_preview = stream->order.job->is_preview;
+    if (is_drawn(stream->order.use))
+        return stream->order.batch->rows;
     if (!stream->shown || !(stream->store || is_preview))
         return 0;
-    if (!stream->shown->repeatable || (is_preview && source_of(stream)->cost > SLOW_ROW_SECONDS))
+    if (!stream->shown->repeatable || source_of(stream)->unrepeatable ||
+        (is_preview && stream->cost > SLOW_ROW_SECONDS))
         return MOST_KEPT_PICTURES;
     return is_preview ? GALLERY_ROWS : 0;
 }
@@ -129,7 +144,7 @@ static size_t pictures_wanted(const stream *stream)
 static bool is_worth_sharing(const stream *stream)
 {
     double opening = source_of(stream)->opening_seconds;
-    double left = source_of(stream)->cost * (double)(stream->order.batch->rows - stream->delivered);
+    double left = stream->cost * (double)(stream->order.batch->rows - stream->delivered);
     return opening < SLOW_OPENING_SECONDS || (stream->seconds > TASK_SECONDS && left > opening);
 }
 
@@ -145,6 +160,8 @@ static void submit_tasks(stream *stream)
         task *next = g_new0(task, 1);
         next->claim =
             job_claim(job, job->is_preview && job->measured + stream->submitted - stream->delivered < URGENT_ROWS);
+        next->pace = job->is_preview ? &stream->pace : NULL;
+        next->draws_levels = stream->order.use == TABLE_LEVELS;
         next->table = table_new(stream->order.batch, stream->submitted, rows);
         next->pictures = MIN(rows, pictures - MIN(pictures, stream->submitted));
         stream->submitted += rows;
@@ -198,12 +215,34 @@ static void wait_for(const stream *stream, task *task)
     job_set_waiting_for(stream->order.job, NULL);
 }
 
-/* Goes on to the last row, or until another job that shares the series gets ahead. */
+static void note_cost(stream *stream, const task *done)
+{
+    stream->measured += done->table->rows;
+    stream->seconds += done->seconds;
+    stream->has_timeouts |= table_has_timeouts(done->table);
+    /* Where some rows hang, the mean keeps tasks small, so that those rows are spread over the workers. */
+    stream->cost = stream->has_timeouts ? stream->seconds / (double)stream->measured
+                                        : MAX(done->seconds / (double)done->table->rows, 1e-9);
+    if (!is_drawn(stream->order.use))
+        source_of(stream)->cost = stream->cost;
+}
+
+static void remark_on_stragglers(job *job)
+{
+    g_autofree char *remark = g_strdup_printf(
+        "Some samples took over %d times as long as the others. This preview set them aside, and counts them as "
+        "failed. A saved run waits %s s for each.",
+        STRAGGLER_RATIO, number_text(job_claim(job, false).timeout).text);
+    job_remark(job, remark);
+}
+
+/* Goes on to the last row, or until the rows on order are no longer the ones wanted, as when another job that shares
+ * the series gets ahead. */
 static bool measure(stream *stream, GError **error)
 {
     job *job = stream->order.job;
     g_mutex_lock(&job->lock);
-    job->measuring = true;
+    job->measuring |= !is_drawn(stream->order.use);
     g_cond_broadcast(&job->changed);
     g_mutex_unlock(&job->lock);
 
@@ -215,10 +254,13 @@ static bool measure(stream *stream, GError **error)
             g_propagate_error(error, g_steal_pointer(&oldest->error));
             return false;
         }
-        stream->measured += oldest->table->rows;
-        stream->seconds += oldest->seconds;
-        source_of(stream)->cost = MAX(oldest->seconds / (double)oldest->table->rows, 1e-9);
+        note_cost(stream, oldest);
+        if (!repeatability_judge_state(source_of(stream), oldest))
+            break;
+        if (oldest->has_stragglers)
+            remark_on_stragglers(job);
         submit_tasks(stream);
+        spot_check_add(&stream->order.source->check, oldest);
         bool added = true;
         if (!keep_within_quotas(stream, oldest, error))
             return false;
@@ -234,7 +276,9 @@ static bool measure(stream *stream, GError **error)
 
 bool stream_rows(const stream_order *order, GError **error)
 {
-    stream stream = {.order = *order, .store = job_store(order->job)};
+    stream stream = {.order = *order,
+                     .store = is_drawn(order->use) ? NULL : job_store(order->job),
+                     .cost = order->source->hosted->cost};
     bool going = begin(&stream, error);
     while (going && stream.delivered < order->batch->rows) {
         going = replay(&stream, error) && (stream.delivered == order->batch->rows || measure(&stream, error));

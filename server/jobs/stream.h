@@ -6,7 +6,7 @@
 typedef struct stream_order {
     job *job;
     gint64 step; /* how many batches the job asked for before this one */
-    const job_subject *source;
+    job_subject *source;
     batch *batch;
     table_use use;
     table_visitor *visit;

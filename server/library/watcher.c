@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "library/disk.h"
+#include "library/saving.h"
 #include "store/bounds.h"
 #include "store/people.h"
-#include "store/versions.h"
 
 #include <sys/stat.h>
 
@@ -78,9 +78,7 @@ static bool save_if_changed(watcher *watcher, const char *path, GError **error)
     g_hash_table_insert(watcher->owners, g_strdup(name), g_strdup(path));
     g_autoptr(bundle) loaded = disk_load(path, error);
     g_autoptr(bundle) files = loaded ? bounds_apply(watcher->workshop->store, OWNERS_WORKSPACE, name, loaded) : NULL;
-    json_auto_t *saved =
-        files ? versions_save(watcher->workshop->store, OWNERS_WORKSPACE, OWNER, name, files, error) : NULL;
-    workshop_announce(watcher->workshop, "/api/sources");
+    json_auto_t *saved = files ? library_save(watcher->workshop, OWNERS_WORKSPACE, OWNER, name, files, error) : NULL;
     return saved != NULL;
 }
 

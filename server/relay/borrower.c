@@ -46,6 +46,10 @@ static table *measure(const borrower *borrower, const json_t *order, double *sec
     g_autoptr(batch) rule = source ? batch_from_json(source->about, json_object_get(order, "batch"), error) : NULL;
     if (!rule)
         return NULL;
+    if (!g_str_equal(source->maker.text, json_get_text(order, "maker", "")))
+        return fail_null(error, ERROR_CONFLICT,
+                         "This machine has other versions of the compiler or libraries than the server. `rangefinder "
+                         "describe --json` lists them.");
     size_t rows = (size_t)json_get_integer(order, "rows", 0);
     if (rows > task_capacity(rule))
         return fail_null(error, ERROR_TOO_LARGE, "The task has too many rows.");

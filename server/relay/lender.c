@@ -30,10 +30,10 @@ static bool fits_in_a_message(const task *task)
 
 static bool publish(lender *lender, const task *task, const char *reply)
 {
-    json_auto_t *order =
-        json_pack("{s:s, s:s, s:o, s:I, s:I, s:f}", "reply", reply, "source", task->source.text, "batch",
-                  batch_to_json(task->table->batch), "first_row", (json_int_t)task->table->first_row, "rows",
-                  (json_int_t)task->table->rows, "timeout", task->claim.timeout);
+    json_auto_t *order = json_pack("{s:s, s:s, s:s, s:o, s:I, s:I, s:f}", "reply", reply, "maker", task->maker.text,
+                                   "source", task->source.text, "batch", batch_to_json(task->table->batch), "first_row",
+                                   (json_int_t)task->table->first_row, "rows", (json_int_t)task->table->rows, "timeout",
+                                   task->claim.timeout);
     g_autofree char *text = json_to_text(order);
     if (js_Publish(NULL, lender->link.jetstream, lender->link.work_subject, text, (int)strlen(text), NULL, NULL) ==
         NATS_OK)

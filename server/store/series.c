@@ -77,6 +77,13 @@ bool series_append(store *store, gint64 series, const table *rows, bool *added, 
     return db_finish(db, error);
 }
 
+bool series_stop_sharing(store *store, const char *job, GError **error)
+{
+    g_autoptr(transaction) db = store_write(store, WRITE_QUICKLY);
+    db_run(db, "UPDATE series SET key = NULL WHERE id IN (SELECT series FROM steps WHERE job = ?)", "s", job);
+    return db_finish(db, error);
+}
+
 json_t *series_shown_by(store *store, const char *job, GError **error)
 {
     g_autoptr(transaction) db = store_read(store);

@@ -27,3 +27,6 @@ bool series_append(store *store, gint64 series, const table *rows, bool *added, 
 
 /* A job's shown tables, in order: [{series, rows, shown, bundle}]. */
 json_t *series_shown_by(store *store, const char *job, GError **error);
+
+/* No later job is given this job's rows. */
+bool series_stop_sharing(store *store, const char *job, GError **error);

@@ -6,6 +6,9 @@
 
 #define VERSION_COLUMNS "name, number AS version, bundle AS hash, created AS saved"
 #define VERSIONS_OF_ONE "SELECT " VERSION_COLUMNS " FROM versions WHERE workspace = ? AND name = ? ORDER BY number DESC"
+#define NEWEST_VERSIONS                                                                  \
+    "SELECT " VERSION_COLUMNS " FROM versions AS this WHERE workspace = ?1 AND number =" \
+    " (SELECT max(number) FROM versions WHERE workspace = ?1 AND name = this.name)"
 
 json_t *versions_save(store *store, gint64 workspace, gint64 person, const char *name, const bundle *files,
                       GError **error)
@@ -25,10 +28,17 @@ json_t *versions_save(store *store, gint64 workspace, gint64 person, const char 
 json_t *versions_list_newest(store *store, gint64 workspace, GError **error)
 {
     g_autoptr(transaction) db = store_read(store);
+    json_t *rows = db_rows(db, NEWEST_VERSIONS " ORDER BY name COLLATE NOCASE", "i", workspace);
+    return db_finish_with(db, rows, error);
+}
+
+/* A mix may be saved under any name. Its file's own name is near the start of its bundle, which is under 40 MB. */
+json_t *versions_list_mixes(store *store, gint64 workspace, GError **error)
+{
+    g_autoptr(transaction) db = store_read(store);
     json_t *rows = db_rows(db,
-                           "SELECT " VERSION_COLUMNS " FROM versions AS this WHERE workspace = ?1 AND number ="
-                           " (SELECT max(number) FROM versions WHERE workspace = ?1 AND name = this.name)"
-                           " ORDER BY name COLLATE NOCASE",
+                           NEWEST_VERSIONS " AND (SELECT iif(length(packed) < 40e6, instr(substr(packed, 1, 65536),"
+                                           " CAST('.mix' AS BLOB)), 0) FROM bundles WHERE hash = this.bundle)",
                            "i", workspace);
     return db_finish_with(db, rows, error);
 }

@@ -16,3 +16,6 @@ json_t *versions_list(store *store, gint64 workspace, const char *name, GError *
 
 /* Deletes every version. Runs keep their own hold on the bytes. */
 bool versions_delete(store *store, gint64 workspace, const char *name, GError **error);
+
+/* The newest versions of the sources that may be mixes. */
+json_t *versions_list_mixes(store *store, gint64 workspace, GError **error);

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/exposure.h"
 
+#include <math.h>
+
 static const char *stage_of(const bundle *files)
 {
     const char *stage = json_get_text(files->options, "stage", NULL);
@@ -73,10 +75,19 @@ static json_t *rows_to_make(const hosted *source, const task *task)
     return rows;
 }
 
+/* A program keeps its own time, and by the wall clock, so a straggler there gets whole seconds. */
+static double timeout_for_program(const task *task)
+{
+    return task->pace ? fmin(task->claim.timeout, ceil(pace_patience(task->pace, (pace_sample){0}, false)))
+                      : task->claim.timeout;
+}
+
 void dispatch_submit(hosted *source, task *task)
 {
     task->files = source->prepared;
     task->source = source->files->hash;
+    task->maker = source->maker;
+    task->state_policy = source->state_policy;
     json_t *rows = source->program ? rows_to_make(source, task) : NULL;
     if (!rows) {
         pool_submit(source->pool, task);
@@ -84,15 +95,25 @@ void dispatch_submit(hosted *source, task *task)
     }
     /* A script that is added to the source sees content that is not a grid only by its picture. */
     size_t pictures = !task->table || source->files->members->len > 0 ? json_array_size(rows) : task->pictures;
+    if (task->draws_levels && g_str_equal(json_get_text(source->about->json, "content", ""), "grid"))
+        pictures = 0;
     const char *stage = json_get_text(json_object_get(task->request, "arguments"), "stage", stage_of(source->files));
     json_auto_t *terms = json_pack("{s:o, s:I, s:s?, s:f}", "rows", rows, "pictures", (json_int_t)pictures, "stage",
-                                   stage, "timeout", task->claim.timeout);
+                                   stage, "timeout", timeout_for_program(task));
     /* It is the program that needs a new process for a probe, not the worker that reads the rows. */
     if (is_call(task, "probe")) {
         json_object_set_new(terms, "probe", json_true());
         task->fresh = false;
     }
     task->order = program_place_order(source->program, terms, task->claim.urgent);
+}
+
+static void keep_pace(task *task, pace *pace)
+{
+    if (!table_has_timeouts(task->table))
+        pace_add(pace, (pace_sample){task->table->rows, task->seconds});
+    else
+        task->has_stragglers = pace_patience(pace, (pace_sample){0}, false) < task->claim.timeout;
 }
 
 bool dispatch_wait(hosted *source, task *task)
@@ -110,10 +131,13 @@ bool dispatch_wait(hosted *source, task *task)
     if (made && is_call(task, CALL_PROGRAM_ROW)) {
         task->answer = json_incref(json_array_get(made, 0));
     } else if (made) {
+        pace *pace = g_steal_pointer(&task->pace);
         task->given = made;
         pool_submit(source->pool, task);
         pool_wait(source->pool, task);
         task->given = NULL;
+        if (pace && !task->error)
+            keep_pace(task, pace);
     }
     return true;
 }

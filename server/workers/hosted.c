@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "workers/compiler.h"
 #include "workers/dispatch.h"
+#include "workers/spawn.h"
 
 #include <string.h>
 
@@ -56,6 +57,13 @@ static hosted *find_or_add(pool *pool, bundle *files)
     return added;
 }
 
+static digest maker_of(const bundle *files, const json_t *described)
+{
+    g_autofree char *runtime = json_dumps(json_object_get(described, "runtime"), JSON_SORT_KEYS);
+    g_autofree char *all = g_strjoin(" ", engine_version(), files->hash.text, runtime, NULL);
+    return digest_of_text(all);
+}
+
 static bool prepare(hosted *source, const claim *claim, GError **error)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&source->lock);
@@ -63,6 +71,7 @@ static bool prepare(hosted *source, const claim *claim, GError **error)
         source->prepared = compiler_prepare(source->files, error);
     if (source->prepared && !source->about) {
         json_auto_t *described = hosted_call(source, &(source_request){.name = "describe"}, claim, error);
+        source->maker = maker_of(source->files, described);
         source->about = described ? description_parse(described, error) : NULL;
     }
     return source->about != NULL;
@@ -104,6 +113,9 @@ static void clear_hosted(void *data)
     g_clear_pointer(&source->prepared, bundle_unref);
     g_clear_pointer(&source->about, description_unref);
     g_free(source->unrepeatable);
+    g_free(source->state_remark);
+    g_free(source->carried_variables);
+    g_clear_pointer(&source->first_rows, table_free);
 }
 
 void hosted_unref(hosted *source)

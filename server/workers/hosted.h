@@ -12,13 +12,23 @@ typedef struct hosted {
     bundle *prepared;
     program *program; /* NULL unless it runs elsewhere */
     description *about;
-    _Atomic double cost;            /* seconds a row, as last measured; 0 until then */
+    digest maker;        /* of all that its rows depend on: the files, the engine, the compiler and the libraries */
+    _Atomic double cost; /* seconds a row, as last measured; 0 until then */
     _Atomic double opening_seconds; /* what a new worker takes to open it */
 
     GMutex lock; /* held while it is opened or tried */
     bool tried;
-    _Atomic double usual_cost;  /* seconds a row at the defaults, as the trial found; 0 without one */
-    char *_Atomic unrepeatable; /* after the trial: what differed, or NULL if nothing did */
+    _Atomic double usual_cost; /* seconds a row at the defaults, as the trial found; 0 without one */
+
+    /* repeatability.c's. A sentence never changes once it is set. */
+    char *_Atomic unrepeatable; /* what differed when a row was made again, or NULL if nothing has */
+    char *_Atomic state_remark;
+    char *_Atomic carried_variables;
+    _Atomic state_policy state_policy;
+    bool is_state_examined; /* guarded by `state_lock` */
+    GMutex state_lock;
+    table *first_rows; /* guarded by `first_rows_lock` */
+    GMutex first_rows_lock;
 } hosted;
 
 hosted *hosted_open(pool *pool, bundle *files, const claim *claim, GError **error);

@@ -141,7 +141,7 @@ static void run_task(pool *pool, task *task)
     g_mutex_unlock(&pool->lock);
     if (worker)
         process_check_alive(worker);
-    task_run(task, &worker, &(vigil){task->claim.timeout, keep_waiting, &(lane){pool, task}});
+    task_run(task, &worker, &(vigil){task->claim.timeout, keep_waiting, &(lane){pool, task}, task->pace});
     if (worker && (task->fresh || worker->id == 0))
         g_clear_pointer(&worker, process_free);
     g_mutex_lock(&pool->lock);
@@ -202,7 +202,7 @@ static GList *choose_to_lend(const pool *pool, bool (*fits)(const task *task))
     for (GList *each = pool->queued.head; each; each = each->next) {
         const task *task = each->data;
         bool can_go = task->table && !task->claim.urgent && !task->fresh && !task->pictures && !task->given &&
-                      !task->stays_here && fits(task);
+                      task->state_policy == STATE_RESTORED && !task->pace && !task->stays_here && fits(task);
         if (can_go &&
             (!best || served(pool, task->claim.person) < served(pool, ((struct task *)best->data)->claim.person)))
             best = each;

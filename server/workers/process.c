@@ -1,5 +1,6 @@
 #include "workers/process.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/memory_file.h"
 #include "base/text.h"
@@ -23,6 +24,7 @@ enum {
     READ_BYTES = 1 << 16,
     MOST_REPLY_MEGABYTES = 256,
     LAST_WORDS_BYTES = 300,
+    IDLE_STRAGGLER_RATIO = 50,
 };
 
 static int end_process(process *process)
@@ -86,7 +88,8 @@ typedef struct conversation {
     size_t unsent_size;
     size_t received;
     unsigned rows_done;
-    gint64 last_progress, stopped_at;
+    gint64 began, last_progress, stopped_at;
+    double stalled_at; /* the worker's processor time when the present row was first seen to be slow, or 0 */
 } conversation;
 
 /* Moves what bytes it can in one tick. Gives false if the worker has hung up. */
@@ -109,6 +112,21 @@ static bool exchange(process *process, conversation *talk)
     return true;
 }
 
+/* It goes by processor time, so that a busy machine makes no stragglers. A row that sleeps gets much longer. */
+static bool is_straggling(const process *process, conversation *talk, const pace *pace, gint64 now)
+{
+    clockid_t clock;
+    if (!pace || now - talk->last_progress < TICK_MILLISECONDS * G_TIME_SPAN_MILLISECOND / 2 ||
+        clock_getcpuclockid(process->id, &clock) != 0)
+        return false;
+    double used = clock_seconds(clock);
+    talk->stalled_at = talk->stalled_at > 0 ? talk->stalled_at : used;
+    pace_sample so_far = {talk->rows_done, (double)(talk->last_progress - talk->began) / G_TIME_SPAN_SECOND};
+    double patience = pace_patience(pace, so_far, process->rows_made + talk->rows_done == 0);
+    return used - talk->stalled_at > patience ||
+           (double)(now - talk->last_progress) / G_TIME_SPAN_SECOND > IDLE_STRAGGLER_RATIO * patience;
+}
+
 /* Gives false, with the reason, if the worker must be killed. */
 static bool may_go_on(process *process, conversation *talk, const vigil *vigil, GError **error)
 {
@@ -117,6 +135,7 @@ static bool may_go_on(process *process, conversation *talk, const vigil *vigil, 
     if (rows_done > talk->rows_done && rows_done <= SLATE_CELLS) {
         talk->rows_done = rows_done;
         talk->last_progress = now;
+        talk->stalled_at = 0;
     }
     if (!talk->stopped_at && !vigil->keep_waiting(vigil->context)) {
         talk->stopped_at = now;
@@ -126,6 +145,10 @@ static bool may_go_on(process *process, conversation *talk, const vigil *vigil, 
         return fail(error, ERROR_CANCELLED, "Cancelled.");
     if (talk->received >> 20 > MOST_REPLY_MEGABYTES)
         return fail(error, ERROR_INPUT, "sent an answer of more than %d MB", MOST_REPLY_MEGABYTES);
+    process->was_straggling = is_straggling(process, talk, vigil->pace, now);
+    if (process->was_straggling)
+        return fail(error, ERROR_TIMED_OUT, "was set aside, as it took over %d times as long as the others",
+                    STRAGGLER_RATIO);
     return (double)(now - talk->last_progress) / G_TIME_SPAN_SECOND <= vigil->timeout ||
            fail(error, ERROR_TIMED_OUT, "timed out after %s s", number_text(vigil->timeout).text);
 }
@@ -143,7 +166,8 @@ static json_t *read_reply(const json_t *reply, const conversation *talk, GError 
 
 static json_t *converse(process *process, const char *request, const vigil *vigil, json_t *notes, GError **error)
 {
-    conversation talk = {.unsent = request, .unsent_size = strlen(request), .last_progress = g_get_monotonic_time()};
+    conversation talk = {.unsent = request, .unsent_size = strlen(request)};
+    talk.began = talk.last_progress = g_get_monotonic_time();
     while (exchange(process, &talk)) {
         json_auto_t *reply = take_reply(process, notes);
         if (reply)
@@ -195,6 +219,7 @@ process *process_start(bundle *files, const vigil *vigil, GError **error)
     if (!launch(started, files, error))
         return NULL;
     struct vigil opening = *vigil;
+    opening.pace = NULL;
     size_t seconds_for_size = g_bytes_get_size(files->packed) / OPENING_BYTES_A_SECOND;
     opening.timeout = MAX(vigil->timeout, OPENING_SECONDS) + (double)seconds_for_size;
     json_auto_t *ready = converse(started, "", &opening, NULL, error);

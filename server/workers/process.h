@@ -4,6 +4,7 @@
 #include "base/bundle.h"
 #include "base/json.h"
 #include "worker/protocol.h"
+#include "workers/pace.h"
 
 #include <sys/types.h>
 
@@ -16,7 +17,7 @@ typedef struct process {
     size_t searched;  /* how much of the inbox is known to hold no end of line */
     size_t rows_made; /* in all its life */
     gint64 idle_since;
-    bool was_killed_from_outside;
+    bool was_killed_from_outside, was_straggling;
 } process;
 
 /* The terms on which a reply is awaited. */
@@ -25,6 +26,7 @@ typedef struct vigil {
     /* Called every few milliseconds of waiting. Giving false abandons the request. */
     bool (*keep_waiting)(void *context);
     void *context;
+    const pace *pace; /* NULL to give every row the whole timeout */
 } vigil;
 
 /* Starts a worker, and waits until it has opened the source. */

@@ -35,8 +35,10 @@ static json_t *write_rows(const task *task, slate *slate, size_t first, size_t r
     json_t *given = task->given ? json_array() : NULL;
     for (size_t row = first; given && row < first + rows; row++)
         json_array_append(given, json_array_get(task->given, row));
-    return json_pack("{s:i, s:o, s:o*, s:i}", "measure", (int)rows, "metrics", metrics, "given", given, "pictures",
-                     (int)(task->pictures - MIN(task->pictures, first)));
+    return json_pack("{s:i, s:o, s:o*, s:i, s:b, s:b, s:b}", "measure", (int)rows, "metrics", metrics, "given", given,
+                     "pictures", (int)(task->pictures - MIN(task->pictures, first)), "levels", task->draws_levels,
+                     "keeps_state", task->state_policy != STATE_RESTORED, "checks_state",
+                     task->state_policy == STATE_CHECKED);
 }
 
 /* Takes in the rows that the worker finished, and gives how many. */
@@ -66,12 +68,24 @@ static bool measure_on(task *task, process *worker, const vigil *vigil, size_t *
     json_auto_t *request = write_rows(task, worker->slate, *next, rows);
     json_auto_t *notes = json_array();
     g_autoptr(GError) problem = NULL;
+    double seconds_before = task->seconds;
     json_auto_t *answer = ask(task, worker, request, vigil, notes, &problem);
+    size_t changing_row = (size_t)json_get_integer(answer, "changed_state", -1);
+    if (changing_row < rows) {
+        task->has_changed_state = true;
+        task->changing_row = *next + changing_row;
+    }
     size_t done = read_rows(task->table, worker->slate, *next, rows, notes);
     *next += done;
     worker->rows_made += done;
+    if (done == rows && task->pace)
+        pace_add(task->pace, (pace_sample){rows, task->seconds - seconds_before});
     if (done == rows)
         return true;
+    if (worker->was_straggling) {
+        task->has_stragglers = true;
+        pace_add_straggler(task->pace, worker->rows_made == 0);
+    }
     if (answer)
         return fail(&task->error, ERROR_INPUT, "The worker stopped before its last row.");
     if (worker->id > 0 || error_kind_of(problem) == ERROR_CANCELLED) {

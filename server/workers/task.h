@@ -12,14 +12,26 @@ typedef struct claim {
     const atomic_bool *cancelled; /* may be NULL */
 } claim;
 
+/* What becomes of a generator's variables between its samples. */
+typedef enum state_policy {
+    STATE_RESTORED,
+    STATE_CHECKED,         /* they are large, and no sample has changed them, so they are compared once a task */
+    STATE_KEPT_FOR_SPEED,  /* they seem to be only a cache, which is slow to fill */
+    STATE_KEPT_FOR_CHANCE, /* they are all the randomness that it has */
+} state_policy;
+
 typedef struct task {
     claim claim;
     digest source; /* of the files as they are stored */
+    digest maker;
     bundle *files; /* as compiler_prepare left them */
     bool fresh;    /* in a new process, which is then thrown away */
+    state_policy state_policy;
+    pace *pace; /* NULL unless stragglers are set aside */
 
     table *table;
     size_t pictures; /* how many of the table's first rows keep their pictures */
+    bool draws_levels;
     json_t *request; /* if there is no table */
 
     /* For a generator that runs elsewhere: the rows while they are on order, and then as it made them. */
@@ -30,6 +42,9 @@ typedef struct task {
     json_t *answer;
     GError *error;
     bool killed_its_worker;
+    bool has_changed_state;
+    size_t changing_row; /* the first that did so, within the table */
+    bool has_stragglers;
     double seconds, opening_seconds; /* spent on the work itself, and on opening the source in a new worker */
 
     /* The pool's own. */

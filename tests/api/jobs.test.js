@@ -57,9 +57,9 @@ describe("jobs over HTTP", () => {
   it("keep the pictures of a generator that cannot repeat itself, and never cache it", async () => {
     await server.save(
       "drifting.c",
-      SCATTER.replace(
+      `#include <sys/random.h>\n${SCATTER}`.replace(
         "    return map;",
-        "    static int calls;\n    rf_grid_fill(map, 0, 0, 40, ++calls % 40, RF_WALL);\n    return map;",
+        "    unsigned rows;\n    getrandom(&rows, sizeof rows, 0);\n    rf_grid_fill(map, 0, 0, 40, rows % 40, RF_WALL);\n    return map;",
       ),
     );
     const request = { kind: "era", source: "drifting.c", samples: 30 };

@@ -94,7 +94,7 @@ describe("a generator in Lua", () => {
   it("has no density until it says which of its own characters are walls", async () => {
     const code = 'function generate() return { "XX.X" } end';
     assert.equal((await sampleOf(code)).metrics.density, undefined);
-    await assertRefused(["era", lua(code), "--metrics", "density"], /declare its solid tiles/);
+    await assertRefused(["era", lua(code), "--metrics", "density"], /Say which tiles are solid/);
     assert.equal((await sampleOf(`rf.tile("X", "rock", true) ${code}`)).metrics.density, 0.75);
   });
 
@@ -173,12 +173,9 @@ describe("a generator in Lua", () => {
     it(`says where, for ${what}`, () => assertRefused(["generate", lua(code)], message));
 
   it("refuses a grid that is kept from an earlier sample", async () => {
-    const { samples } = await sampleOf(
-      "local map\nfunction generate() map = map or rf.grid(2, 2); return map:step(1, 1) end",
-      "--count",
-      2,
-    );
-    assert.match(samples[1].error, /mine\.lua:2: .*earlier sample/);
+    // Lua's own tables are not put back between samples.
+    const code = "\nfunction generate() math.map = math.map or rf.grid(2, 2); return math.map:step(1, 1) end";
+    await assertRefused(["era", lua(code)], /mine\.lua:2: .*earlier sample/);
   });
 
   it("fails just the rows that loop for ever or take all the memory", async () => {

@@ -291,7 +291,7 @@ describe("Grimrock 2 dungeons", () => {
     const files = { "dungeon.lua": dungeonText.replace('"tomb_wall"', '"wallaby"') };
     const alone = await resultOf(["suggest", folderOf(files)]);
     assert.equal(alone.locks[0], "x".repeat(16));
-    assert.match(alone.notes.join(), /"wallaby" is not a known one, and was assumed to be open/);
+    assert.match(alone.remarks.join(), /"wallaby" is not a known one, and was assumed to be open/);
 
     const heading = dungeonText.split("\n")[0];
     const tiles = `${heading}\ndefineTile{ name = "wallaby", wall = { solid = false }, solid = true }

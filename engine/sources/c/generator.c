@@ -1,7 +1,9 @@
 /* A generator written in C as a source. The daemon has compiled it already. */
 #include "base/error.h"
+#include "base/settings.h"
 #include "pictures/picture.h"
 #include "sources/c/seeding.h"
+#include "sources/c/state.h"
 #include "sources/c/statics.h"
 #include "sources/source.h"
 #include "voxel/voxels.h"
@@ -12,6 +14,9 @@ typedef struct c_generator {
     bool makes_grids, makes_voxels;
     GBytes *compiled;
     GArray *statics; /* of c_static */
+    c_state state;
+    settings settings; /* as the variables hold them */
+    bool has_settings;
 } c_generator;
 
 static const void *generate_up_to_stage(const c_library *library, rf_sample *sample)
@@ -22,12 +27,27 @@ static const void *generate_up_to_stage(const c_library *library, rf_sample *sam
     rf_fail(sample, "%s ended without reaching the stage \"%s\"", library->generator_name, sample->wanted_stage);
 }
 
+static void apply_settings(c_generator *generator, const double *settings)
+{
+    static const size_t SIZES[] = {
+        [RF_INT] = sizeof(int), [RF_BOOL] = sizeof(bool), [RF_FLOAT] = sizeof(float), [RF_DOUBLE] = sizeof(double)};
+    const GArray *variables = generator->library.variables;
+    for (guint i = 0; i < variables->len; i++) {
+        const rf_parameter_annotation *variable = &g_array_index(variables, c_variable, i).annotation;
+        c_variable_set(variable, settings[i]);
+        if (!generator->has_settings || generator->settings.values[i] != settings[i])
+            c_state_keep(&generator->state, variable->address, SIZES[variable->type]);
+        generator->settings.values[i] = settings[i];
+    }
+    generator->has_settings = true;
+}
+
 static content make(source *source, rf_sample *sample, const double *settings)
 {
-    const c_generator *generator = (c_generator *)source;
+    c_generator *generator = (c_generator *)source;
     const c_library *library = &generator->library;
-    for (guint i = 0; i < library->variables->len; i++)
-        c_variable_set(&g_array_index(library->variables, c_variable, i).annotation, settings[i]);
+    c_heap_enter(&generator->state.heap);
+    apply_settings(generator, settings);
     if (library->uses_rand)
         c_seeding_begin(sample->seed);
     const void *made = sample->wanted_stage ? generate_up_to_stage(library, sample) : library->generate(sample);
@@ -65,7 +85,10 @@ static json_t *variables(source *source, GError **error)
 
 static void assign(source *source, size_t variable, double value)
 {
-    c_static_set(&g_array_index(((c_generator *)source)->statics, c_static, variable), value);
+    c_generator *generator = (c_generator *)source;
+    const c_static *place = &g_array_index(generator->statics, c_static, variable);
+    c_static_set(place, value);
+    c_state_keep(&generator->state, place->address, (size_t)place->size);
 }
 
 static double peek(source *source, size_t variable)
@@ -73,7 +96,13 @@ static double peek(source *source, size_t variable)
     return c_static_get(&g_array_index(((c_generator *)source)->statics, c_static, variable));
 }
 
-static const source_methods METHODS = {make, measure, draw, .variables = variables, .assign = assign, .peek = peek};
+static bool restore(source *source, json_t *names)
+{
+    return c_state_restore(&((c_generator *)source)->state, names);
+}
+
+static const source_methods METHODS = {
+    make, measure, draw, .restore = restore, .variables = variables, .assign = assign, .peek = peek};
 
 static double as_written(const rf_parameter_annotation *variable, double value)
 {
@@ -108,11 +137,13 @@ static source *open_generator(bundle *files, GError **error)
 {
     if (!claims(files))
         return fail_null(error, ERROR_INPUT, "A generator in C needs a file whose name ends in .c.");
-    c_generator *generator = g_new(c_generator, 1);
+    c_generator *generator = g_new0(c_generator, 1);
     const c_library *library = &generator->library;
     generator->compiled = bundle_find_ending(files, COMPILED_LIBRARY_NAME)->bytes;
+    c_heap_enter(&generator->state.heap);
     if (!c_library_load(&generator->library, generator->compiled, error))
         return NULL;
+    c_state_capture(&generator->state, library, generator->compiled);
     source *source = &generator->source;
     source_init(source, &METHODS, library->content);
     source->legend = library->legend;

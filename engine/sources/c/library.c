@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/memory_file.h"
+#include "sources/runtime.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -77,6 +78,18 @@ static bool names_rand(GBytes *compiled)
     return false;
 }
 
+/* GCC signs its output, in the section .comment. */
+static void note_compiler(GBytes *compiled)
+{
+    static const char SIGNATURE[] = "GCC: ";
+    gsize size;
+    const char *bytes = g_bytes_get_data(compiled, &size);
+    const char *found = memmem(bytes, size, SIGNATURE, strlen(SIGNATURE));
+    g_autofree char *version = found ? g_strndup(found, MIN((gsize)(bytes + size - found), MAX_NAME_BYTES)) : NULL;
+    if (version)
+        runtime_add("gcc", version + strlen(SIGNATURE));
+}
+
 bool c_library_load(c_library *library, GBytes *compiled, GError **error)
 {
     *library = (c_library){
@@ -86,6 +99,7 @@ bool c_library_load(c_library *library, GBytes *compiled, GError **error)
         .legend = *legend_plain(),
         .uses_rand = names_rand(compiled),
     };
+    note_compiler(compiled);
     /* The descriptor stays open: dlopen would take a second library with the same path for the first. */
     int file = memory_file_from_bytes("generator", compiled, error);
     if (file < 0)

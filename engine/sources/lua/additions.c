@@ -72,6 +72,7 @@ static void push_content(additions *wrapper, rf_sample *sample)
 static script *script_with_content(additions *wrapper, rf_sample *sample)
 {
     if (!wrapper->script_has_content) {
+        script_prepare(&wrapper->script, sample, &(double){0}, 0);
         script_begin_sample(&wrapper->script, sample);
         push_content(wrapper, sample);
         script_set_slot(wrapper->script.state, SLOT_CONTENT);
@@ -101,7 +102,14 @@ static json_t *call(source *source, const char *name, const json_t *arguments, G
     return source_call(((additions *)source)->inner, name, arguments, error);
 }
 
-static const source_methods METHODS = {make, measure, draw, call};
+static bool restore(source *source, json_t *names)
+{
+    additions *wrapper = (additions *)source;
+    bool inner_has_changed = source_restore(wrapper->inner, names);
+    return script_restore(&wrapper->script, names) || inner_has_changed;
+}
+
+static const source_methods METHODS = {make, measure, draw, call, restore};
 
 static source *open_additions(bundle *files, GError **error)
 {

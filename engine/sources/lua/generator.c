@@ -1,12 +1,9 @@
 /* A generator written in Lua as a source. */
 #include "base/error.h"
-#include "base/settings.h"
 #include "grid/glyphs.h"
 #include "pictures/picture.h"
 #include "sources/lua/libraries.h"
 #include "sources/lua/watcher.h"
-
-#include <string.h>
 
 /* What a script makes is learned from its first samples. They are cut short by a count of steps, not by the clock, so
  * that every worker learns the same. */
@@ -16,8 +13,6 @@ typedef struct lua_generator {
     source source;
     script script;
     bool makes_grids, makes_voxels;
-    bool has_run; /* the file, at `settings`, and without an error */
-    settings settings;
 } lua_generator;
 
 static bool push_generate(script *script)
@@ -56,13 +51,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
 {
     lua_generator *generator = (lua_generator *)source;
     script *script = &generator->script;
-    size_t size = source->about->parameter_count * sizeof *settings;
-    if (!generator->has_run || memcmp(generator->settings.values, settings, size) != 0) {
-        const char *problem = script_run_file(script, memcpy(generator->settings.values, settings, size));
-        generator->has_run = !problem;
-        if (problem)
-            rf_fail(sample, "%s", problem);
-    }
+    script_prepare(script, sample, settings, source->about->parameter_count);
     generate(script, sample);
     const rf_grid *grid = generator->makes_grids ? value_to_grid(script, -1) : NULL;
     if (lua_isnil(script->state, -1) || (generator->makes_grids && !grid))
@@ -92,7 +81,6 @@ static json_t *draw(source *source, rf_sample *sample, content content)
 
 static json_t *variables(source *source, GError **error)
 {
-    ((lua_generator *)source)->has_run = false;
     return watcher_list(&((lua_generator *)source)->script, error);
 }
 
@@ -100,7 +88,7 @@ static void assign(source *source, size_t variable, double value)
 {
     lua_generator *generator = (lua_generator *)source;
     if (watcher_assign(&generator->script, variable, value))
-        generator->has_run = false;
+        generator->script.has_run = false;
 }
 
 static double peek(source *source, size_t variable)
@@ -108,7 +96,13 @@ static double peek(source *source, size_t variable)
     return watcher_peek(&((lua_generator *)source)->script, variable);
 }
 
-static const source_methods METHODS = {make, measure, draw, .variables = variables, .assign = assign, .peek = peek};
+static bool restore(source *source, json_t *names)
+{
+    return script_restore(&((lua_generator *)source)->script, names);
+}
+
+static const source_methods METHODS = {
+    make, measure, draw, .restore = restore, .variables = variables, .assign = assign, .peek = peek};
 
 static void cut_short(lua_State *state, lua_Debug *place)
 {

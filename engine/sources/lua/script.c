@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "pictures/picture.h"
 #include "sources/lua/libraries.h"
+#include "sources/lua/snapshot.h"
 #include "sources/lua/watcher.h"
+#include "sources/runtime.h"
 #include "voxel/voxels.h"
 
 #include <lualib.h>
@@ -94,6 +96,8 @@ static int run_with_fresh_globals(lua_State *state)
 const char *script_run_file(script *script, const double *settings)
 {
     script_begin_sample(script, NULL);
+    g_clear_pointer(&script->snapshot, snapshot_free);
+    script->has_run = false;
     script->settings = settings;
     script->next_parameter = 0;
     script->file_random = rng_new(0, 0);
@@ -103,6 +107,32 @@ const char *script_run_file(script *script, const double *settings)
     const char *problem = script_call(script, 0);
     script->is_running_the_file = false;
     return problem;
+}
+
+void script_prepare(script *script, rf_sample *sample, const double *settings, size_t count)
+{
+    double *last = script->last_settings.values;
+    bool is_same = script->has_run && memcmp(last, settings, count * sizeof *last) == 0;
+    if (is_same && !script->is_spent)
+        return;
+    const char *problem = script_run_file(script, memcpy(last, settings, count * sizeof *last));
+    if (problem)
+        rf_fail(sample, "%s", problem);
+    script->has_run = true;
+    script->is_spent = false;
+    /* A snapshot pays only where settings come again, and samples are likely to leave it as it was. */
+    if (is_same && (!script->is_stateful || sample->keeps_state)) {
+        script->snapshot = snapshot_take(script);
+        script->is_stateful |= !script->snapshot;
+    }
+}
+
+bool script_restore(script *script, json_t *names)
+{
+    bool has_changed = script->snapshot && snapshot_differs(script->snapshot, names);
+    script->is_stateful |= has_changed;
+    script->is_spent = has_changed || !script->snapshot;
+    return script->is_stateful || (script->snapshot && snapshot_is_slow_to_compare(script->snapshot));
 }
 
 static void open_libraries(lua_State *state)
@@ -116,7 +146,7 @@ static void open_libraries(lua_State *state)
     library_add_pictures(state);
     lua_setglobal(state, "rf");
     const asset *prelude = asset_find("data/prelude.lua");
-    luaL_loadbuffer(state, prelude->start, asset_size(prelude), "=[Rangefinder]");
+    luaL_loadbuffer(state, prelude->start, asset_size(prelude), SCRIPT_OWN_CODE);
     lua_call(state, 0, 1);
     script_set_slot(state, SLOT_FIRST_GLOBALS);
 }
@@ -130,6 +160,9 @@ bool script_open(script *script, source *source, const bundle_file *file, GError
     luaL_ref(state, LUA_REGISTRYINDEX);
     lua_settop(script->slots, SLOT_END);
     open_libraries(state);
+    /* The headers' version may not be the library's. */
+    g_auto(GStrv) identity = g_strsplit(lua_ident, " ", 4);
+    runtime_add("lua", identity[2]);
 
     g_autofree char *code = text_decode(file->bytes, error);
     if (!code) {

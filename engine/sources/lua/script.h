@@ -1,13 +1,17 @@
 /* A user's Lua file, in a state of its own with no way to reach files or the system.
  *
- * The file is run again whenever the settings change, with fresh globals. rf.tunable sets its variable as the file
- * runs, so whatever is derived from it further down follows. */
+ * The file is run again, with fresh globals, whenever the settings change or a sample has changed a variable.
+ * rf.tunable sets its variable as the file runs, so whatever is derived from it further down follows. */
 #pragma once
 
+#include "base/settings.h"
 #include "sources/source.h"
 
 #include <lauxlib.h>
 #include <lua.h>
+
+/* The chunk name of the Lua code that is ours. */
+#define SCRIPT_OWN_CODE "=[Rangefinder]"
 
 /* Places at the bottom of the state's stack. */
 enum {
@@ -34,6 +38,12 @@ typedef struct script {
     const char *declared_content;
     struct watcher *watcher; /* NULL unless its unannotated variables are in use */
 
+    bool has_run; /* the file, at `last_settings`, and without an error */
+    settings last_settings;
+    struct snapshot *snapshot; /* of the last run of the file, or NULL */
+    bool is_spent;             /* a sample may have changed something since */
+    bool is_stateful;          /* one has been seen to */
+
     rf_sample *sample;  /* NULL while the file runs */
     guint64 generation; /* counts samples, so that a grid kept from an earlier one is noticed */
     rng file_random;
@@ -45,6 +55,12 @@ bool script_open(script *script, source *source, const bundle_file *file, GError
 
 /* Gives NULL, or a message that lasts until the script is next used. */
 const char *script_run_file(script *script, const double *settings);
+
+/* Runs the file if this sample needs it. It may call rf_fail. */
+void script_prepare(script *script, rf_sample *sample, const double *settings, size_t count);
+
+/* As source.h's `restore`. */
+bool script_restore(script *script, json_t *names);
 
 static inline script *script_of(lua_State *state)
 {

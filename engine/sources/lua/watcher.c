@@ -102,7 +102,7 @@ void watcher_run_chunk(lua_State *state)
 json_t *watcher_list(script *script, GError **error)
 {
     const asset *code = asset_find("data/variables.lua");
-    luaL_loadbuffer(script->state, code->start, asset_size(code), "=[Rangefinder]");
+    luaL_loadbuffer(script->state, code->start, asset_size(code), SCRIPT_OWN_CODE);
     lua_call(script->state, 0, 1);
     lua_setfield(script->state, LUA_REGISTRYINDEX, REGISTERED_AS);
     struct watcher *watcher = script->watcher = g_new0(struct watcher, 1);

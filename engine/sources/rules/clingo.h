@@ -24,6 +24,8 @@ enum { CLINGO_EVENT_MODEL = 0, CLINGO_OUT_OF_MEMORY = 3 };
 typedef void clingo_logger(int code, const char *message, void *context);
 typedef bool clingo_listener(unsigned event, void *model, void *context, bool *go_on);
 
+void clingo_version(int *major, int *minor, int *revision);
+
 int clingo_error_code(void);
 const char *clingo_error_message(void);
 

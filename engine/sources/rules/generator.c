@@ -1,7 +1,9 @@
 /* A specification in Answer Set Programming as a source. */
 #include "base/error.h"
 #include "base/on_demand.h"
+#include "sources/rules/clingo.h"
 #include "sources/rules/workbench.h"
+#include "sources/runtime.h"
 #include "sources/variables.h"
 
 #include <string.h>
@@ -175,9 +177,18 @@ static void describe(rules_generator *generator, const solver *grounded)
             description, "A rule reads the whole level, so answers cannot be remembered, and levels come more slowly.");
 }
 
-static source *open_rules(bundle *files, GError **error)
+static void load_solver(void)
 {
     library_need(LIBCLINGO);
+    int parts[3];
+    clingo_version(&parts[0], &parts[1], &parts[2]);
+    g_autofree char *version = g_strdup_printf("%d.%d.%d", parts[0], parts[1], parts[2]);
+    runtime_add("clingo", version);
+}
+
+static source *open_rules(bundle *files, GError **error)
+{
+    load_solver();
     rules_generator *generator = g_new0(rules_generator, 1);
     source *source = &generator->source;
     source_init(source, &METHODS, "grid");

@@ -98,6 +98,13 @@ function SmoothingSelect({ about, metric }: { about: Description; metric?: strin
   );
 }
 
+/** A generator that declares its tiles knows best, and needs no control for them. */
+function hasAssumedSolidity({ about, reading }: ChosenSource): boolean {
+  return (
+    about?.kind === "levels" || "solid" in reading || !!about?.notes.some((note) => note.includes('option "solid"'))
+  );
+}
+
 export function SourcePanel({ source, alsoChanges, beside, hasHeader = true, tintedBy }: SourcePanelProps) {
   const { about, settings } = source;
   const parameters = about?.parameters ?? [];
@@ -110,7 +117,7 @@ export function SourcePanel({ source, alsoChanges, beside, hasHeader = true, tin
     <>
       {hasHeader && <SourceHeader source={source} />}
       <ReadingControls source={source} onChange={change} />
-      {about?.kind === "levels" && about.tiles && (
+      {about?.tiles && hasAssumedSolidity(source) && (
         <SolidTiles tiles={about.tiles} onChange={(solid) => change(readingToQuery("solid", solid))} />
       )}
       {parameters.length > 0 && (

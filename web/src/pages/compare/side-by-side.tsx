@@ -17,7 +17,7 @@ import { RivalPicker, type Rival } from "./rivals";
 interface Comparison {
   compared: string[];
   coverage_of: string[];
-  sources: { rows: number; coverage: number }[];
+  sources: { rows: number; coverage: number; coverage_rows?: number }[];
   pairs: {
     sources: [number, number];
     energy_distance: number;
@@ -70,7 +70,10 @@ function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
       <p class="muted reported">
         On {found.compared.map(labelOf).join(", ")}. Coverage of {found.coverage_of.map(labelOf).join(" × ")}:{" "}
         {found.sources
-          .map(({ coverage, rows }, place) => `${labels[place]} ${formatShare(coverage)} (${formatCount(rows)} rows)`)
+          .map(
+            ({ coverage, coverage_rows }, place) =>
+              `${labels[place]} ${formatShare(coverage)}${coverage_rows ? ` (of ${formatCount(coverage_rows)} rows)` : ""}`,
+          )
           .join("; ")}
         .
       </p>
