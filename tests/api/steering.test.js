@@ -173,6 +173,8 @@ describe("tune", { concurrency: 2 }, () => {
     ];
     for (const [words, message] of refusals) await assertRefused(["tune", ...words], message);
     await assertRefused(["tune", "cave"], /"target" is needed/, 2);
+    await assertRefused(["tune", "cave", "--target=density=0.4", "--hold=width", "--vary=width"], /in both/, 2);
+    await assertRefused(["smoothness", "cave", "--parameter=iterations", "--vary=width"], /names all that moves/, 2);
   });
 });
 

@@ -214,7 +214,8 @@ const analysis CODEPENDENCE_ANALYSIS = {
     .name = "codependence",
     .summary = "Find the pairs of parameters in which one changes what the other does.",
     .reading = "The score is the share of the surface's variation that neither parameter explains alone: at 0 their "
-               "effects simply add up, and the higher it is, the more one changes what the other does.",
+               "effects add up, as far as the noise lets it be seen, and the higher it is, the more one changes what "
+               "the other does.",
     .min_sources = 1,
     .max_sources = 1,
     .options = OPTIONS,

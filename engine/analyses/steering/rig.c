@@ -89,6 +89,8 @@ static void add_moved(rig *rig, size_t position)
 bool rig_choose_parameters(rig *rig, const study *study, const json_t *only, parameter_set fixed, size_t fewest,
                            GError **error)
 {
+    if (json_array_size(only) > 0 && json_array_size(json_object_get(study->options, "vary")) > 0)
+        return fail(error, ERROR_USAGE, "\"parameter\" names all that moves, so put the names of \"vary\" in it.");
     parameter_set movable;
     if (!settings_free_parameters(rig->about, fixed, json_object_get(study->options, "vary"), &movable, error))
         return false;

@@ -156,7 +156,7 @@ const analysis SMOOTHNESS_ANALYSIS = {
     .name = "smoothness",
     .summary = "Follow each metric as each parameter goes from one end of its range to the other.",
     .reading = "A straight line is a slider that behaves as people expect; a steep stretch is where a small move "
-               "changes much, and a flat one is where the slider does nothing.",
+               "changes much, and a flat one is where the slider does nothing at these settings of the others.",
     .min_sources = 1,
     .max_sources = 1,
     .options = OPTIONS,

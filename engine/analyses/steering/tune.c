@@ -54,6 +54,10 @@ static rig *plan(const study *study, goal *goal, GError **error)
                                   error) ||
         !rig_choose_parameters(rig, study, NULL, held | rig->named, 1, error))
         return NULL;
+    for (size_t i = 0; i < rig->moved_count; i++)
+        if (held & parameter_bit(rig->moved[i]))
+            return fail_null(error, ERROR_USAGE, "\"%s\" is in both \"hold\" and \"vary\".",
+                             rig_parameter(rig, i)->name);
     return g_steal_pointer(&rig);
 }
 
