@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { assertAccessible, useBrowser } from "../support/browser.js";
-import { assertNear, until } from "../support/program.js";
+import { assertNear, folderOf, until } from "../support/program.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const valueOf = (page, label) => page.getByLabel(label, { exact: true }).inputValue().then(Number);
@@ -20,8 +20,14 @@ async function copiedBy(page, name) {
   return page.evaluate("window.copied");
 }
 
+const DROP = `
+local luck = 0.5
+rf.tunable("luck", 0.0, 1.0)
+function generate() return luck + (math.random() - 0.5) / 10 end
+rf.metric("worth", function(drop) return drop end)`;
+
 describe("Steer", () => {
-  const { server, visit } = useBrowser();
+  const { server, visit } = useBrowser({ words: [folderOf({ "drop.lua": DROP })] });
 
   it("tunes to a click, and applies and copies what it found", () =>
     visit("steer", async (page) => {
@@ -64,6 +70,12 @@ describe("Steer", () => {
       }
       await page.getByText("The target was reached").waitFor();
       await assertAccessible(page);
+    }));
+
+  it("tunes a generator that has only one metric", () =>
+    visit("steer?source=drop.lua", async (page) => {
+      await page.mouse.click(...(await placeOf(page, 0.5, 0.5)));
+      await page.getByText("The target was reached").waitFor();
     }));
 
   it("starts a fitted metric's target at the good end", () =>

@@ -9,6 +9,7 @@ import type { Sample } from "../../core/types";
 import { useJob, useReading } from "../../core/use-job";
 import { readingToQuery } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
+import { Remarks } from "../../ui/remarks";
 import { showToast } from "../../ui/toasts";
 import { MOST_METRICS, type Bench } from "./bench";
 
@@ -98,6 +99,7 @@ export function FittedMetric({ bench }: { bench: Bench }) {
         {fit ? reading : "Give at least two samples a thumb up, and two a thumb down, to fit a metric to your taste."}
       </p>
       {error && <Notice tone="error">{error}</Notice>}
+      <Remarks job={job} about={bench.about} />
       {fit && (
         <table class="data">
           <tbody>

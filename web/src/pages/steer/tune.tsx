@@ -83,6 +83,9 @@ export function Tune(props: TabProps) {
     about,
   );
   const { x, y } = view;
+  // A generator with one metric is plotted against a parameter, which can have no target.
+  const isMetric = (name: string) => name === "failed" || about.metrics.some((metric) => metric.name === name);
+  const metrics = [x, y].filter(isMetric);
   const [canvas, size] = useSize<HTMLDivElement>();
   const { filled, overlays, error } = useRanges(source, view, size);
   const { plot, job } = filled;
@@ -95,7 +98,7 @@ export function Tune(props: TabProps) {
     target: targets,
     within: tolerances,
     method,
-    metrics: [x, y],
+    metrics,
     ...holding(about, query, source.settings),
   };
   const study = useStudy<TuneResult>(props, Object.keys(targets).length > 0 ? request : undefined, {
@@ -108,7 +111,10 @@ export function Tune(props: TabProps) {
   });
   const trail = useReplay(study.job?.id, study.job?.result?.trail ?? study.job?.partial?.trail ?? []);
   const checked = study.job?.result?.check.metrics ?? {};
-  const check = useJob(plot && x in checked && y in checked ? study.job?.id : undefined, plot && sameAxesAs(plot)).plot;
+  const check = useJob(
+    plot && metrics.every((name) => name in checked) ? study.job?.id : undefined,
+    plot && sameAxesAs(plot),
+  ).plot;
   const tuned = isOnAxesOf(check, plot) ? [{ label: "the tuned settings", colour: seriesColour(0), plot: check }] : [];
 
   const aim = (across: Range, up: Range) => {
@@ -119,7 +125,9 @@ export function Tune(props: TabProps) {
       const sd = (within(to) - within(from)) / 2 / BRUSH_DEVIATIONS;
       return { mean: round((within(from) + within(to)) / 2), sd: sd > 0 ? round(sd) : undefined };
     };
-    changeView(targetsToQuery({ [y]: targetOf(y, up), [x]: targetOf(x, across) }));
+    changeView(
+      targetsToQuery(Object.fromEntries(metrics.map((name) => [name, targetOf(name, name === x ? across : up)]))),
+    );
   };
 
   return (
@@ -129,7 +137,13 @@ export function Tune(props: TabProps) {
           {tabs}
           <div class="row explore-axes">
             <ColumnSelect label="x" value={x} metrics={about.metrics} onChange={(x) => changeView({ x })} />
-            <ColumnSelect label="y" value={y} metrics={about.metrics} onChange={(y) => changeView({ y })} />
+            <ColumnSelect
+              label="y"
+              value={y}
+              metrics={about.metrics}
+              parameters={about.parameters.filter(({ name }) => name === y)}
+              onChange={(y) => changeView({ y })}
+            />
           </div>
         </div>
         <div class="card explore-plot" aria-busy={filled.isStale}>
