@@ -50,6 +50,17 @@ static size_t defined_in(const metric_report *report, guint index)
     return ((const distribution *)report->distributions->pdata[index])->summary.count;
 }
 
+static char *list_names(const json_t *names)
+{
+    GString *list = g_string_new("");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        if (i > 0)
+            g_string_append(list, i + 1 < json_array_size(names) ? ", " : " and ");
+        g_string_append(list, json_string_value(json_array_get(names, i)));
+    }
+    return g_string_free(list, false);
+}
+
 /* Metrics that are undefined as often as each other, usually for one reason, share a sentence. */
 static void remark_on_undefined(const metric_report *report, sampler *sampler, const char *where)
 {
@@ -66,8 +77,8 @@ static void remark_on_undefined(const metric_report *report, sampler *sampler, c
                 json_array_append_new(names,
                                       json_string(((distribution *)report->distributions->pdata[i])->metric->name));
             }
-        g_autofree char *list = print_value(names);
         bool is_one = json_array_size(names) == 1;
+        g_autofree char *list = list_names(names);
         if (defined == 0)
             sampler_remark(sampler, "%s %s undefined in every sample%s.", list, is_one ? "is" : "are", where);
         else

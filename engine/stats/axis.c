@@ -106,8 +106,8 @@ static interval without_tails(const axis *axis, interval all, const double *sort
     return LEAST_NARROWING * (narrow.high - narrow.low) < wide.high - wide.low ? kept : all;
 }
 
-/* A power of ten: below nearly all the values that are not 0 or, where both signs are common, above most of them. A
- * lower one would stretch the values around 0 apart, and draw one peak there as two. */
+/* Below nearly all the values that are not 0 or, where both signs are common, above most of them: less would stretch
+ * the values around 0 apart, and draw one peak there as two. It is a round number, so that it seldom changes. */
 static double choose_linear_part(const double *sorted, size_t count)
 {
     g_autofree double *sizes = g_new0(double, count + 1);
@@ -120,8 +120,9 @@ static double choose_linear_part(const double *sorted, size_t count)
     if (nonzero == 0)
         return 1;
     bool has_both_signs = sorted[count / 20] < 0 && sorted[count - 1 - count / 20] > 0;
-    double power = has_both_signs ? ceil(log10(1.5 * sizes[nonzero / 2])) : floor(log10(sizes[nonzero / 20]));
-    return pow(10, CLAMP(power, -100, 300));
+    double size =
+        has_both_signs ? exp2(ceil(log2(1.5 * sizes[nonzero / 2]))) : pow(10, floor(log10(sizes[nonzero / 20])));
+    return CLAMP(size, 1e-100, 1e300);
 }
 
 scale axis_survey(axis *axis)

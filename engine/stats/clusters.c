@@ -2,6 +2,7 @@
 #include "stats/landmarks.h"
 
 #include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 enum { MOST_CLUSTERS = 6, ROUNDS = 20, RESTARTS = 3, SILHOUETTE_POINTS = 400 };
@@ -94,21 +95,32 @@ static double silhouette(const clustering *clustering)
     return total / taken;
 }
 
+/* It goes by ranks, since a long tail draws a cluster's centre away from its usual members. */
+static size_t typical_member(const clustering *clustering, const double *ranks, size_t cluster)
+{
+    size_t count = clustering->count;
+    g_autofree double *distances = g_new0(double, count);
+    for (size_t i = 0; i < clustering->width; i++) {
+        double middle = 0;
+        for (size_t point = 0; point < count; point++)
+            middle += clustering->labels[point] == cluster ? ranks[i * count + point] / clustering->sizes[cluster] : 0;
+        for (size_t point = 0; point < count; point++)
+            distances[point] +=
+                clustering->labels[point] == cluster ? pow(ranks[i * count + point] - middle, 2) : INFINITY;
+    }
+    return gsl_stats_min_index(distances, 1, count);
+}
+
 static json_t *describe(const clustering *clustering, const cloud *cloud)
 {
     size_t order[MOST_CLUSTERS];
     gsl_sort_largest_index(order, clustering->clusters, clustering->sizes, 1, clustering->clusters);
+    g_autofree double *ranks = landmarks_ranks(cloud);
     json_t *clusters = json_array();
-    for (size_t i = 0; i < clustering->clusters && clustering->sizes[order[i]] > 0; i++) {
-        size_t typical = 0;
-        for (size_t point = 0; point < clustering->count; point++)
-            if (clustering->labels[point] == order[i] &&
-                (clustering->labels[typical] != order[i] ||
-                 clustering->distances[point] < clustering->distances[typical]))
-                typical = point;
-        json_array_append_new(clusters, json_pack("{s:I, s:f}", "row", (json_int_t)cloud->rows[typical], "share",
-                                                  clustering->sizes[order[i]] / (double)clustering->count));
-    }
+    for (size_t i = 0; i < clustering->clusters && clustering->sizes[order[i]] > 0; i++)
+        json_array_append_new(clusters, json_pack("{s:I, s:f}", "row",
+                                                  (json_int_t)cloud->rows[typical_member(clustering, ranks, order[i])],
+                                                  "share", clustering->sizes[order[i]] / (double)clustering->count));
     return clusters;
 }
 

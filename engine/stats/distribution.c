@@ -15,9 +15,10 @@ distribution *distribution_new(const metric *metric, size_t rows, size_t among)
 {
     size_t room = MIN(MOST_EXACT_VALUES, MOST_VALUES_IN_ALL / MAX(among, 1));
     distribution *created = g_new0(distribution, 1);
-    created->metric = metric;
+    static const struct metric PLAIN = {0};
+    created->metric = metric ? metric : &PLAIN;
     created->sample = subsample_new(rows <= room ? rows : MIN(room, SUBSAMPLE_VALUES));
-    created->counts = g_new0(size_t, json_array_size(metric->choices));
+    created->counts = g_new0(size_t, json_array_size(created->metric->choices));
     return created;
 }
 

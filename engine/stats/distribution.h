@@ -12,7 +12,8 @@ typedef struct distribution {
     size_t *counts; /* one for each of the metric's choices */
 } distribution;
 
-/* `rows` is the most that will be added, and `among` is how many distributions share the memory for quantiles. */
+/* `metric` may be NULL for a plain number. `rows` is the most that will be added, and `among` is how many distributions
+ * share the memory for quantiles. */
 distribution *distribution_new(const metric *metric, size_t rows, size_t among);
 
 /* Undefined values are left out. */

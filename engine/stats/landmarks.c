@@ -20,8 +20,7 @@ cloud *landmarks_cloud(const batch *batch, const json_t *names, const json_t *fi
     return cloud_new(batch, names, filters, LANDMARK_POINTS, error);
 }
 
-/* Ties share their mean rank. */
-static double *rank_columns(const cloud *cloud)
+double *landmarks_ranks(const cloud *cloud)
 {
     double *ranks = g_new0(double, (cloud->count * cloud->width + 1));
     g_autofree size_t *order = g_new0(size_t, cloud->count + 1);
@@ -40,7 +39,7 @@ static double *rank_columns(const cloud *cloud)
 /* NaN for a constant metric. */
 static double *spearman_matrix(const cloud *cloud)
 {
-    g_autofree double *ranks = rank_columns(cloud);
+    g_autofree double *ranks = landmarks_ranks(cloud);
     double *matrix = g_new0(double, (cloud->width * cloud->width));
     for (size_t i = 0; i < cloud->width; i++)
         for (size_t j = 0; j <= i; j++)

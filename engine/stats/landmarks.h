@@ -8,10 +8,14 @@ enum { LANDMARK_POINTS = 3000, LANDMARK_MOST_METRICS = 64 };
 /* A cloud of the size that the calls below can work on. */
 cloud *landmarks_cloud(const batch *batch, const json_t *names, const json_t *filters, GError **error);
 
+/* [column * count + point]: each value's rank in its column. Ties share their mean rank. It is for g_free. */
+double *landmarks_ranks(const cloud *cloud);
+
 /* [{x, y, score, correlation, represents}], best first (after Withington and Tokarchuk). `names` are the columns'. */
 json_t *landmarks_rank_pairs(const cloud *cloud, const json_t *names);
 
-/* [{row, share}], largest first; `row` is the member nearest the middle. One cluster means that no split was clear. */
+/* [{row, share}], largest first; `row` is the member whose ranks are nearest the middle. One cluster means that no
+ * split was clear. */
 json_t *landmarks_clusters(const cloud *cloud);
 
 /* [{row, isolation}]: rows that are far from their neighbours, in multiples of the usual distance. */

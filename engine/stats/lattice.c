@@ -22,6 +22,9 @@ static const double SLACK = 0.02;
 static const double MOST_STRAYS = 0.02;
 enum { VALUES_FOR_A_STRAY = 6 };
 
+/* Larger values would overflow when squared. */
+static const double LARGEST_VALUE = 1e150;
+
 typedef struct column {
     const double *sorted;
     size_t count;
@@ -177,7 +180,7 @@ static lattice find_coarser_than_decimals(const column *column)
 
 lattice lattice_find(const double *sorted, size_t count)
 {
-    if (count < 2 || !isfinite(sorted[count - 1] - sorted[0]))
+    if (count < 2 || fmax(-sorted[0], sorted[count - 1]) > LARGEST_VALUE)
         return (lattice){0};
     g_autofree double *room = g_new0(double, 2 * count);
     column column = {sorted, count, room, room + count};

@@ -24,7 +24,7 @@ static double round_up(double rough)
 
 static interval round_evenly(interval values)
 {
-    bool is_one_value = values.high - values.low <= fabs(values.low) * 1e-9;
+    bool is_one_value = values.high - values.low <= fmax(fabs(values.low) * 1e-9, 1e-300);
     double margin = is_one_value ? fmax(fabs(values.low), 1) / STEPS_IN_RANGE : 0;
     double step = round_up((values.high / STEPS_IN_RANGE - values.low / STEPS_IN_RANGE) + margin / 2);
     /* Division can land a hair past a whole step, and multiplying back a hair inside the values. */
@@ -39,20 +39,23 @@ static double round_up_on_log(double value)
     return fmax(value, value > 0 ? round_up(value) : -1 / round_up(-1 / value));
 }
 
-void scale_round(scale *scale, interval values)
+static interval round_on_log(const scale *scale, interval values)
 {
-    scale->range = round_evenly(values);
-    if (!scale->is_log)
-        return;
     double half = scale->lattice.step / 2;
     bool is_plain = scale->linear_below == 0;
     interval cells = {is_plain ? fmax(values.low - half, values.low / 2) : values.low - half, values.high + half};
-    if (is_plain && cells.high < STEPS_IN_RANGE * cells.low && round_evenly(cells).low > 0)
-        scale->range = round_evenly(cells);
-    else if (cells.low < cells.high)
-        scale->range = (interval){-round_up_on_log(-cells.low), round_up_on_log(cells.high)};
-    else if (is_plain)
-        scale->range = (interval){cells.low / 2, cells.high * 2};
+    interval even = round_evenly(cells);
+    if (is_plain ? cells.high < STEPS_IN_RANGE * cells.low && even.low > 0 : cells.low == cells.high)
+        return even;
+    if (cells.low == cells.high)
+        return (interval){cells.low / 2, cells.high * 2};
+    return (interval){-round_up_on_log(-cells.low), round_up_on_log(cells.high)};
+}
+
+void scale_round(scale *scale, interval values)
+{
+    interval rounded = scale->is_log ? round_on_log(scale, values) : round_evenly(values);
+    scale->range = (interval){fmax(rounded.low, -G_MAXDOUBLE), fmin(rounded.high, G_MAXDOUBLE)};
 }
 
 static double nearest_point(const scale *scale, double value)

@@ -1,4 +1,5 @@
 /* rangefinder KIND SOURCE... */
+#include "analyses/tally.h"
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
@@ -129,6 +130,9 @@ bool errand_carry_out(errand *errand, GError **error)
         return false;
     errand->csv = csv;
     errand->wants_plot = !wants_json && !csv_is_the_output;
+    if (shapes_plot(errand) && errand->analysis && errand->analysis->print != tally_print)
+        return fail(error, ERROR_USAGE, "%s draws no plot, so there is nothing for --log or --tails.",
+                    errand->analysis->name);
     if (shapes_plot(errand) && !errand->wants_plot)
         return fail(error, ERROR_USAGE, "--log and --tails change the plot, and --json and --csv - draw none.");
     struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};

@@ -52,6 +52,12 @@ describe("quantiles and counts", () => {
     assertRemark(one, /approximate/);
   });
 
+  it("are given for the check of a tuning", async () => {
+    const words = ["tune", "cave", "--target", "density=0.5", "--budget", "2000"];
+    const densities = parseCsv(await csvOf(words)).map(({ density }) => Number(density));
+    assertQuantiles((await resultOf(words)).check.metrics.density, densities);
+  });
+
   it("count the rows of each category, which has no mean in the table", async () => {
     const words = ["era", fileOf("rows.csv", "size,biome\n1,ice\n2,sand\n3,ice\n4,\n"), "--metrics", "size,biome"];
     assert.deepEqual((await resultOf(words)).metrics.biome.counts, { ice: 2, sand: 1 });
@@ -101,7 +107,10 @@ describe("remarks", () => {
       "--samples",
       "20",
     ];
-    assertRemark(await resultOf(solid), /openness, connectedness are undefined in every sample at birth_limit = 2\./);
+    assertRemark(
+      await resultOf(solid),
+      /openness and connectedness are undefined in every sample at birth_limit = 2\./,
+    );
   });
 
   it("count the failures whose reasons are not listed, and name the parameters that were held", async () => {

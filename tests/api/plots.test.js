@@ -1,7 +1,7 @@
 // Plots say only what is true: even data draws evenly, long tails are readable, and the figures agree.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { assertNear, assertRefused, fileOf, run } from "../support/program.js";
+import { assertNear, assertRefused, fileOf, resultOf, run } from "../support/program.js";
 import { useServer } from "../support/server.js";
 import { csvText, everyPair, lognormal, points } from "../support/tables.js";
 
@@ -145,6 +145,30 @@ describe("plots", () => {
   });
 });
 
+describe("the corner plot's findings", () => {
+  it("have no holes in even data", async () => {
+    for (const count of [7, 12, 20, 24]) {
+      const rows = points(2900).map((row) => [row % count, Math.floor(row / count) % 11]);
+      assert.deepEqual((await resultOf(["corner", fileOf("even.csv", csvText("a,b", rows))])).holes, []);
+    }
+  });
+
+  it("show a usual row of a heavy tail as typical, not one near its mean", async () => {
+    const sizes = lognormal(2000);
+    const { clusters } = await resultOf([
+      "corner",
+      fileOf(
+        "tail.csv",
+        csvText(
+          "a,b",
+          sizes.map((size) => [size, 2 * size]),
+        ),
+      ),
+    ]);
+    assertNear(sizes[clusters[0].seed - 1], Math.exp(4), 10);
+  });
+});
+
 describe("the plot in a terminal", () => {
   const tail = fileOf(
     "tail.csv",
@@ -172,5 +196,6 @@ describe("the plot in a terminal", () => {
     assert.match((await run(["era", tail, "--log", "x"])).stdout, /nodes \(log\).*\n +2,000 samples drawn/);
     assert.match((await run(["era", tail, "--tails"])).stdout, /2,000 samples drawn/);
     await assertRefused(["era", tail, "--log", "x", "--json"], /draw none/, 2);
+    await assertRefused(["pca", tail, "--tails"], /draws no plot/, 2);
   });
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { assertAccessible, downloadedBy, useBrowser } from "../support/browser.js";
 import { folderOf, OPTIMISED, run, until } from "../support/program.js";
+import { csvText, points } from "../support/tables.js";
 import { unzip, zipOf } from "../support/zip.js";
 
 const drawn = (page) => page.locator('.compare-card[aria-busy="false"] .pointer-area').first().waitFor();
@@ -142,6 +143,19 @@ describe("Compare", () => {
       const { width, height } = await page.locator(".pointer-area").first().boundingBox();
       const reaches = corners.map(([x, y]) => Math.hypot(x / width - 0.5, y / height - 0.5));
       assert.ok(Math.min(...reaches) > 0.06 && Math.max(...reaches) < 0.2, String(reaches));
+    });
+  });
+
+  it("keeps every panel of small multiples on the axes, however far one lies from the rest", async () => {
+    const rows = points(1000).map((row) => [
+      row < 50 ? 1000 + Math.sin(row) : Math.sin(row),
+      Math.cos(row),
+      Number(row < 50),
+    ]);
+    await server.save("apart.csv", csvText("a,b,is_boss", rows));
+    await visit("compare?source=apart.csv&view=multiples&by=is_boss", async (page) => {
+      await page.getByText("1 · 50 samples").waitFor();
+      assert.ok((await page.locator(".panel").last().locator(".bins path").count()) > 0);
     });
   });
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { assertAccessible, button, copiedBy, downloadedBy, placeOf, useBrowser } from "../support/browser.js";
 import { assertNear, fixture, OPTIMISED, parseCsv, resultOf, until } from "../support/program.js";
+import { csvText, lognormal } from "../support/tables.js";
 
 const plotted = (page, count = "10,000") =>
   page.locator('.explore-plot[aria-busy="false"]').getByText(`${count} samples ·`).waitFor();
@@ -71,6 +72,32 @@ describe("Explore", () => {
       assertNear(Number(made.density), 0.1, 0.04);
       assertNear(Number(made.openness), 0.8, 0.04);
     }));
+
+  it("says how much of a long tail is beyond the axes, and draws it all on a log axis", async () => {
+    const sizes = lognormal(2000);
+    await server.save(
+      "tail.csv",
+      csvText(
+        "nodes,depth",
+        sizes.map((size, row) => [size, Math.sin(row)]),
+      ),
+    );
+    await visit("explore?source=tail.csv", async (page) => {
+      const note = await page.locator(".footnotes").getByText("Beyond the axes").textContent();
+      const [rows, edge] = note.match(/\d[\d,]*/g).map((number) => Number(number.replaceAll(",", "")));
+      assert.equal(rows, sizes.filter((size) => size > edge).length);
+      await button(page, "A log axis for nodes").click();
+      await page.locator(".plot").getByText("nodes (log)").waitFor();
+      assert.equal(await page.getByText("beyond the axes").count(), 0);
+      const placeOfTick = async (label) => {
+        const { x, width } = await page.locator(".plot").getByText(label, { exact: true }).last().boundingBox();
+        return x + width / 2;
+      };
+      const [ten, hundred, thousand] = await Promise.all(["10", "100", "1,000"].map(placeOfTick));
+      assertNear(thousand - hundred, hundred - ten, 2);
+      await until(() => page.url().includes("log="));
+    });
+  });
 
   it("fills the gallery from a brushed area", () =>
     visit("", async (page) => {

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "stats/plot.h"
+#include "stats/subsample.h"
 #include "stats/summary.h"
 
 enum { ROWS = 5000 };
@@ -36,18 +37,27 @@ static table *example_table(batch *rule)
     return rows;
 }
 
-static json_t *plot_in_pieces(const table *whole, size_t piece)
+/* `more` is the JSON of further options. */
+static json_t *plot_with(const char *more, const table *whole, size_t piece)
 {
     json_auto_t *given = json_pack("{s:s, s:s}", "x", "across", "y", "up");
+    json_object_update_new(given, json_loads(more, 0, NULL));
     json_auto_t *options = options_check((const option *const[]){PLOT_OPTIONS, NULL}, given, NULL);
     g_autoptr(plot) plot = plot_new(whole->batch, options, NULL);
-    do {
-        for (size_t row = 0; row < whole->rows; row += piece) {
-            g_autoptr(table) part = table_slice(whole, row, MIN(piece, whole->rows - row));
-            plot_add(part, plot, NULL);
-        }
-    } while (plot_refit(plot));
+    /* As for a run that streams, the plot is brought up to date whenever its rows have doubled. */
+    for (size_t there = piece; plot_next_row(plot) < whole->rows; there *= 2)
+        do {
+            for (size_t row = plot_next_row(plot); row < MIN(there, whole->rows); row += piece) {
+                g_autoptr(table) part = table_slice(whole, row, MIN(piece, whole->rows - row));
+                plot_add(part, plot, NULL);
+            }
+        } while (plot_refit(plot));
     return plot_to_json(plot);
+}
+
+static json_t *plot_in_pieces(const table *whole, size_t piece)
+{
+    return plot_with("{}", whole, piece);
 }
 
 static void no_two_rows_share_a_seed(void **state)
@@ -112,6 +122,81 @@ static void a_plot_holds_every_defined_row_however_they_arrive(void **state)
     assert_true(json_equal(at_once, row_by_row));
 }
 
+static const char *const PLOT_KINDS[] = {
+    "{}",
+    "{\"shape\": \"square\", \"tails\": true, \"x_bins\": 200, \"y_bins\": 1}",
+    "{\"x_log\": true, \"y_log\": true}",
+    "{\"x_range\": [0, 1], \"y_range\": [3, 70], \"y_log\": true}",
+    "{\"x_range\": [-1e308, 1e308], \"y_range\": [0, 1e-320]}",
+};
+
+static void a_plot_of_lattices_and_tails_is_the_same_however_they_arrive(void **state)
+{
+    g_autoptr(batch) rule = example_batch(ROWS);
+    g_autoptr(table) whole = table_new(rule, 0, ROWS);
+    rng random = rng_new(2, 0);
+    for (size_t row = 0; row < ROWS; row++) {
+        size_t numerator = row / 100;
+        table_metric(whole, 0)[row] = round(100 * (double)numerator / 49) / 100;
+        table_metric(whole, 1)[row] = floor(exp(2 + 2 * rng_normal(&random)));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(PLOT_KINDS); i++) {
+        json_auto_t *at_once = plot_with(PLOT_KINDS[i], whole, ROWS);
+        json_auto_t *bit_by_bit = plot_with(PLOT_KINDS[i], whole, 7);
+        assert_true(json_equal(at_once, bit_by_bit));
+    }
+}
+
+static void every_row_is_in_a_bin_or_beyond_whatever_its_size(void **state)
+{
+    static const double SIZES[] = {0, 5e-324, 1e-300, 1e-7, 0.1, 1, 3, 1e15, 1e17, 1e300, 1.7e308};
+    enum { FEW = 60, TRIALS = 400 };
+    g_autoptr(batch) rule = example_batch(FEW);
+    g_autoptr(table) whole = table_new(rule, 0, FEW);
+    rng random = rng_new(3, 0);
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        for (size_t column = 0; column < 2; column++) {
+            double first = SIZES[rng_below(&random, G_N_ELEMENTS(SIZES))] * (trial % 3 ? 1 : -1);
+            double step = SIZES[rng_below(&random, G_N_ELEMENTS(SIZES))];
+            size_t points = 1 + rng_below(&random, 30);
+            for (size_t row = 0; row < FEW; row++)
+                table_metric(whole, column)[row] = fmin(first + step * (double)rng_below(&random, points), 1.7e308);
+        }
+        json_auto_t *plot = plot_with(PLOT_KINDS[trial % G_N_ELEMENTS(PLOT_KINDS)], whole, FEW);
+        const json_t *cells = json_object_get(plot, "cells");
+        double counted = json_get_number(plot, "beyond", 0);
+        for (size_t i = 2; i < json_array_size(cells); i += 4)
+            counted += json_number_value(json_array_get(cells, i));
+        assert_near(counted, FEW, 1);
+        const json_t *range = json_object_get(json_object_get(plot, "x"), "range");
+        assert_true(json_number_value(json_array_get(range, 0)) < json_number_value(json_array_get(range, 1)));
+    }
+}
+
+static void a_subsample_is_fair_and_the_same_however_its_stream_is_cut(void **state)
+{
+    enum { STREAM = 100000, KEPT = 1000, PERIOD = 8 };
+    g_autofree double *values = g_new(double, STREAM);
+    for (size_t i = 0; i < STREAM; i++)
+        values[i] = (double)i;
+    subsample at_once = subsample_new(KEPT);
+    subsample bit_by_bit = subsample_new(KEPT);
+    subsample_add(&at_once, values, STREAM);
+    for (size_t i = 0; i < STREAM; i += 25)
+        subsample_add(&bit_by_bit, values + i, 25);
+    assert_in_range(at_once.count, KEPT / 2, KEPT);
+    assert_int_equal(at_once.count, bit_by_bit.count);
+    assert_memory_equal(at_once.values, bit_by_bit.values, at_once.count * sizeof(double));
+    assert_near(at_once.values[at_once.count / 2], STREAM / 2.0, 300);
+    double phases[PERIOD] = {0};
+    for (size_t i = 0; i < at_once.count; i++)
+        phases[(size_t)at_once.values[i] % PERIOD] += 1 / (double)at_once.count;
+    for (size_t phase = 0; phase < PERIOD; phase++)
+        assert_near(phases[phase], 1.0 / PERIOD, 0.04);
+    subsample_clear(&at_once);
+    subsample_clear(&bit_by_bit);
+}
+
 static double in_bins(const json_t *plot, const char *axis, double value)
 {
     const json_t *range = json_object_get(json_object_get(plot, axis), "range");
@@ -155,6 +240,9 @@ int main(void)
         cmocka_unit_test(points_with_the_same_seeds_differ_only_by_their_settings),
         cmocka_unit_test(a_summary_keeps_its_digits_far_from_zero),
         cmocka_unit_test(a_plot_holds_every_defined_row_however_they_arrive),
+        cmocka_unit_test(a_plot_of_lattices_and_tails_is_the_same_however_they_arrive),
+        cmocka_unit_test(every_row_is_in_a_bin_or_beyond_whatever_its_size),
+        cmocka_unit_test(a_subsample_is_fair_and_the_same_however_its_stream_is_cut),
         cmocka_unit_test(a_row_falls_in_the_hexagon_whose_centre_is_nearest),
         cmocka_unit_test(any_number_reads_back_exactly),
     };

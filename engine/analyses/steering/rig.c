@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "stats/distribution.h"
 
 #include <math.h>
 
@@ -164,6 +165,8 @@ static bool gather(table *rows, void *context, GError **error)
     for (size_t metric = 0; metric < rig->metric_count; metric++) {
         const double *values = table_column(rows, rig->columns[metric]);
         summary_add(&rig->overall[metric], values, rows->rows);
+        if (rig->distributions)
+            distribution_add(rig->distributions->pdata[metric], values, rows->rows);
         for (size_t done = 0; done < rows->rows;) {
             size_t row = rows->first_row + done;
             size_t count = MIN(rows->rows - done, repeats - row % repeats);

@@ -21,6 +21,7 @@ typedef struct rig {
     size_t columns[MAX_METRICS + 1];
     size_t metric_count;
     summary overall[MAX_RIG_METRICS]; /* of every row so far */
+    GPtrArray *distributions;         /* if it is set, one for each metric, which is given the rows too */
 
     size_t batches, spent, failed;
     char *first_failure;

@@ -4,6 +4,7 @@
 #include "analyses/steering/verdict.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "stats/distribution.h"
 
 /* One sample in this many is kept back for the check. */
 enum { CHECK_DIVISOR = 10, FEWEST_CHECKED = 8 };
@@ -73,11 +74,19 @@ static json_t *check_afresh(const study *study, search *search, const settings *
 {
     rig *rig = search->rig;
     examination fresh;
-    if (!rig_examine(rig, best, samples, &fresh, error) || !rig_conclude(rig, error))
+    g_autoptr(GPtrArray) figures = g_ptr_array_new_with_free_func((GDestroyNotify)distribution_free);
+    for (size_t i = 0; i < rig->metric_count; i++)
+        g_ptr_array_add(figures, distribution_new(NULL, samples, rig->metric_count));
+    rig->distributions = figures;
+    bool is_examined = rig_examine(rig, best, samples, &fresh, error);
+    rig->distributions = NULL;
+    if (!is_examined || !rig_conclude(rig, error))
         return NULL;
     json_t *metrics = json_object();
     for (size_t i = 0; i < rig->metric_count; i++)
-        json_object_set_new(metrics, rig_metric_name(rig, i), summary_to_json(&fresh.measured[i]));
+        json_object_set_new(metrics, rig_metric_name(rig, i), distribution_to_json(figures->pdata[i]));
+    if (!distribution_is_exact(figures->pdata[0]))
+        study_remark(study, "The median, p05 and p95 are approximate: they come from a random subsample.");
     json_t *tuned = json_array();
     for (size_t i = 0; i < rig->moved_count; i++)
         json_array_append_new(tuned, json_string(rig_parameter(rig, i)->name));

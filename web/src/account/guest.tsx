@@ -13,6 +13,7 @@ import { Statistics } from "../pages/explore/statistics";
 import { binsToFill, RangePlot } from "../plot/range-plot";
 import { Brand } from "../ui/brand";
 import { Notice } from "../ui/notice";
+import { Remarks } from "../ui/remarks";
 import { attempt } from "../ui/toasts";
 import { Gate } from "./gate";
 
@@ -85,7 +86,10 @@ export function GuestView({ token }: { token: string }) {
           {job.error && <Notice tone="error">{job.error}</Notice>}
           <p>{summary?.reading}</p>
           {isRange && job.result ? (
-            <Statistics result={job.result as RangeResult} />
+            <>
+              <Statistics result={job.result as RangeResult} />
+              <Remarks job={job} />
+            </>
           ) : (
             summary?.text && (
               <pre class="listing report" tabIndex={0}>

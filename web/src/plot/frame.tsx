@@ -53,7 +53,7 @@ export function Axes({ x, y, area, margins }: { x: FrameAxis; y: FrameAxis; area
   const { width, height } = area;
   return (
     <g>
-      {ticksOf(x, Math.max(3, width / 90)).map(({ value, label }) => (
+      {ticksOf(x, Math.max(3, width / 90), true).map(({ value, label }) => (
         <g key={value} transform={`translate(${Math.round(area.x(value)) + 0.5},0)`}>
           <line class="grid-line" y2={height} />
           <text y={height + 16} text-anchor="middle">

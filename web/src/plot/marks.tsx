@@ -44,9 +44,9 @@ export function HaloedPath({ path, colour, clip }: { path: string; colour: strin
   );
 }
 
-/** A cross at the mean, whose arms reach one standard deviation each way. */
+/** A cross at the mean, whose arms reach one standard deviation each way. A category has no mean. */
 export function meanAndSpread({ x, y }: Plot, area: Area): string {
-  if (x.mean === null || y.mean === null) return "";
+  if (x.mean === null || y.mean === null || x.choices || y.choices) return "";
   const [left, top] = [area.x(x.mean), area.y(y.mean)];
   // A plain log axis has no place for an end at or below zero, which is off its low side.
   const end = (place: number, otherwise: number) => (Number.isFinite(place) ? place : otherwise);

@@ -1,5 +1,5 @@
 // What a plot does not draw, in words.
-import { countOf, formatCount, formatList, formatNumber, labelOf } from "../core/format";
+import { countOf, formatCount, formatNumber, labelOf } from "../core/format";
 import type { Axis, Plot } from "../core/types";
 
 /** "88 with nodes above 1,200", for each end of an axis that has rows beyond it. */
@@ -21,7 +21,7 @@ export function pooledAxes(plots: Plot[]): Axis[] {
 
 export function describeTails(axes: Axis[]): string | undefined {
   const tails = [...new Set(axes.flatMap(tailsOf))];
-  return tails.length > 0 ? `Beyond the axes: ${formatList(tails)}.` : undefined;
+  return tails.length > 0 ? `Beyond the axes: ${tails.join("; ")}.` : undefined;
 }
 
 /** The cross is at each column's own mean, as in the table, so it counts rows that no bin holds. */

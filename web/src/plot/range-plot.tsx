@@ -91,7 +91,7 @@ export function RangePlot({
   const shareOf = countScale(most, scale);
   const ranges = drawnRanges(plot);
   const allKeys = [
-    { label: "mean ± sd", colour: "var(--text)", symbol: CROSS },
+    ...((plot.x.choices ?? plot.y.choices) ? [] : [{ label: "mean ± sd", colour: "var(--text)", symbol: CROSS }]),
     ...overlays.map(({ label, colour }) => ({ label: `${OUTLINED_SHARE * 100}% of ${label}`, colour, symbol: RING })),
     ...keys,
   ];
@@ -99,7 +99,7 @@ export function RangePlot({
     describeTails([plot.x, plot.y]),
     isBackdrop ? undefined : describeUnpaired(plot),
     ...overlays.map(({ label, plot: { x, y, beyond } }) =>
-      beyond > 0 ? `Of ${label}, beyond the axes: ${[x, y].flatMap(tailsOf).join(", ")}.` : undefined,
+      beyond > 0 ? `Of ${label}, beyond the axes: ${[x, y].flatMap(tailsOf).join("; ")}.` : undefined,
     ),
   ];
   return (

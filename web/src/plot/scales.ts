@@ -18,7 +18,8 @@ export interface FrameAxis extends Partial<Pick<Axis, "log" | "linear_below" | "
   ticks?: Tick[];
 }
 
-const LONGEST_CHOICE = 9;
+/** How many characters of a category's name fit beside an axis, and beneath it in the room of one tick. */
+const NAME_CHARACTERS = 8;
 
 export function scaleOf({ range, log, linear_below }: Omit<FrameAxis, "label">, onto: Range): Scale {
   if (!log) return scaleLinear(range, onto);
@@ -49,7 +50,7 @@ function linearTicks({ range, step = 0 }: FrameAxis, count: number): Tick[] {
 /** Powers of ten, with 2 and 5 times them if there is room. */
 function logTicks(axis: FrameAxis, count: number): Tick[] {
   const [low, high] = axis.range;
-  const first = Math.floor(Math.log10(axis.linear_below ? axis.linear_below : low));
+  const first = axis.linear_below ? Math.round(Math.log10(axis.linear_below)) : Math.floor(Math.log10(low));
   const powers = Math.ceil(Math.log10(Math.max(-low, high))) - first + 1;
   const within = (multiples: number[], stride: number) =>
     Array.from({ length: powers }, (_, place) => first + place)
@@ -68,12 +69,15 @@ function logTicks(axis: FrameAxis, count: number): Tick[] {
 }
 
 /** About `count` ticks. A category's are its names, where they have room. */
-export function ticksOf(axis: FrameAxis, count: number): Tick[] {
+export function ticksOf(axis: FrameAxis, count: number, isAcross = false): Tick[] {
   const { ticks, choices, range } = axis;
   if (ticks) return ticks;
   if (choices && choices.names.length <= 2 * count)
     return choices.names
-      .map((name, place) => ({ value: choices.first + place, label: shortened(name, LONGEST_CHOICE) }))
+      .map((name, place) => ({
+        value: choices.first + place,
+        label: shortened(name, NAME_CHARACTERS * (isAcross ? (1.6 * count) / choices.names.length : 1)),
+      }))
       .filter(({ value }) => value >= range[0] && value <= range[1]);
   return axis.log ? logTicks(axis, count) : linearTicks(axis, count);
 }

@@ -14,7 +14,7 @@ export const MOST_METRICS = 64;
 const USUAL_METRICS = 4;
 
 /** A stored run is sampled again, up to this far, by the views that need other rows or metrics than it has. */
-const MOST_RESAMPLED = 50_000;
+export const MOST_RESAMPLED = 50_000;
 
 /** One entry of the option "each". */
 export interface Sampling {

@@ -78,6 +78,8 @@ export function CornerView({ bench }: { bench: Bench }) {
     return [...ranges, ...axes.map((axis, place) => ({ column: place, row: place, shows: axis }))];
   }, [whole.data, litPlots, brushed, setBrushed, landmarks]);
 
+  const more = bench.metrics.slice(MOST_PANELS_ACROSS).map(labelOf);
+  const leftOut = more.length > 0 ? `There is no room for ${formatList(more)}.` : undefined;
   const title = `Corner plot of ${bench.about.name}`;
   return (
     <Layout
@@ -106,7 +108,7 @@ export function CornerView({ bench }: { bench: Bench }) {
             panels={panels}
             isLog
             keys={LANDMARK_KEYS}
-            notes={[describeTails(whole.data.axes), describePartial(whole.data.axes)]}
+            notes={[describeTails(whole.data.axes), describePartial(whole.data.axes), leftOut]}
             tipFor={(plot, bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={job.tables?.[0]?.varied} />}
             onPick={({ example }) => opener.openRow(example)}
           />

@@ -82,12 +82,32 @@ interface LayoutProps {
   /** The analysis that gives this view's figures on the command line. */
   request: JobRequest;
   view: string;
+  /** In place of the analysis's own. */
+  reading?: string;
   job?: Job;
   state: { error?: string; isBusy: boolean };
   controls?: ComponentChildren;
   selection: Selection;
   opener: Opener;
   children: ComponentChildren;
+}
+
+/** Where a view has fewer rows than one would take it to have. The server remarks on subsamples of files. */
+function describeShortfalls({ run, about }: Bench, { id, tables = [] }: Job): string[] {
+  const unfinished = tables
+    .filter(({ rows, total }) => rows < total)
+    .map(
+      ({ rows, total, name }) =>
+        `The plots show the first ${formatCount(rows)} of the ${countOf(total, "row")} of ${name}.`,
+    );
+  const made = tables[0]?.total ?? Infinity;
+  const isResampled = run && run.id !== id && !about.rows && made < run.total;
+  return isResampled
+    ? [
+        ...unfinished,
+        `This view is of the first ${formatCount(made)} of the stored run’s ${countOf(run.total, "sample")}.`,
+      ]
+    : unfinished;
 }
 
 export function Layout({
@@ -102,10 +122,12 @@ export function Layout({
   selection,
   opener,
   children,
+  ...props
 }: LayoutProps) {
-  const reading = useReading(view);
+  const usualReading = useReading(view);
+  const reading = props.reading ?? usualReading;
   const card = useRef<HTMLDivElement>(null);
-  const cut = isUnderWay(job) ? undefined : job?.tables?.find(({ rows, total }) => rows < total);
+  const shortfalls = job && !isUnderWay(job) ? describeShortfalls(bench, job) : [];
   const isSlow = job && isUnderWay(job) && job.seconds > SLOW_SECONDS;
   const report = () => card.current && job && saveReport({ title, reading, card: card.current, request, job });
   return (
@@ -129,13 +151,11 @@ export function Layout({
             <div class="row push">{controls}</div>
           </div>
           {state.error && <Notice tone="error">{state.error}</Notice>}
-          {cut && (
-            <Notice tone="warning">
-              <span class="reported">
-                The plots show the first {formatCount(cut.rows)} of the {countOf(cut.total, "row")} of {cut.name}.
-              </span>
+          {shortfalls.map((sentence) => (
+            <Notice key={sentence} tone="warning">
+              <span class="reported">{sentence}</span>
             </Notice>
-          )}
+          ))}
           {isSlow && <JobProgress job={job} />}
           {children}
           <Remarks job={job} about={bench.about} />

@@ -26,9 +26,12 @@ interface Group {
 
 const STRETCHES = 4;
 const MOST_WHOLE_VALUES = 9;
+const MOST_BEYOND = 0.2;
 
 /** A preview holds 250,000 rows, and a parameter has at most 24 panels. */
 const MOST_SAMPLES = 10_000;
+const SPLIT_READING =
+  "The plots share their axes and colours. A difference between them goes with the column, but need not be caused by it.";
 const KEYS = [{ label: "mean ± sd", colour: "var(--text)", symbol: "M-5,0H5M0,-5V5" }];
 
 function stretchesOf({ column, min, max, step, choices }: Axis): Group[] {
@@ -78,14 +81,20 @@ export function MultiplesView({ bench }: { bench: Bench }) {
         }))
       : stretchesOf(split);
     const bins = binsFor((job?.done ?? 0) / groups.length, 28);
-    const [across, up] = (await fetchAxes(id, { ...wanted, columns: [x, y], bins })) as [SharedAxis, SharedAxis];
-    return {
-      groups,
-      plots: await fetchPlots(
+    const fetchPanels = async (holding?: Axis[][]) => {
+      const [across, up] = (await fetchAxes(id, { ...wanted, columns: [x, y], bins, holding })) as [
+        SharedAxis,
+        SharedAxis,
+      ];
+      return fetchPlots(
         id,
         groups.map(({ filter }) => onSharedAxes(across, up, [...filters, filter])),
-      ),
+      );
     };
+    const plots = await fetchPanels();
+    // What is a tail of all the rows together may be the whole of one panel.
+    const isHidden = plots.some(({ plotted, beyond }) => beyond > MOST_BEYOND * (plotted + beyond));
+    return { groups, plots: isHidden ? await fetchPanels([plots.map(({ x }) => x), plots.map(({ y }) => y)]) : plots };
   };
   const loaded = useLoaded(followed, [by, x, y, filters, logs, tails], fetchGroups, !isSwept);
 
@@ -95,7 +104,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
     return plots.map((plot, index): Panel => ({
       column: index % across,
       row: Math.floor(index / across),
-      heading: `${groups[index]?.heading} · ${countOf(plot.plotted + plot.beyond, "sample")}`,
+      heading: `${groups[index]?.heading} · ${countOf(plot.matching, "sample")}`,
       shows: plot,
       brush: brushed?.panel === index ? brushed : undefined,
       onBrush: (brush) => setBrushed(brush && { ...brush, columns: [x, y], panel: index }),
@@ -110,6 +119,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
     <Layout
       bench={bench}
       view="multiples"
+      reading={isSwept || parameter ? undefined : SPLIT_READING}
       title={title}
       request={request}
       job={job}

@@ -25,12 +25,14 @@ interface AxesWanted extends AxisChoices {
   bins: number;
   /** How many of the job's tables share the axes. */
   tables?: number;
+  /** For each column, axes whose extents it must hold. */
+  holding?: Axis[][];
 }
 
 /** For each column, an axis that suits the rows of every table, with the histogram of the one that has the finest values. */
 export async function fetchAxes(
   job: string,
-  { columns, filters, bins, logs, tails, tables = 1 }: AxesWanted,
+  { columns, filters, bins, logs, tails, tables = 1, holding }: AxesWanted,
 ): Promise<SharedAxis[]> {
   const alone = (column: string, cover?: Range): PlotOptions => {
     const log = logs.includes(column);
@@ -54,12 +56,12 @@ export async function fetchAxes(
       byTable.flatMap((own) => own[place] ?? []).map(({ x, shape }) => ({ ...x, shape })),
     );
   };
-  const own = await fetchEach(columns.map((column) => alone(column)));
+  const held = holding ?? (tables > 1 ? await fetchEach(columns.map((column) => alone(column))) : []);
   const coverOf = (axes: Axis[] = []): Range | undefined => {
     const ends = axes.flatMap(({ extent }) => extent ?? []);
     return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : undefined;
   };
-  const shared = tables > 1 ? await fetchEach(columns.map((column, place) => alone(column, coverOf(own[place])))) : own;
+  const shared = await fetchEach(columns.map((column, place) => alone(column, coverOf(held[place]))));
   // A table with one value, or none, says nothing of how far apart the values are.
   const coarseness = ({ min, max, step }: Axis) => (min === max ? Number.MAX_VALUE : step);
   return shared.flatMap((axes) => axes.sort((one, other) => coarseness(one) - coarseness(other)).slice(0, 1));

@@ -8,7 +8,7 @@ import { TailsButton } from "../../plot/axis-controls";
 import { seriesColour } from "../../plot/colours";
 import { Empty } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
-import { conditionsOf, type Bench } from "./bench";
+import { conditionsOf, MOST_RESAMPLED, type Bench } from "./bench";
 import { DifferencePlot, OverlayPlot, type ContrastProps } from "./contrast-plots";
 import { AxisSelects, Layout, useOpener, WideTable } from "./layout";
 import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
@@ -181,6 +181,9 @@ export function SideBySideView({ bench }: { bench: Bench }) {
       }}
     >
       <RivalPicker bench={bench} />
+      {rivals.some(({ source, sampling }) => source.startsWith("run:") && sampling?.samples === MOST_RESAMPLED) && (
+        <p class="muted reported">A stored run is compared by at most {formatCount(MOST_RESAMPLED)} of its rows.</p>
+      )}
       <div class="canvas pair">
         {rivals.length === 0 && (
           <Empty title="Choose something to compare with">

@@ -93,7 +93,9 @@ export function RangeCard({ name, view, ranges, canvas, showsError = true, brush
       </div>
       {(plot ?? !error) && (
         <p class="muted">
-          {reading} Hover to see a sample, {onBrush ? `${clicking}, or drag to fill the gallery` : `or ${clicking}`}.
+          {reading}{" "}
+          {plot && !isStale && plot.shape !== view.shape && "There are too few different values for hexagons. "}Hover to
+          see a sample, {onBrush ? `${clicking}, or drag to fill the gallery` : `or ${clicking}`}.
         </p>
       )}
     </div>

@@ -9,7 +9,7 @@ function Figures({ name, figures }: { name: string; figures: Distribution }) {
     Object.entries(counts)
       .map(([value, rows]) => `${value}\u00a0${formatCount(rows)}`)
       .join(" · ");
-  const spread = typeof median === "number" && `90% from ${formatNumber(p05)} to ${formatNumber(p95)}`;
+  const spread = typeof median === "number" && `middle 90%: ${formatNumber(p05)} to ${formatNumber(p95)}`;
   const extremes = `From ${formatNumber(min)} to ${formatNumber(max)}, over ${countOf(count, "sample")}`;
   return (
     <tbody title={counts ? undefined : extremes}>
