@@ -153,6 +153,18 @@ static json_t *write_result(const lesson *lesson, const description *about)
                      "name", "learned.lp", "base64", json_bytes(text->str, text->len));
 }
 
+static bool learn_from(table *levels, void *lesson, GError **error)
+{
+    for (guint i = 0; i < levels->notes->len; i++) {
+        const json_t *picture = g_array_index(levels->notes, row_note, i).picture;
+        if (!meet_tiles(lesson, json_object_get(picture, "legend"), error))
+            return false;
+        if (json_object_get(picture, "rows"))
+            study_rows(lesson, json_object_get(picture, "rows"));
+    }
+    return true;
+}
+
 static json_t *run(const study *study, GError **error)
 {
     const subject *examples = study->subjects[0];
@@ -161,21 +173,18 @@ static json_t *run(const study *study, GError **error)
     if (!rows)
         return NULL;
     batch_add_point(rows, chosen.values);
-    rows->rows = MIN((size_t)json_get_integer(study->options, "samples", 1),
-                     examples->about->rows ? examples->about->rows : MAX_ROWS);
+    size_t asked = (size_t)json_get_integer(study->options, "samples", 1);
+    study_take(study, examples, rows, examples->about->rows > 0 ? MIN(asked, examples->about->rows) : asked);
     json_auto_t *kinds = json_object();
     g_autofree lesson *learned = g_new0(lesson, 1);
     learned->kinds = kinds;
-    for (size_t row = 0; row < rows->rows; row++) {
-        json_auto_t *sample = sampler_fetch(study->sampler, examples, rows, row, error);
-        const json_t *picture = json_object_get(sample, "picture");
-        if (!sample || !meet_tiles(learned, json_object_get(picture, "legend"), error))
-            return NULL;
-        if (json_object_get(picture, "rows"))
-            study_rows(learned, json_object_get(picture, "rows"));
-    }
+    if (!study->sampler->stream(study->sampler, examples, rows, TABLE_LEVELS, learn_from, learned, error))
+        return NULL;
     if (learned->levels == 0)
         return fail_null(error, ERROR_INPUT, "%s has no grids of tiles to learn from.", examples->name);
+    if ((size_t)learned->levels < rows->rows)
+        study_remark(study, "%zu of %zu samples failed, and were left out.", rows->rows - (size_t)learned->levels,
+                     rows->rows);
     return write_result(learned, examples->about);
 }
 

@@ -55,7 +55,8 @@ static void print_result(const errand *errand, const json_t *result)
         errand->analysis->print(result, text);
         heat_map_show(errand->plot, json_get_integer(result, "samples", 0));
         terminal_print(stdout, text->str);
-        print_remarks(errand, stdout);
+        /* What makes a file prints that file, which someone may redirect. */
+        print_remarks(errand, errand->analysis->makes_file ? stderr : stdout);
     }
 }
 

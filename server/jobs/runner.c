@@ -129,10 +129,8 @@ static bool finish_checking(job *job, job_subject *subject, bool has_result)
 {
     hosted *source = subject->hosted;
     claim claim = job_claim(job, job->is_preview);
-    if (has_result && subject->check.rows == 0)
-        trial_run(source, &claim, NULL);
-    else if (has_result)
-        spot_check_finish(&subject->check);
+    if (has_result)
+        spot_check_finish(&subject->check, &claim);
     spot_check_clear(&subject->check);
     const char *remark = source->unrepeatable ? source->unrepeatable : source->state_remark;
     if (remark)

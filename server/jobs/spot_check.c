@@ -95,9 +95,30 @@ void spot_check_add(spot_check *check, const task *done)
     check->seconds_since = 0;
 }
 
-void spot_check_finish(spot_check *check)
+/* For an analysis that made no rows of its own. A slow generator is not waited for. */
+static void make_one_row(spot_check *check, const claim *claim)
+{
+    const description *about = check->source->about;
+    settings defaults;
+    settings_from_json(about, NULL, &defaults, NULL, NULL);
+    g_autoptr(batch) single = batch_new(check->source->about, 0);
+    batch_choose_metrics(single, NULL, NULL);
+    batch_add_row(single, 1, defaults.values);
+    g_autoptr(table) made = table_new(single, 0, 1);
+    task first = {.claim = *claim, .table = made};
+    first.claim.timeout = MIN(claim->timeout, SLOW_ROW_SECONDS);
+    dispatch_run(check->source, &first);
+    if (!first.error)
+        spot_check_add(check, &first);
+    g_clear_error(&first.error);
+}
+
+void spot_check_finish(spot_check *check, const claim *claim)
 {
     hosted *source = check->source;
+    bool is_absent = source->program && !program_is_running(source->program);
+    if (check->rows == 0 && source->about->rows == 0 && source->usual_cost == 0 && !is_absent)
+        make_one_row(check, claim);
     bool is_too_costly = check->rows < FEWEST_SLOW_ROWS && check->seconds > SLOW_ROW_SECONDS * (double)check->rows;
     if (check->seconds > 0 && !source->unrepeatable && !is_too_costly) {
         /* A new process shows what comes from the clock, or from an address. */

@@ -24,7 +24,7 @@ typedef struct spot_check {
 void spot_check_add(spot_check *check, const task *done);
 
 /* Makes the last checks, and waits for them. */
-void spot_check_finish(spot_check *check);
+void spot_check_finish(spot_check *check, const claim *claim);
 
 /* Drops any check that is under way. */
 void spot_check_clear(spot_check *check);

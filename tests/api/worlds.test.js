@@ -30,6 +30,14 @@ const keyOf = ({ x, y, z }) => `${x} ${y} ${z}`;
 const PUBLISHED = shared("data/isovists/VolcanoBaseMap.csv");
 
 describe("isovists", () => {
+  it("say when places were sampled, worlds cropped, or a steady metric magnified", async () => {
+    const wide = fileOf("wide.schem", schematic(plain(48)));
+    const { remarks } = await resultOf(["shift", wide, hut(), ...NEAR, "--fraction", 0.5]);
+    assert.match(remarks.join(), /random 50% of the places.*to the 4 chunks .* largest has 9/);
+    const village = await resultOf(["shift", "village", "--radius", 8, "--fraction", 0.05]);
+    assert.match(village.remarks.join(), /"vista_length" varies by under 1%/);
+  });
+
   it("equal the plain program's", needsShared, async () => {
     const prefix = join(folderOf(), "world");
     execFileSync("python3", [shared("baselines/voxel_world.py"), prefix, "96", "3"]);

@@ -214,6 +214,9 @@ json_t *change_summarise(const change *change, const study *study, size_t table_
     for (size_t i = 0; i < ISOVIST_METRICS; i++)
         json_object_set_new(metrics, space_dimension(i)->name, json_measure(moved(change, &mean, i)));
     size_t paired = change->pairs->len - totals.appeared - totals.vanished;
+    if (paired > ranking->len)
+        study_remark(study, "In %s, %zu of %zu paired places have an undefined metric, and so no shift.",
+                     change->changed->name, paired - ranking->len, paired);
     json_t *json =
         json_pack("{s:s, s:I, s:I, s:I, s:I, s:I}", "name", change->changed->name, "table", (json_int_t)table_index,
                   "paired", (json_int_t)paired, "appeared", (json_int_t)totals.appeared, "vanished",

@@ -70,7 +70,8 @@ static json_t *run(const study *study, GError **error)
         return NULL;
     /* The isovists are worth having even where they are too few, or too alike, for components. */
     g_autoptr(GError) unfitted = NULL;
-    space_fit(&space, sites, &unfitted);
+    if (!space_fit(&space, sites, &unfitted))
+        study_remark(study, "There are no principal components. %s", unfitted->message);
 
     json_auto_t *worlds = json_array();
     for (guint i = 0; i < sites->len; i++) {
@@ -78,8 +79,7 @@ static json_t *run(const study *study, GError **error)
             return NULL;
         json_array_append_new(worlds, summarise(study, sites->pdata[i], tables++));
     }
-    json_t *result = json_pack("{s:O, s:o, s:s*}", "worlds", worlds, "pca", space_to_json(&space, study, sites),
-                               "no_pca", unfitted ? unfitted->message : NULL);
+    json_t *result = json_pack("{s:O, s:o}", "worlds", worlds, "pca", space_to_json(&space, study, sites));
     for (const char *const *key = (const char *const[]){"samples", "failed", "metrics", NULL}; *key; key++)
         json_copy_member(result, json_array_get(worlds, 0), *key);
     return result;

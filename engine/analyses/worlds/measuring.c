@@ -41,6 +41,7 @@ json_t *sites_common_ground(const study *study, const GPtrArray *sites, GError *
 {
     json_auto_t *chunks = NULL;
     box common = EVERYWHERE;
+    size_t most_chunks = 0;
     for (guint i = 0; i < sites->len; i++) {
         const site *site = sites->pdata[i];
         if (!site->files)
@@ -50,6 +51,7 @@ json_t *sites_common_ground(const study *study, const GPtrArray *sites, GError *
         if (!footprint)
             return NULL;
         box own = ground_of(footprint);
+        most_chunks = MAX(most_chunks, json_array_size(json_object_get(footprint, "chunks")) / 2);
         json_auto_t *before = chunks;
         chunks = chunks_in_both(before ? before : json_object_get(footprint, "chunks"),
                                 json_object_get(footprint, "chunks"));
@@ -61,6 +63,9 @@ json_t *sites_common_ground(const study *study, const GPtrArray *sites, GError *
                              common.low.z, common.high.z);
         common = box_overlap(common, own);
     }
+    if (json_array_size(chunks) / 2 < most_chunks)
+        study_remark(study, "The worlds were cropped to the %zu chunks that all of them have. The largest has %zu.",
+                     json_array_size(chunks) / 2, most_chunks);
     return json_pack("{s:o, s:O*}", "box", box_to_json(common), "chunks", chunks);
 }
 

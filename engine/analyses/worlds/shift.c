@@ -155,6 +155,19 @@ static json_t *top_of_all(const json_t *worlds, size_t wanted)
     return top;
 }
 
+/* Standardising makes as much of a metric that barely varies as of any other. */
+static void remark_on_steady_metrics(const plan *plan, const study *study)
+{
+    static const double STEADY_SHARE = 0.01;
+    const pca *fitted = plan->space.pca;
+    for (size_t i = 0; i < json_array_size(fitted->names); i++)
+        if (fitted->deviation[i] > 0 && fitted->deviation[i] < STEADY_SHARE * fabs(fitted->mean[i]))
+            study_remark(study,
+                         "\"%s\" varies by under 1%% of its mean, so a small change in it makes a large shift. The "
+                         "option \"metrics\" can leave it out.",
+                         json_string_value(json_array_get(fitted->names, i)));
+}
+
 static json_t *conclude(const plan *plan, const study *study, GError **error)
 {
     const site *base = plan->sites->pdata[0];
@@ -167,6 +180,7 @@ static json_t *conclude(const plan *plan, const study *study, GError **error)
     }
     if (!space_show_places(&plan->space, base, study, error))
         return NULL;
+    remark_on_steady_metrics(plan, study);
     json_t *deviations = json_object();
     for (size_t i = 0; i < ISOVIST_METRICS; i++)
         json_object_set_new(deviations, space_dimension(i)->name, json_measure(plan->space.units[i]));

@@ -147,8 +147,12 @@ GPtrArray *sites_list(const study *study, const json_t *usual_stages, GError **e
                              "The published isovist tables were measured with other rays than Rangefinder's, so %s "
                              "and %s cannot share one analysis.",
                              ((site *)sites->pdata[0])->name, ((site *)sites->pdata[i])->name);
-    selection unused;
-    return selection_of(study, &unused, error) ? g_steal_pointer(&sites) : NULL;
+    selection selection;
+    if (!selection_of(study, &selection, error))
+        return NULL;
+    if (selection.fraction < 1)
+        study_remark(study, "Only a random %.3g%% of the places were measured.", 100 * selection.fraction);
+    return g_steal_pointer(&sites);
 }
 
 /* Leaves the numbers alone if the option is absent. */

@@ -71,7 +71,6 @@ export interface ShiftResult {
 export interface IsovistsResult {
   worlds: { name: string; table: number; samples: number }[];
   pca: Components | null;
-  no_pca?: string;
 }
 
 export type WorldsResult = ShiftResult | IsovistsResult;
