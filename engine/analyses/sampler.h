@@ -43,7 +43,8 @@ typedef struct derived_table {
     void *context;
 } derived_table;
 
-/* Every call but `call` must come from the analysis's own thread, and in the same order each time that it runs. */
+/* Every call but `call` and `remark` must come from the analysis's own thread, and in the same order each time that it
+ * runs. */
 struct sampler {
     /* Measures a batch, and gives its tables to `visit` in order. */
     bool (*stream)(sampler *sampler, const subject *subject, batch *batch, table_use use, table_visitor *visit,

@@ -46,13 +46,49 @@ void description_add_note(json_t *description, const char *format, ...)
     json_array_append_new(json_object_get(description, "notes"), json_text(note));
 }
 
+static bool has_named(const json_t *description, const char *list, const char *name)
+{
+    const json_t *named = json_object_get(description, list);
+    for (size_t i = 0; i < json_array_size(named); i++)
+        if (g_str_equal(json_get_text(json_array_get(named, i), "name", ""), name))
+            return true;
+    return false;
+}
+
+char *description_free_name(const json_t *description, const char *wanted)
+{
+    GString *name = g_string_new(wanted);
+    while (g_strv_contains(RESERVED_NAMES, name->str) || has_named(description, "metrics", name->str) ||
+           (name->len > strlen(wanted) && has_named(description, "parameters", name->str)))
+        g_string_append(name, "_setting");
+    return g_string_free(name, false);
+}
+
+void description_rename_parameters(json_t *description)
+{
+    const json_t *parameters = json_object_get(description, "parameters");
+    for (size_t i = 0; i < json_array_size(parameters); i++) {
+        const char *wanted = json_get_text(json_array_get(parameters, i), "name", "");
+        g_autofree char *name = description_free_name(description, wanted);
+        if (g_str_equal(name, wanted))
+            continue;
+        description_add_note(description, "The parameter \"%s\" is shown as \"%s\", since another column has its name.",
+                             wanted, name);
+        /* A wrapper shares its list with the source that it wraps. */
+        json_t *renamed = json_deep_copy(parameters);
+        json_object_update_missing_new(json_array_get(renamed, i), json_pack("{s:s}", "declared", wanted));
+        json_object_set_new(json_array_get(renamed, i), "name", json_string(name));
+        json_object_set_new(description, "parameters", renamed);
+        parameters = renamed;
+    }
+}
+
 static bool claim_name(GHashTable *taken, const char *name, GError **error)
 {
     if (!*name || strlen(name) > MAX_NAME_BYTES)
         return fail(error, ERROR_INPUT, "A parameter or metric needs a name of 1 to %d bytes.", MAX_NAME_BYTES);
     if (g_strv_contains(RESERVED_NAMES, name))
-        return fail(error, ERROR_INPUT,
-                    "Every table has a column \"%s\", so give the parameter or metric another name.", name);
+        return fail(error, ERROR_INPUT, "Every table has a column \"%s\", so give the metric another name.", name);
     if (!g_hash_table_add(taken, (char *)name))
         return fail(error, ERROR_INPUT, "Two parameters or metrics are named \"%s\". Rename one.", name);
     return true;
@@ -88,6 +124,7 @@ static bool parse_parameter(parameter *parsed, const json_t *json, GError **erro
         .min = type == PARAMETER_BOOL ? 0 : json_get_number(json, "min", NAN),
         .max = type == PARAMETER_BOOL ? 1 : json_get_number(json, "max", NAN),
         .held = json_get_flag(json, "held"),
+        .declared = json_get_text(json, "declared", json_get_text(json, "name", "")),
     };
     if (type == PARAMETER_CHOICE && !parse_choices(parsed, json_object_get(json, "choices"), error))
         return false;
@@ -139,6 +176,9 @@ int description_find_parameter(const description *about, const char *name, GErro
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < about->parameter_count; i++)
         g_ptr_array_add(names, (char *)about->parameters[i].name);
+    for (size_t i = 0; names_find(name, names) < 0 && i < about->parameter_count; i++)
+        if (g_str_equal(about->parameters[i].declared, name))
+            return (int)i;
     return names_require(name, names, "parameter", error);
 }
 

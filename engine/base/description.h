@@ -1,7 +1,7 @@
 /* What a source says of itself. It travels as the JSON that `describe` prints:
  *
  *     content      "grid", or another word for what a row holds
- *     parameters   [{name, type, min, max, default, held, choices}]
+ *     parameters   [{name, type, min, max, default, held, choices, declared}]
  *     metrics      [{name, help, min, max, default, choices}]
  *     rows         how many there are, for a source that is not a generator; their "seeds" are 1, 2, 3...
  *     items        [{name, size, tiles}], one a level or world; if there is one a row, they name the rows
@@ -26,6 +26,7 @@ typedef struct parameter {
     double min, max, initial;
     bool held;
     json_t *choices;
+    const char *declared; /* what the source calls it, which differs if that name was taken */
 } parameter;
 
 typedef struct metric {
@@ -51,10 +52,17 @@ void description_add_parameter(json_t *description, const parameter *parameter);
 void description_add_metric(json_t *description, const metric *metric);
 void description_add_note(json_t *description, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The name for a parameter, for g_free: `wanted`, with "_setting" added if a metric or every table has that name. */
+char *description_free_name(const json_t *description, const char *wanted);
+
+/* Gives each parameter its free name, and keeps the one that it had as `declared`. */
+void description_rename_parameters(json_t *description);
+
 /* Checks everything, since the JSON comes from a process that ran users' code. */
 description *description_parse(json_t *json, GError **error);
 
-/* Both give a position, or -1 and an error that offers the nearest name. */
+/* Both give a position, or -1 and an error that offers the nearest name. A parameter answers to its declared name too.
+ */
 int description_find_parameter(const description *about, const char *name, GError **error);
 int description_find_metric(const description *about, const char *name, GError **error);
 

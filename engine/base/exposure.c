@@ -9,8 +9,13 @@
 
 static const char ENTRY[] = "^(?:([^=:]+?)\\s*=\\s*)?([^=:\\s]+)\\s*(?::\\s*([^=:]+?)\\s*:\\s*([^=:]+))?$";
 
+static json_t *parse_choice(const char *text, const char *colon, GError **error);
+
 static json_t *parse_entry(const char *text, GError **error)
 {
+    const char *colon = strchr(text, ':');
+    if (colon && colon == strrchr(text, ':') && strchr(colon, '|'))
+        return parse_choice(text, colon, error);
     g_auto(GStrv) parts = g_regex_split_simple(ENTRY, text, 0, 0);
     guint count = g_strv_length(parts);
     double min = NAN;
@@ -24,6 +29,20 @@ static json_t *parse_entry(const char *text, GError **error)
     const char *type = !has_bounds ? "bool" : strpbrk(parts[3], ".eE") || strpbrk(parts[4], ".eE") ? "float" : "int";
     return json_pack("{s:o, s:o, s:s, s:o, s:o}", "name", json_text(*parts[1] ? parts[1] : parts[2]), "variable",
                      json_text(parts[2]), "type", type, "min", json_measure(min), "max", json_measure(max));
+}
+
+static json_t *parse_choice(const char *text, const char *colon, GError **error)
+{
+    g_autofree char *named = g_strndup(text, (size_t)(colon - text));
+    json_t *entry = parse_entry(named, error);
+    if (!entry)
+        return NULL;
+    json_t *kept = json_array();
+    g_auto(GStrv) choices = g_strsplit(colon + 1, "|", -1);
+    for (char **choice = choices; *choice; choice++)
+        json_array_append_new(kept, json_text(g_strstrip(*choice)));
+    json_object_update_new(entry, json_pack("{s:s, s:o}", "type", "choice", "kept", kept));
+    return entry;
 }
 
 json_t *exposure_parse(const char *text, GError **error)
@@ -57,6 +76,9 @@ char *exposure_to_text(const json_t *parameters, GError **error)
         if (!g_str_equal(name, variable))
             g_string_append_printf(text, "%s=", name);
         g_string_append(text, variable);
+        const json_t *kept = json_object_get(each, "kept");
+        for (size_t j = 0; j < json_array_size(kept); j++)
+            g_string_append_printf(text, "%c%s", j ? '|' : ':', json_string_value(json_array_get(kept, j)) ?: "");
         if (!g_str_equal(type, "bool") && !g_str_equal(type, "choice") &&
             json_is_number(json_object_get(each, "min"))) {
             append_bound(text, json_get_number(each, "min", NAN), g_str_equal(type, "float"));
@@ -79,6 +101,12 @@ bundle *exposure_apply(bundle *files, const char *text)
     if (text && *text)
         json_object_set_new(changed->options, "expose", json_text(text));
     return bundle_seal(changed);
+}
+
+double exposure_value(const json_t *described, double setting)
+{
+    const json_t *values = json_object_get(described, "values");
+    return values ? json_number_value(json_array_get(values, (size_t)setting)) : setting;
 }
 
 int exposure_find(const json_t *variables, const char *name)

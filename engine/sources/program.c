@@ -87,11 +87,15 @@ static source *open_program(bundle *files, GError **error)
     json_copy_member(opened->description, files->options, "program");
     json_auto_t *declared = json_pack("{s:O?, s:O?}", "parameters", json_object_get(described, "parameters"), "metrics",
                                       json_object_get(described, "metrics"));
+    description_rename_parameters(declared);
     g_autoptr(description) about = description_parse(declared, error);
     if (!about || !declare_tiles(opened, json_object_get(described, "tiles"), error))
         return NULL;
-    for (size_t i = 0; i < about->parameter_count; i++)
-        description_add_parameter(opened->description, &about->parameters[i]);
+    for (size_t i = 0; i < about->parameter_count; i++) {
+        parameter own = about->parameters[i];
+        own.name = own.declared;
+        description_add_parameter(opened->description, &own);
+    }
     for (size_t i = 0; i < about->metric_count; i++) {
         metric own = about->metrics[i];
         own.is_default = true;

@@ -113,6 +113,7 @@ source *source_open(bundle *given, GError **error)
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
     if (!source->is_wrapper && g_str_equal(json_get_text(source->description, "content", ""), "grid"))
         stock_describe(source);
+    description_rename_parameters(source->description);
     if (!derived_describe(source, json_get_text(files->options, "derive", ""), error))
         return NULL;
     source->about = description_parse(source->description, error);

@@ -31,9 +31,9 @@ typedef struct source_methods {
     bool (*restore)(source *source, json_t *names);
 
     /* Optional, for discovery: the unannotated variables, as [{name, type, default, min, max, loose}]. The type is
-     * "int", "float", "bool" or "choice" (with `choices`), and the default always a number. `min` and `max`, if there,
-     * are what the type can hold, and `loose` says that an int may be given a fraction. It is called once at most,
-     * before the next two. */
+     * "int", "float", "bool" or "choice" (with `choices`, and their `values` unless those are 0, 1, 2...), and the
+     * default always a number. `min` and `max`, if there, are what the type can hold, and `loose` says that an int may
+     * be given a fraction. It is called once at most, before the next two. */
     json_t *(*variables)(source *source, GError **error);
     /* Gives one of them a value for the samples to come. */
     void (*assign)(source *source, size_t variable, double value);

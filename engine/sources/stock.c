@@ -16,11 +16,10 @@ static bool names_one(const json_t *list, const char *name)
     return false;
 }
 
-/* An author's own metric or parameter keeps its name, and the stock metric gives way. */
+/* An author's own metric takes the place of the stock one of its name. */
 static void add(source *source, const metric *about, stock_metric stock)
 {
-    if (names_one(json_object_get(source->description, "metrics"), about->name) ||
-        names_one(json_object_get(source->description, "parameters"), about->name))
+    if (names_one(json_object_get(source->description, "metrics"), about->name))
         return;
     description_add_metric(source->description, about);
     g_array_append_val(source->stock_metrics, stock);

@@ -3,8 +3,11 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/exposure.h"
+#include "base/names.h"
 #include "base/settings.h"
 #include "voxel/voxels.h"
+
+#include <xxhash.h>
 
 static bool list_variables(source *source, GError **error)
 {
@@ -15,6 +18,46 @@ static bool list_variables(source *source, GError **error)
     return source->variables != NULL;
 }
 
+/* {choices, values} for all of a variable's choices, or for those in `kept`. */
+static json_t *keep_choices(const json_t *variable, const json_t *kept, GError **error)
+{
+    const json_t *all = json_object_get(variable, "choices");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(all); i++)
+        g_ptr_array_add(names, (char *)(json_string_value(json_array_get(all, i)) ?: ""));
+    json_auto_t *chosen = json_pack("{s:[], s:[]}", "choices", "values");
+    for (size_t i = 0; i < json_array_size(kept ? kept : all); i++) {
+        int found = kept ? names_require(json_string_value(json_array_get(kept, i)), names, "choice", error) : (int)i;
+        if (found < 0)
+            return NULL;
+        json_t *name = json_array_get(all, (size_t)found);
+        json_array_append(json_object_get(chosen, "choices"), name);
+        json_array_append_new(json_object_get(chosen, "values"), json_measure(exposure_value(variable, found)));
+        if (exposure_value(variable, found) == json_get_number(variable, "default", 0))
+            json_object_set(chosen, "default", name);
+    }
+    if (!json_object_get(chosen, "default"))
+        return fail_null(error, ERROR_INPUT, "The choices of \"%s\" must include the one that it has now.",
+                         json_get_text(variable, "name", ""));
+    return json_incref(chosen);
+}
+
+/* An enum is a choice unless it is given bounds, and a number that is 0 or 1 is a flag unless it is. */
+static parameter_type type_to_expose(const json_t *variable, const json_t *wanted)
+{
+    const char *type = json_get_text(variable, "type", "");
+    double initial = json_get_number(variable, "default", 0);
+    bool has_bounds = json_is_number(json_object_get(wanted, "min"));
+    if (json_object_get(wanted, "kept") ||
+        (g_str_equal(type, "choice") && !(has_bounds && json_object_get(variable, "values"))))
+        return PARAMETER_CHOICE;
+    if (g_str_equal(type, "bool") || (g_str_equal(type, "int") && !has_bounds && (initial == 0 || initial == 1)))
+        return PARAMETER_BOOL;
+    bool is_real = g_str_equal(type, "float") ||
+                   (json_get_flag(variable, "loose") && g_str_equal(json_get_text(wanted, "type", ""), "float"));
+    return is_real ? PARAMETER_REAL : PARAMETER_INT;
+}
+
 static bool expose(source *source, const json_t *wanted, GError **error)
 {
     int position = exposure_require(source->variables, json_get_text(wanted, "variable", ""), error);
@@ -22,32 +65,31 @@ static bool expose(source *source, const json_t *wanted, GError **error)
         return false;
     const json_t *variable = json_array_get(source->variables, (size_t)position);
     const char *name = json_get_text(variable, "name", "");
-    const char *type = json_get_text(variable, "type", "");
-    bool is_real = g_str_equal(type, "float") ||
-                   (json_get_flag(variable, "loose") && g_str_equal(json_get_text(wanted, "type", ""), "float"));
-    parameter exposed = {json_get_text(wanted, "name", ""), is_real ? PARAMETER_REAL : PARAMETER_INT,
-                         json_get_number(wanted, "min", NAN), json_get_number(wanted, "max", NAN),
+    parameter exposed = {json_get_text(wanted, "name", ""), type_to_expose(variable, wanted), 0, 1,
                          json_get_number(variable, "default", 0)};
-    if (g_str_equal(type, "bool"))
-        exposed = (parameter){exposed.name, PARAMETER_BOOL, 0, 1, exposed.initial};
-    if (g_str_equal(type, "choice"))
-        exposed = (parameter){exposed.name,
-                              PARAMETER_CHOICE,
-                              0,
-                              json_get_number(variable, "max", 0),
-                              exposed.initial,
-                              .choices = json_object_get(variable, "choices")};
-    if (isnan(exposed.min))
-        return fail(error, ERROR_INPUT, "\"%s\" is a number, so give it bounds: %s:MIN:MAX.", name, name);
-    if (exposed.min < json_get_number(variable, "min", -INFINITY) ||
-        exposed.max > json_get_number(variable, "max", INFINITY))
-        return fail(error, ERROR_INPUT, "Those bounds are wider than the type of \"%s\" can hold.", name);
+    json_auto_t *more = exposed.type == PARAMETER_CHOICE
+                            ? keep_choices(variable, json_object_get(wanted, "kept"), error)
+                            : json_object();
+    if (!more)
+        return false;
+    if (exposed.type == PARAMETER_CHOICE) {
+        exposed.max = (double)json_array_size(json_object_get(more, "choices")) - 1;
+    } else if (exposed.type != PARAMETER_BOOL) {
+        exposed.min = json_get_number(wanted, "min", NAN);
+        exposed.max = json_get_number(wanted, "max", NAN);
+        if (isnan(exposed.min))
+            return fail(error, ERROR_INPUT, "\"%s\" is a number, so give it bounds: %s:MIN:MAX.", name, name);
+        if (exposed.min < json_get_number(variable, "min", -INFINITY) ||
+            exposed.max > json_get_number(variable, "max", INFINITY))
+            return fail(error, ERROR_INPUT, "Those bounds are wider than the type of \"%s\" can hold.", name);
+    }
     for (guint i = 0; i < source->exposed->len; i++)
         if (g_array_index(source->exposed, int, i) == position)
             return fail(error, ERROR_INPUT, "The variable \"%s\" is named twice.", name);
     description_add_parameter(source->description, &exposed);
     const json_t *parameters = json_object_get(source->description, "parameters");
-    json_object_set_new(json_array_get(parameters, json_array_size(parameters) - 1), "variable", json_string(name));
+    json_object_set_new(more, "variable", json_string(name));
+    json_object_update(json_array_get(parameters, json_array_size(parameters) - 1), more);
     g_array_append_val(source->exposed, position);
     return true;
 }
@@ -66,9 +108,14 @@ bool variables_expose(source *source, const char *text, GError **error)
 
 void variables_assign(source *source, const double *settings)
 {
-    const double *values = settings + source->about->parameter_count - source->exposed->len;
-    for (guint i = 0; source->methods->assign && i < source->exposed->len; i++)
-        source->methods->assign(source, (size_t)g_array_index(source->exposed, int, i), values[i]);
+    size_t first = source->about->parameter_count - source->exposed->len;
+    for (guint i = 0; source->methods->assign && i < source->exposed->len; i++) {
+        double value = settings[first + i];
+        if (source->about->parameters[first + i].type == PARAMETER_CHOICE)
+            value =
+                exposure_value(json_array_get(json_object_get(source->about->json, "parameters"), first + i), value);
+        source->methods->assign(source, (size_t)g_array_index(source->exposed, int, i), value);
+    }
 }
 
 json_t *variables_describe(source *source, GError **error)
@@ -83,7 +130,7 @@ typedef struct probe {
     source *source;
     const json_t *values;
     settings settings;
-    bool wants_picture;
+    bool wants_picture, is_brief;
     GChecksum *made;
     double seconds;
     json_t *answer;
@@ -115,11 +162,16 @@ static int add_to_checksum(const char *bytes, size_t size, void *checksum)
 }
 
 /* Where the content itself is known, a visualiser's colours are no part of it. */
-static json_t *content_of(const made_row *row, rf_sample *sample)
+static void add_content(const probe *probe, const made_row *row, rf_sample *sample)
 {
-    if (row->content.grid)
-        return grid_to_picture(row->content.grid);
-    return row->content.voxels ? voxels_to_picture(row->content.voxels) : source_draw(row, sample);
+    const rf_grid *grid = row->content.grid;
+    if (grid) {
+        XXH64_hash_t hash = XXH3_64bits_withSeed(grid_tiles(grid), grid_cells(grid), (XXH64_hash_t)grid->width);
+        add_to_checksum((const char *)&hash, sizeof hash, probe->made);
+        return;
+    }
+    json_auto_t *content = row->content.voxels ? voxels_to_picture(row->content.voxels) : source_draw(row, sample);
+    json_dump_callback(content, add_to_checksum, probe->made, JSON_COMPACT | JSON_SORT_KEYS);
 }
 
 static void note_moved(probe *probe, const rf_sample *sample)
@@ -145,9 +197,10 @@ static void make_sample(probe *probe, rf_sample *sample)
         add_to_checksum((const char *)&value, sizeof value, probe->made);
     }
     probe->seconds += json_get_number(sample->given, "seconds", processor_seconds() - began);
+    if (probe->is_brief)
+        return;
     note_moved(probe, sample);
-    json_auto_t *content = content_of(&row, sample);
-    json_dump_callback(content, add_to_checksum, probe->made, JSON_COMPACT | JSON_SORT_KEYS);
+    add_content(probe, &row, sample);
     if (probe->wants_picture && !json_object_get(probe->answer, "picture"))
         json_object_set_new(probe->answer, "picture", source_draw(&row, sample));
 }
@@ -164,8 +217,12 @@ json_t *variables_probe(source *source, rf_sample *sample, const json_t *argumen
 {
     g_autoptr(GChecksum) made = g_checksum_new(G_CHECKSUM_MD5);
     json_auto_t *answer = json_pack("{s:{}}", "moved");
-    probe probe = {source, json_object_get(arguments, "values"), .wants_picture = json_get_flag(arguments, "picture"),
-                   .made = made, .answer = answer};
+    probe probe = {source,
+                   json_object_get(arguments, "values"),
+                   .wants_picture = json_get_flag(arguments, "picture"),
+                   .is_brief = json_get_flag(arguments, "brief"),
+                   .made = made,
+                   .answer = answer};
     if (!list_variables(source, error) || !assign_values(&probe, error))
         return NULL;
     int seeds = (int)json_get_integer(arguments, "seeds", 1);
@@ -175,7 +232,7 @@ json_t *variables_probe(source *source, rf_sample *sample, const json_t *argumen
     int seed = 0;
     while (seed < seeds && probe.seconds <= slowest * (seed + 1)) {
         seed++;
-        sample_begin(sample, (uint32_t)seed);
+        sample_begin(sample, (uint32_t)(json_get_integer(arguments, "first_seed", 1) + seed - 1));
         sample->given = json_array_get(given, (size_t)seed - 1);
         if (json_get_flag(sample->given, "timed_out"))
             return fail_null(error, ERROR_TIMED_OUT, "%s", json_get_text(sample->given, "error", ""));

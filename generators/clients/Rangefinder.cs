@@ -18,6 +18,7 @@ using System.IO;
 using System.Linq;
 using System.Net;
 using System.Reflection;
+using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 using System.Text;
 using System.Text.RegularExpressions;
@@ -243,6 +244,26 @@ public partial class Rangefinder
         }
     }
 
+    /// <summary>The processor time that this thread has had. Discovery judges slowness by it, so that a busy machine changes no bound.</summary>
+    static class ProcessorClock
+    {
+        static readonly bool IsWindows = Environment.OSVersion.Platform == PlatformID.Win32NT;
+        static readonly int ThreadClock = Directory.Exists("/System/Library") ? 16 : 3; // on macOS, and on Linux
+        static readonly Stopwatch Wall = Stopwatch.StartNew();
+
+        struct TimeSpec { public IntPtr Seconds, Nanoseconds; }
+
+        [DllImport("libc")]
+        static extern int clock_gettime(int clock, out TimeSpec time);
+
+        /// <summary>Windows counts a thread's time in steps of 16 ms, which is too coarse.</summary>
+        public static double Seconds()
+        {
+            TimeSpec time;
+            return IsWindows || clock_gettime(ThreadClock, out time) != 0 ? Wall.Elapsed.TotalSeconds : (long)time.Seconds + (long)time.Nanoseconds * 1e-9;
+        }
+    }
+
     class Member<Info>
     {
         public string Name;
@@ -280,7 +301,7 @@ public partial class Rangefinder
                 .SelectMany(target => target.GetType().GetFields(Any).Select(field => Of(target, field)))
                 .Where(each => !each.Reflected.IsLiteral && !(each.Reflected.IsStatic && each.Reflected.IsInitOnly)).ToList();
             tunables = fields.Where(each => Has<TunableAttribute>(each.Reflected) != null).ToList();
-            variables = fields.Except(tunables).Where(each => !each.Reflected.IsInitOnly && TypeOf(each.Reflected.FieldType) != null)
+            variables = fields.Except(tunables).Where(each => !each.Reflected.IsInitOnly && (TypeOf(each.Reflected.FieldType) != null || IsChoice(each)))
                 .GroupBy(each => each.Name).Select(alike => alike.First()).ToList();
         }
 
@@ -292,9 +313,16 @@ public partial class Rangefinder
             return code == TypeCode.Boolean ? "bool" : code >= TypeCode.SByte && code <= TypeCode.UInt64 ? "int" : null;
         }
 
+        static bool IsChoice(Member<FieldInfo> field) => field.Reflected.FieldType.IsEnum && Enum.IsDefined(field.Reflected.FieldType, Get(field));
+
         static Json DescribeVariable(Member<FieldInfo> variable)
         {
             var type = variable.Reflected.FieldType;
+            if (type.IsEnum)
+                return new Json {
+                    { "name", variable.Name }, { "type", "choice" }, { "choices", Enum.GetNames(type) }, { "default", Convert.ToDouble(Get(variable)) },
+                    { "values", Enum.GetValues(type).Cast<object>().Select(Convert.ToDouble) },
+                };
             Func<string, object> limit = name => TypeOf(type) == "int" && type != typeof(long) && type != typeof(ulong) ? type.GetField(name).GetValue(null) : null;
             return new Json {
                 { "name", variable.Name }, { "type", TypeOf(type) }, { "min", limit("MinValue") }, { "max", limit("MaxValue") },
@@ -378,7 +406,8 @@ public partial class Rangefinder
         }
 
         static void Assign(Member<FieldInfo> field, object value) =>
-            Set(field, value is string ? Enum.Parse(field.Reflected.FieldType, (string)value) : Convert.ChangeType(value, field.Reflected.FieldType));
+            Set(field, field.Reflected.FieldType.IsEnum
+                ? Enum.Parse(field.Reflected.FieldType, value as string ?? Write(value)) : Convert.ChangeType(value, field.Reflected.FieldType));
 
         object Generate(int seed, Json settings, Json values)
         {
@@ -427,7 +456,7 @@ public partial class Rangefinder
             var row = new Json();
             Console.SetOut(output);
             wantedStage = stage;
-            var clock = Stopwatch.StartNew();
+            double began = ProcessorClock.Seconds();
             try
             {
                 var content = Generate(seed, settings, values);
@@ -444,7 +473,7 @@ public partial class Rangefinder
             wantedStage = null;
             Console.SetOut(console);
             restoreEngine();
-            row["seconds"] = clock.Elapsed.TotalSeconds;
+            row["seconds"] = ProcessorClock.Seconds() - began;
             row["moved"] = variables
                 .Where(each => !values.ContainsKey(each.Name) && !Equals(Get(each), before[fields.IndexOf(each)]))
                 .ToDictionary(each => each.Name, each => (object)true);

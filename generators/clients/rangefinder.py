@@ -20,6 +20,7 @@ from __future__ import annotations
 import base64
 import contextlib
 import dis
+import enum
 import functools
 import glob
 import hashlib
@@ -258,17 +259,30 @@ def _place_of(function: Callable[..., Any]) -> str:
     return f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}"
 
 
+def _is_variable(value: Any) -> bool:
+    if isinstance(value, enum.Enum):
+        return value in list(type(value))
+    return type(value) in (bool, int, float) and abs(value) < 2 ** 53
+
+
+def _describe_variable(name: str, value: Any) -> Json:
+    if isinstance(value, enum.Enum):
+        choices = [each.name for each in type(value)]
+        return {"name": name, "type": "choice", "default": choices.index(value.name), "choices": choices}
+    return {"name": name, "type": type(value).__name__, "default": float(value), "loose": True}
+
+
 def _find_variables() -> None:
     """The unannotated numbers and flags: the generator's arguments, its module's globals, and their fields."""
     function = inspect.unwrap(_functions["generator"])
-    taken = {"seed"} | {each["name"] for each in _description["parameters"]}
+    taken = {each["name"] for each in _description["parameters"]} | ({"seed"} if _description["takes_seed"] else set())
 
     def look_in(holder: Json, prefix: str) -> None:
         for key, value in holder.items():
             name = f"{prefix}{key}"
             if not isinstance(key, str) or not key.isidentifier() or key.startswith("__") or name in taken:
                 continue
-            if type(value) in (bool, int, float) and abs(value) < 2 ** 53:
+            if _is_variable(value):
                 _variables.setdefault(name, (holder, key))
             elif name.count(".") < _DEEPEST_FIELD and isinstance(value, dict):
                 look_in(value, name + ".")
@@ -276,16 +290,14 @@ def _find_variables() -> None:
                 look_in(getattr(value, "__dict__", {}), name + ".")
 
     _arguments.update({name: each.default for name, each in inspect.signature(function).parameters.items()
-                       if name not in taken and each.kind is not each.POSITIONAL_ONLY
-                       and type(each.default) in (bool, int, float)})
+                       if name not in taken and each.kind is not each.POSITIONAL_ONLY and _is_variable(each.default)})
     look_in(_arguments, "")
     look_in(function.__globals__, "")
     functions = [each for each in function.__globals__.values() if inspect.isfunction(each)]
     written = {step.argval for each in functions if each.__globals__ is function.__globals__
                for step in dis.get_instructions(each) if step.opname == "STORE_GLOBAL"}
     _description["variables"] = [
-        {"name": name, "type": type(holder[key]).__name__, "default": float(holder[key]), "loose": True}
-        for name, (holder, key) in _variables.items() if name not in written]
+        _describe_variable(name, holder[key]) for name, (holder, key) in _variables.items() if name not in written]
     _description["in_editor"] = not hasattr(os, "fork") or "bpy" in sys.modules
 
 
@@ -362,7 +374,8 @@ def _make_row_with(values: Json, watched: Iterable[str], *row_arguments: Any) ->
     before: Json = {name: _variables[name][0].get(_variables[name][1]) for name in watched}
     for name, value in values.items():
         holder, key = _variables[name]
-        holder[key] = type(before[name])(value) if value == int(value) else value
+        kind = type(before[name])
+        holder[key] = list(kind)[int(value)] if issubclass(kind, enum.Enum) else value if value % 1 else kind(value)
     began = time.process_time()
     row: Json = {**_make_row(*row_arguments), "seconds": time.process_time() - began, "moved": {}}
     for name, value in before.items():
@@ -422,7 +435,8 @@ def _introduce() -> Json:
     """What the generator makes is learned from its first sample that works."""
     if "generator" not in _functions:
         sys.exit("Mark a function with @rangefinder.generator before calling run().")
-    _description["takes_seed"] = "seed" in inspect.signature(_functions["generator"]).parameters
+    declared = {each["name"] for each in _description["parameters"]}
+    _description["takes_seed"] = "seed" in inspect.signature(_functions["generator"]).parameters.keys() - declared
     _find_variables()
     for seed in range(1, 4):
         row = _make_row(seed, {}, False, 30, _alarm())

@@ -7,7 +7,8 @@
 #include "library/saving.h"
 #include "store/bounds.h"
 
-enum { CHECKED_SEEDS = 8 };
+/* The defaults get as many as in a search, which judged the bounds by how often the defaults fail. */
+enum { CHECKED_SEEDS = 8, USUAL_SEEDS = 32 };
 
 static hosted *open_with(const request *request, bundle *files, const char *exposed, GError **error)
 {
@@ -35,17 +36,17 @@ const operation LIST_VARIABLES = {
     "List a generator's unannotated variables, those accepted as parameters, and those accepted before an edit.",
     list_variables};
 
-static json_t *probe(const request *request, hosted *source, json_t *values, GError **error)
+static json_t *probe(const request *request, hosted *source, json_t *values, int seeds, GError **error)
 {
     claim claim = request_claim(request);
-    json_auto_t *arguments = json_pack("{s:o, s:i}", "values", values, "seeds", CHECKED_SEEDS);
+    json_auto_t *arguments = json_pack("{s:o, s:i}", "values", values, "seeds", seeds);
     return hosted_call(source, &(source_request){"probe", arguments, .fresh = true}, &claim, error);
 }
 
 static bool check_bound(const request *request, hosted *source, const char *name, double bound, bool may_fail,
                         GError **error)
 {
-    json_auto_t *answer = probe(request, source, json_pack("{s:o}", name, json_measure(bound)), error);
+    json_auto_t *answer = probe(request, source, json_pack("{s:o}", name, json_measure(bound)), CHECKED_SEEDS, error);
     gint64 failed = json_get_integer(answer, "failed", 0);
     if (answer && (failed == 0 || (may_fail && failed < CHECKED_SEEDS)))
         return true;
@@ -61,7 +62,7 @@ static bool check_bound(const request *request, hosted *source, const char *name
 /* Bounds may have been edited by hand, or found in code that has changed since. */
 static bool check_bounds(const request *request, hosted *source, GError **error)
 {
-    json_auto_t *usual = probe(request, source, json_object(), error);
+    json_auto_t *usual = probe(request, source, json_object(), USUAL_SEEDS, error);
     bool may_fail = json_get_integer(usual, "failed", 0) > 0;
     for (size_t i = 0; usual && i < source->about->parameter_count; i++) {
         const parameter *each = &source->about->parameters[i];
@@ -99,7 +100,7 @@ static json_t *accept_parameters(request *request, GError **error)
 }
 
 static const option ACCEPT_OPTIONS[] = {
-    {"parameters", OPTION_LIST, "[{variable, name, type, min, max}], in place of any that were accepted before.",
+    {"parameters", OPTION_LIST, "[{variable, name, type, min, max, kept}], in place of any that were accepted before.",
      .max = MAX_PARAMETERS, .required = true},
     {NULL},
 };

@@ -14,12 +14,16 @@ static const char *stage_of(const bundle *files)
 /* The program knows an exposed parameter only as its variable. */
 static json_t *row_to_make(const description *about, double seed, const double *values)
 {
-    json_t *settings = settings_to_json(about, values);
+    json_t *settings = json_object();
     json_t *variables = json_object();
     for (size_t i = 0; i < about->parameter_count; i++) {
         const json_t *described = json_array_get(json_object_get(about->json, "parameters"), i);
-        if (json_object_set_new(variables, json_get_text(described, "variable", NULL), json_measure(values[i])) == 0)
-            json_object_del(settings, about->parameters[i].name);
+        const char *variable = json_get_text(described, "variable", NULL);
+        if (variable)
+            json_object_set_new(variables, variable, json_measure(exposure_value(described, values[i])));
+        else
+            json_object_set_new(settings, about->parameters[i].declared,
+                                setting_to_json(&about->parameters[i], values[i]));
     }
     return json_pack("{s:o, s:o, s:o}", "seed", json_measure(seed), "settings", settings, "variables", variables);
 }
@@ -39,8 +43,8 @@ static json_t *rows_to_probe(const description *about, const json_t *arguments)
             chosen.values[position] = json_number_value(value);
     }
     json_t *rows = json_array();
-    for (gint64 seed = 1; seed <= json_get_integer(arguments, "seeds", 1); seed++) {
-        json_t *row = row_to_make(about, (double)seed, chosen.values);
+    for (gint64 i = 0; i < json_get_integer(arguments, "seeds", 1); i++) {
+        json_t *row = row_to_make(about, (double)(json_get_integer(arguments, "first_seed", 1) + i), chosen.values);
         json_object_update(json_object_get(row, "variables"), variables);
         json_array_append_new(rows, row);
     }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, it } from "node:test";
 import { withoutAnnotations } from "../support/discovery.js";
@@ -82,7 +82,7 @@ describe("discovery", () => {
 
   for (const { path, names, others = [], stop, leftOut } of GENERATORS)
     it(`tells parameters from other variables, and stops short of trouble, in ${path.split("/").pop()}`, async () => {
-      const result = await resultOf(["discover", path, "--reach", 4]);
+      const result = await resultOf(["discover", path, "--reach", 4, "--effort", 0]);
       const found = byName(result.parameters);
       assert.deepEqual(Object.keys(found).sort(), ["fill", ...Object.values(names), ...others].sort());
       assert.deepEqual(reasonsOf(result), leftOut);
@@ -118,7 +118,7 @@ describe("discovery", () => {
     );
   });
 
-  it("finds a Lua string that picks from a table, unless one of its choices fails", async () => {
+  it("finds a Lua string that picks from a table, without the choices that fail", async () => {
     const source = fileOf(
       "styles.lua",
       `local style, size, title = "plain", "small", "A wall"
@@ -133,10 +133,139 @@ describe("discovery", () => {
       [result.parameters[0].default, result.parameters[0].choices],
       ["plain", ["mixed", "plain", "walled"]],
     );
-    assert.deepEqual(reasonsOf(result), { size: "unsafe" });
+    assert.equal(result.expose, "style, size:large|small");
     const { rows } = await resultOf(["generate", source, "--expose", result.expose, "--set", "style=walled"]);
     assert.deepEqual(rows, ["##"]);
     await assertRefused(["discover", source, "--only", "title"], /Unknown unannotated variable/);
+  });
+
+  it("stops well short of a failure that thins out by degrees, and names bounds that fail together", async () => {
+    // The exact chance that a walk of this many steps strays more than 20 cells.
+    const strays = (steps) => {
+      let places = Array.from({ length: 41 }, (_, x) => Number(x === 20));
+      for (let step = 0; step < steps; step++)
+        places = places.map((_, x, was) => ((was[x - 1] ?? 0) + (was[x + 1] ?? 0)) / 2);
+      return 1 - places.reduce((sum, each) => sum + each);
+    };
+    for (const effort of [0, 5]) {
+      const result = await resultOf(["discover", fixture("discovery/rare.c"), "--effort", effort]);
+      const { walk, smallest, largest } = byName(result.parameters);
+      assert.equal(walk.high.seeds, effort ? 6000 : 32);
+      assert.equal(
+        result.remarks.some((remark) => remark.includes("fewer than 6,000 seeds")),
+        !effort,
+      );
+      assert.ok(walk.max > 20 && strays(walk.max) < (effort ? 1 / 2000 : 1 / 20), `${walk.max} steps`);
+      assert.deepEqual([smallest.max, largest.min, largest.max], [5, 2, 8]);
+      assert.deepEqual(
+        result.together.map(({ values, stop }) => [values, stop]),
+        [[{ smallest: 5, largest: 2 }, "crash"]],
+      );
+      assert.match(result.remarks.at(-1), /fail together: smallest = 5, largest = 2\./);
+    }
+  });
+
+  it("does not blame a bound for what the defaults do too", async () => {
+    const code = `local side = 8
+      function generate()
+        assert(math.random() > (side > 20 and 0.05 or 0.002), "unlucky")
+        return rf.grid(side, 2)
+      end`;
+    const { parameters, remarks } = await resultOf(["discover", fileOf("unlucky.lua", code)]);
+    assert.ok(parameters[0].min === 1 && parameters[0].max > 12 && parameters[0].max <= 20);
+    assert.match(remarks[0], /as it stands fails on \d+ of \d+ seeds/);
+  });
+
+  it("knows flags, enums, sizes and percentages, and finds a flag that another masks", async () => {
+    const path = fixture("discovery/kinds.c");
+    const { parameters, expose } = await resultOf(["discover", path]);
+    assert.deepEqual(
+      parameters.map(({ name, type, min, max, choices }) => `${name} ${type} ${choices ?? [min, max]}`),
+      [
+        "biome choice FOREST,DESERT,SWAMP",
+        "shape choice SQUARE,ROUND",
+        "addPillars bool 0,1",
+        "roomSize int 3,19",
+        "lootChance int 0,100",
+        "crit_chance float 0,100",
+        "river bool 0,1",
+        "dry bool 0,1",
+        "fancy bool 0,1",
+      ],
+    );
+    const rowsWith = async (exposed, first, second) =>
+      (await resultOf(["generate", path, "--expose", exposed, "--set", first, "--set", second])).rows;
+    const rows = await rowsWith(expose, "biome=SWAMP", "addPillars=off");
+    assert.deepEqual([rows[0].indexOf("#"), rows[2][0]], [4, "."]);
+    // Bounds make numbers of them.
+    assert.deepEqual(await rowsWith("biome:10:40, addPillars:-1:1", "biome=40", "addPillars=0"), rows);
+    await assertRefused(["era", path, "--expose", "biome:FOREST|SWAMP"], /must include the one that it has now/);
+    await assertRefused(["era", path, "--expose", "biome:DESERT|SWAMPS"], /Did you mean "SWAMP"/);
+  });
+
+  it("keeps an enum's names in Python and C#", async () => {
+    writeFileSync(
+      join(folder, "named.py"),
+      `import enum, rangefinder as rf
+Look = enum.Enum("Look", {"Rough": 2, "Smooth": 5})
+look = Look.Smooth
+rf.generator(lambda: ["#" * look.value])
+rf.run()`,
+    );
+    const code = `public enum Look { Rough = 2, Smooth = 5 }
+      public class Named {
+        public Look look = Look.Smooth;
+        [Generator] public string[] Make() { return new[] { new string('#', (int)look) }; }
+        static void Main(string[] words) { Rangefinder.Run(words, new Named()); }
+      }`;
+    execFileSync("mcs", ["-out:named.exe", "Rangefinder.cs", fileOf("Named.cs", code)], { cwd: folder });
+    for (const path of [join(folder, "named.py"), join(folder, "named.exe")]) {
+      const { parameters, expose } = await resultOf(["discover", path, "--effort", 0]);
+      assert.deepEqual([parameters[0].default, parameters[0].choices], ["Smooth", ["Rough", "Smooth"]]);
+      assert.deepEqual((await resultOf(["generate", path, "--expose", expose, "--set", "look=Rough"])).rows, ["##"]);
+    }
+  });
+
+  it("renames a parameter that has the name of a metric or of a column, whether found or declared", async () => {
+    const code = `local density, seed, failed = 0.25, 10, 8
+      function generate() return rf.grid(seed, failed):scatter(density) end`;
+    await server.save("found.lua", code);
+    const { result } = await server.run({ kind: "discover", source: "found.lua", effort: 0 });
+    const names = ["density_setting", "failed_setting", "seed_setting"];
+    assert.deepEqual(
+      result.parameters.map(({ name }) => name),
+      names,
+    );
+    assert.equal(
+      (
+        await accept(
+          "found.lua",
+          result.parameters.map((each) => ({ ...each, name: each.variable })),
+        )
+      ).status,
+      200,
+    );
+    assert.deepEqual(await parametersOf("found.lua"), names);
+
+    const declared = `\nrf.tunable("density", 0, 1)\nrf.tunable("seed", 1, 40)\nrf.tunable("failed", 1, 40)`;
+    const python = `import random, rangefinder as rf
+@rf.generator(density=(0.0, 1.0), seed=(1, 40), failed=(1, 40))
+def make(density=0.25, seed=10, failed=8):
+    return [[random.random() < density for x in range(seed)] for y in range(failed)]
+rf.run()`;
+    writeFileSync(join(folder, "declared.py"), python);
+    for (const words of [
+      [fileOf("declared.lua", code.replace("\n", `${declared}\n`))],
+      [join(folder, "declared.py")],
+      [fileOf("exposed.lua", code), "--expose", "density:0:1, seed:1:40, failed:1:40"],
+    ]) {
+      const set = ["--set", "density=0.6", "--set", "seed_setting=30", "--set", "failed=20"];
+      const { metrics, remarks } = await resultOf(["era", ...words, ...set, "--samples", 20]);
+      assertNear(metrics.density.mean, 0.6, 0.02);
+      assert.match(remarks.join(), /"density" is shown as "density_setting"/);
+      const { rows } = await resultOf(["generate", ...words, ...set]);
+      assert.deepEqual([rows[0].length, rows.length], [30, 20]);
+    }
   });
 
   it("finds the constants of rules", async () => {
@@ -147,6 +276,8 @@ describe("discovery", () => {
       "trees:-3:0",
       "--seeds",
       1,
+      "--effort",
+      0,
     ];
     const [{ name, type, min, max }] = (await resultOf(words)).parameters;
     assert.deepEqual([name, type, max > min], ["trees", "int", true]);
@@ -158,7 +289,9 @@ describe("discovery", () => {
         if not warm.done then for _ = 1, 2e7 do end warm.done = "yes" end
         return rf.grid(side, side)
       end`;
-    const [{ min, max }] = (await resultOf(["discover", fileOf("cold.lua", code), "--only", "side:4:12"])).parameters;
+    const [{ min, max }] = (
+      await resultOf(["discover", fileOf("cold.lua", code), "--only", "side:4:12", "--effort", 0])
+    ).parameters;
     assert.deepEqual([min, max], [4, 12]);
   });
 
@@ -243,7 +376,12 @@ describe("discovery", () => {
     const program = await connect(test, "python3", "hidden.py");
     const rowsNow = async (set) => (await server.run({ kind: "generate", source: "hidden.py", set })).result.rows;
     const before = await rowsNow();
-    const { result } = await server.run({ kind: "discover", source: "hidden.py", only: "PLAN.posts, STRIDE" });
+    const { result } = await server.run({
+      kind: "discover",
+      source: "hidden.py",
+      only: "PLAN.posts, STRIDE",
+      effort: 0,
+    });
     assert.deepEqual(await rowsNow(), before);
     assert.equal((await accept("hidden.py", [{ ...result.parameters[0], name: "posts" }])).status, 200);
     assert.equal((await rowsNow({ posts: 5 }))[1], "#####.......");
@@ -262,7 +400,7 @@ describe("discovery", () => {
       );
       assert.match(refused.error, /limits that you know are safe.*border/);
     }
-    const { result } = await server.run({ kind: "discover", source: "Caves", only: "border:0:3", seeds: 1 });
+    const { result } = await server.run({ kind: "discover", source: "Caves", only: "border:0:3", seeds: 1, effort: 0 });
     const [{ name, min, max, high }, ...rest] = result.parameters;
     assert.deepEqual([name, min, max, high.stop, rest], ["border", 0, 3, "limit", []]);
     assert.doesNotMatch(scene.output.stderr, /MISTAKE/);

@@ -2,16 +2,26 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { withoutAnnotations } from "../support/discovery.js";
-import { fileOf, OPTIMISED, parseCsv, resultOf, csvOf, ROOT } from "../support/program.js";
+import { fileOf, OPTIMISED, resultOf, ROOT } from "../support/program.js";
 import { timeCommand } from "./timing.js";
 
 const OPTIONS = { program: OPTIMISED };
-const FRESH_SEEDS = 20;
+const [FEW_SEEDS, MANY_SEEDS] = [20, 10000];
 
-async function failsAt(path, expose, name, bound) {
-  const words = ["era", path, "--expose", expose, "--set", `${name}=${bound}`, "--samples", FRESH_SEEDS];
-  const table = await csvOf(words, OPTIONS).catch(() => undefined);
-  return !table || parseCsv(table).some(({ error }) => /crashed|timed out|out of memory/.test(error));
+async function failingShare(path, expose, samples, setting) {
+  const words = ["era", path, "--expose", expose, "--samples", samples, "--seed", 77, "--timeout", 2];
+  const result = await resultOf([...words, "--set", setting], OPTIONS).catch(() => undefined);
+  return result ? result.failed / samples : 1;
+}
+
+async function unsafeBounds(path, { parameters, expose }) {
+  const unsafe = [];
+  for (const { name, min, max, choices, low, high } of parameters) {
+    const samples = (low.seeds ?? 6000) + (high.seeds ?? 6000) >= 12000 ? MANY_SEEDS : FEW_SEEDS;
+    for (const bound of choices ?? [min, max])
+      if ((await failingShare(path, expose, samples, `${name}=${bound}`)) >= 1 / 2000) unsafe.push(`${name}=${bound}`);
+  }
+  return unsafe;
 }
 
 async function rediscover(file) {
@@ -21,10 +31,7 @@ async function rediscover(file) {
   // Rules have a width and a height whether they are annotated or not.
   const given = (await resultOf(["describe", path], OPTIONS)).parameters;
   const declared = described.parameters.filter(({ name }) => !given.some((each) => each.name === name));
-  const unsafe = [];
-  for (const { name, min, max, choices } of parameters)
-    for (const bound of choices ?? [min, max])
-      if (await failsAt(path, expose, name, bound)) unsafe.push(`${name}=${bound}`);
+  const unsafe = await unsafeBounds(path, { parameters, expose });
   const missed = declared.filter(({ name }) => !parameters.some((found) => found.name === name));
   return { parameters, declared, unsafe, missed: missed.map(({ name }) => name) };
 }
@@ -42,7 +49,7 @@ export default async function (report) {
     atMost: 0,
     beside: missed.join(", "),
   });
-  report(`Crash or hang on ${FRESH_SEEDS} other seeds, of ${2 * parameters.length}`, unsafe.length, "bounds", {
+  report(`Fail on 1 in 2,000 other seeds, of ${2 * parameters.length}`, unsafe.length, "bounds", {
     atMost: 0,
     beside: unsafe.join(", "),
   });

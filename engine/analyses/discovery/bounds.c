@@ -4,8 +4,10 @@
  *        o-----o--o----o--------o----------------x        climb until something goes wrong, or the limit
  *                               o----o--x                 close in on that
  *                  ==========================             or pull back to where the output stops changing
- *        o---o---o---o---o---o---O                        confirm what lies between, and the end on more seeds */
+ *        o---o---o---o---o---o---O                        confirm what lies between, and stress the end
+ *                        O<--x                            back away from a rare failure, and leave a margin */
 #include "analyses/discovery/candidate.h"
+#include "analyses/discovery/conventions.h"
 
 #include <math.h>
 
@@ -14,8 +16,13 @@ enum { MOST_RUNGS = 80, PLACES_BETWEEN = 8 };
 /* A real bound that stops having an effect this near 0 or 1 is taken there: a few samples miss a chance's last part. */
 static const double NEAR_AN_END = 0.15;
 
-static const char *const STOPS[] = {
-    [VERDICT_FAILS] = "error", [VERDICT_CRASHES] = "crash", [VERDICT_HANGS] = "hang", [VERDICT_SLOW] = "too_slow"};
+/* A chance whose effect goes on past this is a percentage. */
+static const double LEAST_PERCENTAGE = 10;
+
+/* The share of the way back to the default that is given up where failures thin out by degrees, and how much more for
+ * each halving of the seeds that could be afforded. */
+static const double MARGIN = 0.1;
+static const double MARGIN_A_HALVING = 0.05;
 
 typedef struct climb {
     const candidate *candidate;
@@ -27,6 +34,7 @@ typedef struct climb {
     const char *stop;
     double beyond; /* the nearest place that went wrong, or NaN */
     outcome trouble;
+    int seeds; /* that the bound, or a value beyond it, has passed */
 } climb;
 
 static double value_at(const climb *climb, double steps)
@@ -56,19 +64,21 @@ static bool is_safe(climb *climb, double steps, probe_kind kind, outcome *result
         return true;
     climb->beyond = steps;
     climb->trouble = tried;
-    climb->stop = STOPS[tried.verdict];
+    climb->stop = VERDICT_NAMES[tried.verdict];
     return false;
 }
 
-/* Slowness has no sharp edge, and each look at it is dear. */
+/* Slowness has no sharp edge, so closing in on it would end somewhere else each time. The bound stays where it was. */
 static void close_in(climb *climb, double safe, probe_kind kind)
 {
-    while (climb->beyond - safe > (climb->trouble.verdict == VERDICT_SLOW ? fmax(1, safe / 4) : 1)) {
+    climb->bound = safe;
+    while (climb->beyond - safe > 1 && climb->trouble.verdict != VERDICT_SLOW) {
         double middle = floor((safe + climb->beyond) / 2);
         if (is_safe(climb, middle, kind, NULL))
             safe = middle;
     }
-    climb->bound = safe;
+    if (climb->trouble.verdict != VERDICT_SLOW)
+        climb->bound = safe;
 }
 
 static void pull_back(climb *climb, double differing, double same, const outcome *plateau)
@@ -111,7 +121,8 @@ static void search(climb *climb, double limit)
     int level = top;
     while (level > 0 && outcomes_match(&outcomes[level - 1], &outcomes[top]))
         level--;
-    bool ends_level = rungs[top] - rungs[level] >= fmax(2, rungs[top] / 8);
+    bool is_at_floor = g_str_equal(climb->stop, "zero") || g_str_equal(climb->stop, "size");
+    bool ends_level = rungs[top] - rungs[level] >= (is_at_floor ? 1 : fmax(2, rungs[top] / 8));
     if (!isnan(climb->beyond) && !(ends_level && level > 0)) {
         close_in(climb, rungs[top], PROBE_PLAIN);
         outcome edge = try_at(climb, climb->bound, PROBE_PLAIN);
@@ -121,19 +132,48 @@ static void search(climb *climb, double limit)
         pull_back(climb, level > 0 ? rungs[level - 1] : 0, rungs[level], &outcomes[top]);
 }
 
-static void confirm(climb *climb)
+static void confirm_between(climb *climb)
 {
     double safe = 0;
     for (int place = 1; place < PLACES_BETWEEN; place++) {
         double steps = floor(climb->bound * place / PLACES_BETWEEN);
-        if (steps > safe && !is_safe(climb, steps, PROBE_PLAIN, NULL)) {
-            close_in(climb, safe, PROBE_PLAIN);
-            break;
+        if (steps > safe && !is_safe(climb, steps, PROBE_BRIEF, NULL)) {
+            close_in(climb, safe, PROBE_BRIEF);
+            return;
         }
         safe = steps;
     }
-    if (climb->bound > 0 && !is_safe(climb, climb->bound, PROBE_THOROUGH, NULL))
-        close_in(climb, 0, PROBE_THOROUGH);
+}
+
+static bool is_near_failure(const climb *climb)
+{
+    return !isnan(climb->beyond) && climb->trouble.verdict != VERDICT_SLOW;
+}
+
+static bool fails_just_beyond(const climb *climb)
+{
+    json_auto_t *values = json_deep_copy(climb->candidate->context);
+    json_object_set_new(values, climb->candidate->variable, json_measure(value_at(climb, climb->beyond)));
+    return prober_always_fails(climb->prober, values);
+}
+
+/* An array's end is a sharp edge, and needs no margin. Rooms that fit less and less often do. */
+static void stress_end(climb *climb)
+{
+    double first = climb->bound;
+    outcome passed = {0};
+    double retreat = fmax(1, floor(first * MARGIN));
+    while (climb->bound > 0 &&
+           !is_safe(climb, climb->bound, is_near_failure(climb) ? PROBE_HARDER : PROBE_STRESS, &passed)) {
+        climb->bound -= fmin(retreat, ceil(climb->bound / 2));
+        retreat = ceil(retreat * 1.5);
+    }
+    climb->seeds = climb->bound > 0 ? passed.seeds : 0;
+    if (!is_near_failure(climb) || climb->bound <= 1 ||
+        (climb->bound == first && (passed.seeds >= STRESS_SEEDS || fails_just_beyond(climb))))
+        return;
+    double share = MARGIN + MARGIN_A_HALVING * fmax(log2((double)STRESS_SEEDS / passed.seeds), 0);
+    climb->bound -= ceil(climb->bound * fmin(share, 0.5));
 }
 
 /* A real number moves in hundredths; from 10 up in ones, and under 0.1 in its own second digit. */
@@ -152,59 +192,100 @@ static void stop_at(climb *climb, double value, const char *stop)
     climb->beyond = NAN;
 }
 
-/* Few who wrote a positive number meant it to go on below zero, or a chance to go on above one unless it is a
- * percentage. A small number is taken past its reach only to see whether its effect ends there. */
+/* A chance goes down to 0, and a percentage up to 100, even if a few seeds miss the last part. Any other chance of 1 or
+ * less stops at 1. Gives NaN if `found` is best left as it is. */
+static double end_of_chance(const climb *climb, double found)
+{
+    const candidate *candidate = climb->candidate;
+    bool has_faded = g_str_equal(climb->stop, "no_effect");
+    if (climb->side == SIDE_LOW)
+        return has_faded ? 0 : NAN;
+    bool is_percentage = (is_named_a_percentage(candidate->variable) && found > 1) ||
+                         (found > LEAST_PERCENTAGE && found <= 100 * (1 + NEAR_AN_END));
+    if (is_percentage && candidate->initial <= 100)
+        return has_faded || found > 100 ? 100 : found;
+    return candidate->type == PARAMETER_REAL && candidate->initial <= 1 && found > 1 ? 1 : NAN;
+}
+
+/* Few who wrote a positive number meant it to go on below zero, unless its effect ends there as a threshold's may. A
+ * small number is taken past its reach only to see whether its effect ends there. */
 static void make_sensible(climb *climb)
 {
     const candidate *candidate = climb->candidate;
-    double value = value_at(climb, climb->bound);
-    bool is_percentage = fabs(value / 100 - 1) <= NEAR_AN_END;
-    if (g_str_equal(climb->stop, "limit"))
+    if (candidate->has_limits || candidate->type == PARAMETER_BOOL)
         return;
-    if (candidate_is_named_a_chance(candidate) && (value < 0 || (value > 1 && !is_percentage)))
-        stop_at(climb, value > 1, "chance");
+    double value = value_at(climb, climb->bound);
+    double end = candidate->initial >= 0 && is_named_a_chance(candidate->variable) ? end_of_chance(climb, value) : NAN;
+    if (end == value)
+        return;
+    if (!isnan(end))
+        stop_at(climb, end, "chance");
     else if (candidate->initial > 0 && value < 0 && !g_str_equal(climb->stop, "no_effect"))
         stop_at(climb, 0, "zero");
     else if (g_str_equal(climb->stop, "reach") && fabs(value) > candidate->reach)
         stop_at(climb, copysign(candidate->reach, value), "reach");
 }
 
-static void try_each_choice(climb *climb, double limit)
+static json_t *describe_end(candidate *candidate, prober *prober, side side, double value, const char *stop, int seeds)
 {
-    while (climb->bound < limit && is_safe(climb, climb->bound + 1, PROBE_THOROUGH, NULL))
-        climb->bound++;
+    json_auto_t *answer = NULL;
+    double held = candidate->type == PARAMETER_CHOICE ? candidate_choice(candidate, (size_t)value) : value;
+    outcome there = prober_try_one(prober, candidate->context, candidate->variable, held, PROBE_PLAIN, &answer);
+    candidate->slowdowns[side == SIDE_HIGH] = there.seconds / prober->usual_seconds;
+    json_t *end = json_pack("{s:o, s:s, s:o*}", "value", json_measure(value), "stop", stop, "seeds",
+                            seeds > 0 ? json_integer(seeds) : NULL);
+    json_copy_member(end, answer, "picture");
+    return end;
 }
 
-static json_t *find_end(const candidate *candidate, prober *prober, side side)
+static json_t *find_end(candidate *candidate, prober *prober, side side)
 {
     climb climb = {candidate,     prober,
                    side,          steps_per_unit(candidate),
                    .beyond = NAN, .stop = side == SIDE_LOW ? candidate->floor_reason : candidate->ceiling_reason};
     double limit = fmin(steps_to(&climb, side == SIDE_LOW ? candidate->floor : candidate->ceiling), MOST_STEPS);
-    if (candidate->type == PARAMETER_CHOICE) {
-        try_each_choice(&climb, limit);
-    } else {
-        search(&climb, limit);
-        make_sensible(&climb);
-        confirm(&climb);
-    }
-    json_auto_t *answer = NULL;
-    double value = value_at(&climb, climb.bound);
-    prober_try_one(prober, candidate->context, candidate->variable, value, PROBE_PLAIN, &answer);
-    json_t *end = json_pack("{s:o, s:s}", "value", json_measure(value), "stop", climb.stop);
+    search(&climb, limit);
+    make_sensible(&climb);
+    confirm_between(&climb);
+    stress_end(&climb);
+    json_t *end = describe_end(candidate, prober, side, value_at(&climb, climb.bound), climb.stop, climb.seeds);
     if (!isnan(climb.beyond))
         json_object_update_new(end, json_pack("{s:o, s:o}", "beyond", json_measure(value_at(&climb, climb.beyond)),
                                               "detail", json_text(climb.trouble.reason)));
-    json_copy_member(end, answer, "picture");
     return end;
+}
+
+static void keep_safe_choices(candidate *candidate, prober *prober)
+{
+    int seeds = STRESS_SEEDS;
+    for (size_t i = json_array_size(candidate->choices); i-- > 0;) {
+        if (candidate_choice(candidate, i) == candidate->initial)
+            continue;
+        outcome tried = prober_try_one(prober, candidate->context, candidate->variable, candidate_choice(candidate, i),
+                                       PROBE_STRESS, NULL);
+        if (tried.verdict == VERDICT_FINE) {
+            seeds = MIN(seeds, tried.seeds);
+            continue;
+        }
+        sampler_remark(prober->sampler, "The choice %s of \"%s\" is left out, as it fails: %s.",
+                       json_get_text(json_array_get(candidate->choices, i), "name", ""), candidate->variable,
+                       tried.reason);
+        json_array_remove(candidate->choices, i);
+        candidate->lost_choices = true;
+    }
+    candidate->ends[0] = describe_end(candidate, prober, SIDE_LOW, 0, "type", seeds);
+    candidate->ends[1] =
+        describe_end(candidate, prober, SIDE_HIGH, (double)json_array_size(candidate->choices) - 1, "type", seeds);
 }
 
 void candidate_find_bounds(candidate *candidate, prober *prober)
 {
-    candidate->ends[0] = find_end(candidate, prober, SIDE_LOW);
-    candidate->ends[1] = find_end(candidate, prober, SIDE_HIGH);
-    double low = json_get_number(candidate->ends[0], "value", 0);
-    double high = json_get_number(candidate->ends[1], "value", 0);
-    if (candidate->type == PARAMETER_CHOICE ? high - low < candidate->ceiling : high == low)
+    if (candidate->type == PARAMETER_CHOICE) {
+        keep_safe_choices(candidate, prober);
+    } else {
+        candidate->ends[0] = find_end(candidate, prober, SIDE_LOW);
+        candidate->ends[1] = find_end(candidate, prober, SIDE_HIGH);
+    }
+    if (candidate_end(candidate, 0) == candidate_end(candidate, 1))
         candidate->left_out = "unsafe";
 }

@@ -3,8 +3,10 @@
 
 #include "analyses/discovery/candidate.h"
 
-/* A candidate for each of `variables`, or for each that `only` names if it names any. Both lists must outlast them. */
-GArray *candidates_new(const json_t *variables, const json_t *only, double reach, GError **error);
+/* A candidate for each of `variables`, or for each that `only` names if it names any. Both lists must outlast them.
+ * Each has a name that is free in `about`. */
+GArray *candidates_new(const description *about, const json_t *variables, const json_t *only, double reach,
+                       GError **error);
 
 /* Leaves out each variable that is in `moved`. */
 void candidates_leave_out(GArray *candidates, const json_t *moved, const char *reason);

@@ -1,17 +1,18 @@
 /* discover: the unannotated variables that change a generator's output, and safe bounds for each. */
 #include "analyses/analysis.h"
 #include "analyses/discovery/candidates.h"
+#include "analyses/discovery/pairs.h"
 #include "analyses/printing.h"
 #include "base/error.h"
 #include "base/exposure.h"
-
-/* Probes wait for workers like any other task, so more threads than workers only queue. */
-enum { MOST_AT_ONCE = 16 };
 
 static const option OPTIONS[] = {
     {"only", OPTION_TEXT, "Try just these variables, within these limits: \"chance:0:1, rounds=steps, mirrored\".",
      .max = 20000},
     {"seeds", OPTION_INTEGER, "How many seeds each value is tried on.", "8", 1, 200},
+    {"effort", OPTION_NUMBER,
+     "How many seconds each bound may take to try on up to 6,000 seeds; ten times that near a failure.", "0.5", 0,
+     3600},
     {"reach", OPTION_NUMBER, "How many times its default a variable may be taken to.", "16", 2, 1e6},
     {"timeout", OPTION_NUMBER, "How many seconds one sample may take at the defaults.", "10", 0.01, 3600},
     {NULL},
@@ -32,7 +33,7 @@ static bool is_open(const candidate *candidate)
 static void look_for_effect(void *each, void *context)
 {
     search *search = context;
-    if (is_open(each))
+    if (is_open(each) && !json_object_get(search->context, ((candidate *)each)->variable))
         candidate_find_effect(each, &search->prober, search->context, &search->usual);
 }
 
@@ -43,25 +44,25 @@ static void look_for_bounds(void *data, void *context)
         candidate_find_bounds(each, &((search *)context)->prober);
 }
 
-static void for_each_at_once(search *search, GFunc step)
-{
-    GThreadPool *threads = g_thread_pool_new(step, search, MOST_AT_ONCE, true, NULL);
-    for (guint i = 0; i < search->candidates->len; i++)
-        g_thread_pool_push(threads, &g_array_index(search->candidates, candidate, i), NULL);
-    g_thread_pool_free(threads, false, true);
-}
-
-/* Moving all the open candidates together shows, in a few probes, whether any is worth trying alone. */
+/* Moving many open candidates together shows, in a few probes, whether any is worth trying alone. The first two turns
+ * move them all, and the next two send neighbours opposite ways, in case only their difference matters. One may mask
+ * another, so later turns move those whose numbers have, or lack, one bit: any two are parted by some bit. */
 static bool any_might_matter(search *search)
 {
-    for (int turn = 0; turn < 4; turn++) {
+    guint open = 0;
+    for (guint i = 0; i < search->candidates->len; i++)
+        open += is_open(&g_array_index(search->candidates, candidate, i));
+    for (guint turn = 0; turn < 4 + (open > 1 ? 2 * g_bit_storage(open - 1) : 0); turn++) {
         json_auto_t *values = json_deep_copy(search->context);
-        for (guint i = 0, moved = 0; i < search->candidates->len; i++) {
+        for (guint i = 0, number = 0; i < search->candidates->len; i++) {
             const candidate *each = &g_array_index(search->candidates, candidate, i);
-            /* The last two turns send neighbours opposite ways, in case only their difference matters. */
-            side side = (turn + (turn < 2 ? 0 : moved)) % 2 ? SIDE_LOW : SIDE_HIGH;
-            if (is_open(each))
-                moved += !json_object_set_new(values, each->variable, json_measure(candidate_nudged(each, side, 1)));
+            if (!is_open(each))
+                continue;
+            bool is_low = turn < 4 ? (turn + (turn < 2 ? 0 : number)) % 2 : each->initial == 1;
+            if (turn < 4 || (number >> (turn / 2 - 2) & 1) == turn % 2)
+                json_object_set_new(values, each->variable,
+                                    json_measure(candidate_nudged(each, is_low ? SIDE_LOW : SIDE_HIGH, 1)));
+            number++;
         }
         if (json_equal(values, search->context))
             continue;
@@ -72,18 +73,29 @@ static bool any_might_matter(search *search)
     return false;
 }
 
-/* Adds to `contexts` the values to which each newly found variable can be set, in case it switches others on. */
-static void add_contexts(json_t *contexts, const json_t *base, const char *name, const double *values, size_t count)
+/* Adds to `contexts` one more value on top of `base`, in case it switches other variables on. */
+static void add_context(json_t *contexts, const json_t *base, const char *name, double value)
 {
-    for (size_t i = 0; i < count; i++) {
-        json_t *context = base ? json_deep_copy(base) : json_object();
-        json_object_set_new(context, name, json_measure(values[i]));
-        bool is_known = false;
-        for (size_t j = 0; j < json_array_size(contexts); j++)
-            is_known = is_known || json_equal(json_array_get(contexts, j), context);
-        if (!is_known)
-            json_array_append(contexts, context);
-        json_decref(context);
+    json_auto_t *context = base ? json_deep_copy(base) : json_object();
+    json_object_set_new(context, name, json_measure(value));
+    for (size_t i = 0; i < json_array_size(contexts); i++)
+        if (json_equal(json_array_get(contexts, i), context))
+            return;
+    json_array_append(contexts, context);
+}
+
+/* A flag that was set only on a guess is left as it was, so that it can now be found in its turn. */
+static void add_contexts_of(const search *search, json_t *contexts, const candidate *found)
+{
+    json_auto_t *base = json_deep_copy(found->context);
+    for (guint i = 0; i < search->candidates->len; i++)
+        if (is_open(&g_array_index(search->candidates, candidate, i)))
+            json_object_del(base, g_array_index(search->candidates, candidate, i).variable);
+    const double values[] = {found->witness, candidate_end(found, 1), candidate_end(found, 0)};
+    for (size_t i = 0; i < (found->choices ? json_array_size(found->choices) : G_N_ELEMENTS(values)); i++) {
+        double value = found->choices ? candidate_choice(found, i) : values[i];
+        if (value != found->initial)
+            add_context(contexts, base, found->variable, value);
     }
 }
 
@@ -98,15 +110,14 @@ static void try_context(search *search, json_t *contexts, size_t index)
     search->usual = prober_try(&search->prober, search->context, PROBE_PLAIN, NULL);
     if (search->usual.verdict != VERDICT_FINE || (index > 0 && !any_might_matter(search)))
         return;
-    for_each_at_once(search, look_for_effect);
+    for_each_at_once(search->candidates, look_for_effect, search);
     for (guint i = 0; i < search->candidates->len; i++)
         candidates_leave_out(search->candidates, g_array_index(search->candidates, candidate, i).moved, "derived");
-    for_each_at_once(search, look_for_bounds);
+    for_each_at_once(search->candidates, look_for_bounds, search);
     for (guint i = 0; i < search->candidates->len; i++) {
         const candidate *each = &g_array_index(search->candidates, candidate, i);
         if (each->context && !each->left_out)
-            add_contexts(contexts, each->context, each->variable,
-                         (double[]){each->witness, json_get_number(each->ends[1], "value", 0)}, 2);
+            add_contexts_of(search, contexts, each);
     }
     json_auto_t *so_far = candidates_to_json(search->candidates);
     search->prober.sampler->report(search->prober.sampler, so_far);
@@ -118,11 +129,27 @@ static void try_all_contexts(search *search)
     const description *about = search->prober.subject->about;
     for (size_t i = 0; i < about->parameter_count; i++) {
         const parameter *declared = &about->parameters[i];
-        if (!declared->held)
-            add_contexts(contexts, NULL, declared->name, (double[]){declared->max, declared->min}, 2);
+        if (declared->held)
+            continue;
+        add_context(contexts, NULL, declared->name, declared->max);
+        add_context(contexts, NULL, declared->name, declared->min);
+        for (size_t j = 1; j + 1 < json_array_size(declared->choices); j++)
+            add_context(contexts, NULL, declared->name, (double)j);
     }
-    for (size_t i = 0; i < json_array_size(contexts); i++)
-        try_context(search, contexts, i);
+    size_t tried = 0;
+    for (; tried < json_array_size(contexts); tried++)
+        try_context(search, contexts, tried);
+    /* Two flags may do nothing until both are set. */
+    for (guint i = 0; i < search->candidates->len; i++) {
+        const candidate *each = &g_array_index(search->candidates, candidate, i);
+        bool may_be_flag =
+            each->type == PARAMETER_BOOL || (each->type == PARAMETER_INT && each->floor <= 0 && each->ceiling >= 1 &&
+                                             (each->initial == 0 || each->initial == 1));
+        if (is_open(each) && may_be_flag)
+            add_context(contexts, NULL, each->variable, 1 - each->initial);
+    }
+    for (; tried < json_array_size(contexts); tried++)
+        try_context(search, contexts, tried);
     for (guint i = 0; i < search->candidates->len; i++)
         if (is_open(&g_array_index(search->candidates, candidate, i)))
             g_array_index(search->candidates, candidate, i).left_out = "no_effect";
@@ -135,7 +162,7 @@ static bool check_confirmed(const GArray *candidates, const json_t *only, GError
     for (guint i = 0; i < candidates->len; i++) {
         const candidate *each = &g_array_index(candidates, candidate, i);
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", each->variable);
-        are_confirmed = are_confirmed && (each->type == PARAMETER_BOOL ||
+        are_confirmed = are_confirmed && (each->type == PARAMETER_BOOL || each->type == PARAMETER_CHOICE ||
                                           json_is_number(json_object_get(json_array_get(only, i), "min")));
     }
     return are_confirmed ||
@@ -146,15 +173,38 @@ static bool check_confirmed(const GArray *candidates, const json_t *only, GError
                 names->str);
 }
 
+static void remark_on_few_seeds(const GArray *candidates, sampler *sampler)
+{
+    g_autoptr(GString) names = g_string_new("");
+    gint64 fewest = STRESS_SEEDS;
+    for (guint i = 0; i < candidates->len; i++) {
+        const candidate *each = &g_array_index(candidates, candidate, i);
+        gint64 seeds = MIN(json_get_integer(each->ends[0], "seeds", STRESS_SEEDS),
+                           json_get_integer(each->ends[1], "seeds", STRESS_SEEDS));
+        if (each->left_out || seeds >= STRESS_SEEDS)
+            continue;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", each->name);
+        fewest = MIN(fewest, seeds);
+    }
+    if (names->len > 0)
+        sampler_remark(
+            sampler,
+            "Some bounds were tried on fewer than 6,000 seeds, and as few as %ld, so a rare failure may have "
+            "been missed: those of %s. The option \"effort\" allows more.",
+            fewest, names->str);
+}
+
 static json_t *search_through(const study *study, const subject *subject, const json_t *listed, GError **error)
 {
     json_auto_t *only = exposure_parse(json_get_text(study->options, "only", ""), error);
-    g_autoptr(GArray) candidates = only ? candidates_new(json_object_get(listed, "variables"), only,
+    g_autoptr(GArray) candidates = only ? candidates_new(subject->about, json_object_get(listed, "variables"), only,
                                                          json_get_number(study->options, "reach", 0), error)
                                         : NULL;
     if (!candidates || (json_get_flag(listed, "in_editor") && !check_confirmed(candidates, only, error)))
         return NULL;
-    search search = {{study->sampler, subject, (int)json_get_integer(study->options, "seeds", 0)}, candidates};
+    search search = {{study->sampler, subject, (int)json_get_integer(study->options, "seeds", 0),
+                      json_get_number(study->options, "effort", 0)},
+                     candidates};
     json_auto_t *usual = prober_begin(&search.prober, json_get_number(study->options, "timeout", 0), error);
     if (!usual)
         return NULL;
@@ -162,11 +212,14 @@ static json_t *search_through(const study *study, const subject *subject, const 
     if (json_array_size(only) == 0)
         candidates_leave_out_counters(candidates, subject->files);
     try_all_contexts(&search);
+    remark_on_few_seeds(candidates, study->sampler);
+    json_auto_t *together = search.prober.end ? NULL : pairs_that_fail(candidates, &search.prober);
     if (search.prober.end) {
         g_propagate_error(error, search.prober.end);
         return NULL;
     }
     json_t *result = candidates_to_json(candidates);
+    json_object_set(result, "together", together);
     json_object_set_new(result, "probes", json_integer(search.prober.probes));
     json_copy_member(result, usual, "picture");
     return result;
@@ -224,7 +277,7 @@ static void print(const json_t *result, GString *text)
 const analysis DISCOVER_ANALYSIS = {
     .name = "discover",
     .summary = "Find the unannotated variables that change a generator's output, and safe bounds for each.",
-    .reading = "Each bound is the last value that worked and still made a difference, with the others left alone.",
+    .reading = "Each bound still makes a difference, and worked on many seeds with the other variables left alone.",
     .min_sources = 1,
     .max_sources = 1,
     .options = OPTIONS,

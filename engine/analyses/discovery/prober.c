@@ -14,12 +14,41 @@ static const double WAITING_SECONDS = 0.02;
 /* Slowness is judged by processor time. The clock only ends hangs, and so leaves room for a busy machine. */
 enum { TIME_TO_SPARE = 3, MOST_CROWDING = 5 };
 static const double LEAST_PATIENCE_SECONDS = 0.4;
+static const double MOST_WAITED_SECONDS = 3;
 
-static json_t *ask(prober *prober, const json_t *values, int seeds, bool wants_picture, double timeout, GError **error)
+/* Even processor time is noisy, so a slow value is timed again; and again, unless it is too slow for noise to explain.
+ */
+enum { TIMINGS = 5, FAR_TOO_SLOW = 2 };
+static const double LONGEST_SPIKE_SECONDS = 0.05;
+
+/* Stress comes in parts, since a hang is noticed only when its whole part is overdue. */
+enum { HARDER_EFFORT = 10 };
+static const double PART_SECONDS = 0.1;
+
+/* The seeds that are afforded go up in large steps, so that noise in the timing seldom changes which are tried. */
+static const int STRESS_STEPS[] = {200, 1200, STRESS_SEEDS};
+
+/* Allowed for carrying a row from a program, which its own time leaves out. */
+static const double PROGRAM_ROW_SECONDS = 0.0005;
+
+enum { SINGLE_SEEDS = 3 };
+
+/* Probes wait for workers like any other task, so more threads than workers only queue. */
+enum { MOST_AT_ONCE = 16 };
+
+typedef struct question {
+    const json_t *values;
+    int seeds, first_seed;
+    double slowest;
+    bool is_brief, wants_picture;
+} question;
+
+static json_t *ask(prober *prober, question asked, double timeout, GError **error)
 {
     json_auto_t *arguments =
-        json_pack("{s:o?, s:i, s:o, s:f, s:b}", "values", json_deep_copy(values), "seeds", seeds, "slowest",
-                  json_measure(prober->slowest), "warm_up", prober->warm_up, "picture", wants_picture);
+        json_pack("{s:o?, s:i, s:i, s:o, s:f, s:b, s:b}", "values", json_deep_copy(asked.values), "seeds", asked.seeds,
+                  "first_seed", asked.first_seed, "slowest", json_measure(asked.slowest), "warm_up",
+                  asked.is_brief ? 0 : prober->warm_up, "brief", asked.is_brief, "picture", asked.wants_picture);
     atomic_fetch_add(&prober->probes, 1);
     return prober->sampler->call(prober->sampler, prober->subject,
                                  &(source_request){"probe", arguments, .fresh = true, .timeout = timeout}, error);
@@ -28,10 +57,10 @@ static json_t *ask(prober *prober, const json_t *values, int seeds, bool wants_p
 json_t *prober_begin(prober *prober, double timeout, GError **error)
 {
     int seeds = prober->seeds * THOROUGHNESS;
-    prober->slowest = INFINITY;
-    json_auto_t *first = ask(prober, NULL, 1, false, timeout, error);
-    json_auto_t *usual = first ? ask(prober, NULL, seeds, true, timeout * seeds, error) : NULL;
-    json_auto_t *again = usual ? ask(prober, NULL, seeds, false, timeout * seeds, error) : NULL;
+    json_auto_t *first = ask(prober, (question){NULL, 1, 1, INFINITY}, timeout, error);
+    question thorough = {NULL, seeds, 1, INFINITY, .wants_picture = true};
+    json_auto_t *usual = first ? ask(prober, thorough, timeout * seeds, error) : NULL;
+    json_auto_t *again = usual ? ask(prober, thorough, timeout * seeds, error) : NULL;
     if (!again) {
         g_prefix_error(error, "The generator does not work as it stands: ");
         return NULL;
@@ -45,6 +74,7 @@ json_t *prober_begin(prober *prober, double timeout, GError **error)
                          "The same seeds gave different content twice, so a variable's effect cannot be told from "
                          "chance. Take all randomness from the sample.");
     double seconds = fmin(json_get_number(usual, "seconds", 0), json_get_number(again, "seconds", 0));
+    prober->usual_seconds = seconds;
     prober->slowest = CLAMP(SLOWDOWN * seconds, QUICK_SECONDS, fmax(LESSER_SLOWDOWN * seconds, WAITING_SECONDS));
     prober->warm_up = LESSER_SLOWDOWN * fmax(json_get_number(first, "seconds", 0) - seconds, 0);
     return json_incref(usual);
@@ -62,39 +92,155 @@ static verdict judge_error(prober *prober, const GError *problem)
     return kind == ERROR_TIMED_OUT ? VERDICT_HANGS : VERDICT_CRASHES;
 }
 
-/* A generator that gives up on some seeds anyway may go halfway from there to giving up on all. */
-static verdict judge_answer(const prober *prober, const json_t *answer, int seeds)
+/* A generator that gives up on some seeds anyway may do so twice as often, or halfway to always if that is less. Two
+ * standard deviations are allowed for luck. */
+static bool fails_too_often(const outcome *outcome, double usual_share)
 {
-    double allowed = prober->failing_share > 0 ? (1 + prober->failing_share) / 2 : 0;
-    if (json_get_number(answer, "failed", 0) / seeds > allowed)
-        return VERDICT_FAILS;
-    return json_get_number(answer, "seconds", 0) > prober->slowest ? VERDICT_SLOW : VERDICT_FINE;
+    double expected = 2 * usual_share * outcome->seeds;
+    return outcome->failed > fmin(ceil(expected + 2 * sqrt(expected)), (1 + usual_share) / 2 * outcome->seeds);
 }
 
-static double patience_for(const prober *prober, int seeds)
+static double patience_for(const prober *prober, double seconds)
 {
     double load = 0;
     getloadavg(&load, 1);
     double crowding = CLAMP(load / g_get_num_processors(), 1, MOST_CROWDING);
-    return ceil(10 * crowding *
-                (LEAST_PATIENCE_SECONDS + TIME_TO_SPARE * (prober->warm_up + prober->slowest * seeds))) /
-           10;
+    return ceil(10 * crowding * (LEAST_PATIENCE_SECONDS + TIME_TO_SPARE * (prober->warm_up + seconds))) / 10;
 }
 
-outcome prober_try(prober *prober, const json_t *values, probe_kind kind, json_t **answer)
+/* `seconds` is how long it should take at most. The verdict is only on crashes and hangs. */
+static outcome run(prober *prober, question asked, double seconds, json_t **answer)
 {
     outcome result = {VERDICT_CRASHES};
     if (atomic_load(&prober->end))
         return result;
-    int seeds = prober->seeds * (kind == PROBE_THOROUGH ? THOROUGHNESS : 1);
     g_autoptr(GError) problem = NULL;
-    json_auto_t *given = ask(prober, values, seeds, answer != NULL, patience_for(prober, seeds), &problem);
-    result.verdict = given ? judge_answer(prober, given, seeds) : judge_error(prober, problem);
+    json_auto_t *given = ask(prober, asked, patience_for(prober, seconds), &problem);
+    result = (outcome){given ? VERDICT_FINE : judge_error(prober, problem), given ? asked.seeds : 0,
+                       (int)json_get_integer(given, "failed", 0), json_get_number(given, "seconds", 0)};
     g_strlcpy(result.made.text, json_get_text(given, "digest", ""), sizeof result.made.text);
     g_strlcpy(result.reason, given ? json_get_text(given, "failure", "") : problem->message, sizeof result.reason);
-    if (answer)
+    if (answer) {
+        json_decref(*answer);
         *answer = json_incref(given);
+    }
     return result;
+}
+
+static outcome try_once(prober *prober, question asked, double more_seconds, json_t **answer)
+{
+    outcome result = run(prober, asked, prober->slowest * asked.seeds + more_seconds, answer);
+    if (result.verdict == VERDICT_FINE && fails_too_often(&result, prober->failing_share))
+        result.verdict = VERDICT_FAILS;
+    else if (result.verdict == VERDICT_FINE && result.seconds > asked.slowest)
+        result.verdict = VERDICT_SLOW;
+    return result;
+}
+
+static int seeds_afforded(int tried, double seconds_each, double seconds)
+{
+    int afforded = tried;
+    for (size_t i = 0; i < G_N_ELEMENTS(STRESS_STEPS); i++)
+        if (STRESS_STEPS[i] * seconds_each <= seconds)
+            afforded = MAX(tried, STRESS_STEPS[i]);
+    return afforded;
+}
+
+/* Tries STRESS_SEEDS seeds, or as many as fit in `seconds`, but never fewer than a thorough probe does. */
+static outcome stress(prober *prober, const json_t *values, double seconds, double usual_share)
+{
+    double carrying = json_object_get(prober->subject->about->json, "program") ? PROGRAM_ROW_SECONDS : 0;
+    int least = prober->seeds * THOROUGHNESS;
+    outcome total = {VERDICT_FINE, .seconds = prober->slowest};
+    for (int wanted = least; total.seeds < wanted && total.verdict == VERDICT_FINE;) {
+        int part = (int)fmin(fmax(PART_SECONDS / (total.seconds + carrying), least), wanted - total.seeds);
+        question asked = {values, part, total.seeds + 1, INFINITY, .is_brief = true};
+        outcome latest = run(prober, asked, part * (total.seconds + carrying), NULL);
+        if (total.failed == 0 || latest.verdict != VERDICT_FINE)
+            g_strlcpy(total.reason, latest.reason, sizeof total.reason);
+        total.seconds = (total.seconds * total.seeds + latest.seconds * part) / (total.seeds + part);
+        total.seeds += latest.seeds;
+        total.failed += latest.failed;
+        bool fails = latest.verdict == VERDICT_FINE && fails_too_often(&total, usual_share);
+        total.verdict = fails ? VERDICT_FAILS : latest.verdict;
+        if (total.seeds == wanted)
+            wanted = seeds_afforded(total.seeds, total.seconds, seconds);
+    }
+    return total;
+}
+
+/* A bound must not be blamed for what the defaults do too. */
+static void learn_baseline(prober *prober)
+{
+    outcome usual = stress(prober, NULL, prober->effort * HARDER_EFFORT, 1);
+    prober->rare_failing_share = (double)usual.failed / MAX(usual.seeds, 1);
+    prober->breaks_anyway = usual.verdict != VERDICT_FINE;
+    if (usual.verdict != VERDICT_FINE)
+        sampler_remark(prober->sampler,
+                       "The generator as it stands fails on some seeds: it %s. So bounds were tried on only %d seeds, "
+                       "and may fail as often.",
+                       usual.reason, prober->seeds * THOROUGHNESS);
+    else if (usual.failed > 0)
+        sampler_remark(
+            prober->sampler,
+            "The generator as it stands fails on %d of %d seeds (%s), so a bound may fail about twice as often.",
+            usual.failed, usual.seeds, usual.reason);
+}
+
+static outcome try_under_stress(prober *prober, const json_t *values, double seconds)
+{
+    outcome strict = stress(prober, values, seconds, 0);
+    if (strict.verdict == VERDICT_FINE)
+        return strict;
+    if (g_once_init_enter(&prober->has_baseline)) {
+        learn_baseline(prober);
+        g_once_init_leave(&prober->has_baseline, 1);
+    }
+    if (prober->breaks_anyway)
+        return prober_try(prober, values, PROBE_THOROUGH, NULL);
+    bool may_fail = strict.verdict == VERDICT_FAILS && prober->rare_failing_share > 0;
+    return may_fail ? stress(prober, values, seconds, prober->rare_failing_share) : strict;
+}
+
+outcome prober_try(prober *prober, const json_t *values, probe_kind kind, json_t **answer)
+{
+    if (kind == PROBE_STRESS || kind == PROBE_HARDER)
+        return try_under_stress(prober, values, prober->effort * (kind == PROBE_HARDER ? HARDER_EFFORT : 1));
+    if (kind != PROBE_PLAIN) {
+        int seeds = prober->seeds * (kind == PROBE_THOROUGH ? THOROUGHNESS : 1);
+        return try_once(prober, (question){values, seeds, 1, INFINITY, .is_brief = true}, 0, NULL);
+    }
+    question asked = {values, prober->seeds, 1, prober->slowest, .wants_picture = answer != NULL};
+    for (int timings = 1;; timings++) {
+        outcome result = try_once(prober, asked, 0, answer);
+        bool is_sure = timings > 1 && result.seconds > FAR_TOO_SLOW * prober->slowest + LONGEST_SPIKE_SECONDS;
+        if (result.verdict != VERDICT_SLOW || is_sure || timings == TIMINGS)
+            return result;
+    }
+}
+
+outcome prober_try_slower(prober *prober, const json_t *values, double slowdown)
+{
+    question asked = {values, prober->seeds, 1, prober->slowest, .is_brief = true};
+    return try_once(prober, asked, fmin(prober->usual_seconds * slowdown, MOST_WAITED_SECONDS), NULL);
+}
+
+bool prober_always_fails(prober *prober, const json_t *values)
+{
+    for (int seed = 1; seed <= SINGLE_SEEDS; seed++) {
+        outcome single = run(prober, (question){values, 1, seed, INFINITY, true}, prober->slowest, NULL);
+        if (single.verdict == VERDICT_FINE && single.failed == 0)
+            return false;
+    }
+    return true;
+}
+
+void for_each_at_once(GArray *elements, GFunc step, void *context)
+{
+    GThreadPool *threads = g_thread_pool_new(step, context, MOST_AT_ONCE, true, NULL);
+    for (guint i = 0; i < elements->len; i++)
+        g_thread_pool_push(threads, elements->data + (size_t)i * g_array_get_element_size(elements), NULL);
+    g_thread_pool_free(threads, false, true);
 }
 
 outcome prober_try_one(prober *prober, const json_t *context, const char *name, double value, probe_kind kind,

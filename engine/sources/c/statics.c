@@ -90,6 +90,31 @@ static void describe_limits(json_t *variable, const c_static *place, Dwarf_Die *
     json_object_update_new(variable, json_pack("{s:o, s:o}", "min", json_measure(min), "max", json_measure(max)));
 }
 
+/* A last member such as STYLE_COUNT only counts the others. An enum that holds none of its members is a set of bits. */
+static void describe_choices(json_t *variable, Dwarf_Die *type)
+{
+    json_auto_t *choices = json_array();
+    json_auto_t *values = json_array();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    bool holds_one = false;
+    Dwarf_Die member;
+    for (int end = dwarf_child(type, &member); end == 0; end = dwarf_siblingof(&member, &member)) {
+        const char *name = dwarf_diename(&member);
+        Dwarf_Sword value = number_of(&member, DW_AT_const_value);
+        bool is_held = (double)value == json_get_number(variable, "default", 0);
+        bool is_count = !is_held && (size_t)value == json_array_size(values) &&
+                        g_regex_match_simple("(^|_)(count|num)(_|$)", name, G_REGEX_CASELESS, 0);
+        if (is_count || !g_hash_table_add(seen, GSIZE_TO_POINTER(value)))
+            continue;
+        holds_one = holds_one || is_held;
+        json_array_append_new(choices, json_text(name));
+        json_array_append_new(values, json_measure((double)value));
+    }
+    if (holds_one)
+        json_object_update_new(variable,
+                               json_pack("{s:s, s:O, s:O}", "type", "choice", "choices", choices, "values", values));
+}
+
 /* Characters are text, and so are left out; int8_t and uint8_t are told from plain `char` by their names. */
 static void add_number(search *search, const char *name, Dwarf_Die *type, void *address)
 {
@@ -105,6 +130,8 @@ static void add_number(search *search, const char *name, Dwarf_Die *type, void *
                                  json_measure(c_static_get(&place)));
     if (g_str_equal(kind, "int"))
         describe_limits(variable, &place, type);
+    if (dwarf_tag(type) == DW_TAG_enumeration_type)
+        describe_choices(variable, type);
     json_array_append_new(search->variables, variable);
     g_array_append_val(search->places, place);
 }

@@ -78,7 +78,7 @@ static int apply_setting(lua_State *state, const char *name)
         return 0;
     const description *about = script->source->about;
     size_t position = script->next_parameter++;
-    if (position >= about->parameter_count || strcmp(about->parameters[position].name, name) != 0)
+    if (position >= about->parameter_count || strcmp(about->parameters[position].declared, name) != 0)
         return luaL_error(state, "the file must declare the same parameters, in the same order, at every setting");
     variable place = find_variable(state, name);
     lua_pop(state, 1);

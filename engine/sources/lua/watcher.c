@@ -2,7 +2,6 @@
 
 #include "base/assets.h"
 #include "base/error.h"
-#include "base/exposure.h"
 
 static const char REGISTERED_AS[] = "rangefinder.watcher";
 
@@ -64,6 +63,16 @@ static json_t *read_variable(lua_State *state)
     return variable;
 }
 
+static bool is_declared(const json_t *parameters, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(parameters); i++) {
+        const json_t *each = json_array_get(parameters, i);
+        if (g_str_equal(json_get_text(each, "declared", json_get_text(each, "name", "")), name))
+            return true;
+    }
+    return false;
+}
+
 static json_t *read_found(lua_State *state)
 {
     const json_t *declared = json_object_get(script_of(state)->source->description, "parameters");
@@ -71,7 +80,7 @@ static json_t *read_found(lua_State *state)
     int found = lua_gettop(state);
     for (lua_Integer i = 1; lua_rawgeti(state, found, i) == LUA_TTABLE; i++, lua_settop(state, found)) {
         json_auto_t *variable = read_variable(state);
-        if (variable && exposure_find(declared, json_get_text(variable, "name", "")) < 0)
+        if (variable && !is_declared(declared, json_get_text(variable, "name", "")))
             json_array_append(variables, variable);
     }
     return variables;

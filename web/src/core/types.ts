@@ -12,6 +12,8 @@ export interface Parameter {
   default: Setting;
   choices: string[] | null;
   held: boolean;
+  /** What its author called it, if another column has that name. */
+  declared?: string;
   /** For a discovered parameter: what the code calls it. */
   variable?: string;
 }

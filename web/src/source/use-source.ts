@@ -25,7 +25,9 @@ export interface ChosenSource {
 
 export function typedSettings(query: Query, parameters: Parameter[]): Settings {
   const typed = withPrefix(query, SETTING);
-  return Object.fromEntries(parameters.map((each) => [each.name, parseSetting(each, typed[each.name])]));
+  return Object.fromEntries(
+    parameters.map((each) => [each.name, parseSetting(each, typed[each.name] ?? typed[each.declared ?? each.name])]),
+  );
 }
 
 function withPrefix(query: Query, prefix: string): Record<string, string> {

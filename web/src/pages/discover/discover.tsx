@@ -10,6 +10,7 @@ import { isUnderWay, type Job } from "../../core/types";
 import { useJob, useReading } from "../../core/use-job";
 import { useSource } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
+import { Remarks } from "../../ui/remarks";
 import { attempt, showToast } from "../../ui/toasts";
 import { FieldChooser } from "./field-chooser";
 import { Findings } from "./findings";
@@ -100,6 +101,7 @@ function Discover() {
       )}
       {run && isUnderWay(run) && <Searching job={run} />}
       {run?.result && <p class="muted">{reading}</p>}
+      <Remarks job={run} />
       {run && discovery && (
         <Findings
           key={run.id}

@@ -17,6 +17,11 @@ function cautiousLimits({ name, type, default: initial }: Variable): Exposed {
   };
 }
 
+function valueOf({ type, default: initial, choices, values }: Variable): string {
+  if (choices) return choices[values?.indexOf(initial) ?? initial] ?? "";
+  return String(type === "bool" ? initial !== 0 : initial);
+}
+
 export function FieldChooser({ variables, onSearch }: { variables: Variable[]; onSearch: (only: Exposed[]) => void }) {
   const [ticked, setTicked] = useState<Exposed[]>([]);
   const without = (name: string) => ticked.filter(({ variable }) => variable !== name);
@@ -39,7 +44,7 @@ export function FieldChooser({ variables, onSearch }: { variables: Variable[]; o
                 />
                 <code>{field.name}</code>
               </label>
-              <span class="muted number">{field.type === "bool" ? String(field.default !== 0) : field.default}</span>
+              <span class="muted number">{valueOf(field)}</span>
               <span class="push" />
               {limits && (
                 <BoundsFields

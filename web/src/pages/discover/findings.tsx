@@ -10,7 +10,7 @@ const REASONS = {
   no_effect: "No effect on the output",
   written: "Written by the generator, as counters and scratch values are",
   derived: "Worked out from another variable",
-  unsafe: "No other value is safe, or one of its choices is not",
+  unsafe: "No other value is safe",
   too_large: "Too large to step through",
 };
 
@@ -46,9 +46,12 @@ interface FindingsProps {
 export function Findings({ discovery: { parameters = [], left_out = [], picture }, chosen, onAccept }: FindingsProps) {
   const [edits, setEdits] = useState<Record<string, Exposed>>({});
   const [unticked, setUnticked] = useState<Record<string, boolean>>({});
-  const editedOf = ({ variable, name, type, min, max }: Found): Exposed => {
+  const editedOf = ({ variable, name, type, min, max, kept }: Found): Exposed => {
     const before = chosen.find((each) => each.variable === variable);
-    const usual = type === "choice" || !before ? { variable, name: before?.name ?? name, type, min, max } : before;
+    const usual =
+      type === "choice" || type === "bool" || !before
+        ? { variable, name: before?.name ?? name, type, min, max, kept }
+        : before;
     return edits[`.${variable}`] ?? usual;
   };
   const isTicked = ({ variable }: Found) => !unticked[`.${variable}`];

@@ -17,6 +17,7 @@ function whyItStops({ stop, beyond = NaN }: End, further: string): string {
     limit: "The limit that you set",
     type: "Its type holds no more",
     zero: "Kept from going below zero",
+    size: "A size is at least 1",
     chance: "A chance goes no further",
   }[stop];
 }
@@ -96,6 +97,11 @@ export function FoundCard({ found, usual, edited, isTicked, onEdit, onTick }: Fo
         <Examples found={found} usual={usual} />
       </div>
       {found.choices && <p class="muted">Its choices are {found.choices.join(", ")}.</p>}
+      {found.name !== found.variable && (
+        <p class="muted">
+          The code calls it <code>{found.variable}</code>.
+        </p>
+      )}
       {needs.length > 0 && <p class="muted">It does nothing at the defaults. This is with {needs.join(" and ")}.</p>}
     </article>
   );

@@ -5,6 +5,9 @@ export interface Variable {
   name: string;
   type: "int" | "float" | "bool" | "choice";
   default: number;
+  choices?: string[];
+  /** What it holds for each choice, unless that is 0, 1, 2... */
+  values?: number[];
 }
 
 /** A variable as a parameter. The bounds of a flag or a choice mean nothing. */
@@ -14,6 +17,8 @@ export interface Exposed {
   type: Variable["type"];
   min: number;
   max: number;
+  /** Of a choice, where some of its choices fail: the rest. */
+  kept?: string[];
 }
 
 export interface Bounds {
@@ -25,10 +30,12 @@ export interface Bounds {
 
 export interface End {
   value: number;
-  stop: "no_effect" | "error" | "crash" | "hang" | "too_slow" | "reach" | "limit" | "type" | "zero" | "chance";
+  stop: "no_effect" | "error" | "crash" | "hang" | "too_slow" | "reach" | "limit" | "type" | "zero" | "size" | "chance";
   /** The nearest value that went wrong, and what it said. */
   beyond?: number;
   detail?: string;
+  /** How many seeds it worked on. */
+  seeds?: number;
   picture?: Picture | null;
 }
 
