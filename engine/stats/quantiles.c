@@ -5,13 +5,15 @@
 #include <glib.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <string.h>
+#include <stdbool.h>
 
 enum { BUCKETS = 1024 };
 
 typedef struct bucket {
     size_t count, before;
-    double *values; /* NULL unless it holds a wanted rank */
+    double last;
+    bool is_mixed;  /* ties can fill a bucket with a large share of all the values, which need not be gathered */
+    double *values; /* NULL unless it is mixed and holds a wanted rank */
     size_t gathered;
 } bucket;
 
@@ -25,9 +27,8 @@ static bucket *bucket_of_rank(bucket *buckets, size_t rank)
 static double value_of_rank(bucket *buckets, size_t rank)
 {
     bucket *holder = bucket_of_rank(buckets, rank);
-    /* Ties can fill a bucket with a large share of all the values. */
-    if (memcmp(holder->values, holder->values + 1, (holder->count - 1) * sizeof(double)) == 0)
-        return holder->values[0];
+    if (!holder->is_mixed)
+        return holder->last;
     return gsl_stats_select(holder->values, 1, holder->count, rank - holder->before);
 }
 
@@ -38,17 +39,22 @@ void quantiles_find(const double *values, size_t count, double low, double high,
     if (!isnormal(scale))
         scale = low = 0;
     g_autofree bucket *buckets = g_new0(bucket, BUCKETS);
-    for (size_t i = 0; i < count; i++)
-        buckets[(int)((values[i] - low) * scale)].count++;
+    for (size_t i = 0; i < count; i++) {
+        bucket *holder = &buckets[(int)((values[i] - low) * scale)];
+        holder->is_mixed |= (holder->count++ > 0) & (holder->last != values[i]);
+        holder->last = values[i];
+    }
     for (size_t i = 1; i < BUCKETS; i++)
         buckets[i].before = buckets[i - 1].before + buckets[i - 1].count;
+    bool must_gather = false;
     for (size_t i = 0; i < 2 * wanted; i++) {
         double rank = shares[i / 2] * (double)(count - 1);
         bucket *holder = bucket_of_rank(buckets, (size_t)(i % 2 ? ceil(rank) : rank));
-        if (!holder->values)
+        must_gather |= holder->is_mixed;
+        if (holder->is_mixed && !holder->values)
             holder->values = g_new(double, holder->count);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; must_gather && i < count; i++) {
         bucket *holder = &buckets[(int)((values[i] - low) * scale)];
         if (holder->values)
             holder->values[holder->gathered++] = values[i];
