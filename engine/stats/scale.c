@@ -146,10 +146,11 @@ bool scale_is_like(const scale *first, const scale *second)
            fabs(first->lattice.step - second->lattice.step) * MAX(steps, 1) <= allowed;
 }
 
-static inline uint32_t fixed_within(double place, double last)
+/* Clamping whole numbers needs no branch, which the many rows at an end of their range would mispredict. */
+static inline uint32_t fixed_within(double place, int32_t last)
 {
-    place = place > 0 ? place : 0;
-    return (uint32_t)(int32_t)(place < last ? place : last);
+    int32_t fixed = fabs(place) < G_MAXINT32 ? (int32_t)place : 0;
+    return (uint32_t)MIN(MAX(fixed, 0), last);
 }
 
 void scale_place(const scale *scale, const double *values, size_t count, uint32_t *places)
@@ -158,7 +159,7 @@ void scale_place(const scale *scale, const double *values, size_t count, uint32_
     static const double NUDGE = 4.5;
     /* Adding this and taking it away rounds to a whole number, several times as fast as rint does on plain x86-64. */
     static const double ROUNDER = 0x1.8p52;
-    double last = (double)scale->bins * SCALE_BIN - 1;
+    int32_t last = scale->bins * SCALE_BIN - 1;
     double factor = scale->factor * SCALE_BIN;
     const lattice points = scale->lattice;
     if (scale->is_log) {

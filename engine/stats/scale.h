@@ -48,7 +48,7 @@ bool scale_is_like(const scale *first, const scale *second);
 enum { SCALE_BIN_BITS = 22, SCALE_BIN = 1 << SCALE_BIN_BITS };
 
 /* Writes each value's place, from 0 up to but not including the end of the last bin. One outside the range is put at
- * the nearer end. None is NaN. */
+ * an end. None is NaN. */
 void scale_place(const scale *scale, const double *values, size_t count, uint32_t *places);
 
 /* The places, in bins, that the lattice's points from `values.low` to `values.high` stand for. They may reach past the
