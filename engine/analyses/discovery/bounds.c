@@ -249,6 +249,8 @@ static json_t *find_end(candidate *candidate, prober *prober, side side)
     confirm_between(&climb);
     stress_end(&climb);
     json_t *end = describe_end(candidate, prober, side, value_at(&climb, climb.bound), climb.stop, climb.seeds);
+    if (is_near_failure(&climb) && climb.beyond > climb.bound + 1)
+        json_object_set_new(end, "has_margin", json_true());
     if (!isnan(climb.beyond))
         json_object_update_new(end, json_pack("{s:o, s:o}", "beyond", json_measure(value_at(&climb, climb.beyond)),
                                               "detail", json_text(climb.trouble.reason)));

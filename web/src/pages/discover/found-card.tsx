@@ -5,8 +5,8 @@ import type { Picture } from "../../core/types";
 import { BoundsFields } from "./bounds-fields";
 import type { End, Exposed, Found } from "./types";
 
-function whyItStops({ stop, beyond = NaN }: End, further: string): string {
-  const at = formatSetting(beyond);
+function whyItStops({ stop, beyond = NaN, has_margin }: End, further: string): string {
+  const at = formatSetting(beyond) + (has_margin ? " on some seeds" : "");
   return {
     no_effect: `No more effect ${further} this`,
     error: `Fails at ${at}`,

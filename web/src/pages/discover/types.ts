@@ -34,8 +34,8 @@ export interface End {
   /** The nearest value that went wrong, and what it said. */
   beyond?: number;
   detail?: string;
-  /** How many seeds it worked on. */
-  seeds?: number;
+  /** Only some seeds go wrong there, so the bound keeps its distance. */
+  has_margin?: boolean;
   picture?: Picture | null;
 }
 
