@@ -21,7 +21,7 @@ enum { COMPILE_SECONDS = 30, MESSAGE_BYTES = 6000, FOLDER_DEPTH = 16 };
 /* The build compiles the bundled generators with the same command, which saves doing it at every start. */
 static GBytes *precompiled(const bundle *files)
 {
-    if (files->files->len != 1)
+    if (files->files->len != 1 || json_get_flag(files->options, "checks_arrays"))
         return NULL;
     const bundle_file *file = bundle_file_at(files, 0);
     g_autofree char *source_name = g_strconcat("generators/", file->name, NULL);
@@ -65,6 +65,8 @@ static GStrv command_for(const char *folder, const bundle *files)
     g_strv_builder_add_many(command, "rangefinder-worker", folder, NULL);
     g_strv_builder_addv(command, (const char **)flags);
     g_strv_builder_add_many(command, "-isystem", ".", "-o", COMPILED_LIBRARY_NAME, NULL);
+    if (json_get_flag(files->options, "checks_arrays"))
+        g_strv_builder_add_many(command, "-fsanitize=bounds", "-fsanitize-undefined-trap-on-error", NULL);
     const char *main_file = json_get_text(files->options, "main", NULL);
     for (guint i = 0; i < files->files->len; i++) {
         const char *name = bundle_file_at(files, i)->name;

@@ -165,6 +165,18 @@ describe("discovery", () => {
     }
   });
 
+  it("stops where C would read past an array without crashing, unless it does so as it stands", async () => {
+    const code = (tier) => `#include <rangefinder.h>
+      static int tier = ${tier};
+      int widths[5] = {2, 3, 4, 5, 6};
+      static rf_grid *make(rf_sample *sample) { return rf_grid_new(sample, 1 + (widths[tier] & 7), 1 + tier); }
+      RF_GENERATOR(make);`;
+    const [{ max, high }] = (await resultOf(["discover", fileOf("tiers.c", code(2))])).parameters;
+    assert.deepEqual([max, high.detail], [4, "went past the end of an array"]);
+    const { remarks } = await resultOf(["discover", fileOf("past.c", code(5)), "--only", "tier:4:5"]);
+    assert.match(remarks[0], /as it stands goes past the end of an array/);
+  });
+
   it("does not blame a bound for what the defaults do too", async () => {
     const code = `local side = 8
       function generate()

@@ -1,5 +1,6 @@
 /* discover: the unannotated variables that change a generator's output, and safe bounds for each. */
 #include "analyses/analysis.h"
+#include "analyses/discovery/array_checks.h"
 #include "analyses/discovery/candidates.h"
 #include "analyses/discovery/pairs.h"
 #include "analyses/printing.h"
@@ -233,7 +234,7 @@ static json_t *run(const study *study, GError **error)
     const subject *subject = sampler->open(sampler, study->subjects[0]->name, bare, error);
     json_auto_t *listed =
         subject ? sampler->call(sampler, subject, &(source_request){"variables", .fresh = true}, error) : NULL;
-    return listed ? search_through(study, subject, listed, error) : NULL;
+    return listed ? search_through(study, with_array_checks(sampler, subject), listed, error) : NULL;
 }
 
 static json_t *in_words(const char *code)

@@ -101,7 +101,7 @@ json_t *pairs_that_fail(const GArray *candidates, prober *prober)
     json_t *failing = json_array();
     for (guint i = 0; i < pairs->len; i++) {
         const pair *each = &g_array_index(pairs, pair, i);
-        if (each->outcome.verdict != VERDICT_FINE && each->outcome.verdict != VERDICT_SLOW)
+        if (each->outcome.verdict != VERDICT_FINE)
             json_array_append_new(failing, json_pack("{s:o, s:s, s:o}", "values", values_of(each), "stop",
                                                      VERDICT_NAMES[each->outcome.verdict], "detail",
                                                      json_text(each->outcome.reason)));

@@ -1,5 +1,6 @@
 #include "analyses/discovery/prober.h"
 
+#include "analyses/discovery/array_checks.h"
 #include "base/error.h"
 
 #include <math.h>
@@ -119,7 +120,8 @@ static outcome run(prober *prober, question asked, double seconds, json_t **answ
     result = (outcome){given ? VERDICT_FINE : judge_error(prober, problem), given ? asked.seeds : 0,
                        (int)json_get_integer(given, "failed", 0), json_get_number(given, "seconds", 0)};
     g_strlcpy(result.made.text, json_get_text(given, "digest", ""), sizeof result.made.text);
-    g_strlcpy(result.reason, given ? json_get_text(given, "failure", "") : problem->message, sizeof result.reason);
+    const char *reason = given ? json_get_text(given, "failure", "") : problem->message;
+    g_strlcpy(result.reason, explain_array_check(prober->subject, reason), sizeof result.reason);
     if (answer) {
         json_decref(*answer);
         *answer = json_incref(given);
@@ -221,8 +223,9 @@ outcome prober_try(prober *prober, const json_t *values, probe_kind kind, json_t
 
 outcome prober_try_slower(prober *prober, const json_t *values, double slowdown)
 {
-    question asked = {values, prober->seeds, 1, prober->slowest, .is_brief = true};
-    return try_once(prober, asked, fmin(prober->usual_seconds * slowdown, MOST_WAITED_SECONDS), NULL);
+    double seconds = fmin(prober->usual_seconds * slowdown, MOST_WAITED_SECONDS);
+    question asked = {values, seconds > prober->slowest ? 1 : prober->seeds, 1, INFINITY, .is_brief = true};
+    return try_once(prober, asked, seconds, NULL);
 }
 
 bool prober_always_fails(prober *prober, const json_t *values)
