@@ -132,7 +132,11 @@ describe("a user's generator in C", () => {
       /default of "n" must be a whole number from 0 to 5, not 9/,
     ],
     ["bounds the wrong way round", `int n = 3; RF_TUNABLE(n, 5, 0); ${ONE_CELL}`, /the lower first/],
-    ["a parameter named seed", `int seed = 3; RF_TUNABLE(seed, 0, 5); ${ONE_CELL}`, /another name/],
+    [
+      "a metric named seed",
+      `${ONE_CELL} double seed(const rf_grid *map) { return 1; } RF_METRIC(seed, "One.");`,
+      /another name/,
+    ],
     [
       "a constructor that crashes",
       "__attribute__((constructor)) void early(void) { abort(); }",
