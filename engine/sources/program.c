@@ -36,6 +36,8 @@ static double measure(source *source, rf_sample *sample, content content, size_t
 
 static json_t *draw(source *source, rf_sample *sample, content content)
 {
+    if (json_object_get(content.value, "picture_error"))
+        rf_fail(sample, "%s", json_get_text(content.value, "picture_error", "failed"));
     json_t *picture = json_object_get(content.value, "picture");
     if (json_object_get(picture, "rows"))
         return grid_to_picture(grid_of(sample, json_object_get(picture, "rows")));
@@ -83,6 +85,7 @@ static source *open_program(bundle *files, GError **error)
     glyphs_begin_legend(&opened->legend);
     json_copy_member(opened->description, described, "stages");
     json_copy_member(opened->description, described, "variables");
+    json_copy_member(opened->description, described, "written");
     json_copy_member(opened->description, described, "in_editor");
     json_copy_member(opened->description, files->options, "program");
     json_auto_t *declared = json_pack("{s:O?, s:O?}", "parameters", json_object_get(described, "parameters"), "metrics",
@@ -101,6 +104,9 @@ static source *open_program(bundle *files, GError **error)
         own.is_default = true;
         description_add_metric(opened->description, &own);
     }
+    if (json_get_flag(described, "numbered") && json_array_size(json_object_get(described, "tiles")) == 0)
+        description_add_note(opened->description, "The grid is of numbers, so 1 was taken for a wall (#) and 0 for "
+                                                  "floor (.) (the option \"solid\" changes this).");
     adopt_example(opened, json_object_get(described, "example"));
     return opened;
 }

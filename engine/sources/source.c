@@ -132,7 +132,7 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
     size_t rows = source->about->rows;
     if (rows > 0 && (sample->seed < 1 || sample->seed > rows))
         rf_fail(sample, "there is no row %u: the rows are numbered 1 to %zu", sample->seed, rows);
-    if (!sample->keeps_state)
+    if (source->needs_restoring && !sample->keeps_state)
         source_restore(source, NULL);
     source->needs_restoring = source->methods->restore != NULL;
     sample->legend = &source->legend;
@@ -140,14 +140,19 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
     if (source->exposed)
         variables_assign(source, settings);
     content content = source->methods->make(source, sample, settings);
-    struct content own = content;
+    const rf_grid *own_grid = content.grid;
     if (source->solid_tiles && !source->is_wrapper && content.grid)
         content.grid = solid_tiles_convert(source->solid_tiles, content.grid);
     double *known =
         source->derived_metrics->len ? arena_new(&sample->arena, double, source->about->metric_count) : NULL;
     for (size_t i = 0; known && i < source->about->metric_count; i++)
         known[i] = INFINITY;
-    return (made_row){source, content, content.grid ? survey_begin(content.grid) : (survey){0}, known, own};
+    return (made_row){source, content, content.grid ? survey_begin(content.grid) : (survey){0}, known, own_grid};
+}
+
+static content own_content(const made_row *row)
+{
+    return (content){row->own_grid, row->content.value, row->content.voxels};
 }
 
 double source_measure(made_row *row, rf_sample *sample, size_t metric)
@@ -157,7 +162,7 @@ double source_measure(made_row *row, rf_sample *sample, size_t metric)
         return row->known[metric];
     double value;
     if (metric < source->own_metrics)
-        value = source->methods->measure(source, sample, row->own, metric);
+        value = source->methods->measure(source, sample, own_content(row), metric);
     else if (metric < source->first_derived)
         value = stock_measure(source, &row->survey, metric - source->own_metrics);
     else
@@ -178,7 +183,7 @@ static json_t *draw_content(const made_row *row)
 json_t *source_draw(const made_row *row, rf_sample *sample)
 {
     source *source = row->source;
-    json_t *picture = source->methods->draw ? source->methods->draw(source, sample, row->own) : NULL;
+    json_t *picture = source->methods->draw ? source->methods->draw(source, sample, own_content(row)) : NULL;
     return picture ? picture : draw_content(row);
 }
 

@@ -77,8 +77,8 @@ typedef struct made_row {
     source *source;
     content content;
     survey survey;
-    double *known; /* where there are derived metrics: each metric, or infinity until it is measured */
-    content own;   /* as the source made it, before the option "solid" */
+    double *known;           /* where there are derived metrics: each metric, or infinity until it is measured */
+    const rf_grid *own_grid; /* as the source made it, before the option "solid" */
 } made_row;
 
 made_row source_make(source *source, rf_sample *sample, const double *settings);

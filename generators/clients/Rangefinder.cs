@@ -285,6 +285,7 @@ public partial class Rangefinder
         readonly List<Member<FieldInfo>> fields, tunables, variables;
         readonly List<Member<MethodInfo>> metrics;
         readonly Member<MethodInfo> generator, visualiser;
+        bool isNumbered;
 
         public Maker(object[] targets)
         {
@@ -375,7 +376,7 @@ public partial class Rangefinder
             var description = new Json {
                 { "content", rows != null ? "grid" : "other" }, { "parameters", tunables.Select(Describe) },
                 { "metrics", metrics.Select(each => new Json { { "name", each.Name } }) },
-                { "variables", variables.Select(DescribeVariable) }, { "in_editor", IsInEditor },
+                { "variables", variables.Select(DescribeVariable) }, { "in_editor", IsInEditor }, { "numbered", isNumbered },
                 { "stages", Has<StagesAttribute>(generator.Reflected)?.Names },
                 { "example", new[] { string.Concat(string.Concat(rows ?? new[] { "." }).Distinct().OrderBy(glyph => glyph)) } },
             };
@@ -461,6 +462,7 @@ public partial class Rangefinder
             {
                 var content = Generate(seed, settings, values);
                 row["rows"] = RowsOf(content);
+                isNumbered = content is int[,] || content is byte[,];
                 row["metrics"] = metrics.ToDictionary(each => each.Name,
                     each => (object)Convert.ToDouble(Invoke(each, new[] { content }) ?? double.NaN));
                 if (wantsPicture && (visualiser != null || row["rows"] == null))
@@ -468,7 +470,7 @@ public partial class Rangefinder
             }
             catch (Exception thrown)
             {
-                row = new Json { { "error", Explain(thrown) } };
+                row[row.ContainsKey("metrics") ? "picture_error" : "error"] = Explain(thrown);
             }
             wantedStage = null;
             Console.SetOut(console);

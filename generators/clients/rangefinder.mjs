@@ -213,10 +213,11 @@ async function makeRow(generator, wanted, { stage, wantsPicture }) {
     const metrics = Object.entries(generator.metrics ?? {});
     row.rows = generator.content === "other" ? undefined : rowsOf(content, generator.content === "grid");
     row.metrics = Object.fromEntries(metrics.map(([name, metric]) => [name, measure(name, metric, content)]));
+    generator.numbered ??= row.rows && typeof content[0][0] === "number";
     if (wantsPicture && (generator.visualise || !row.rows))
       row.picture = pictureOf(generator.visualise?.(content) ?? content);
   } catch (problem) {
-    row.error = explain(problem);
+    row[row.metrics ? "picture_error" : "error"] = explain(problem);
   }
   [Math.random, console.log] = [random, log];
   return row;
@@ -245,8 +246,8 @@ async function introduce(generator) {
   for (let seed = 1; seed <= 3 && row.error; seed++) row = await makeRow(generator, { seed, settings }, {});
   generator.content ??= row.rows || (row.error && metrics.length === 0) ? "grid" : "other";
   const example = [[...new Set(row.rows?.join("") ?? ".")].sort().join("")];
-  const { content, tiles, stages } = generator;
-  return { description: { content, parameters, metrics, tiles, stages, example }, code: new Code(generator) };
+  const { content, tiles, stages, numbered } = generator;
+  return { description: { content, parameters, metrics, tiles, stages, numbered, example }, code: new Code(generator) };
 }
 
 async function servePipe(generator, { description, code }) {

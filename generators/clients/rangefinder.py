@@ -296,6 +296,7 @@ def _find_variables() -> None:
     functions = [each for each in function.__globals__.values() if inspect.isfunction(each)]
     written = {step.argval for each in functions if each.__globals__ is function.__globals__
                for step in dis.get_instructions(each) if step.opname == "STORE_GLOBAL"}
+    _description["written"] = sorted(written)
     _description["variables"] = [
         _describe_variable(name, holder[key]) for name, (holder, key) in _variables.items() if name not in written]
     _description["in_editor"] = not hasattr(os, "fork") or "bpy" in sys.modules
@@ -350,6 +351,19 @@ def _explain(problem: BaseException, timeout: float) -> Json:
     return {"error": f"{place}{type(problem).__name__}: {problem}" if own else str(problem)}
 
 
+def _draw(content: Any, timeout: float) -> Json:
+    try:
+        return {"picture": _picture_of(_functions.get("visualiser", lambda same: same)(content))}
+    except Exception as problem:
+        return {"picture_error": _explain(problem, timeout)["error"]}
+
+
+def _holds_numbers(grid: Any) -> bool:
+    """Nothing says whether 1 is a wall, as it does of # and of True."""
+    cell = grid[0][0]
+    return type(cell.item() if hasattr(cell, "item") else cell) is int
+
+
 def _make_row(seed: int, settings: Json, wants_picture: bool, timeout: float, alarm: Callable[[float], Any]) -> Json:
     output, usual_output = _Output(), sys.stdout
     sys.stdout = output
@@ -357,9 +371,11 @@ def _make_row(seed: int, settings: Json, wants_picture: bool, timeout: float, al
         alarm(timeout)
         content = _generate(seed, settings)
         row: Json = {"rows": _rows_of(content)} if _description.get("content") != "other" else {}
+        if row.get("rows") and row["rows"][0] and "content" not in _description:
+            _description["numbered"] = _holds_numbers(content)
         row["metrics"] = {name: _measure(function, content) for name, function in _metrics.items()}
         if wants_picture and ("visualiser" in _functions or not row.get("rows")):
-            row["picture"] = _picture_of(_functions.get("visualiser", lambda same: same)(content))
+            row.update(_draw(content, timeout))
         alarm(0)
     except (Exception, _TimedOut) as problem:
         alarm(0)

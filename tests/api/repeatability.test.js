@@ -165,7 +165,7 @@ rf.run()`,
     );
     const { repeatable, remarks } = await resultOf(["era", late, "--samples", 1000, "--workers", 1]);
     assert.equal(repeatable, false);
-    assert.match(remarks.join(), /density was 0\.\d+ and then 1\b/);
+    assert.match(remarks.join(), /density was 0\.\d+ and then 1\b.*its samples change "made"/);
 
     const data = folderOf();
     const drifting = inLua(
@@ -181,6 +181,27 @@ rf.run()`,
     assert.equal((await resultOf(["era", "dungeon"])).repeatable, true);
     assert.equal((await resultOf(["era", fileOf("a.csv", "a,b\n1,2\n")])).repeatable, undefined);
   });
+});
+
+describe("a program", { concurrency: 2 }, () => {
+  const PROGRAMS = {
+    "mine.py": `import rangefinder as rf
+@rf.generator
+def level(): return [[1, 1, 1], [1, 0, 1], [1, 1, 1]]
+@rf.visualiser
+def draw(level): raise ValueError("no paint")
+rf.run()`,
+    "mine.mjs": `import { run } from "./rangefinder.mjs";
+      run({ generate: () => [[1, 1, 1], [1, 0, 1], [1, 1, 1]], visualise() { throw new Error("no paint"); } });`,
+  };
+  for (const [name, code] of Object.entries(PROGRAMS))
+    it(`says of ${name} that 1 was taken for a wall, and that only its visualiser failed`, async () => {
+      const assumed = await resultOf(["generate", program(name, code)]);
+      assert.equal(assumed.metrics.density, 8 / 9);
+      assert.match(assumed.remarks.join(), /1 was taken for a wall.*visualiser failed.*no paint/);
+      const told = await resultOf(["era", program(name, code), "--solid", 0, "--samples", 2]);
+      assert.deepEqual([told.metrics.density.max, told.remarks], [1 / 9, []]);
+    });
 });
 
 describe("the cache key", () => {
