@@ -7,6 +7,7 @@
 typedef struct handle {
     void *object;
     guint64 generation;
+    const char *type;
 } handle;
 
 void handle_define(lua_State *state, const char *type, const luaL_Reg *methods)
@@ -22,19 +23,32 @@ void handle_define(lua_State *state, const char *type, const luaL_Reg *methods)
 
 void handle_push(lua_State *state, const char *type, void *object)
 {
-    *(handle *)lua_newuserdatauv(state, sizeof(handle), 0) = (handle){object, script_of(state)->generation};
+    *(handle *)lua_newuserdatauv(state, sizeof(handle), 0) = (handle){object, script_of(state)->generation, type};
     luaL_setmetatable(state, type);
+}
+
+/* Quicker than luaL_testudata, which looks the type up by name. The only other userdata, a file, has another size. */
+static const handle *handle_at(lua_State *state, int place, const char *type)
+{
+    G_STATIC_ASSERT(sizeof(handle) != sizeof(luaL_Stream));
+    const handle *found = lua_touserdata(state, place);
+    bool is_handle = found && lua_rawlen(state, place) == sizeof(handle);
+    return is_handle && (found->type == type || g_str_equal(found->type, type)) ? found : NULL;
 }
 
 void *handle_test(lua_State *state, int place, const char *type)
 {
-    const handle *found = luaL_testudata(state, place, type);
+    const handle *found = handle_at(state, place, type);
     return found && found->generation == script_of(state)->generation ? found->object : NULL;
 }
 
 void *handle_check(lua_State *state, int place, const char *type)
 {
-    const handle *found = luaL_checkudata(state, place, type);
+    const handle *found = handle_at(state, place, type);
+    if (!found) {
+        luaL_typeerror(state, place, type);
+        return NULL;
+    }
     if (found->generation != script_of(state)->generation)
         luaL_error(state, "this %s belongs to an earlier sample; make a new one each time", type);
     return found->object;
