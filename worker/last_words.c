@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static slate *shared;
+static row_buffer *shared;
 
 /* A flood of output is dropped, so it costs only the time to format it. */
-static ssize_t write_to_slate(void *cookie, const char *bytes, size_t size)
+static ssize_t write_to_row_buffer(void *cookie, const char *bytes, size_t size)
 {
     size_t used = MIN(atomic_load(&shared->output_length), sizeof shared->output);
     size_t kept = MIN(size, sizeof shared->output - used);
@@ -27,14 +27,14 @@ static void note_cause(int signal_number)
 
 static void note_failed_allocation(const char *domain, GLogLevelFlags level, const char *message, void *context)
 {
-    write_to_slate(NULL, message, strlen(message));
+    write_to_row_buffer(NULL, message, strlen(message));
     errno = strstr(message, "failed to allocate") ? ENOMEM : 0;
 }
 
-void last_words_begin(slate *slate)
+void last_words_begin(row_buffer *row_buffer)
 {
-    shared = slate;
-    stdout = stderr = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_to_slate});
+    shared = row_buffer;
+    stdout = stderr = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_to_row_buffer});
     (void)setvbuf(stdout, NULL, _IONBF, 0);
     g_log_set_default_handler(note_failed_allocation, NULL);
 

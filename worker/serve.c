@@ -12,7 +12,7 @@
 
 typedef struct worker {
     FILE *requests, *replies;
-    slate *slate;
+    row_buffer *row_buffer;
     source *source;
     rf_sample sample;
 } worker;
@@ -45,7 +45,7 @@ static row_order begin_order(const json_t *request, guint metrics[MAX_METRICS], 
 
 static bool make_row(worker *worker, const row_order *order)
 {
-    atomic_store_explicit(&worker->slate->output_length, 0, memory_order_relaxed);
+    atomic_store_explicit(&worker->row_buffer->output_length, 0, memory_order_relaxed);
     return source_make_row(worker->source, &worker->sample, order);
 }
 
@@ -66,9 +66,9 @@ static json_t *measure(worker *worker, const json_t *request)
     size_t pictures = (size_t)json_get_integer(request, "pictures", 0);
     size_t parameters = worker->source->about->parameter_count;
     const json_t *given = json_object_get(request, "given");
-    const double *seeds = worker->slate->cells;
+    const double *seeds = worker->row_buffer->cells;
     const double *parameter_columns = seeds + rows;
-    double *metric_columns = worker->slate->cells + (1 + parameters) * rows;
+    double *metric_columns = worker->row_buffer->cells + (1 + parameters) * rows;
     guint metrics[MAX_METRICS];
     double settings[MAX_PARAMETERS];
     double values[MAX_METRICS];
@@ -76,7 +76,7 @@ static json_t *measure(worker *worker, const json_t *request)
     order.draws_level = json_get_flag(request, "levels");
     json_t *answer = json_object();
 
-    for (size_t row = 0; row < rows && !atomic_load_explicit(&worker->slate->stop, memory_order_relaxed); row++) {
+    for (size_t row = 0; row < rows && !atomic_load_explicit(&worker->row_buffer->stop, memory_order_relaxed); row++) {
         json_t *picture = NULL;
         order.picture = row < pictures ? &picture : NULL;
         order.seed = (uint32_t)seeds[row];
@@ -96,7 +96,7 @@ static json_t *measure(worker *worker, const json_t *request)
         }
         if (!worker->sample.keeps_state && source_restore(worker->source, NULL) && json_object_size(answer) == 0)
             json_object_set_new(answer, "changed_state", json_integer((json_int_t)row));
-        atomic_store_explicit(&worker->slate->rows_done, (unsigned)row + 1, memory_order_release);
+        atomic_store_explicit(&worker->row_buffer->rows_done, (unsigned)row + 1, memory_order_release);
     }
     json_auto_t *changed = json_get_flag(request, "checks_state") ? json_array() : NULL;
     if (changed && source_restore(worker->source, changed) && json_array_size(changed) > 0)
@@ -171,7 +171,7 @@ static bool open_source(worker *worker, GError **error)
         return false;
     g_autoptr(GBytes) packed = g_mapped_file_get_bytes(mapped);
     close(BUNDLE_DESCRIPTOR);
-    close(SLATE_DESCRIPTOR);
+    close(ROW_BUFFER_DESCRIPTOR);
     confine_worker(g_bytes_get_size(packed));
     worker->source = source_open(bundle_unpack(packed, false), error);
     return worker->source != NULL;
@@ -182,10 +182,10 @@ int worker_serve(void)
     static worker worker;
     worker.requests = fdopen(CHANNEL_DESCRIPTOR, "r");
     worker.replies = fdopen(CHANNEL_DESCRIPTOR, "w");
-    worker.slate = mmap(NULL, sizeof(slate), PROT_READ | PROT_WRITE, MAP_SHARED, SLATE_DESCRIPTOR, 0);
-    if (!worker.requests || !worker.replies || worker.slate == MAP_FAILED)
+    worker.row_buffer = mmap(NULL, sizeof(row_buffer), PROT_READ | PROT_WRITE, MAP_SHARED, ROW_BUFFER_DESCRIPTOR, 0);
+    if (!worker.requests || !worker.replies || worker.row_buffer == MAP_FAILED)
         return EXIT_FAILURE;
-    last_words_begin(worker.slate);
+    last_words_begin(worker.row_buffer);
 
     g_autoptr(GError) error = NULL;
     bool opened = open_source(&worker, &error);

@@ -117,22 +117,23 @@ bundle *analysis_apply_reading_options(bundle *files, const json_t *options)
     return bundle_seal(changed);
 }
 
-void study_take(const study *study, const subject *subject, batch *batch, size_t samples)
+void study_take(const study *study, const study_source *source, batch *batch, size_t samples)
 {
-    size_t there = subject->about->rows;
+    size_t there = source->about->rows;
     batch_take(batch, samples);
     if (samples < there)
         study_remark(study, "These are a random %s of the %s rows of %s.", count_text(samples).text,
-                     count_text(there).text, subject->name);
+                     count_text(there).text, source->name);
     else if (there > 0 && samples > there)
-        study_remark(study, "%s samples were asked for, but %s has only %s.", count_text(samples).text, subject->name,
+        study_remark(study, "%s samples were asked for, but %s has only %s.", count_text(samples).text, source->name,
                      count_text(there).text);
 }
 
-batch *study_batch(const study *study, const subject *subject, settings *chosen, parameter_set *named, GError **error)
+batch *study_batch(const study *study, const study_source *source, settings *chosen, parameter_set *named,
+                   GError **error)
 {
-    g_autoptr(batch) created = batch_new(subject->about, (uint32_t)json_get_integer(study->options, "seed", 1));
-    if (!settings_from_json(subject->about, json_object_get(study->options, "set"), chosen, named, error) ||
+    g_autoptr(batch) created = batch_new(source->about, (uint32_t)json_get_integer(study->options, "seed", 1));
+    if (!settings_from_json(source->about, json_object_get(study->options, "set"), chosen, named, error) ||
         !batch_choose_metrics(created, json_object_get(study->options, "metrics"), error))
         return NULL;
     return g_steal_pointer(&created);

@@ -5,13 +5,13 @@
 #include "analyses/sampler.h"
 #include "base/options.h"
 
-enum { MAX_SUBJECTS = 32, ANALYSIS_OPTION_LISTS = 5 };
+enum { MAX_SOURCES = 32, ANALYSIS_OPTION_LISTS = 5 };
 
 /* One use of an analysis. */
 typedef struct study {
     const json_t *options; /* checked, with their defaults */
-    const subject *subjects[MAX_SUBJECTS];
-    size_t subject_count;
+    const study_source *sources[MAX_SOURCES];
+    size_t source_count;
     sampler *sampler; /* NULL during `check` */
 } study;
 
@@ -55,8 +55,9 @@ void analysis_option_lists(const analysis *analysis, const option *more, const o
 bundle *analysis_apply_reading_options(bundle *files, const json_t *options);
 
 /* As batch_take, with a remark where that is not just what the files hold. */
-void study_take(const study *study, const subject *subject, batch *batch, size_t samples);
+void study_take(const study *study, const study_source *source, batch *batch, size_t samples);
 
 /* A batch with the study's seed and metrics, and no points or rows yet. `chosen` gets the defaults with "set" applied,
  * and `named`, if not NULL, the parameters that "set" named. */
-batch *study_batch(const study *study, const subject *subject, settings *chosen, parameter_set *named, GError **error);
+batch *study_batch(const study *study, const study_source *source, settings *chosen, parameter_set *named,
+                   GError **error);

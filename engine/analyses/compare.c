@@ -1,7 +1,7 @@
 /* compare: how far apart the ranges of two or more sources are. */
 #include "analyses/compare_tiles.h"
-#include "analyses/plan.h"
 #include "analyses/printing.h"
+#include "analyses/ranges.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "stats/energy.h"
@@ -12,7 +12,7 @@
 enum { USUAL_SAMPLES = 1000, COVERAGE_BINS = 20 };
 
 static const option OPTIONS[] = {
-    PLAN_OPTIONS("1,000"),
+    RANGE_OPTIONS("1,000"),
     {"against", OPTION_ASSIGNMENTS, "Sets a parameter of every source but the first."},
     {"points", OPTION_INTEGER, "The most rows of a source that the test uses; more are subsampled.", "1000", 2,
      ENERGY_MOST_POINTS},
@@ -29,10 +29,10 @@ static const option OPTIONS[] = {
 typedef struct comparison {
     const study *study;
     json_t *metrics;
-    batch *batches[MAX_SUBJECTS];
-    cloud *clouds[MAX_SUBJECTS];
-    tile_sample tiles[MAX_SUBJECTS];
-    summary *summaries[MAX_SUBJECTS]; /* of each metric, over all the rows that meet the conditions */
+    batch *batches[MAX_SOURCES];
+    cloud *clouds[MAX_SOURCES];
+    tile_sample tiles[MAX_SOURCES];
+    summary *summaries[MAX_SOURCES]; /* of each metric, over all the rows that meet the conditions */
     size_t measuring;
     double low[MAX_METRICS], high[MAX_METRICS];
     size_t axes[2];
@@ -41,7 +41,7 @@ typedef struct comparison {
 
 static void comparison_clear(comparison *comparison)
 {
-    for (size_t i = 0; i < MAX_SUBJECTS; i++) {
+    for (size_t i = 0; i < MAX_SOURCES; i++) {
         g_clear_pointer(&comparison->batches[i], batch_unref);
         g_clear_pointer(&comparison->clouds[i], cloud_free);
         g_free(comparison->summaries[i]);
@@ -55,15 +55,15 @@ static bool plan_all(comparison *comparison, GError **error)
 {
     const study *study = comparison->study;
     size_t total = 0;
-    for (size_t i = 0; i < study->subject_count; i++) {
-        batch *rows = comparison->batches[i] = plan_rows(study, i, comparison->metrics, USUAL_SAMPLES, error);
-        json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
+    for (size_t i = 0; i < study->source_count; i++) {
+        batch *rows = comparison->batches[i] = range_batch(study, i, comparison->metrics, USUAL_SAMPLES, error);
+        json_auto_t *filters = rows ? range_filters(study, rows, error) : NULL;
         size_t points = (size_t)json_get_integer(study->options, "points", 0);
         comparison->clouds[i] = filters ? cloud_new(rows, comparison->metrics, filters, points, error) : NULL;
         if (!comparison->clouds[i])
             return false;
         comparison->summaries[i] = g_new0(summary, comparison->clouds[i]->width);
-        tile_sample_begin(&comparison->tiles[i], study, study->subjects[i], rows);
+        tile_sample_begin(&comparison->tiles[i], study, study->sources[i], rows);
         total += rows->rows;
     }
     study->sampler->expect(study->sampler, total);
@@ -91,21 +91,21 @@ static bool add_table(table *rows, void *context, GError **error)
 static bool measure(comparison *comparison, size_t index, GError **error)
 {
     const study *study = comparison->study;
-    const subject *subject = study->subjects[index];
+    const study_source *source = study->sources[index];
     cloud *cloud = comparison->clouds[index];
     comparison->measuring = index;
-    if (!study->sampler->stream(study->sampler, subject, comparison->batches[index], TABLE_SHOWN, add_table, comparison,
+    if (!study->sampler->stream(study->sampler, source, comparison->batches[index], TABLE_SHOWN, add_table, comparison,
                                 error))
         return false;
     if (cloud->count == 0)
-        return fail(error, ERROR_INPUT, "%s has no row %s.", subject->name,
+        return fail(error, ERROR_INPUT, "%s has no row %s.", source->name,
                     cloud->undefined > 0 ? "in which every metric is defined" : "that meets the conditions");
     if (cloud->undefined > 0)
         study_remark(study, "%s rows of %s failed or have an undefined metric, and were left out.",
-                     count_text(cloud->undefined).text, subject->name);
+                     count_text(cloud->undefined).text, source->name);
     if (cloud->whole > cloud->count)
         study_remark(study, "The test used %s random rows of the %s of %s.", count_text(cloud->count).text,
-                     count_text(cloud->whole).text, subject->name);
+                     count_text(cloud->whole).text, source->name);
     comparison->fewest_points = MIN(comparison->fewest_points, cloud->count);
     for (size_t point = 0; point < cloud->count; point++)
         for (size_t i = 0; i < cloud->width; i++) {
@@ -113,7 +113,7 @@ static bool measure(comparison *comparison, size_t index, GError **error)
             comparison->low[i] = fmin(is_first ? NAN : comparison->low[i], cloud_point(cloud, point)[i]);
             comparison->high[i] = fmax(is_first ? NAN : comparison->high[i], cloud_point(cloud, point)[i]);
         }
-    return tile_sample_read(&comparison->tiles[index], study, subject, comparison->batches[index], error);
+    return tile_sample_read(&comparison->tiles[index], study, source, comparison->batches[index], error);
 }
 
 /* Coverage is over the first two metrics that vary. */
@@ -154,7 +154,7 @@ static json_t *describe_source(const comparison *comparison, size_t index)
     for (size_t i = 0; i < cloud->width; i++)
         json_object_set_new(named, json_string_value(json_array_get(comparison->metrics, i)),
                             json_measure(summary_mean(&comparison->summaries[index][i])));
-    return json_pack("{s:s, s:I, s:I, s:f, s:I, s:f, s:I, s:o}", "name", comparison->study->subjects[index]->name,
+    return json_pack("{s:s, s:I, s:I, s:f, s:I, s:f, s:I, s:o}", "name", comparison->study->sources[index]->name,
                      "rows", (json_int_t)cloud->whole, "left_out", (json_int_t)cloud->undefined, "coverage",
                      coverage(comparison, cloud, comparison->fewest_points), "coverage_rows",
                      (json_int_t)comparison->fewest_points, "own_coverage", coverage(comparison, cloud, cloud->count),
@@ -183,10 +183,10 @@ static json_t *compare_pair(const comparison *comparison, size_t first, size_t s
     double alpha = json_get_number(study->options, "alpha", 0);
     bool differ = (found.p_value < alpha && found.distance > json_get_number(study->options, "tolerance", 0)) ||
                   p_left_out < alpha;
-    json_t *pair = json_pack("{s:s, s:s, s:[i, i], s:o, s:o, s:o, s:b}", "first", study->subjects[first]->name,
-                             "second", study->subjects[second]->name, "sources", (int)first, (int)second,
-                             "energy_distance", json_measure(found.distance), "p_value", json_measure(found.p_value),
-                             "p_left_out", json_measure(p_left_out), "differ", differ);
+    json_t *pair = json_pack("{s:s, s:s, s:[i, i], s:o, s:o, s:o, s:b}", "first", study->sources[first]->name, "second",
+                             study->sources[second]->name, "sources", (int)first, (int)second, "energy_distance",
+                             json_measure(found.distance), "p_value", json_measure(found.p_value), "p_left_out",
+                             json_measure(p_left_out), "differ", differ);
     tile_sample_compare(&comparison->tiles[first], &comparison->tiles[second], pair);
     return pair;
 }
@@ -194,24 +194,24 @@ static json_t *compare_pair(const comparison *comparison, size_t first, size_t s
 static void remark_on_coverage(const comparison *comparison)
 {
     const study *study = comparison->study;
-    for (size_t i = 0; i < study->subject_count; i++)
+    for (size_t i = 0; i < study->source_count; i++)
         if (comparison->clouds[i]->count > comparison->fewest_points)
             study_remark(study,
                          "Coverage grows with the number of rows, so every source's is of %s, which is all that the "
                          "smallest has. With %s rows, %s covers %.1f%%.",
                          count_text(comparison->fewest_points).text, count_text(comparison->clouds[i]->count).text,
-                         study->subjects[i]->name,
+                         study->sources[i]->name,
                          100 * coverage(comparison, comparison->clouds[i], comparison->clouds[i]->count));
 }
 
 static json_t *conclude(const comparison *comparison)
 {
-    size_t count = comparison->study->subject_count;
-    json_t *sources = json_array();
+    size_t count = comparison->study->source_count;
+    json_t *listed = json_array();
     json_t *pairs = json_array();
     bool drifted = false;
     for (size_t first = 0; first < count; first++) {
-        json_array_append_new(sources, describe_source(comparison, first));
+        json_array_append_new(listed, describe_source(comparison, first));
         for (size_t second = first + 1; second < count; second++) {
             json_t *pair = compare_pair(comparison, first, second);
             drifted = drifted || (first == 0 && json_get_flag(pair, "differ"));
@@ -219,7 +219,7 @@ static json_t *conclude(const comparison *comparison)
         }
     }
     bool fails = drifted && json_get_flag(comparison->study->options, "fail_on_drift");
-    return json_pack("{s:o, s:o, s:O, s:[O, O], s:b, s:s*}", "pairs", pairs, "sources", sources, "compared",
+    return json_pack("{s:o, s:o, s:O, s:[O, O], s:b, s:s*}", "pairs", pairs, "sources", listed, "compared",
                      comparison->metrics, "coverage_of", json_array_get(comparison->metrics, comparison->axes[0]),
                      json_array_get(comparison->metrics, comparison->axes[1]), "drifted", drifted, "failed_check",
                      fails ? "The range has drifted from the first source's." : NULL);
@@ -227,10 +227,10 @@ static json_t *conclude(const comparison *comparison)
 
 static json_t *run(const study *study, GError **error)
 {
-    g_auto(comparison) comparison = {study, plan_metrics(study, error), .fewest_points = G_MAXSIZE};
+    g_auto(comparison) comparison = {study, range_metrics(study, error), .fewest_points = G_MAXSIZE};
     if (!comparison.metrics || !plan_all(&comparison, error))
         return NULL;
-    for (size_t i = 0; i < study->subject_count; i++)
+    for (size_t i = 0; i < study->source_count; i++)
         if (!measure(&comparison, i, error))
             return NULL;
     choose_axes(&comparison);
@@ -261,10 +261,10 @@ const analysis COMPARE_ANALYSIS = {
     .reading = "The energy distance is 0 for ranges that are alike, and a p-value under 0.01 means that chance is "
                "unlikely to explain the difference.",
     .min_sources = 2,
-    .max_sources = MAX_SUBJECTS,
+    .max_sources = MAX_SOURCES,
     .options = OPTIONS,
     .samples = true,
-    .check = plan_check,
+    .check = range_check,
     .run = run,
     .print = print,
 };

@@ -5,20 +5,20 @@
 /* A generator has no end of levels. Each column takes 16 bytes. */
 enum { USUAL_GENERATED_LEVELS = 10000, MOST_COLUMNS = 20000000 };
 
-static bool has_grids(const subject *subject)
+static bool has_grids(const study_source *source)
 {
-    return g_str_equal(json_get_text(subject->about->json, "content", ""), "grid");
+    return g_str_equal(json_get_text(source->about->json, "content", ""), "grid");
 }
 
-void tile_sample_begin(tile_sample *sample, const study *study, const subject *subject, const batch *rows)
+void tile_sample_begin(tile_sample *sample, const study *study, const study_source *source, const batch *rows)
 {
     size_t with_grids = 0;
-    for (size_t i = 0; i < study->subject_count; i++)
-        with_grids += has_grids(study->subjects[i]);
-    gint64 usual = subject->about->rows > 0 ? MOST_COMPARED_LEVELS : USUAL_GENERATED_LEVELS;
-    size_t most = has_grids(subject) && with_grids > 1 ? (size_t)json_get_integer(study->options, "levels", usual) : 0;
-    bool is_reference = subject == study->subjects[0] && !json_array_size(json_object_get(study->options, "where"));
-    size_t among = is_reference ? MAX(rows->rows, subject->about->rows) : rows->rows;
+    for (size_t i = 0; i < study->source_count; i++)
+        with_grids += has_grids(study->sources[i]);
+    gint64 usual = source->about->rows > 0 ? MOST_COMPARED_LEVELS : USUAL_GENERATED_LEVELS;
+    size_t most = has_grids(source) && with_grids > 1 ? (size_t)json_get_integer(study->options, "levels", usual) : 0;
+    bool is_reference = source == study->sources[0] && !json_array_size(json_object_get(study->options, "where"));
+    size_t among = is_reference ? MAX(rows->rows, source->about->rows) : rows->rows;
     *sample =
         (tile_sample){.wanted = MIN(most, among), .among = among, .rows = g_array_new(false, false, sizeof(size_t))};
 }
@@ -65,7 +65,7 @@ static bool add_levels(table *levels, void *context, GError **error)
     return true;
 }
 
-bool tile_sample_read(tile_sample *sample, const study *study, const subject *subject, const batch *rows,
+bool tile_sample_read(tile_sample *sample, const study *study, const study_source *source, const batch *rows,
                       GError **error)
 {
     /* A copy could be of any of the first source's files, however few of them were measured. */
@@ -74,14 +74,14 @@ bool tile_sample_read(tile_sample *sample, const study *study, const subject *su
     g_autoptr(batch) chosen = batch_select(rows, sample->rows);
     g_array_set_size(chosen->metrics, 0);
     reading reading = {sample};
-    if (!study->sampler->stream(study->sampler, subject, chosen, TABLE_LEVELS, add_levels, &reading, error))
+    if (!study->sampler->stream(study->sampler, source, chosen, TABLE_LEVELS, add_levels, &reading, error))
         return false;
     g_array_set_size(sample->rows, reading.levels);
     if (reading.levels < sample->eligible)
         study_remark(study,
                      "Tiles were compared, and copies looked for, in only %s of the %s levels of %s (the option "
                      "\"levels\" changes this).",
-                     count_text(reading.levels).text, count_text(sample->eligible).text, subject->name);
+                     count_text(reading.levels).text, count_text(sample->eligible).text, source->name);
     return true;
 }
 

@@ -15,13 +15,13 @@ typedef struct tile_sample {
 } tile_sample;
 
 /* Tiles are compared only where at least two sources have them. */
-void tile_sample_begin(tile_sample *sample, const study *study, const subject *subject, const batch *rows);
+void tile_sample_begin(tile_sample *sample, const study *study, const study_source *source, const batch *rows);
 
 /* Chooses among a table's rows, of which `passes` marks those that meet the conditions. */
 void tile_sample_choose(tile_sample *sample, const table *rows, const bool *passes);
 
 /* Makes the chosen rows again, for their tiles. */
-bool tile_sample_read(tile_sample *sample, const study *study, const subject *subject, const batch *rows,
+bool tile_sample_read(tile_sample *sample, const study *study, const study_source *source, const batch *rows,
                       GError **error);
 
 /* Adds the figures on tiles to a pair's, if both have levels. */

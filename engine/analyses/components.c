@@ -1,14 +1,14 @@
 /* pca: the principal components of the metrics of one or more sources. */
 #include "analyses/formula.h"
-#include "analyses/plan.h"
 #include "analyses/printing.h"
+#include "analyses/ranges.h"
 #include "base/text.h"
 #include "stats/filter.h"
 #include "stats/pca.h"
 
 enum { USUAL_SAMPLES = 5000 };
 
-static const option OPTIONS[] = {PLAN_OPTIONS("5,000"), {NULL}};
+static const option OPTIONS[] = {RANGE_OPTIONS("5,000"), {NULL}};
 
 typedef struct feeding {
     pca_fit *fit;
@@ -60,20 +60,20 @@ static void remark_on_left_out(const study *study, const json_t *result)
 
 static json_t *run(const study *study, GError **error)
 {
-    json_auto_t *metrics = plan_metrics(study, error);
+    json_auto_t *metrics = range_metrics(study, error);
     if (!metrics)
         return NULL;
     g_autoptr(pca_fit) fit = pca_fit_new(metrics);
     size_t total = 0;
-    for (size_t i = 0; i < study->subject_count; i++) {
+    for (size_t i = 0; i < study->source_count; i++) {
         feeding feeding = {fit, json_array_size(metrics)};
-        g_autoptr(batch) rows = plan_rows(study, i, metrics, USUAL_SAMPLES, error);
-        json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
+        g_autoptr(batch) rows = range_batch(study, i, metrics, USUAL_SAMPLES, error);
+        json_auto_t *filters = rows ? range_filters(study, rows, error) : NULL;
         if (!filters || !filter_from_json(&feeding.filter, rows, filters, error))
             return NULL;
         total += rows->rows;
         study->sampler->expect(study->sampler, total);
-        if (!study->sampler->stream(study->sampler, study->subjects[i], rows, TABLE_SHOWN, add_passing_rows, &feeding,
+        if (!study->sampler->stream(study->sampler, study->sources[i], rows, TABLE_SHOWN, add_passing_rows, &feeding,
                                     error))
             return NULL;
     }
@@ -98,10 +98,10 @@ const analysis PCA_ANALYSIS = {
     .reading = "Each component is a blend of the metrics: its loadings say which go into it, and its share says how "
                "much of the variety it shows.",
     .min_sources = 1,
-    .max_sources = MAX_SUBJECTS,
+    .max_sources = MAX_SOURCES,
     .options = OPTIONS,
     .samples = true,
-    .check = plan_check,
+    .check = range_check,
     .run = run,
     .print = print,
 };

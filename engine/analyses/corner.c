@@ -1,13 +1,13 @@
 /* corner: every metric at once, and what stands out among them. */
-#include "analyses/plan.h"
 #include "analyses/printing.h"
+#include "analyses/ranges.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "stats/landmarks.h"
 
 enum { USUAL_SAMPLES = 5000 };
 
-static const option OPTIONS[] = {PLAN_OPTIONS("5,000"), {NULL}};
+static const option OPTIONS[] = {RANGE_OPTIONS("5,000"), {NULL}};
 
 /* A row's number means nothing outside its run, so each gets its seed, and its name if it has one. */
 static void identify_rows(const json_t *list, const batch *rows)
@@ -23,14 +23,14 @@ static void identify_rows(const json_t *list, const batch *rows)
 
 static json_t *run(const study *study, GError **error)
 {
-    json_auto_t *metrics = plan_metrics(study, error);
-    g_autoptr(batch) rows = metrics ? plan_rows(study, 0, metrics, USUAL_SAMPLES, error) : NULL;
-    json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
+    json_auto_t *metrics = range_metrics(study, error);
+    g_autoptr(batch) rows = metrics ? range_batch(study, 0, metrics, USUAL_SAMPLES, error) : NULL;
+    json_auto_t *filters = rows ? range_filters(study, rows, error) : NULL;
     g_autoptr(cloud) points = filters ? landmarks_cloud(rows, metrics, filters, error) : NULL;
     if (!points)
         return NULL;
     study->sampler->expect(study->sampler, rows->rows);
-    if (!study->sampler->stream(study->sampler, study->subjects[0], rows, TABLE_SHOWN, cloud_add, points, error))
+    if (!study->sampler->stream(study->sampler, study->sources[0], rows, TABLE_SHOWN, cloud_add, points, error))
         return NULL;
     if (points->count == 0)
         return fail_null(error, ERROR_INPUT, "No row %s.",
@@ -77,7 +77,7 @@ const analysis CORNER_ANALYSIS = {
     .max_sources = 1,
     .options = OPTIONS,
     .samples = true,
-    .check = plan_check,
+    .check = range_check,
     .run = run,
     .print = print,
 };

@@ -4,7 +4,7 @@
 
 static json_t *run(const study *study, GError **error)
 {
-    return json_copy(study->subjects[0]->about->json);
+    return json_copy(study->sources[0]->about->json);
 }
 
 static void print_section(GString *text, const char *title, const json_t *lines, const char *const *keys)

@@ -1,7 +1,7 @@
 /* Expressive range analysis (Smith and Whitehead), and Danesh's randomised form of it. */
 #include "analyses/analysis.h"
 #include "analyses/printing.h"
-#include "analyses/tally.h"
+#include "analyses/range_summary.h"
 #include "base/error.h"
 
 enum { ERA_SAMPLES = 500 };
@@ -20,21 +20,21 @@ static const option RERA_OPTIONS[] = {
 
 static batch *plan(const study *study, bool randomised, GError **error)
 {
-    const description *about = study->subjects[0]->about;
+    const description *about = study->sources[0]->about;
     settings chosen;
     parameter_set named;
-    g_autoptr(batch) rows = study_batch(study, study->subjects[0], &chosen, &named, error);
+    g_autoptr(batch) rows = study_batch(study, study->sources[0], &chosen, &named, error);
     if (!rows)
         return NULL;
     batch_add_point(rows, chosen.values);
     size_t usual = about->rows > 0 ? about->rows : ERA_SAMPLES;
-    study_take(study, study->subjects[0], rows, (size_t)json_get_integer(study->options, "samples", (gint64)usual));
+    study_take(study, study->sources[0], rows, (size_t)json_get_integer(study->options, "samples", (gint64)usual));
     if (randomised &&
         !settings_free_parameters(about, named, json_object_get(study->options, "vary"), &rows->varied, error))
         return NULL;
     if (randomised && about->parameter_count == 0)
         return fail_null(error, ERROR_INPUT, "%s has no parameters to randomise. Use \"era\" for it.",
-                         study->subjects[0]->name);
+                         study->sources[0]->name);
     return g_steal_pointer(&rows);
 }
 
@@ -53,7 +53,7 @@ static void remark_on_held(const study *study, const batch *rows)
                      values->str);
 }
 
-static json_t *survey_range(const study *study, bool randomised, GError **error)
+static json_t *measure_range(const study *study, bool randomised, GError **error)
 {
     g_autoptr(batch) rows = plan(study, randomised, error);
     if (!rows)
@@ -61,7 +61,7 @@ static json_t *survey_range(const study *study, bool randomised, GError **error)
     if (randomised)
         remark_on_held(study, rows);
     study->sampler->expect(study->sampler, rows->rows);
-    return tally_run(study->sampler, study->subjects[0], rows, error);
+    return range_summary_run(study->sampler, study->sources[0], rows, error);
 }
 
 static bool check_era(const study *study, GError **error)
@@ -78,12 +78,12 @@ static bool check_rera(const study *study, GError **error)
 
 static json_t *run_era(const study *study, GError **error)
 {
-    return survey_range(study, false, error);
+    return measure_range(study, false, error);
 }
 
 static json_t *run_rera(const study *study, GError **error)
 {
-    return survey_range(study, true, error);
+    return measure_range(study, true, error);
 }
 
 const analysis ERA_ANALYSIS = {
@@ -98,7 +98,7 @@ const analysis ERA_ANALYSIS = {
     .samples = true,
     .check = check_era,
     .run = run_era,
-    .print = tally_print,
+    .print = range_summary_print,
 };
 
 const analysis RERA_ANALYSIS = {
@@ -112,5 +112,5 @@ const analysis RERA_ANALYSIS = {
     .samples = true,
     .check = check_rera,
     .run = run_rera,
-    .print = tally_print,
+    .print = range_summary_print,
 };

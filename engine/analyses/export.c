@@ -1,10 +1,10 @@
 /* export: a selection of samples as a zip of level files. */
-#include "analyses/plan.h"
+#include "analyses/ranges.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/archive.h"
-#include "formats/level_writers.h"
-#include "formats/table_csv.h"
+#include "formats/archives/archive.h"
+#include "formats/writers/level_files.h"
+#include "formats/writers/table_csv.h"
 #include "stats/filter.h"
 
 #include <math.h>
@@ -18,7 +18,7 @@ static const option OPTIONS[] = {
     {"format", OPTION_CHOICE, "The kind of file for each level.", "txt", .choices = LEVEL_FILE_TYPES},
     {"limit", OPTION_INTEGER, "How many levels to save. Without \"samples\", it samples until it has them.", NULL, 1,
      MOST_LEVELS},
-    PLAN_OPTIONS("100"),
+    RANGE_OPTIONS("100"),
     {NULL},
 };
 
@@ -131,8 +131,7 @@ static bool add_levels(const study *study, batch *rows, const selection *selecti
     g_autoptr(GRegex) unplain = g_regex_new("^\\.|\\.\\w{1,5}$|[^\\w .-]", 0, 0, NULL);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     saving saving = {selection, json_get_text(study->options, "format", ""), unplain, taken, files};
-    return study->sampler->stream(study->sampler, study->subjects[0], chosen, TABLE_LEVELS, save_levels, &saving,
-                                  error);
+    return study->sampler->stream(study->sampler, study->sources[0], chosen, TABLE_LEVELS, save_levels, &saving, error);
 }
 
 static void remark_on_selection(const study *study, const selection *selection)
@@ -151,19 +150,19 @@ static void remark_on_selection(const study *study, const selection *selection)
 
 static json_t *run(const study *study, GError **error)
 {
-    json_auto_t *metrics = plan_metrics(study, error);
+    json_auto_t *metrics = range_metrics(study, error);
     size_t limit = (size_t)json_get_integer(study->options, "limit", USUAL_LIMIT);
     bool has_limit = json_object_get(study->options, "limit") != NULL;
     size_t samples = has_limit ? limit * SAMPLES_PER_LEVEL : USUAL_SAMPLES;
-    g_autoptr(batch) rows = metrics ? plan_rows(study, 0, metrics, samples, error) : NULL;
-    json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
+    g_autoptr(batch) rows = metrics ? range_batch(study, 0, metrics, samples, error) : NULL;
+    json_auto_t *filters = rows ? range_filters(study, rows, error) : NULL;
     if (!filters)
         return NULL;
     g_autoptr(GArray) chosen = g_array_new(false, false, sizeof(size_t));
     g_autoptr(GArray) measured = g_array_new(false, false, sizeof(double));
     g_autoptr(GString) index = g_string_new("");
     g_auto(table_csv) writer = {0};
-    table_csv_begin(&writer, index, study->subjects[0]->name, rows);
+    table_csv_begin(&writer, index, study->sources[0]->name, rows);
     selection selection = {.limit = limit,
                            .stops_at_limit = has_limit && rows->about->rows == 0 && rows->rows == samples &&
                                              !json_object_get(study->options, "samples"),
@@ -173,7 +172,7 @@ static json_t *run(const study *study, GError **error)
                            .metrics = measured};
     study->sampler->expect(study->sampler, selection.stops_at_limit ? limit : rows->rows);
     if (!filter_from_json(&selection.filter, rows, filters, error) ||
-        (!study->sampler->stream(study->sampler, study->subjects[0], rows, TABLE_WORKING, select_rows, &selection,
+        (!study->sampler->stream(study->sampler, study->sources[0], rows, TABLE_WORKING, select_rows, &selection,
                                  error) &&
          !has_enough(&selection)))
         return NULL;
@@ -207,7 +206,7 @@ const analysis EXPORT_ANALYSIS = {
     .options = OPTIONS,
     .samples = true,
     .makes_file = true,
-    .check = plan_check,
+    .check = range_check,
     .run = run,
     .print = print,
 };

@@ -1,6 +1,6 @@
 /* fit: a metric from samples that someone marked good and bad. */
-#include "analyses/plan.h"
 #include "analyses/printing.h"
+#include "analyses/ranges.h"
 #include "base/error.h"
 #include "base/expression.h"
 #include "base/names.h"
@@ -63,10 +63,10 @@ static batch *plan(const study *study, GArray *is_good, GError **error)
     const char *name = json_get_text(study->options, "as", "");
     if (!g_regex_match_simple("^\\pL[\\pL\\d_]*$", name, 0, 0))
         return fail_null(error, ERROR_INPUT, "A metric's name is a letter, and then letters, digits or _.");
-    if (description_find_metric(study->subjects[0]->about, name, NULL) >= 0)
+    if (description_find_metric(study->sources[0]->about, name, NULL) >= 0)
         return fail_null(error, ERROR_INPUT, "There is already a metric \"%s\". Give the new one another name.", name);
     settings chosen;
-    g_autoptr(batch) rows = study_batch(study, study->subjects[0], &chosen, NULL, error);
+    g_autoptr(batch) rows = study_batch(study, study->sources[0], &chosen, NULL, error);
     if (!rows || !add_examples(study, rows, chosen.values, is_good, error))
         return NULL;
     guint good = 0;
@@ -157,7 +157,7 @@ static json_t *run(const study *study, GError **error)
     g_autoptr(GArray) is_good = g_array_new(false, false, sizeof(bool));
     g_autoptr(batch) rows = plan(study, is_good, error);
     g_autoptr(table) measured =
-        rows ? sampler_measure(study->sampler, study->subjects[0], rows, TABLE_SHOWN, error) : NULL;
+        rows ? sampler_measure(study->sampler, study->sources[0], rows, TABLE_SHOWN, error) : NULL;
     g_autofree double *points = measured ? points_of(measured, error) : NULL;
     if (!points)
         return NULL;

@@ -11,7 +11,7 @@ static const option OPTIONS[] = {
 static batch *plan(const study *study, GError **error)
 {
     settings chosen;
-    batch *rows = study_batch(study, study->subjects[0], &chosen, NULL, error);
+    batch *rows = study_batch(study, study->sources[0], &chosen, NULL, error);
     for (gint64 i = 0; rows && i < json_get_integer(study->options, "count", 1); i++)
         batch_add_row(rows, (uint32_t)(rows->seed + i) & MAX_SEED, chosen.values);
     return rows;
@@ -28,7 +28,7 @@ static json_t *show_row(const study *study, const table *made, size_t row, GErro
 {
     const row_note *note = table_note(made, row);
     if (note && note->failure && !note->timed_out && made->rows > 1)
-        return sampler_fetch(study->sampler, study->subjects[0], made->batch, row, error);
+        return sampler_fetch(study->sampler, study->sources[0], made->batch, row, error);
     json_t *sample = table_row_to_json(made, row);
     json_object_set(sample, "picture", note ? note->picture : NULL);
     if (json_get_flag(json_object_get(sample, "picture"), "failed"))
@@ -41,7 +41,7 @@ static json_t *run(const study *study, GError **error)
     g_autoptr(batch) rows = plan(study, error);
     if (!rows)
         return NULL;
-    g_autoptr(table) made = sampler_measure(study->sampler, study->subjects[0], rows, TABLE_DRAWN, error);
+    g_autoptr(table) made = sampler_measure(study->sampler, study->sources[0], rows, TABLE_DRAWN, error);
     if (!made)
         return NULL;
     json_auto_t *samples = json_array();

@@ -14,7 +14,7 @@ static const option OPTIONS[] = {
     {NULL},
 };
 
-typedef struct lesson {
+typedef struct tile_statistics {
     json_t *kinds; /* by glyph: the legend's tile, with its "position" and its "asset" name */
     const char *names[MOST_KINDS];
     size_t pairs[DIRECTIONS][MOST_KINDS][MOST_KINDS];
@@ -22,39 +22,40 @@ typedef struct lesson {
     size_t in_lane[TALLEST][MOST_KINDS];
     int height, levels;
     bool heights_differ;
-} lesson;
+} tile_statistics;
 
 /* A name that the solver takes as a constant, and that no other asset has. */
-static json_t *name_asset(const lesson *lesson, const json_t *tile)
+static json_t *name_asset(const tile_statistics *statistics, const json_t *tile)
 {
     g_autofree char *lower = g_ascii_strdown(json_get_text(tile, "name", ""), -1);
     g_strcanon(lower, G_CSET_a_2_z G_CSET_DIGITS, '_');
     const char *const reserved[] = {"not", "width", "height", NULL};
     if (g_ascii_isalpha(*lower) && lower[1] && !g_strv_contains(reserved, lower) &&
-        !g_strv_contains(lesson->names, lower))
+        !g_strv_contains(statistics->names, lower))
         return json_string(lower);
-    return json_sprintf("%s_%zu", json_get_flag(tile, "solid") ? "solid" : "tile", json_object_size(lesson->kinds) + 1);
+    return json_sprintf("%s_%zu", json_get_flag(tile, "solid") ? "solid" : "tile",
+                        json_object_size(statistics->kinds) + 1);
 }
 
-static bool meet_tiles(lesson *lesson, const json_t *legend, GError **error)
+static bool add_tile_kinds(tile_statistics *statistics, const json_t *legend, GError **error)
 {
     size_t index;
     json_t *tile;
     json_array_foreach(legend, index, tile) {
-        size_t position = json_object_size(lesson->kinds);
-        if (json_object_get(lesson->kinds, json_get_text(tile, "glyph", "")))
+        size_t position = json_object_size(statistics->kinds);
+        if (json_object_get(statistics->kinds, json_get_text(tile, "glyph", "")))
             continue;
         if (position + 1 >= MOST_KINDS)
             return fail(error, ERROR_TOO_LARGE, "Rules can be learned from at most %d kinds of tile.", MOST_KINDS - 1);
-        json_object_update_new(tile,
-                               json_pack("{s:i, s:o}", "position", (int)position, "asset", name_asset(lesson, tile)));
-        lesson->names[position] = json_get_text(tile, "asset", "");
-        json_object_set(lesson->kinds, json_get_text(tile, "glyph", ""), tile);
+        json_object_update_new(
+            tile, json_pack("{s:i, s:o}", "position", (int)position, "asset", name_asset(statistics, tile)));
+        statistics->names[position] = json_get_text(tile, "asset", "");
+        json_object_set(statistics->kinds, json_get_text(tile, "glyph", ""), tile);
     }
     return true;
 }
 
-static void study_rows(lesson *lesson, const json_t *rows)
+static void count_rows(tile_statistics *statistics, const json_t *rows)
 {
     int height = (int)json_array_size(rows);
     size_t width = (size_t)g_utf8_strlen(
@@ -64,54 +65,54 @@ static void study_rows(lesson *lesson, const json_t *rows)
     for (int y = 0; y < height; y++) {
         const char *glyph = json_string_value(json_array_get(rows, (size_t)y));
         for (size_t x = 0; glyph && *glyph && x < width; x++, glyph = g_utf8_next_char(glyph)) {
-            const json_t *tile = json_object_getn(lesson->kinds, glyph, (size_t)(g_utf8_next_char(glyph) - glyph));
+            const json_t *tile = json_object_getn(statistics->kinds, glyph, (size_t)(g_utf8_next_char(glyph) - glyph));
             int kind = (int)json_get_integer(tile, "position", 0);
             if (x > 0)
-                lesson->pairs[RIGHT][latest[x - 1]][kind]++;
+                statistics->pairs[RIGHT][latest[x - 1]][kind]++;
             if (y > 0)
-                lesson->pairs[ABOVE][kind][latest[x]]++;
+                statistics->pairs[ABOVE][kind][latest[x]]++;
             if (height <= TALLEST)
-                lesson->in_lane[height - 1 - y][kind]++;
+                statistics->in_lane[height - 1 - y][kind]++;
             latest[x] = kind;
             int count = ++counts[x * MOST_KINDS + (size_t)kind];
-            lesson->most[kind] = MAX(lesson->most[kind], count);
+            statistics->most[kind] = MAX(statistics->most[kind], count);
         }
     }
-    lesson->heights_differ = lesson->heights_differ || (lesson->levels > 0 && height != lesson->height);
-    lesson->height = MAX(lesson->height, height);
-    lesson->levels++;
+    statistics->heights_differ = statistics->heights_differ || (statistics->levels > 0 && height != statistics->height);
+    statistics->height = MAX(statistics->height, height);
+    statistics->levels++;
 }
 
-static void write_assets(const lesson *lesson, GString *text)
+static void write_assets(const tile_statistics *statistics, GString *text)
 {
     const char *glyph;
     json_t *tile;
-    json_object_foreach(lesson->kinds, glyph, tile) {
+    json_object_foreach(statistics->kinds, glyph, tile) {
         const char *name = json_get_text(tile, "asset", "");
         g_string_append_printf(text, "asset(%s). glyph(%s,\"%s%s\"). has_property(%s,%s).", name, name,
                                strchr("\"\\", *glyph) ? "\\" : "", glyph, name,
                                json_get_flag(tile, "solid") ? "ground" : "passable");
         if (json_object_get(tile, "colour"))
             g_string_append_printf(text, " colour(%s,\"%s\").", name, json_get_text(tile, "colour", ""));
-        int most = lesson->most[json_get_integer(tile, "position", 0)];
-        if (most < lesson->height)
+        int most = statistics->most[json_get_integer(tile, "position", 0)];
+        if (most < statistics->height)
             g_string_append_printf(text, " at_most(%s,%d).", name, most);
         g_string_append_c(text, '\n');
     }
 }
 
 /* A pair loses a point for each halving from the commonest that begins with the same asset. */
-static void write_pairs(const lesson *lesson, int direction, int first, GString *text)
+static void write_pairs(const tile_statistics *statistics, int direction, int first, GString *text)
 {
-    const size_t *counts = lesson->pairs[direction][first];
+    const size_t *counts = statistics->pairs[direction][first];
     size_t commonest = 0;
-    for (int second = 0; lesson->names[second]; second++)
+    for (int second = 0; statistics->names[second]; second++)
         commonest = MAX(commonest, counts[second]);
-    for (int second = 0; lesson->names[second]; second++) {
+    for (int second = 0; statistics->names[second]; second++) {
         if (counts[second] == 0)
             continue;
         g_autofree char *pair =
-            g_strjoin(",", lesson->names[first], lesson->names[second], DIRECTION_NAMES[direction], NULL);
+            g_strjoin(",", statistics->names[first], statistics->names[second], DIRECTION_NAMES[direction], NULL);
         int points = (int)lround(log2((double)counts[second] / (double)commonest) / DIRECTIONS);
         g_string_append_printf(text, "compatible(%s).", pair);
         if (points < 0)
@@ -121,53 +122,53 @@ static void write_pairs(const lesson *lesson, int direction, int first, GString 
 }
 
 /* An asset gains half a point in a lane for each doubling of its share there, against its share of all lanes. */
-static void write_lanes(const lesson *lesson, int kind, GString *text)
+static void write_lanes(const tile_statistics *statistics, int kind, GString *text)
 {
     double usual = 0;
-    for (int lane = 0; lane < lesson->height; lane++)
-        usual += (double)lesson->in_lane[lane][kind] / lesson->height;
-    for (int lane = 0; lane < lesson->height; lane++) {
-        int points = (int)lround(log2(((double)lesson->in_lane[lane][kind] + 1) / (usual + 1)) / 2);
+    for (int lane = 0; lane < statistics->height; lane++)
+        usual += (double)statistics->in_lane[lane][kind] / statistics->height;
+    for (int lane = 0; lane < statistics->height; lane++) {
+        int points = (int)lround(log2(((double)statistics->in_lane[lane][kind] + 1) / (usual + 1)) / 2);
         if (points != 0)
-            g_string_append_printf(text, "\npreference(lane(%d),%s,%d).", lane + 1, lesson->names[kind], points);
+            g_string_append_printf(text, "\npreference(lane(%d),%s,%d).", lane + 1, statistics->names[kind], points);
     }
 }
 
-static json_t *write_result(const lesson *lesson, const description *about)
+static json_t *write_result(const tile_statistics *statistics, const description *about)
 {
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "%% Learned from %d example level%s.\n#const height = %d.\n\n", lesson->levels,
-                    lesson->levels == 1 ? "" : "s", MIN(lesson->height, TALLEST));
+    g_string_printf(text, "%% Learned from %d example level%s.\n#const height = %d.\n\n", statistics->levels,
+                    statistics->levels == 1 ? "" : "s", MIN(statistics->height, TALLEST));
     if (json_object_get(json_object_get(about->json, "unavailable"), "density"))
         g_string_append(text, "% The examples do not say which tiles are solid. Mark those as ground, not passable.\n");
-    write_assets(lesson, text);
+    write_assets(statistics, text);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         g_string_append_c(text, '\n');
-        for (int first = 0; lesson->names[first]; first++)
-            write_pairs(lesson, direction, first, text);
+        for (int first = 0; statistics->names[first]; first++)
+            write_pairs(statistics, direction, first, text);
     }
-    for (int kind = 0; !lesson->heights_differ && lesson->height <= TALLEST && lesson->names[kind]; kind++)
-        write_lanes(lesson, kind, text);
+    for (int kind = 0; !statistics->heights_differ && statistics->height <= TALLEST && statistics->names[kind]; kind++)
+        write_lanes(statistics, kind, text);
     g_string_append_c(text, '\n');
-    return json_pack("{s:i, s:o, s:{s:s, s:o}}", "levels", lesson->levels, "rules", json_text(text->str), "file",
+    return json_pack("{s:i, s:o, s:{s:s, s:o}}", "levels", statistics->levels, "rules", json_text(text->str), "file",
                      "name", "learned.lp", "base64", json_bytes(text->str, text->len));
 }
 
-static bool learn_from(table *levels, void *lesson, GError **error)
+static bool learn_from(table *levels, void *statistics, GError **error)
 {
     for (guint i = 0; i < levels->notes->len; i++) {
         const json_t *picture = g_array_index(levels->notes, row_note, i).picture;
-        if (!meet_tiles(lesson, json_object_get(picture, "legend"), error))
+        if (!add_tile_kinds(statistics, json_object_get(picture, "legend"), error))
             return false;
         if (json_object_get(picture, "rows"))
-            study_rows(lesson, json_object_get(picture, "rows"));
+            count_rows(statistics, json_object_get(picture, "rows"));
     }
     return true;
 }
 
 static json_t *run(const study *study, GError **error)
 {
-    const subject *examples = study->subjects[0];
+    const study_source *examples = study->sources[0];
     settings chosen;
     g_autoptr(batch) rows = study_batch(study, examples, &chosen, NULL, error);
     if (!rows)
@@ -176,7 +177,7 @@ static json_t *run(const study *study, GError **error)
     size_t asked = (size_t)json_get_integer(study->options, "samples", 1);
     study_take(study, examples, rows, examples->about->rows > 0 ? MIN(asked, examples->about->rows) : asked);
     json_auto_t *kinds = json_object();
-    g_autofree lesson *learned = g_new0(lesson, 1);
+    g_autofree tile_statistics *learned = g_new0(tile_statistics, 1);
     learned->kinds = kinds;
     if (!study->sampler->stream(study->sampler, examples, rows, TABLE_LEVELS, learn_from, learned, error))
         return NULL;

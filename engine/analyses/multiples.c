@@ -1,8 +1,8 @@
 /* multiples: one expressive range for each value of a parameter, from the same seeds. */
 #include "analyses/metric_report.h"
-#include "analyses/plan.h"
 #include "analyses/printing.h"
-#include "analyses/tally.h"
+#include "analyses/range_summary.h"
+#include "analyses/ranges.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "stats/filter.h"
@@ -14,7 +14,7 @@ enum { USUAL_SAMPLES = 10000, MOST_PANELS = 24, USUAL_PANELS = 6, MOST_WHOLE_VAL
 static const option OPTIONS[] = {
     {"parameter", OPTION_TEXT, "The parameter that differs between the plots.", .required = true},
     {"values", OPTION_NAMES, "Its values. Default: every choice, or up to nine across its range.", .max = MOST_PANELS},
-    PLAN_OPTIONS("for each value, 10,000"),
+    RANGE_OPTIONS("for each value, 10,000"),
     {NULL},
 };
 
@@ -47,10 +47,10 @@ static size_t usual_count(const parameter *varied)
 
 static batch *plan(const study *study, int *position, GError **error)
 {
-    const description *about = study->subjects[0]->about;
+    const description *about = study->sources[0]->about;
     *position = description_find_parameter(about, json_get_text(study->options, "parameter", ""), error);
-    json_auto_t *metrics = *position >= 0 ? plan_metrics(study, error) : NULL;
-    g_autoptr(batch) rows = metrics ? plan_rows(study, 0, metrics, USUAL_SAMPLES, error) : NULL;
+    json_auto_t *metrics = *position >= 0 ? range_metrics(study, error) : NULL;
+    g_autoptr(batch) rows = metrics ? range_batch(study, 0, metrics, USUAL_SAMPLES, error) : NULL;
     if (!rows)
         return NULL;
     const parameter *varied = &about->parameters[*position];
@@ -81,7 +81,7 @@ static bool check(const study *study, GError **error)
 {
     int position;
     g_autoptr(batch) rows = plan(study, &position, error);
-    return rows && plan_check(study, error);
+    return rows && range_check(study, error);
 }
 
 typedef struct panels {
@@ -126,7 +126,7 @@ static json_t *run(const study *study, GError **error)
 {
     int position;
     g_autoptr(batch) rows = plan(study, &position, error);
-    json_auto_t *filters = rows ? plan_filters(study, rows, error) : NULL;
+    json_auto_t *filters = rows ? range_filters(study, rows, error) : NULL;
     if (!filters)
         return NULL;
     size_t count = rows->rows / rows->repeats;
@@ -136,9 +136,9 @@ static json_t *run(const study *study, GError **error)
     panels found = {.reports = reports};
     study->sampler->expect(study->sampler, rows->rows);
     if (!filter_from_json(&found.filter, rows, filters, error) ||
-        !study->sampler->stream(study->sampler, study->subjects[0], rows, TABLE_SHOWN, add_rows, &found, error))
+        !study->sampler->stream(study->sampler, study->sources[0], rows, TABLE_SHOWN, add_rows, &found, error))
         return NULL;
-    tally_remark_on_failures(study->sampler, found.failed, rows->rows);
+    range_summary_remark_on_failures(study->sampler, found.failed, rows->rows);
     json_t *list = json_array();
     for (size_t panel = 0; panel < count; panel++)
         json_array_append_new(list, describe_panel(study, &found, rows, position, panel));

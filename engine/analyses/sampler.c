@@ -20,10 +20,10 @@ static bool gather(table *part, void *whole, GError **error)
     return true;
 }
 
-table *sampler_measure(sampler *sampler, const subject *subject, batch *batch, table_use use, GError **error)
+table *sampler_measure(sampler *sampler, const study_source *source, batch *batch, table_use use, GError **error)
 {
     g_autoptr(table) whole = table_new(batch, 0, batch->rows);
-    return sampler->stream(sampler, subject, batch, use, gather, whole, error) ? g_steal_pointer(&whole) : NULL;
+    return sampler->stream(sampler, source, batch, use, gather, whole, error) ? g_steal_pointer(&whole) : NULL;
 }
 
 json_t *fetch_arguments(const batch *batch, size_t row)
@@ -54,9 +54,9 @@ json_t *fetch_to_row(batch *batch, size_t row, const json_t *answer)
     return json;
 }
 
-json_t *sampler_fetch(sampler *sampler, const subject *subject, batch *batch, size_t row, GError **error)
+json_t *sampler_fetch(sampler *sampler, const study_source *source, batch *batch, size_t row, GError **error)
 {
     json_auto_t *arguments = fetch_arguments(batch, row);
-    json_auto_t *answer = sampler->call(sampler, subject, &(source_request){"fetch", arguments}, error);
+    json_auto_t *answer = sampler->call(sampler, source, &(source_request){"fetch", arguments}, error);
     return answer ? fetch_to_row(batch, row, answer) : NULL;
 }

@@ -2,15 +2,15 @@
  * and so is the same code on the command line, in a preview, and when it is replayed after a crash. */
 #pragma once
 
-#include "base/bundle.h"
-#include "base/table.h"
+#include "model/bundle.h"
+#include "model/table.h"
 
 /* A source as an analysis sees it. */
-typedef struct subject {
+typedef struct study_source {
     const char *name;
     bundle *files;
     description *about;
-} subject;
+} study_source;
 
 typedef struct sampler sampler;
 
@@ -34,30 +34,30 @@ typedef enum table_use {
 } table_use;
 
 /* A table that an analysis has worked out from other rows. */
-typedef struct derived_table {
+typedef struct computed_table {
     const char *name;
-    const subject *subject; /* what it is about */
+    const study_source *source; /* what it is about */
     const metric *columns;
     size_t column_count, rows;
     void (*write_row)(size_t row, double *values, void *context);
     void *context;
-} derived_table;
+} computed_table;
 
 /* Every call but `call` and `remark` must come from the analysis's own thread, and in the same order each time that it
  * runs. */
 struct sampler {
     /* Measures a batch, and gives its tables to `visit` in order. */
-    bool (*stream)(sampler *sampler, const subject *subject, batch *batch, table_use use, table_visitor *visit,
+    bool (*stream)(sampler *sampler, const study_source *source, batch *batch, table_use use, table_visitor *visit,
                    void *context, GError **error);
-    json_t *(*call)(sampler *sampler, const subject *subject, const source_request *request, GError **error);
-    /* Opens a source that the analysis has put together. The subject lasts as long as the job. */
-    const subject *(*open)(sampler *sampler, const char *name, bundle *files, GError **error);
+    json_t *(*call)(sampler *sampler, const study_source *source, const source_request *request, GError **error);
+    /* Opens a source that the analysis has put together. The source lasts as long as the job. */
+    const study_source *(*open)(sampler *sampler, const char *name, bundle *files, GError **error);
     /* Says how many rows the whole analysis will measure. */
     void (*expect)(sampler *sampler, size_t rows);
     /* Shows the result so far to whoever is watching. */
     void (*report)(sampler *sampler, json_t *partial);
     /* Adds to the job's tables, after those that it has. */
-    bool (*show)(sampler *sampler, const derived_table *table, GError **error);
+    bool (*show)(sampler *sampler, const computed_table *table, GError **error);
     void (*remark)(sampler *sampler, const char *sentence);
 };
 
@@ -66,10 +66,10 @@ struct sampler {
 void sampler_remark(sampler *sampler, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A batch's rows as one table, for batches small enough to hold. */
-table *sampler_measure(sampler *sampler, const subject *subject, batch *batch, table_use use, GError **error);
+table *sampler_measure(sampler *sampler, const study_source *source, batch *batch, table_use use, GError **error);
 
 /* Makes one of a batch's rows again: {row, seed, parameters, metrics, picture}, with `error` if it failed. */
-json_t *sampler_fetch(sampler *sampler, const subject *subject, batch *batch, size_t row, GError **error);
+json_t *sampler_fetch(sampler *sampler, const study_source *source, batch *batch, size_t row, GError **error);
 
 /* The arguments of the "fetch" call that makes that row, and the row's JSON from the call's answer. */
 json_t *fetch_arguments(const batch *batch, size_t row);

@@ -8,12 +8,12 @@ static const option OPTIONS[] = {STRIP_OPTIONS, {NULL}};
 
 static json_t *run(const study *study, GError **error)
 {
-    const description *about = study->subjects[0]->about;
+    const description *about = study->sources[0]->about;
     if (!g_str_equal(json_get_text(about->json, "kind", ""), "rules"))
         return fail_null(error, ERROR_INPUT,
                          "This does not apply to %s. Only rules (an .lp file) make a level strip by strip.",
-                         study->subjects[0]->name);
-    return study->sampler->call(study->sampler, study->subjects[0],
+                         study->sources[0]->name);
+    return study->sampler->call(study->sampler, study->sources[0],
                                 &(source_request){"strips", (json_t *)study->options}, error);
 }
 

@@ -3,30 +3,30 @@
 #include "analyses/printing.h"
 #include "base/error.h"
 #include "colleague/colleague.h"
-#include "formats/level_writers.h"
+#include "formats/writers/level_files.h"
 #include "sources/level_maps.h"
 
 static const option OPTIONS[] = {
     {"level", OPTION_INTEGER, "Which of the source's levels, from 1. For a generator, the sample's seed.", "1", 1,
      MAX_SEED},
-    EACH_WISH_OPTION,
+    EACH_PREFERENCE_OPTION,
     {NULL},
 };
 
 static bool has_files(const study *study)
 {
-    return g_str_equal(json_get_text(study->subjects[0]->about->json, "kind", ""), "levels");
+    return g_str_equal(json_get_text(study->sources[0]->about->json, "kind", ""), "levels");
 }
 
 static json_t *call_on_level(const study *study, const char *name, json_t *rows, GError **error)
 {
     json_auto_t *arguments = json_pack("{s:O, s:O*}", "level", json_object_get(study->options, "level"), "rows", rows);
-    return study->sampler->call(study->sampler, study->subjects[0], &(source_request){name, arguments}, error);
+    return study->sampler->call(study->sampler, study->sources[0], &(source_request){name, arguments}, error);
 }
 
 static json_t *open_sample(const study *study, GError **error)
 {
-    const subject *source = study->subjects[0];
+    const study_source *source = study->sources[0];
     g_autoptr(batch) single = batch_new(source->about, 0);
     settings defaults;
     if (!settings_from_json(source->about, NULL, &defaults, NULL, error))
@@ -56,7 +56,7 @@ static json_t *file_with(const study *study, json_t *rows)
 
 static bool check(const study *study, GError **error)
 {
-    json_auto_t *complete = wishes_complete(study->options, false, error);
+    json_auto_t *complete = preferences_complete(study->options, false, error);
     return complete != NULL;
 }
 
@@ -76,10 +76,10 @@ static json_t *run(const study *study, GError **error)
     draft map;
     if (!opened || !draft_from_json(&map, opened, error))
         return NULL;
-    json_auto_t *complete = wishes_complete(study->options, json_get_flag(opened, "separate_regions"), error);
+    json_auto_t *complete = preferences_complete(study->options, json_get_flag(opened, "separate_regions"), error);
     if (!complete)
         return NULL;
-    wishes chosen = wishes_from_json(complete);
+    preferences chosen = preferences_from_json(complete);
     g_autoptr(colleague) helper = colleague_new(&chosen);
     colleague_begin(helper, &map, NULL);
     while (colleague_step(helper)) {

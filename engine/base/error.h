@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Each door turns the kind into its own terms: an exit status, or an HTTP status. */
+/* Each interface turns the kind into its own terms: an exit status, or an HTTP status. */
 typedef enum error_kind {
     ERROR_INPUT,       /* a file, a generator or a value is at fault */
     ERROR_USAGE,       /* the request is not of the documented form */

@@ -6,7 +6,7 @@ enum { MOST_INDIVIDUALS = 30, ELITES = 2, TOURNAMENT = 3, MOST_FITNESS_POINTS = 
 static const double INNOVATION_SHARE = 0.2, OBJECTIVE_SHARE = 0.7, USER_MAP_SHARE = 0.1;
 
 typedef struct individual {
-    plan floor;
+    cell_set floor;
     double fitness;
 } individual;
 
@@ -20,20 +20,20 @@ typedef struct population {
 } population;
 
 struct colleague {
-    wishes wishes;
+    preferences preferences;
     const method *method;
     rng random;
-    brief brief;
+    constraints constraints;
     int generation, generations;
     population populations[AIMS];
 };
 
-colleague *colleague_new(const wishes *wishes)
+colleague *colleague_new(const preferences *preferences)
 {
     colleague *created = g_new0(colleague, 1);
-    created->wishes = *wishes;
-    created->method = wishes->is_classic ? &CLASSIC_METHOD : &STRUCTURED_METHOD;
-    created->random = rng_new(wishes->seed, 0);
+    created->preferences = *preferences;
+    created->method = preferences->is_classic ? &CLASSIC_METHOD : &STRUCTURED_METHOD;
+    created->random = rng_new(preferences->seed, 0);
     for (aim aim = 0; aim < AIMS; aim++) {
         population *each = &created->populations[aim];
         each->aim = aim;
@@ -61,38 +61,38 @@ static void rank(population *population)
 }
 
 /* `floor` is NULL for a new map. */
-static void enlist(colleague *colleague, population *population, int place, const plan *floor)
+static void enlist(colleague *colleague, population *population, int place, const cell_set *floor)
 {
     individual *member = population->ranked[place];
     g_assert(member);
     if (floor) {
         member->floor = *floor;
-        colleague->method->adopt(&colleague->brief, &colleague->random, &member->floor);
+        colleague->method->adopt(&colleague->constraints, &colleague->random, &member->floor);
     } else {
-        colleague->method->create(&colleague->brief, &colleague->random, &member->floor);
+        colleague->method->create(&colleague->constraints, &colleague->random, &member->floor);
     }
-    member->fitness = colleague->method->fitness(&colleague->brief, population->aim, &member->floor);
+    member->fitness = colleague->method->fitness(&colleague->constraints, population->aim, &member->floor);
 }
 
 /* The first `count` carry over from the last turn, as far as there were any. The structured method also takes the
  * designer's latest strokes into them, or their ideas would be of a map that no longer exists. */
-static void carry_over(colleague *colleague, population *population, int count, const plan *strokes)
+static void carry_over(colleague *colleague, population *population, int count, const cell_set *strokes)
 {
     for (int i = 0; i < count; i++) {
         bool has_earlier = i < population->size;
         if (has_earlier && strokes)
-            plan_blend(&population->ranked[i]->floor, &colleague->brief.draft.floor, strokes);
+            cell_set_blend(&population->ranked[i]->floor, &colleague->constraints.draft.floor, strokes);
         enlist(colleague, population, i, has_earlier ? &population->ranked[i]->floor : NULL);
     }
 }
 
-static void mix_objective_population(colleague *colleague, int size, const plan *strokes)
+static void mix_objective_population(colleague *colleague, int size, const cell_set *strokes)
 {
-    const wishes *wishes = &colleague->wishes;
+    const preferences *preferences = &colleague->preferences;
     population *objective = &colleague->populations[AIM_OBJECTIVE];
-    double novel = INNOVATION_SHARE * wishes->innovation;
-    double drawn = USER_MAP_SHARE * wishes->user_map;
-    double total = novel + drawn + OBJECTIVE_SHARE * wishes->objective;
+    double novel = INNOVATION_SHARE * preferences->innovation;
+    double drawn = USER_MAP_SHARE * preferences->user_map;
+    double total = novel + drawn + OBJECTIVE_SHARE * preferences->objective;
     int copies = MIN(size, (int)ceil(size * drawn / total - 1e-9));
     int migrants = MIN(size - copies, (int)lround(size * novel / total));
     int own = size - copies - migrants;
@@ -100,31 +100,31 @@ static void mix_objective_population(colleague *colleague, int size, const plan 
     for (int i = 0; i < migrants; i++)
         enlist(colleague, objective, own + i, &colleague->populations[AIM_INNOVATION].ranked[i]->floor);
     for (int i = own + migrants; i < size; i++)
-        enlist(colleague, objective, i, &colleague->brief.draft.floor);
+        enlist(colleague, objective, i, &colleague->constraints.draft.floor);
     objective->size = size;
 }
 
-void colleague_begin(colleague *colleague, const draft *draft, const plan *area)
+void colleague_begin(colleague *colleague, const draft *draft, const cell_set *area)
 {
-    plan earlier = colleague->brief.draft.floor;
-    brief_prepare(&colleague->brief, draft, area, &colleague->wishes);
-    plan strokes = colleague->brief.draft.floor;
+    cell_set earlier = colleague->constraints.draft.floor;
+    constraints_prepare(&colleague->constraints, draft, area, &colleague->preferences);
+    cell_set strokes = colleague->constraints.draft.floor;
     for (int y = 0; y < strokes.height; y++)
         strokes.rows[y] ^= earlier.rows[y];
-    int size = colleague->method->population(&colleague->brief);
+    int size = colleague->method->population(&colleague->constraints);
     population *innovation = &colleague->populations[AIM_INNOVATION];
     for (aim aim = 0; aim < AIMS; aim++)
         g_array_set_size(colleague->populations[aim].progress, 0);
-    if (colleague->wishes.innovation > 0) {
+    if (colleague->preferences.innovation > 0) {
         carry_over(colleague, innovation, size, NULL);
         innovation->size = size;
         rank(innovation);
     }
-    bool follows_strokes = colleague->wishes.user_map > 0 && !colleague->wishes.is_classic;
+    bool follows_strokes = colleague->preferences.user_map > 0 && !colleague->preferences.is_classic;
     mix_objective_population(colleague, size, follows_strokes ? &strokes : NULL);
     rank(&colleague->populations[AIM_OBJECTIVE]);
     colleague->generation = 0;
-    colleague->generations = colleague->method->generations(&colleague->brief);
+    colleague->generations = colleague->method->generations(&colleague->constraints);
 }
 
 static const individual *spin_roulette(const population *population, rng *random)
@@ -161,9 +161,10 @@ static void evolve(colleague *colleague, population *population)
         if (i < ELITES)
             continue;
         const individual *mate = choose_parent(colleague, population);
-        colleague->method->breed(&colleague->brief, population->aim, &mate->floor, &colleague->random, &child->floor);
-        if (!plan_equal(&child->floor, &parent->floor))
-            child->fitness = colleague->method->fitness(&colleague->brief, population->aim, &child->floor);
+        colleague->method->breed(&colleague->constraints, population->aim, &mate->floor, &colleague->random,
+                                 &child->floor);
+        if (!cell_set_equal(&child->floor, &parent->floor))
+            child->fitness = colleague->method->fitness(&colleague->constraints, population->aim, &child->floor);
     }
     for (int i = 0; i < population->size; i++) {
         individual *parent = population->ranked[i];
@@ -197,9 +198,10 @@ static json_t *progress_to_json(const GArray *progress)
 json_t *colleague_suggestion(const colleague *colleague)
 {
     const population *objective = &colleague->populations[AIM_OBJECTIVE];
-    const plan *best = &objective->ranked[0]->floor;
-    json_t *suggestion = traits_report(best, &colleague->brief.draft);
-    double changed = (double)plan_count_differences(best, &colleague->brief.draft.floor) / (best->width * best->height);
+    const cell_set *best = &objective->ranked[0]->floor;
+    json_t *suggestion = features_report(best, &colleague->constraints.draft);
+    double changed =
+        (double)cell_set_count_differences(best, &colleague->constraints.draft.floor) / (best->width * best->height);
     json_object_update_new(suggestion,
                            json_pack("{s:f, s:i, s:i, s:{s:o, s:o}}", "changed", changed, "generation",
                                      colleague->generation, "generations", colleague->generations, "fitness",

@@ -10,19 +10,19 @@
 #pragma once
 
 #include "colleague/draft.h"
-#include "colleague/wishes.h"
+#include "colleague/preferences.h"
 
 typedef struct colleague colleague;
 
-colleague *colleague_new(const wishes *wishes);
+colleague *colleague_new(const preferences *preferences);
 
 /* Begins a turn on the designer's map as it now is. `area`, if not NULL or empty, is the only part to change. */
-void colleague_begin(colleague *colleague, const draft *draft, const plan *area);
+void colleague_begin(colleague *colleague, const draft *draft, const cell_set *area);
 
 /* Evolves one generation. Gives false, having done nothing, once the turn is over. */
 bool colleague_step(colleague *colleague);
 
-/* The best map so far, as traits_report has it, with {changed, generation, generations, fitness}. The fitness is
+/* The best map so far, as features_report has it, with {changed, generation, generations, fitness}. The fitness is
  * {objective, innovation}: each population's best, generation by generation. */
 json_t *colleague_suggestion(const colleague *colleague);
 

@@ -1,7 +1,7 @@
 #include "colleague/draft.h"
 
 #include "base/error.h"
-#include "colleague/walking.h"
+#include "colleague/routes.h"
 #include "grid/legend.h"
 
 #include <string.h>
@@ -10,10 +10,10 @@ enum { WALL = '#', FLOOR = '.', START = 'S', EXIT = 'E', MARK = 'x', FEWEST_CELL
 
 bool draft_blank(draft *blank, gint64 width, gint64 height, GError **error)
 {
-    if (MIN(width, height) < PLAN_MIN_SIDE || MAX(width, height) > PLAN_MAX_SIDE)
+    if (MIN(width, height) < CELL_SET_MIN_SIDE || MAX(width, height) > CELL_SET_MAX_SIDE)
         return fail(error, ERROR_INPUT, "This map is %ld by %ld, and the map editor takes %d to %d cells a side.",
-                    width, height, PLAN_MIN_SIDE, PLAN_MAX_SIDE);
-    plan empty = {.width = (int)width, .height = (int)height};
+                    width, height, CELL_SET_MIN_SIDE, CELL_SET_MAX_SIDE);
+    cell_set empty = {.width = (int)width, .height = (int)height};
     *blank = (draft){empty, empty, NOWHERE, NOWHERE};
     return true;
 }
@@ -24,7 +24,7 @@ static const char *row_text(const json_t *rows, int y)
     return text ? text : "";
 }
 
-static bool check_rows(const json_t *rows, const plan *like, const char *glyphs, const char *what, GError **error)
+static bool check_rows(const json_t *rows, const cell_set *like, const char *glyphs, const char *what, GError **error)
 {
     if (json_array_size(rows) != (size_t)like->height)
         return fail(error, ERROR_INPUT, "\"%s\" has %zu rows, and the map has %d.", what, json_array_size(rows),
@@ -36,22 +36,22 @@ static bool check_rows(const json_t *rows, const plan *like, const char *glyphs,
     return true;
 }
 
-bool marks_from_json(plan *marks, const plan *like, const json_t *rows, const char *what, GError **error)
+bool marks_from_json(cell_set *marks, const cell_set *like, const json_t *rows, const char *what, GError **error)
 {
-    *marks = plan_none(like);
+    *marks = cell_set_none(like);
     if (json_array_size(rows) == 0)
         return true;
     if (!check_rows(rows, like, ".x", what, error))
         return false;
     for (int y = 0; y < like->height; y++)
         for (int x = 0; x < like->width; x++)
-            plan_put(marks, (rf_point){x, y}, row_text(rows, y)[x] == MARK);
+            cell_set_put(marks, (rf_point){x, y}, row_text(rows, y)[x] == MARK);
     return true;
 }
 
 static void put_glyph(draft *draft, rf_point cell, char glyph)
 {
-    plan_put(&draft->floor, cell, glyph != WALL);
+    cell_set_put(&draft->floor, cell, glyph != WALL);
     if (glyph == START || cells_apart(cell, draft->start) == 0)
         draft->start = glyph == START ? cell : NOWHERE;
     if (glyph == EXIT || cells_apart(cell, draft->exit) == 0)
@@ -112,13 +112,13 @@ bool draft_from_picture(draft *read, const json_t *picture, GError **error)
     return true;
 }
 
-static json_t *spell(const plan *cells, char present, char absent, rf_point start, rf_point exit)
+static json_t *spell(const cell_set *cells, char present, char absent, rf_point start, rf_point exit)
 {
     json_t *rows = json_array();
-    char text[PLAN_MAX_SIDE];
+    char text[CELL_SET_MAX_SIDE];
     for (int y = 0; y < cells->height; y++) {
         for (int x = 0; x < cells->width; x++)
-            text[x] = plan_has(cells, (rf_point){x, y}) ? present : absent;
+            text[x] = cell_set_has(cells, (rf_point){x, y}) ? present : absent;
         if (start.y == y)
             text[start.x] = START;
         if (exit.y == y)
@@ -128,12 +128,12 @@ static json_t *spell(const plan *cells, char present, char absent, rf_point star
     return rows;
 }
 
-json_t *draft_rows(const draft *draft, const plan *floor)
+json_t *draft_rows(const draft *draft, const cell_set *floor)
 {
     return spell(floor, FLOOR, WALL, draft->start, draft->exit);
 }
 
-json_t *marks_to_json(const plan *marks)
+json_t *marks_to_json(const cell_set *marks)
 {
     return spell(marks, MARK, '.', NOWHERE, NOWHERE);
 }
@@ -151,14 +151,14 @@ static bool apply_edit(draft *draft, json_t *edit)
     } TILES[] = {{"wall", WALL}, {"floor", FLOOR}, {"start", START}, {"exit", EXIT}};
     rf_point cell;
     const char *what;
-    if (json_unpack(edit, "[i, i, s!]", &cell.x, &cell.y, &what) != 0 || !plan_covers(&draft->floor, cell))
+    if (json_unpack(edit, "[i, i, s!]", &cell.x, &cell.y, &what) != 0 || !cell_set_covers(&draft->floor, cell))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(TILES); i++)
         if (g_str_equal(what, TILES[i].name)) {
             put_glyph(draft, cell, TILES[i].glyph);
             return true;
         }
-    plan_put(&draft->locks, cell, g_str_equal(what, "lock"));
+    cell_set_put(&draft->locks, cell, g_str_equal(what, "lock"));
     return g_str_equal(what, "lock") || g_str_equal(what, "unlock");
 }
 
@@ -173,12 +173,12 @@ bool draft_edit(draft *draft, const json_t *edits, GError **error)
     return true;
 }
 
-static rf_point cell_in_largest_region(const plan *floor)
+static rf_point cell_in_largest_region(const cell_set *floor)
 {
-    plan remaining = *floor;
+    cell_set remaining = *floor;
     rf_point best = NOWHERE;
     int most = 0;
-    for (rf_point cell; plan_first(&remaining, &cell);) {
+    for (rf_point cell; cell_set_first(&remaining, &cell);) {
         int size = walk_take_region(&remaining, cell, NULL);
         if (size > most) {
             most = size;
@@ -188,7 +188,7 @@ static rf_point cell_in_largest_region(const plan *floor)
     return best;
 }
 
-static rf_point far_end(const plan *floor, rf_point cell)
+static rf_point far_end(const cell_set *floor, rf_point cell)
 {
     rf_point end = cell.x < 0 ? cell : walk_farthest(floor, cell);
     if (cells_apart(end, cell) > 0)
@@ -200,12 +200,12 @@ static rf_point far_end(const plan *floor, rf_point cell)
 /* On the floor, if there is some to speak of, since an assumed end should not dig. Otherwise in unlocked rock. */
 static rf_point far_from(const draft *draft, rf_point cell)
 {
-    plan ground = draft->floor;
-    if (plan_count(&ground) < FEWEST_CELLS_FOR_ENDS) {
-        plan rock = plan_none(&ground);
-        plan_put_box(&rock, box_grown((box){0, 0, rock.width, rock.height}, -1), true);
-        rock = plan_without(&rock, &draft->locks);
-        ground = plan_either(&ground, &rock);
+    cell_set ground = draft->floor;
+    if (cell_set_count(&ground) < FEWEST_CELLS_FOR_ENDS) {
+        cell_set rock = cell_set_none(&ground);
+        cell_set_put_box(&rock, box_grown((box){0, 0, rock.width, rock.height}, -1), true);
+        rock = cell_set_without(&rock, &draft->locks);
+        ground = cell_set_either(&ground, &rock);
     }
     rf_point end = far_end(&ground, cell);
     return cells_apart(end, cell) > 0 ? end : NOWHERE;
@@ -217,8 +217,8 @@ void draft_assume_ends(draft *draft)
         draft->start = far_from(draft, draft->exit);
     if (draft->exit.x < 0)
         draft->exit = far_from(draft, draft->start);
-    plan_put(&draft->floor, draft->start, true);
-    plan_put(&draft->floor, draft->exit, true);
+    cell_set_put(&draft->floor, draft->start, true);
+    cell_set_put(&draft->floor, draft->exit, true);
 }
 
 json_t *rows_to_picture(const json_t *rows)

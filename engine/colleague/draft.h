@@ -6,10 +6,10 @@
 #pragma once
 
 #include "base/json.h"
-#include "colleague/plan.h"
+#include "colleague/cell_set.h"
 
 typedef struct draft {
-    plan floor, locks;
+    cell_set floor, locks;
     rf_point start, exit; /* NOWHERE if the map has none */
 } draft;
 
@@ -30,7 +30,7 @@ bool tile_name_is_an_end(const char *name);
 json_t *draft_to_json(const draft *draft);
 
 /* Any floor as rows, with the draft's start and exit on it. */
-json_t *draft_rows(const draft *draft, const plan *floor);
+json_t *draft_rows(const draft *draft, const cell_set *floor);
 
 /* Applies [[x, y, what], ...], where `what` is wall, floor, start, exit, lock or unlock. */
 bool draft_edit(draft *draft, const json_t *edits, GError **error);
@@ -39,5 +39,5 @@ bool draft_edit(draft *draft, const json_t *edits, GError **error);
 void draft_assume_ends(draft *draft);
 
 /* A set of cells as rows of x and ., and back. Rows that are NULL or empty are the empty set. */
-json_t *marks_to_json(const plan *marks);
-bool marks_from_json(plan *marks, const plan *like, const json_t *rows, const char *what, GError **error);
+json_t *marks_to_json(const cell_set *marks);
+bool marks_from_json(cell_set *marks, const cell_set *like, const json_t *rows, const char *what, GError **error);

@@ -9,14 +9,14 @@ const char *const VARIETY_MEASURES[] = {"floor_share", "room_share", "path_lengt
                                         "loops",       "dead_ends",  "changed",     NULL};
 
 typedef struct candidate {
-    plan floor;
-    wishes wishes;
+    cell_set floor;
+    preferences preferences;
     double values[AXES];
     double fitness;
 } candidate;
 
 typedef struct archive {
-    brief brief;
+    constraints constraints;
     rng random;
     measure measures[AXES];
     double low[AXES], high[AXES];
@@ -29,9 +29,9 @@ typedef struct archive {
 static void assess(const archive *archive, candidate *candidate)
 {
     static const double DEAD_END = 15, EXTRA_LOOP = 0.15, LOOPS_A_CELL = 0.012;
-    const brief *brief = &archive->brief;
-    const plan *floor = &candidate->floor;
-    traits found = traits_measure(floor, &brief->draft, plan_count(&brief->anchors));
+    const constraints *constraints = &archive->constraints;
+    const cell_set *floor = &candidate->floor;
+    features found = features_measure(floor, &constraints->draft, cell_set_count(&constraints->anchors));
     double cells = floor->width * floor->height;
     double values[MEASURES] = {
         [FLOOR_SHARE] = found.floor / cells,
@@ -40,11 +40,12 @@ static void assess(const archive *archive, candidate *candidate)
         [ROOMS] = found.rooms,
         [LOOPS] = found.loops,
         [DEAD_ENDS] = found.dead_ends,
-        [CHANGED] = plan_count_differences(floor, &brief->draft.floor) / cells,
+        [CHANGED] = cell_set_count_differences(floor, &constraints->draft.floor) / cells,
     };
     for (int axis = 0; axis < AXES; axis++)
         candidate->values[axis] = values[archive->measures[axis]];
-    candidate->fitness = fitness_of_manner(brief, floor, &found) - DEAD_END * found.dead_ends / MAX(found.floor, 1) -
+    candidate->fitness = fitness_of_manner(constraints, floor, &found) -
+                         DEAD_END * found.dead_ends / MAX(found.floor, 1) -
                          EXTRA_LOOP * MAX(0, found.loops - LOOPS_A_CELL * found.floor);
 }
 
@@ -64,31 +65,32 @@ static void offer(archive *archive, const candidate *candidate)
     archive->is_filled[place] = true;
 }
 
-static digger digger_for(archive *archive, candidate *candidate)
+static mutator digger_for(archive *archive, candidate *candidate)
 {
-    return (digger){&archive->brief, &candidate->wishes, &archive->random, &candidate->floor};
+    return (mutator){&archive->constraints, &candidate->preferences, &archive->random, &candidate->floor};
 }
 
-static void vary_wishes(archive *archive, wishes *wishes)
+static void vary_preferences(archive *archive, preferences *preferences)
 {
-    wishes->goal = rng_unit(&archive->random) < 0.5 ? GOAL_HALLS : GOAL_ROOMS;
-    wishes->complexity = rng_unit(&archive->random);
+    preferences->goal = rng_unit(&archive->random) < 0.5 ? GOAL_HALLS : GOAL_ROOMS;
+    preferences->complexity = rng_unit(&archive->random);
 }
 
-/* Maps dug to all sorts of wishes. Their extremes become the grid's edges. */
+/* Maps dug to all sorts of preferences. Their extremes become the grid's edges. */
 static void found_archive(archive *archive)
 {
-    const brief *brief = &archive->brief;
+    const constraints *constraints = &archive->constraints;
     for (int i = 0; i < FOUNDERS; i++) {
         candidate *founder = &archive->founders[i];
-        founder->floor = rng_unit(&archive->random) < brief->wishes.user_map ? brief->draft.floor : brief->bare;
-        founder->wishes = brief->wishes;
-        digger digging = digger_for(archive, founder);
+        founder->floor = rng_unit(&archive->random) < constraints->preferences.user_map ? constraints->draft.floor
+                                                                                        : constraints->bare;
+        founder->preferences = constraints->preferences;
+        mutator digging = digger_for(archive, founder);
         /* Two rounds, so that some maps are part rooms and part halls. */
         double size = rng_unit(&archive->random);
         for (int round = 1; round <= 2; round++) {
-            vary_wishes(archive, &founder->wishes);
-            founder->wishes.size = size * round / 2;
+            vary_preferences(archive, &founder->preferences);
+            founder->preferences.size = size * round / 2;
             structured_grow(&digging);
         }
         assess(archive, founder);
@@ -108,8 +110,8 @@ static void breed(archive *archive)
         place = rng_between(&archive->random, 0, SIDE * SIDE - 1);
     while (!archive->is_filled[place]);
     candidate child = archive->elites[place];
-    vary_wishes(archive, &child.wishes);
-    digger digging = digger_for(archive, &child);
+    vary_preferences(archive, &child.preferences);
+    mutator digging = digger_for(archive, &child);
     structured_mutate(&digging);
     assess(archive, &child);
     offer(archive, &child);
@@ -129,11 +131,12 @@ static json_t *axis_to_json(const archive *archive, int axis)
                      archive->low[axis], archive->high[axis]);
 }
 
-json_t *variety_search(const draft *draft, const plan *area, const wishes *wishes, const char *x, const char *y)
+json_t *variety_search(const draft *draft, const cell_set *area, const preferences *preferences, const char *x,
+                       const char *y)
 {
     g_autofree archive *search = g_new0(archive, 1);
-    brief_prepare(&search->brief, draft, area, wishes);
-    search->random = rng_new(wishes->seed, 1);
+    constraints_prepare(&search->constraints, draft, area, preferences);
+    search->random = rng_new(preferences->seed, 1);
     search->measures[0] = measure_named(x);
     search->measures[1] = measure_named(y);
     found_archive(search);
@@ -146,7 +149,7 @@ json_t *variety_search(const draft *draft, const plan *area, const wishes *wishe
         const candidate *elite = &search->elites[place];
         if (!search->is_filled[place])
             continue;
-        json_t *shown = traits_report(&elite->floor, &search->brief.draft);
+        json_t *shown = features_report(&elite->floor, &search->constraints.draft);
         json_object_update_new(shown, json_pack("{s:i, s:i, s:f, s:f}", "column", place % SIDE, "line", place / SIDE,
                                                 "x", elite->values[0], "y", elite->values[1]));
         json_array_append_new(elites, shown);

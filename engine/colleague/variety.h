@@ -2,10 +2,11 @@
 #pragma once
 
 #include "colleague/draft.h"
-#include "colleague/wishes.h"
+#include "colleague/preferences.h"
 
 /* Ended by NULL. */
 extern const char *const VARIETY_MEASURES[];
 
-/* {x, y: {measure, range}, side, elites: [{column, line, x, y, ...}]}, with each elite as traits_report has it. */
-json_t *variety_search(const draft *draft, const plan *area, const wishes *wishes, const char *x, const char *y);
+/* {x, y: {measure, range}, side, elites: [{column, line, x, y, ...}]}, with each elite as features_report has it. */
+json_t *variety_search(const draft *draft, const cell_set *area, const preferences *preferences, const char *x,
+                       const char *y);

@@ -1,7 +1,7 @@
 #include "grid/glyphs.h"
 
-#include "base/description.h"
 #include "base/error.h"
+#include "model/description.h"
 
 enum { FIRST_WIDE_TILE = 0x80 };
 

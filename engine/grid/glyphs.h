@@ -2,8 +2,8 @@
  * samples it has seen, so an ASCII character's tile is its code. Other characters must be declared. */
 #pragma once
 
-#include "base/sample.h"
 #include "grid/grid.h"
+#include "toolkit/sample.h"
 
 /* The plain legend, with each ASCII character as an open tile that has no name yet. */
 void glyphs_begin_legend(legend *legend);

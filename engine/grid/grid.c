@@ -1,7 +1,7 @@
 #include "grid/grid.h"
 
-#include "base/sample.h"
 #include "grid/kernels.h"
+#include "toolkit/sample.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ rf_grid *grid_new(arena *arena, const legend *legend, int width, int height)
         .height = height,
         .band_height = band_height,
         .band_reciprocal = (1U << 28) / (unsigned)band_height + 1,
-        .strips = (width + GRID_STRIP_WIDTH - 1) / GRID_STRIP_WIDTH,
+        .word_columns = (width + GRID_WORD_COLUMN_WIDTH - 1) / GRID_WORD_COLUMN_WIDTH,
         .legend = legend,
         .arena = arena,
     };
@@ -35,9 +35,9 @@ rf_grid *grid_from_tiles(arena *arena, const legend *legend, int width, int heig
     rf_grid *grid = grid_new(arena, legend, width, height);
     grid->tiles = memcpy(arena_alloc(arena, grid_cells(grid)), tiles, grid_cells(grid));
     for (int y = 0; y < height; y++)
-        for (int left = 0; left < width; left += GRID_STRIP_WIDTH) {
+        for (int left = 0; left < width; left += GRID_WORD_COLUMN_WIDTH) {
             uint64_t open = 0;
-            for (int x = left; x < MIN(width, left + GRID_STRIP_WIDTH); x++)
+            for (int x = left; x < MIN(width, left + GRID_WORD_COLUMN_WIDTH); x++)
                 open |= (uint64_t)!legend->tiles[*tiles++].solid << (x - left);
             *rf_grid_word(grid, left, y) = open;
         }
@@ -49,9 +49,9 @@ static uint8_t *spell_out_tiles(const rf_grid *grid)
     uint8_t *tiles = arena_alloc(grid->arena, grid_cells(grid));
     uint8_t *next = tiles;
     for (int y = 0; y < grid->height; y++)
-        for (int left = 0; left < grid->width; left += GRID_STRIP_WIDTH) {
+        for (int left = 0; left < grid->width; left += GRID_WORD_COLUMN_WIDTH) {
             uint64_t solid = ~*rf_grid_word(grid, left, y);
-            for (int x = 0; x < MIN(grid->width - left, GRID_STRIP_WIDTH); x++)
+            for (int x = 0; x < MIN(grid->width - left, GRID_WORD_COLUMN_WIDTH); x++)
                 *next++ = solid >> x & 1;
         }
     return tiles;

@@ -1,6 +1,7 @@
 /* The grid: one bit a cell, set where the cell is open, laid out so that one vector holds four rows.
  *
- *                strip 0 (x 0-63)   strip 1 (x 64-127)
+ *                word column 0      word column 1
+ *                (x 0-63)           (x 64-127)
  *              +------------------+------------------+
  *     band 0   | vector 0, lane 0 | vector 3, lane 0 |   y = 0
  *              | vector 1, lane 0 | vector 4, lane 0 |   y = 1
@@ -22,7 +23,7 @@
 
 #include <rangefinder.h>
 
-enum { GRID_BANDS = 4, GRID_STRIP_WIDTH = 64, GRID_MAX_SIDE = 16384, GRID_MAX_CELLS = 1 << 24 };
+enum { GRID_BANDS = 4, GRID_WORD_COLUMN_WIDTH = 64, GRID_MAX_SIDE = 16384, GRID_MAX_CELLS = 1 << 24 };
 
 bool grid_size_is_allowed(int64_t width, int64_t height);
 
@@ -39,7 +40,7 @@ static inline size_t grid_cells(const rf_grid *grid)
 
 static inline size_t grid_words(const rf_grid *grid)
 {
-    return (size_t)grid->strips * (size_t)grid->band_height * GRID_BANDS;
+    return (size_t)grid->word_columns * (size_t)grid->band_height * GRID_BANDS;
 }
 
 /* The tiles in reading order. For a grid of only wall and floor they are spelled out in its arena. */

@@ -4,11 +4,11 @@
 
 #include "base/random.h"
 
-typedef struct region_census {
+typedef struct region_counts {
     size_t count;
     size_t largest;      /* in cells; the first in reading order wins a tie */
     rf_point in_largest; /* its first cell */
-} region_census;
+} region_counts;
 
 typedef struct grid_kernels {
     const char *name;
@@ -23,7 +23,7 @@ typedef struct grid_kernels {
     /* Open cells with exactly one open cell among their four neighbours. */
     size_t (*count_dead_ends)(const rf_grid *grid);
     size_t (*largest_region)(const rf_grid *grid, size_t open_cells);
-    region_census (*census)(const rf_grid *grid);
+    region_counts (*regions)(const rf_grid *grid);
 } grid_kernels;
 
 /* The fastest set that this processor runs, unless RANGEFINDER_KERNELS is "portable". */

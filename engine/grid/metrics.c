@@ -3,70 +3,70 @@
 #include "grid/paths.h"
 #include "grid/platformer.h"
 
-survey survey_begin(const rf_grid *grid)
+metric_cache metric_cache_begin(const rf_grid *grid)
 {
-    return (survey){.grid = grid, .open_cells = kernels->count_open(grid)};
+    return (metric_cache){.grid = grid, .open_cells = kernels->count_open(grid)};
 }
 
-static const region_census *census_of(survey *survey)
+static const region_counts *regions_of(metric_cache *cache)
 {
-    if (!survey->has_census)
-        survey->census = kernels->census(survey->grid);
-    survey->has_census = true;
-    return &survey->census;
+    if (!cache->has_regions)
+        cache->regions = kernels->regions(cache->grid);
+    cache->has_regions = true;
+    return &cache->regions;
 }
 
-double survey_tile_share(survey *survey, int tile)
+double metric_cache_tile_share(metric_cache *cache, int tile)
 {
-    if (!survey->tile_counts) {
-        survey->tile_counts = arena_new(survey->grid->arena, size_t, LEGEND_TILES);
-        grid_count_tiles(survey->grid, survey->tile_counts);
+    if (!cache->tile_counts) {
+        cache->tile_counts = arena_new(cache->grid->arena, size_t, LEGEND_TILES);
+        grid_count_tiles(cache->grid, cache->tile_counts);
     }
-    return (double)survey->tile_counts[tile] / (double)grid_cells(survey->grid);
+    return (double)cache->tile_counts[tile] / (double)grid_cells(cache->grid);
 }
 
-static double density(survey *survey)
+static double density(metric_cache *cache)
 {
-    size_t cells = grid_cells(survey->grid);
-    return (double)(cells - survey->open_cells) / (double)cells;
+    size_t cells = grid_cells(cache->grid);
+    return (double)(cells - cache->open_cells) / (double)cells;
 }
 
 /* A map with no floor has no openness, which is not the same as 0. The same goes for the next few. */
-static double openness(survey *survey)
+static double openness(metric_cache *cache)
 {
-    if (survey->open_cells == 0)
+    if (cache->open_cells == 0)
         return NAN;
-    return (double)kernels->count_clear(survey->grid) / (double)survey->open_cells;
+    return (double)kernels->count_clear(cache->grid) / (double)cache->open_cells;
 }
 
-static double connectedness(survey *survey)
+static double connectedness(metric_cache *cache)
 {
-    if (survey->open_cells == 0)
+    if (cache->open_cells == 0)
         return NAN;
-    return (double)kernels->largest_region(survey->grid, survey->open_cells) / (double)survey->open_cells;
+    return (double)kernels->largest_region(cache->grid, cache->open_cells) / (double)cache->open_cells;
 }
 
-static double longest_path(survey *survey)
+static double longest_path(metric_cache *cache)
 {
-    if (survey->open_cells == 0)
+    if (cache->open_cells == 0)
         return NAN;
-    rf_point one_end = grid_farthest_from(survey->grid, census_of(survey)->in_largest).cell;
-    return grid_farthest_from(survey->grid, one_end).steps;
+    rf_point one_end = grid_farthest_from(cache->grid, regions_of(cache)->in_largest).cell;
+    return grid_farthest_from(cache->grid, one_end).steps;
 }
 
-static double region_count(survey *survey)
+static double region_count(metric_cache *cache)
 {
-    return (double)census_of(survey)->count;
+    return (double)regions_of(cache)->count;
 }
 
-static double dead_ends(survey *survey)
+static double dead_ends(metric_cache *cache)
 {
-    return (double)kernels->count_dead_ends(survey->grid);
+    return (double)kernels->count_dead_ends(cache->grid);
 }
 
-static double symmetry(survey *survey)
+static double symmetry(metric_cache *cache)
 {
-    const rf_grid *grid = survey->grid;
+    const rf_grid *grid = cache->grid;
     int pairs_a_row = grid->width / 2;
     if (pairs_a_row == 0)
         return 1;
@@ -78,11 +78,11 @@ static double symmetry(survey *survey)
     return (double)matches / (pairs_a_row * grid->height);
 }
 
-static double tile_entropy(survey *survey)
+static double tile_entropy(metric_cache *cache)
 {
     double bits = 0;
-    for (int tile = 0; tile < (survey->grid->tiles ? LEGEND_TILES : LEGEND_FIRST_OWN_TILE); tile++) {
-        double share = survey_tile_share(survey, tile);
+    for (int tile = 0; tile < (cache->grid->tiles ? LEGEND_TILES : LEGEND_FIRST_OWN_TILE); tile++) {
+        double share = metric_cache_tile_share(cache, tile);
         if (share > 0)
             bits -= share * log2(share);
     }

@@ -1,28 +1,28 @@
 /* The stock metrics, which every grid has. */
 #pragma once
 
-#include "base/description.h"
 #include "grid/grid.h"
 #include "grid/kernels.h"
+#include "model/description.h"
 
 /* One grid, and the facts that several metrics share. Each is worked out when it is first needed. */
-typedef struct survey {
+typedef struct metric_cache {
     const rf_grid *grid;
     size_t open_cells;
-    bool has_census;
-    region_census census;
+    bool has_regions;
+    region_counts regions;
     size_t *tile_counts;
-} survey;
+} metric_cache;
 
-survey survey_begin(const rf_grid *grid);
+metric_cache metric_cache_begin(const rf_grid *grid);
 
 typedef struct grid_metric {
     metric about;
-    double (*measure)(survey *survey);
+    double (*measure)(metric_cache *cache);
     bool needs_solidity; /* it means nothing until someone says which tiles are solid */
 } grid_metric;
 
 /* Ended by one with no name. */
 extern const grid_metric GRID_METRICS[];
 
-double survey_tile_share(survey *survey, int tile);
+double metric_cache_tile_share(metric_cache *cache, int tile);

@@ -18,10 +18,10 @@ static search search_new(const rf_grid *grid)
     search search = {grid->width, stride, arena_alloc_zeroed(grid->arena, (size_t)stride * (size_t)(grid->height + 2)),
                      arena_new(grid->arena, int, grid_cells(grid) + 1), 0};
     for (int y = 0; y < grid->height; y++)
-        for (int left = 0; left < grid->width; left += GRID_STRIP_WIDTH) {
+        for (int left = 0; left < grid->width; left += GRID_WORD_COLUMN_WIDTH) {
             uint64_t open = *rf_grid_word(grid, left, y);
             uint8_t *cells = &search.unvisited[(y + 1) * stride + left + 1];
-            for (int x = 0; x < MIN(grid->width - left, GRID_STRIP_WIDTH); x++)
+            for (int x = 0; x < MIN(grid->width - left, GRID_WORD_COLUMN_WIDTH); x++)
                 cells[x] = open >> x & 1;
         }
     return search;
@@ -134,10 +134,10 @@ int *rf_grid_regions(const rf_grid *grid, int *count)
 
 void rf_grid_keep_largest_region(rf_grid *grid)
 {
-    region_census census = kernels->census(grid);
-    if (census.count < 2)
+    region_counts regions = kernels->regions(grid);
+    if (regions.count < 2)
         return;
-    const int *distance = rf_grid_distances(grid, census.in_largest);
+    const int *distance = rf_grid_distances(grid, regions.in_largest);
     for (int y = 0; y < grid->height; y++)
         for (int x = 0; x < grid->width; x++)
             if (*distance++ == UNREACHED && !rf_grid_is_solid(grid, x, y))

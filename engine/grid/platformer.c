@@ -69,9 +69,9 @@ static const bool *find_gaps(const rf_grid *grid)
     return is_gap;
 }
 
-double platformer_linearity(survey *survey)
+double platformer_linearity(metric_cache *cache)
 {
-    const rf_grid *grid = survey->grid;
+    const rf_grid *grid = cache->grid;
     struct middle {
         double x, y;
     } *middles = arena_new(grid->arena, struct middle, grid_cells(grid) / 2 + (size_t)grid->height);
@@ -101,18 +101,18 @@ double platformer_linearity(survey *survey)
     return count > 0 ? fmin(distance / (double)count / LINEARITY_HEIGHT, 1) : NAN;
 }
 
-double platformer_gaps(survey *survey)
+double platformer_gaps(metric_cache *cache)
 {
-    const bool *is_gap = find_gaps(survey->grid);
+    const bool *is_gap = find_gaps(cache->grid);
     int gaps = 0;
-    for (int x = 0; x < survey->grid->width; x++)
+    for (int x = 0; x < cache->grid->width; x++)
         gaps += is_gap[x] && (x == 0 || !is_gap[x - 1]);
     return gaps;
 }
 
-double platformer_leniency(survey *survey)
+double platformer_leniency(metric_cache *cache)
 {
-    const rf_grid *grid = survey->grid;
+    const rf_grid *grid = cache->grid;
     const bool *is_gap = find_gaps(grid);
     int dangerous = 0;
     for (int x = 0; x < grid->width; x++) {
@@ -124,13 +124,13 @@ double platformer_leniency(survey *survey)
     return (double)dangerous / grid->width;
 }
 
-double platformer_standable_density(survey *survey)
+double platformer_standable_density(metric_cache *cache)
 {
     size_t places = 0;
-    for (int y = 0; y < survey->grid->height; y++)
-        for (int x = 0; x < survey->grid->width; x++)
-            places += is_standable(survey->grid, x, y);
-    return (double)places / survey->grid->width;
+    for (int y = 0; y < cache->grid->height; y++)
+        for (int x = 0; x < cache->grid->width; x++)
+            places += is_standable(cache->grid, x, y);
+    return (double)places / cache->grid->width;
 }
 
 typedef struct player {
@@ -173,9 +173,9 @@ static void move_from(search *search, player from)
         step(search, from.x, from.y, 0);
 }
 
-double platformer_reach(survey *survey)
+double platformer_reach(metric_cache *cache)
 {
-    const rf_grid *grid = survey->grid;
+    const rf_grid *grid = cache->grid;
     int first = 0;
     int last = grid->width - 1;
     while (first < grid->width && ground_of(grid, first) < 0)
@@ -200,7 +200,7 @@ double platformer_reach(survey *survey)
     return last > first ? (double)(farthest - first) / (last - first) : 1;
 }
 
-double platformer_completable(survey *survey)
+double platformer_completable(metric_cache *cache)
 {
-    return platformer_reach(survey) == 1;
+    return platformer_reach(cache) == 1;
 }

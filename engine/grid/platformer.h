@@ -3,9 +3,9 @@
 
 #include "grid/metrics.h"
 
-double platformer_linearity(survey *survey);
-double platformer_leniency(survey *survey);
-double platformer_gaps(survey *survey);
-double platformer_standable_density(survey *survey);
-double platformer_reach(survey *survey);
-double platformer_completable(survey *survey);
+double platformer_linearity(metric_cache *cache);
+double platformer_leniency(metric_cache *cache);
+double platformer_gaps(metric_cache *cache);
+double platformer_standable_density(metric_cache *cache);
+double platformer_reach(metric_cache *cache);
+double platformer_completable(metric_cache *cache);

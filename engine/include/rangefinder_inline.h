@@ -108,7 +108,7 @@ static inline int rf_random_int(rf_sample *sample, int low, int high)
 
 struct rf_grid {
     int width, height;
-    int band_height, strips;
+    int band_height, word_columns;
     uint32_t band_reciprocal;
     uint64_t *open;
     uint64_t *inside;

@@ -1,7 +1,7 @@
 #include "sources/carried_state.h"
 
-#include "base/batch.h"
 #include "base/clock.h"
+#include "model/batch.h"
 
 static const double COSTLY_RATIO = 1.5;
 static const double NEGLIGIBLE_SECONDS = 20e-6;

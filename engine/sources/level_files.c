@@ -1,8 +1,8 @@
 /* A set of level files as a source: a row for each level. */
 #include "base/error.h"
 #include "base/names.h"
-#include "formats/grimrock/dungeon.h"
-#include "formats/solidity.h"
+#include "formats/levels/grimrock/dungeon.h"
+#include "formats/levels/solidity.h"
 #include "sources/level_maps.h"
 #include "sources/source.h"
 

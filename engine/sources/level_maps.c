@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "colleague/draft.h"
-#include "colleague/walking.h"
+#include "colleague/routes.h"
 
 #include <string.h>
 
@@ -20,10 +20,10 @@ static level_marks marks_at(const level *level, int index)
 }
 
 /* The first floor cell with any of these marks, other than the start, that lies `within`. */
-static rf_point find_marked(const level *level, const draft *map, const plan *within, level_marks marks)
+static rf_point find_marked(const level *level, const draft *map, const cell_set *within, level_marks marks)
 {
     for (int i = 0; i < level->width * level->height; i++)
-        if ((marks_at(level, i) & marks) && plan_has(within, cell_at(level, i)) &&
+        if ((marks_at(level, i) & marks) && cell_set_has(within, cell_at(level, i)) &&
             cells_apart(cell_at(level, i), map->start) > 0)
             return cell_at(level, i);
     return NOWHERE;
@@ -36,7 +36,7 @@ static void choose_ends(const level *level, draft *map)
     static const level_marks EXITS[] = {MARK_WAY_ON, MARK_WAY_IN};
     for (size_t i = 0; i < G_N_ELEMENTS(STARTS) && map->start.x < 0; i++)
         map->start = find_marked(level, map, &map->floor, STARTS[i]);
-    plan reachable = map->start.x < 0 ? map->floor : walk_region(&map->floor, map->start);
+    cell_set reachable = map->start.x < 0 ? map->floor : walk_region(&map->floor, map->start);
     for (size_t i = 0; i < G_N_ELEMENTS(EXITS) && map->exit.x < 0; i++)
         map->exit = find_marked(level, map, &reachable, EXITS[i]);
 }
@@ -52,7 +52,7 @@ static void lock_things(const level_set *set, const level *level, draft *map)
     for (int i = 0; i < level->width * level->height; i++) {
         const tile_kind *tile = &set->legend.tiles[level->tiles[i]];
         if (!tile->solid && !tile_name_is_an_end(tile->name) && counts[level->tiles[i]] * COMMON_ONE_IN <= most)
-            plan_put(&map->locks, cell_at(level, i), true);
+            cell_set_put(&map->locks, cell_at(level, i), true);
     }
 }
 
@@ -63,7 +63,7 @@ static bool read_draft(const level_set *set, const level *level, draft *map, GEr
     for (int i = 0; i < level->width * level->height; i++) {
         const tile_kind *tile = &set->legend.tiles[level->tiles[i]];
         draft_put_tile(map, cell_at(level, i), tile->name, tile->solid);
-        plan_put(&map->locks, cell_at(level, i), marks_at(level, i) & MARK_LOCKED);
+        cell_set_put(&map->locks, cell_at(level, i), marks_at(level, i) & MARK_LOCKED);
     }
     if (!level->marks && !set->has_named_tiles)
         lock_things(set, level, map);
@@ -137,14 +137,14 @@ static void move_end(const palette *palette, const legend *legend, rf_point from
 static void retile(const palette *palette, const legend *legend, const draft *was, const draft *now, uint8_t *tiles)
 {
     const level *level = palette->level;
-    plan dug = plan_without(&now->floor, &was->floor);
-    plan exposed = plan_spread_square(&dug);
-    exposed = plan_without(&exposed, &was->locks);
+    cell_set dug = cell_set_without(&now->floor, &was->floor);
+    cell_set exposed = cell_set_spread_square(&dug);
+    exposed = cell_set_without(&exposed, &was->locks);
     for (int i = 0; i < level->width * level->height; i++) {
         rf_point cell = cell_at(level, i);
-        bool is_floor = plan_has(&now->floor, cell);
-        bool needs_wall = (marks_at(level, i) & MARK_VOID) && !is_floor && plan_has(&exposed, cell);
-        bool changes = needs_wall || is_floor != plan_has(&was->floor, cell);
+        bool is_floor = cell_set_has(&now->floor, cell);
+        bool needs_wall = (marks_at(level, i) & MARK_VOID) && !is_floor && cell_set_has(&exposed, cell);
+        bool changes = needs_wall || is_floor != cell_set_has(&was->floor, cell);
         tiles[i] = changes ? tile_for(palette, cell, is_floor ? RF_FLOOR : RF_WALL) : level->tiles[i];
     }
     move_end(palette, legend, was->start, now->start, tiles);

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "formats/level.h"
+#include "formats/levels/level.h"
 
 json_t *level_maps_call(level_set *set, const bundle *files, bool solidity_known, const char *name,
                         const json_t *arguments, GError **error);

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/text.h"
-#include "formats/cell.h"
-#include "formats/sheet_numbers.h"
+#include "formats/tables/cell.h"
+#include "formats/tables/sheet_numbers.h"
 #include "sources/source.h"
 
 #include <string.h>

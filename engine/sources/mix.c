@@ -1,8 +1,8 @@
 /* A weighted mix of generators, or of one generator's settings. The weights are its parameters. Its bundle has the file
- * that formats/mix_file.h describes, and a member for each entry. */
+ * that model/mix_file.h describes, and a member for each entry. */
 #include "base/error.h"
-#include "base/settings.h"
-#include "formats/mix_file.h"
+#include "model/mix_file.h"
+#include "model/settings.h"
 #include "sources/source.h"
 
 typedef struct member {

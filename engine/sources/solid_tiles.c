@@ -1,6 +1,6 @@
 #include "sources/solid_tiles.h"
 
-#include "formats/layers.h"
+#include "formats/levels/layers.h"
 #include "grid/grid.h"
 
 #include <string.h>

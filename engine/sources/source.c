@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/names.h"
-#include "formats/archive.h"
-#include "sources/derived.h"
+#include "formats/archives/archive.h"
+#include "sources/derived_metrics.h"
 #include "sources/runtime.h"
 #include "sources/solid_tiles.h"
 #include "sources/stock.h"
@@ -147,7 +147,8 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
         source->derived_metrics->len ? arena_new(&sample->arena, double, source->about->metric_count) : NULL;
     for (size_t i = 0; known && i < source->about->metric_count; i++)
         known[i] = INFINITY;
-    return (made_row){source, content, content.grid ? survey_begin(content.grid) : (survey){0}, known, own_grid};
+    return (made_row){source, content, content.grid ? metric_cache_begin(content.grid) : (metric_cache){0}, known,
+                      own_grid};
 }
 
 static content own_content(const made_row *row)
@@ -164,7 +165,7 @@ double source_measure(made_row *row, rf_sample *sample, size_t metric)
     if (metric < source->own_metrics)
         value = source->methods->measure(source, sample, own_content(row), metric);
     else if (metric < source->first_derived)
-        value = stock_measure(source, &row->survey, metric - source->own_metrics);
+        value = stock_measure(source, &row->cache, metric - source->own_metrics);
     else
         value = derived_measure(row, sample, metric - source->first_derived);
     value = isfinite(value) ? value : NAN;

@@ -3,10 +3,10 @@
  * added here. */
 #pragma once
 
-#include "base/bundle.h"
-#include "base/description.h"
-#include "base/sample.h"
 #include "grid/metrics.h"
+#include "model/bundle.h"
+#include "model/description.h"
+#include "toolkit/sample.h"
 
 /* What one row holds. It lasts until the sample is begun again. */
 typedef struct content {
@@ -76,7 +76,7 @@ void source_init(source *source, const source_methods *methods, const char *cont
 typedef struct made_row {
     source *source;
     content content;
-    survey survey;
+    metric_cache cache;
     double *known;           /* where there are derived metrics: each metric, or infinity until it is measured */
     const rf_grid *own_grid; /* as the source made it, before the option "solid" */
 } made_row;

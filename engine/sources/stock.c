@@ -4,7 +4,7 @@
 
 /* Either a grid metric, or the share of one tile. */
 typedef struct stock_metric {
-    double (*measure)(survey *survey);
+    double (*measure)(metric_cache *cache);
     int tile;
 } stock_metric;
 
@@ -63,8 +63,8 @@ void stock_describe(source *source)
     json_object_set_new(source->description, "tiles", tiles);
 }
 
-double stock_measure(const source *source, survey *survey, size_t index)
+double stock_measure(const source *source, metric_cache *cache, size_t index)
 {
     const stock_metric *stock = &g_array_index(source->stock_metrics, stock_metric, index);
-    return stock->measure ? stock->measure(survey) : survey_tile_share(survey, stock->tile);
+    return stock->measure ? stock->measure(cache) : metric_cache_tile_share(cache, stock->tile);
 }

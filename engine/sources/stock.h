@@ -7,4 +7,4 @@
 /* Adds them to the description, after the source's own metrics, along with its legend as "tiles". */
 void stock_describe(source *source);
 
-double stock_measure(const source *source, survey *survey, size_t index);
+double stock_measure(const source *source, metric_cache *cache, size_t index);

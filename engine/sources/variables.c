@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/exposure.h"
 #include "base/names.h"
-#include "base/settings.h"
+#include "model/exposure.h"
+#include "model/settings.h"
 #include "voxel/voxels.h"
 
 #include <xxhash.h>

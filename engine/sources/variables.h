@@ -3,7 +3,7 @@
 
 #include "sources/source.h"
 
-/* Adds the parameters that base/exposure.h's text names, after the source's own. */
+/* Adds the parameters that model/exposure.h's text names, after the source's own. */
 bool variables_expose(source *source, const char *text, GError **error);
 
 /* Gives each exposed variable its setting. */
@@ -12,9 +12,10 @@ void variables_assign(source *source, const double *settings);
 /* The call "variables": {variables, in_editor}. */
 json_t *variables_describe(source *source, GError **error);
 
-/* The call "probe", which spoils its process. It makes `seeds` seeds from `first_seed`, or from 1, with `values`,
- * {parameter or variable: number}, and gives up once a sample takes `slowest` seconds on average, past the first
- * `warm_up` seconds. `given` has a program's rows. With `brief`, only `failed`, `failure` and `seconds` are worked out.
+/* The call "probe". It overwrites variables, so its worker is discarded afterwards. It makes `seeds` seeds from
+ * `first_seed`, or from 1, with `values`, {parameter or variable: number}, and gives up once a sample takes `slowest`
+ * seconds on average, past the first `warm_up` seconds. `given` has a program's rows. With `brief`, only `failed`,
+ * `failure` and `seconds` are worked out.
  *
  *     digest            of all the content and metrics
  *     failed, failure   how many samples failed, and why the first did

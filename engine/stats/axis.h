@@ -1,7 +1,7 @@
 /* One axis of a plot: a column, what its values look like, and the scale that suits them. */
 #pragma once
 
-#include "base/table.h"
+#include "model/table.h"
 #include "stats/scale.h"
 #include "stats/subsample.h"
 #include "stats/summary.h"

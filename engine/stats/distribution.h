@@ -1,7 +1,7 @@
 /* What a result says of one metric: its summary and quantiles and, for a category, how many rows have each value. */
 #pragma once
 
-#include "base/description.h"
+#include "model/description.h"
 #include "stats/subsample.h"
 #include "stats/summary.h"
 

@@ -1,7 +1,7 @@
 /* Choosing rows by the ranges that their columns lie in. */
 #pragma once
 
-#include "base/table.h"
+#include "model/table.h"
 
 enum { MAX_FILTERS = 32 };
 

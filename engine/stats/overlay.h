@@ -1,7 +1,7 @@
 /* A table of places seen from above: for each pixel of a map, the highest place that is under the cut. */
 #pragma once
 
-#include "base/table.h"
+#include "model/table.h"
 #include "voxel/map.h"
 
 enum { OVERLAY_MAX_COLUMNS = 4 };

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "formats/drawing.h"
+#include "formats/writers/drawing.h"
 
 typedef struct tile_corpus tile_corpus;
 

@@ -2,7 +2,7 @@
  * keeps only their sums. Rows with an undefined value are left out, and so are metrics that never change. */
 #pragma once
 
-#include "base/table.h"
+#include "model/table.h"
 
 typedef struct pca_fit pca_fit;
 

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "base/options.h"
-#include "base/table.h"
+#include "model/table.h"
 
 typedef struct plot plot;
 

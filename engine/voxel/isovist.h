@@ -1,7 +1,7 @@
 /* The thirteen isovist metrics of Generative Shift Analysis, exactly. */
 #pragma once
 
-#include "base/description.h"
+#include "model/description.h"
 #include "voxel/scene.h"
 
 typedef enum isovist_metric {

@@ -145,21 +145,21 @@ static inline void pass_on(sweep *sweep, beam part)
 }
 
 /* Passes on the gaps between the opaque cells of some lines that are all alike. */
-static inline void pass_gaps(const layer *layer, const patch *patch, beam strip, uint64_t opaque)
+static inline void pass_gaps(const layer *layer, const patch *patch, beam slice, uint64_t opaque)
 {
     const int32_t *edges = layer->edges + patch->bottom;
     while (opaque) {
         uint64_t carried = opaque + (opaque & -opaque);
-        pass_on(layer->sweep, (beam){strip.left, strip.right, strip.low, edges[__builtin_ctzll(opaque)] - 1});
-        strip.low = edges[__builtin_ctzll(carried)];
+        pass_on(layer->sweep, (beam){slice.left, slice.right, slice.low, edges[__builtin_ctzll(opaque)] - 1});
+        slice.low = edges[__builtin_ctzll(carried)];
         opaque &= carried;
     }
-    pass_on(layer->sweep, strip);
+    pass_on(layer->sweep, slice);
 }
 
 static inline void cut(const layer *layer, const patch *patch, beam whole)
 {
-    beam strip = whole;
+    beam slice = whole;
     /* Lines outside the scene are clear. */
     uint64_t pattern =
         whole.left < layer->edges[patch->first] ? 0 : read_line(layer, patch, layer->opaque, patch->first);
@@ -168,13 +168,13 @@ static inline void cut(const layer *layer, const patch *patch, beam whole)
         uint64_t opaque = line > patch->last ? 0 : read_line(layer, patch, layer->opaque, line);
         if (opaque == pattern)
             continue;
-        strip.right = layer->edges[line] - 1;
-        pass_gaps(layer, patch, strip, pattern);
-        strip.left = layer->edges[line];
+        slice.right = layer->edges[line] - 1;
+        pass_gaps(layer, patch, slice, pattern);
+        slice.left = layer->edges[line];
         pattern = opaque;
     }
-    strip.right = whole.right;
-    pass_gaps(layer, patch, strip, pattern);
+    slice.right = whole.right;
+    pass_gaps(layer, patch, slice, pattern);
 }
 
 static inline int farthest_square(int low, int high)

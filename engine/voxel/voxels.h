@@ -6,7 +6,7 @@
  * order. Position 0 is air. `eye`, if it is there, is a place to mark. */
 #pragma once
 
-#include "base/sample.h"
+#include "toolkit/sample.h"
 #include "voxel/chunk.h"
 
 enum { VOXELS_MAX_SIDE = 4096, VOXELS_MAX_CELLS = 1 << 27, VOXELS_MAX_KINDS = 256 };

@@ -5,9 +5,9 @@
 
 enum { LOOK_SECONDS = 10 };
 
-claim request_claim(const request *request)
+requester request_as_requester(const request *request)
 {
-    return (claim){.person = request->caller.person, .urgent = true, .timeout = LOOK_SECONDS};
+    return (requester){.person = request->caller.person, .urgent = true, .timeout = LOOK_SECONDS};
 }
 
 json_t *request_look_up_token(const request *request, GError **error)
@@ -81,7 +81,7 @@ json_t *request_find_session(const request *request, const char *id, role needed
 
 void request_revoke_sockets(const request *request, gint64 person)
 {
-    workshop_announce(&request->app->workshop, REVOKED_TOPIC "%ld", person);
+    services_announce(&request->app->services, REVOKED_TOPIC "%ld", person);
 }
 
 void request_clear(request *request)

@@ -11,7 +11,7 @@ enum { LONGEST_LABEL = 100 };
 #define REVOKED_TOPIC "revoked/"
 
 typedef struct app {
-    workshop workshop;
+    services services;
     jobs *jobs;
     struct map_sessions *maps;
     bool is_loopback;
@@ -62,11 +62,11 @@ typedef struct operation {
 
 static inline store *request_store(const request *request)
 {
-    return request->app->workshop.store;
+    return request->app->services.store;
 }
 
 /* For work that the caller is waiting to see. */
-claim request_claim(const request *request);
+requester request_as_requester(const request *request);
 
 /* Fills in the caller from the token. */
 bool request_identify(request *request, GError **error);

@@ -174,17 +174,17 @@ json_t *route_call(const route *route, request *request, json_t *body, const jso
 {
     if (!route_admit(route, request, error))
         return NULL;
-    const workshop *workshop = &request->app->workshop;
-    if (route->operation->stores && !quotas_allow_storing(workshop->quotas, workshop->store, request->caller.person,
+    const services *services = &request->app->services;
+    if (route->operation->stores && !quotas_allow_storing(services->quotas, services->store, request->caller.person,
                                                           (gint64)request->body_size, error))
         return NULL;
     request->options = check_options(route->operation, body, query, error);
     /* The readers of someone's links cannot use up that person's own share. */
     gint64 holder = request->caller.is_guest ? -request->caller.person : request->caller.person;
-    if (!request->options || (holder && !quotas_take(workshop->quotas, holder, HOLDING_REQUEST, error)))
+    if (!request->options || (holder && !quotas_take(services->quotas, holder, LIMIT_REQUESTS, error)))
         return NULL;
     json_t *answer = route->operation->run(request, error);
     if (holder)
-        quotas_give_back(workshop->quotas, holder, HOLDING_REQUEST);
+        quotas_give_back(services->quotas, holder, LIMIT_REQUESTS);
     return answer;
 }

@@ -1,10 +1,10 @@
 /* rangefinder KIND SOURCE... */
-#include "analyses/tally.h"
+#include "analyses/range_summary.h"
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "cli/errand.h"
 #include "cli/heat_map.h"
+#include "cli/invocation.h"
 #include "cli/terminal.h"
 
 volatile sig_atomic_t interrupted;
@@ -30,9 +30,9 @@ static void note_interruption(int signal_number)
     interrupted = true;
 }
 
-static void print_remarks(const errand *errand, FILE *stream)
+static void print_remarks(const invocation *invocation, FILE *stream)
 {
-    const json_t *remarks = json_object_get(errand->job, "remarks");
+    const json_t *remarks = json_object_get(invocation->job, "remarks");
     for (size_t i = 0; i < json_array_size(remarks); i++) {
         g_autofree char *line = g_strconcat(i == 0 && stream == stdout ? "\n" : "",
                                             "Note: ", json_string_value(json_array_get(remarks, i)), "\n", NULL);
@@ -40,30 +40,30 @@ static void print_remarks(const errand *errand, FILE *stream)
     }
 }
 
-static bool shapes_plot(const errand *errand)
+static bool shapes_plot(const invocation *invocation)
 {
-    return json_object_get(errand->command_options, "log") || json_get_flag(errand->command_options, "tails");
+    return json_object_get(invocation->command_options, "log") || json_get_flag(invocation->command_options, "tails");
 }
 
-static void print_result(const errand *errand, const json_t *result)
+static void print_result(const invocation *invocation, const json_t *result)
 {
-    if (json_get_flag(errand->command_options, "json")) {
+    if (json_get_flag(invocation->command_options, "json")) {
         json_dumpf(result, stdout, JSON_INDENT(2));
         printf("\n");
-    } else if (errand->wants_plot) {
+    } else if (invocation->wants_plot) {
         g_autoptr(GString) text = g_string_new("");
-        errand->analysis->print(result, text);
-        heat_map_show(errand->plot, json_get_integer(result, "samples", 0));
+        invocation->analysis->print(result, text);
+        heat_map_show(invocation->plot, json_get_integer(result, "samples", 0));
         terminal_print(stdout, text->str);
         /* What makes a file prints that file, which someone may redirect. */
-        print_remarks(errand, errand->analysis->makes_file ? stderr : stdout);
+        print_remarks(invocation, invocation->analysis->makes_file ? stderr : stdout);
     }
 }
 
 /* The file is taken out of the result, where it would only be in a reader's way. */
-static bool write_made_file(const errand *errand, json_t *result, GError **error)
+static bool write_made_file(const invocation *invocation, json_t *result, GError **error)
 {
-    const char *path = json_get_text(errand->command_options, "out", NULL);
+    const char *path = json_get_text(invocation->command_options, "out", NULL);
     json_auto_t *made = json_incref(json_object_get(result, "file"));
     json_object_del(result, "file");
     if (!path)
@@ -76,33 +76,34 @@ static bool write_made_file(const errand *errand, json_t *result, GError **error
     return file && output_file_write(file, bytes, size, error) && output_file_finish(file, error);
 }
 
-static bool report(const errand *errand, GError **error)
+static bool report(const invocation *invocation, GError **error)
 {
-    const char *state = json_get_text(errand->job, "state", "");
+    const char *state = json_get_text(invocation->job, "state", "");
     bool is_done = g_str_equal(state, "done");
-    if (!is_done || !errand->wants_plot)
-        print_remarks(errand, stderr);
-    if (json_get_flag(errand->command_options, "detach"))
-        return printf("%s\n", json_get_text(errand->job, "id", "")) > 0;
+    if (!is_done || !invocation->wants_plot)
+        print_remarks(invocation, stderr);
+    if (json_get_flag(invocation->command_options, "detach"))
+        return printf("%s\n", json_get_text(invocation->job, "id", "")) > 0;
     if (g_str_equal(state, "paused"))
         return fail(error, ERROR_INPUT, "The job is paused. %s",
-                    json_get_text(errand->job, "error", "Resume it to go on."));
+                    json_get_text(invocation->job, "error", "Resume it to go on."));
     if (g_str_equal(state, "cancelled"))
         return fail(error, ERROR_CANCELLED, "Cancelled.");
     /* Rows that failed are worth having, for their reasons, but not in place of an earlier file. */
-    bool keeps_csv =
-        errand->csv && errand->csv->has_contents && (is_done || !g_file_test(errand->csv->path, G_FILE_TEST_EXISTS));
-    if (keeps_csv && !output_file_finish(errand->csv, error))
+    bool keeps_csv = invocation->csv && invocation->csv->has_contents &&
+                     (is_done || !g_file_test(invocation->csv->path, G_FILE_TEST_EXISTS));
+    if (keeps_csv && !output_file_finish(invocation->csv, error))
         return false;
     if (!is_done)
-        return fail(error, ERROR_INPUT, "%s", json_get_text(errand->job, "error", "The job failed."));
-    if (errand->csv && !keeps_csv)
-        return fail(error, ERROR_USAGE, "%s makes no table, so there is nothing for --csv.", errand->analysis->name);
-    json_t *result = json_object_get(errand->job, "result");
-    if (errand->analysis->makes_file && !write_made_file(errand, result, error))
+        return fail(error, ERROR_INPUT, "%s", json_get_text(invocation->job, "error", "The job failed."));
+    if (invocation->csv && !keeps_csv)
+        return fail(error, ERROR_USAGE, "%s makes no table, so there is nothing for --csv.",
+                    invocation->analysis->name);
+    json_t *result = json_object_get(invocation->job, "result");
+    if (invocation->analysis->makes_file && !write_made_file(invocation, result, error))
         return false;
-    print_result(errand, result);
-    return errand->plot || !shapes_plot(errand) ||
+    print_result(invocation, result);
+    return invocation->plot || !shapes_plot(invocation) ||
            fail(error, ERROR_USAGE, "--log and --tails need a plot, which era and rera draw of two metrics.");
 }
 
@@ -115,45 +116,46 @@ static bool refuse_unused_options(const json_t *options, GError **error)
            fail(error, ERROR_USAGE, "--name is for a run that is stored, with --data or --server.");
 }
 
-bool errand_carry_out(errand *errand, GError **error)
+bool invocation_run(invocation *invocation, GError **error)
 {
-    const char *csv_path = json_get_text(errand->command_options, "csv", NULL);
+    const char *csv_path = json_get_text(invocation->command_options, "csv", NULL);
     bool csv_is_the_output = g_strcmp0(csv_path, "-") == 0;
-    bool wants_json = json_get_flag(errand->command_options, "json");
+    bool wants_json = json_get_flag(invocation->command_options, "json");
     if (csv_is_the_output && wants_json)
         return fail(error, ERROR_USAGE, "--json and --csv - both want standard output. Give --csv a file.");
-    if (json_object_get(errand->command_options, "out") && !errand->analysis->makes_file)
-        return fail(error, ERROR_USAGE, "%s makes no file, so there is nothing for --out.", errand->analysis->name);
-    if (!refuse_unused_options(errand->command_options, error))
+    if (json_object_get(invocation->command_options, "out") && !invocation->analysis->makes_file)
+        return fail(error, ERROR_USAGE, "%s makes no file, so there is nothing for --out.", invocation->analysis->name);
+    if (!refuse_unused_options(invocation->command_options, error))
         return false;
     g_autoptr(output_file) csv = csv_path ? output_file_open(csv_path, error) : NULL;
     if (csv_path && !csv)
         return false;
-    errand->csv = csv;
-    errand->wants_plot = !wants_json && !csv_is_the_output;
-    if (shapes_plot(errand) && errand->analysis && errand->analysis->print != tally_print)
+    invocation->csv = csv;
+    invocation->wants_plot = !wants_json && !csv_is_the_output;
+    if (shapes_plot(invocation) && invocation->analysis && invocation->analysis->print != range_summary_print)
         return fail(error, ERROR_USAGE, "%s draws no plot, so there is nothing for --log or --tails.",
-                    errand->analysis->name);
-    if (shapes_plot(errand) && !errand->wants_plot)
+                    invocation->analysis->name);
+    if (shapes_plot(invocation) && !invocation->wants_plot)
         return fail(error, ERROR_USAGE, "--log and --tails change the plot, and --json and --csv - draw none.");
     struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGTERM, &once, NULL);
 
-    bool is_remote = json_object_get(errand->command_options, "server") != NULL;
-    if (json_get_flag(errand->command_options, "detach") && (!is_remote || csv))
+    bool is_remote = json_object_get(invocation->command_options, "server") != NULL;
+    if (json_get_flag(invocation->command_options, "detach") && (!is_remote || csv))
         return fail(error, ERROR_USAGE, "--detach needs --server. Fetch the CSV later, with: rangefinder job fetch");
-    bool can_accept = g_str_equal(errand->analysis ? errand->analysis->name : "", "discover") &&
-                      !json_get_flag(errand->command_options, "detach") &&
-                      (is_remote || json_object_get(errand->command_options, "data"));
-    if (json_get_flag(errand->command_options, "accept") && !can_accept)
+    bool can_accept = g_str_equal(invocation->analysis ? invocation->analysis->name : "", "discover") &&
+                      !json_get_flag(invocation->command_options, "detach") &&
+                      (is_remote || json_object_get(invocation->command_options, "data"));
+    if (json_get_flag(invocation->command_options, "accept") && !can_accept)
         return fail(error, ERROR_USAGE, "--accept goes with discover, and needs --data or --server to keep bounds in.");
-    bool succeeded = (is_remote ? errand_run_on_server : errand_run_here)(errand, error) && report(errand, error);
+    bool succeeded =
+        (is_remote ? invocation_run_on_server : invocation_run_here)(invocation, error) && report(invocation, error);
     /* A result can be whole, and printed, and still fail a check that was asked for. */
-    const char *failed_check = json_get_text(json_object_get(errand->job, "result"), "failed_check", NULL);
+    const char *failed_check = json_get_text(json_object_get(invocation->job, "result"), "failed_check", NULL);
     succeeded = succeeded && (!failed_check || fail(error, ERROR_INPUT, "%s", failed_check));
-    json_decref(errand->job);
-    json_decref(errand->plot);
+    json_decref(invocation->job);
+    json_decref(invocation->plot);
     return succeeded;
 }
 
@@ -177,5 +179,5 @@ bool command_analyse(const analysis *analysis, char **words, GError **error)
     json_auto_t *command_options = arguments_take(&typed, COMMAND_OPTIONS, error);
     analysis_option_lists(analysis, NULL, lists);
     json_auto_t *options = command_options ? options_check(lists, typed.given, error) : NULL;
-    return options && errand_carry_out(&(errand){analysis, options, command_options, typed.words}, error);
+    return options && invocation_run(&(invocation){analysis, options, command_options, typed.words}, error);
 }

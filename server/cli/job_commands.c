@@ -4,7 +4,7 @@
 #include "base/names.h"
 #include "cli/client.h"
 #include "cli/commands.h"
-#include "cli/errand.h"
+#include "cli/invocation.h"
 #include "cli/terminal.h"
 
 static const option OPTIONS[] = {
@@ -60,9 +60,9 @@ static bool act(const arguments *typed, const json_t *options, GError **error)
         return fail(error, ERROR_USAGE, "Give watch, fetch, pause, resume or cancel, and then a job's id.");
     g_autofree char *id = g_uri_escape_string(typed->words->pdata[1], NULL, false);
     if (action == WATCH || action == FETCH)
-        return errand_carry_out(&(errand){.command_options = options, .job_id = id, .must_have_ended = action == FETCH},
-                                error);
-    g_autofree char *route = g_strdup_printf("api/jobs/%s/%s", id, ACTIONS[action]);
+        return invocation_run(
+            &(invocation){.command_options = options, .job_id = id, .must_have_ended = action == FETCH}, error);
+    g_autofree char *route = g_strdup_printf("api/runs/%s/%s", id, ACTIONS[action]);
     return call_and_print(options, "POST", route, error);
 }
 

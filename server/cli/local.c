@@ -1,13 +1,13 @@
-/* Running an errand in this process, through the same jobs and workers as the server's. */
-#include "api/runs.h"
+/* Running an invocation in this process, through the same jobs and workers as the server's. */
+#include "api/runs/runs.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "cli/commands.h"
-#include "cli/errand.h"
 #include "cli/heat_map.h"
+#include "cli/invocation.h"
 #include "cli/local_program.h"
 #include "cli/terminal.h"
-#include "formats/table_csv.h"
+#include "formats/writers/table_csv.h"
 #include "library/bundled.h"
 #include "library/disk.h"
 #include "store/bounds.h"
@@ -26,21 +26,21 @@ static void refuse_unknown(const char *typed, GError **error)
                     (char *)names->pdata[similar]);
 }
 
-static named_source *load_source(const char *typed, int workers, GError **error)
+static named_bundle *load_source(const char *typed, int workers, GError **error)
 {
     g_autoptr(bundle) files = bundled_find(typed);
     bool is_on_disk = g_file_test(typed, G_FILE_TEST_EXISTS);
     if (files && g_file_test(typed, G_FILE_TEST_IS_DIR))
         g_printerr("Note: this is the bundled %s. For the folder of that name, write ./%s\n", typed, typed);
     if (files)
-        return named_source_new(typed, 0, files);
+        return named_bundle_new(typed, 0, files);
     if (!is_on_disk && !strpbrk(typed, "./")) {
         refuse_unknown(typed, error);
         return NULL;
     }
     files = local_program_is_one(typed) ? local_program_start(typed, workers, error) : disk_load(typed, error);
     g_autofree char *name = disk_name(typed);
-    return files ? named_source_new(name, 0, files) : NULL;
+    return files ? named_bundle_new(name, 0, files) : NULL;
 }
 
 typedef struct csv_writer {
@@ -68,15 +68,15 @@ static void follow(jobs *jobs, job *job)
     terminal_show_progress(NULL);
 }
 
-static json_t *plot_of(job *job, const errand *errand)
+static json_t *plot_of(job *job, const invocation *invocation)
 {
-    json_auto_t *options = heat_map_plot_options(errand->job, errand->command_options);
+    json_auto_t *options = heat_map_plot_options(invocation->job, invocation->command_options);
     run_table *run = options ? job_table(job, 0, NULL) : NULL;
     g_autoptr(plot) plot = run ? plot_new(run->batch, options, NULL) : NULL;
     return plot ? run_table_plot(run, plot, NULL) : NULL;
 }
 
-static void recall_bounds(store *store, named_source *source)
+static void recall_bounds(store *store, named_bundle *source)
 {
     g_autoptr(bundle) as_written = source->files;
     source->files = bounds_apply(store, OWNERS_WORKSPACE, source->name, as_written);
@@ -87,57 +87,58 @@ static void recall_bounds(store *store, named_source *source)
                    source->name, earlier);
 }
 
-static bool accept_bounds(const errand *errand, store *store, const named_source *source, GError **error)
+static bool accept_bounds(const invocation *invocation, store *store, const named_bundle *source, GError **error)
 {
-    const char *found = json_get_text(json_object_get(errand->job, "result"), "expose", NULL);
-    return !json_get_flag(errand->command_options, "accept") || !found ||
+    const char *found = json_get_text(json_object_get(invocation->job, "result"), "expose", NULL);
+    return !json_get_flag(invocation->command_options, "accept") || !found ||
            bounds_accept(store, OWNERS_WORKSPACE, source->name, source->files, found, error);
 }
 
-bool errand_run_here(errand *errand, GError **error)
+bool invocation_run_here(invocation *invocation, GError **error)
 {
-    int workers = command_workers(errand->command_options);
-    const char *with = json_get_text(errand->options, "with", NULL);
-    g_autoptr(named_source) script = with ? load_source(with, workers, error) : NULL;
+    int workers = command_workers(invocation->command_options);
+    const char *with = json_get_text(invocation->options, "with", NULL);
+    g_autoptr(named_bundle) script = with ? load_source(with, workers, error) : NULL;
     if (with && !script)
         return false;
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)named_source_free);
-    for (guint i = 0; i < errand->sources->len; i++) {
-        named_source *source = load_source(errand->sources->pdata[i], workers, error);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)named_bundle_free);
+    for (guint i = 0; i < invocation->sources->len; i++) {
+        named_bundle *source = load_source(invocation->sources->pdata[i], workers, error);
         if (!source)
             return false;
         if (script)
-            named_source_add(source, script);
+            named_bundle_add(source, script);
         g_ptr_array_add(sources, source);
     }
     static app app;
-    const char *folder = json_get_text(errand->command_options, "data", NULL);
-    app.workshop.store = folder ? store_open(folder, error) : NULL;
-    if (folder && !app.workshop.store)
+    const char *folder = json_get_text(invocation->command_options, "data", NULL);
+    app.services.store = folder ? store_open(folder, error) : NULL;
+    if (folder && !app.services.store)
         return false;
     for (guint i = 0; folder && i < sources->len; i++)
-        recall_bounds(app.workshop.store, sources->pdata[i]);
-    app.workshop.pool = pool_new(workers);
+        recall_bounds(app.services.store, sources->pdata[i]);
+    app.services.pool = pool_new(workers);
     static quotas no_limits;
-    app.workshop.quotas = &no_limits;
-    app.jobs = jobs_new(&app.workshop);
+    app.services.quotas = &no_limits;
+    app.jobs = jobs_new(&app.services);
 
-    csv_writer writer = {errand->csv, {analysis_joins_tables(errand->analysis, errand->options, sources->len)}};
-    job_order order = {errand->analysis,
-                       errand->options,
+    csv_writer writer = {invocation->csv,
+                         {analysis_joins_tables(invocation->analysis, invocation->options, sources->len)}};
+    job_order order = {invocation->analysis,
+                       invocation->options,
                        sources,
-                       json_get_text(errand->command_options, "name", NULL),
+                       json_get_text(invocation->command_options, "name", NULL),
                        OWNER,
                        OWNERS_WORKSPACE,
-                       .on_rows = errand->csv ? write_rows : NULL,
+                       .on_rows = invocation->csv ? write_rows : NULL,
                        .context = &writer};
     g_autoptr(job) job = jobs_submit(app.jobs, &order, error);
     if (!job)
         return false;
     follow(app.jobs, job);
     table_csv_clear(&writer.table);
-    pool_end_idle_workers(app.workshop.pool);
-    errand->job = runs_show(job);
-    errand->plot = errand->wants_plot ? plot_of(job, errand) : NULL;
-    return accept_bounds(errand, app.workshop.store, sources->pdata[0], error);
+    pool_end_idle_workers(app.services.pool);
+    invocation->job = runs_show(job);
+    invocation->plot = invocation->wants_plot ? plot_of(job, invocation) : NULL;
+    return accept_bounds(invocation, app.services.store, sources->pdata[0], error);
 }

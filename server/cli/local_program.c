@@ -66,7 +66,7 @@ static json_t *take_message(copy *copy)
 static json_t *receive(copy *copy, double seconds, GError **error)
 {
     gint64 deadline =
-        g_get_monotonic_time() + (gint64)((seconds + PROGRAM_SHIFT_SECONDS + MARGIN_SECONDS) * G_TIME_SPAN_SECOND);
+        g_get_monotonic_time() + (gint64)((seconds + PROGRAM_REPLY_SECONDS + MARGIN_SECONDS) * G_TIME_SPAN_SECOND);
     ssize_t size = 1;
     for (gint64 left; size > 0 && (left = deadline - g_get_monotonic_time()) > 0;) {
         char buffer[1 << 16];
@@ -163,7 +163,7 @@ bundle *local_program_start(const char *path, int copies, GError **error)
             files = program_introduce(OWNERS_WORKSPACE, name, hello);
         }
         added->program = program_of(files);
-        program_vouch_for(added->program);
+        program_mark_local(added->program);
         g_thread_unref(g_thread_new("program", keep_working, added));
     }
     return files;

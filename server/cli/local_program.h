@@ -2,7 +2,7 @@
  * standard input and output. It is the user's own program, started by the user, and is not confined. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 
 #include <stdbool.h>
 

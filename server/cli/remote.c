@@ -1,14 +1,14 @@
-/* Running an errand on a server. Local files are saved to its library first. */
+/* Running an invocation on a server. Local files are saved to its library first. */
 #include "base/error.h"
-#include "base/exposure.h"
 #include "cli/client.h"
-#include "cli/errand.h"
 #include "cli/heat_map.h"
+#include "cli/invocation.h"
 #include "cli/local_program.h"
 #include "cli/terminal.h"
-#include "formats/mix_file.h"
 #include "library/bundled.h"
 #include "library/disk.h"
+#include "model/exposure.h"
+#include "model/mix_file.h"
 
 static json_t *refer_to(client *client, const char *typed, GError **error);
 
@@ -45,7 +45,7 @@ static json_t *upload(client *client, const char *path, GError **error)
     json_auto_t *body = json_pack("{s:o, s:O}", "files", list, "options", files->options);
     g_autofree char *name = disk_name(path);
     g_autofree char *escaped = g_uri_escape_string(name, NULL, false);
-    g_autofree char *route = g_strconcat("api/sources/", escaped, NULL);
+    g_autofree char *route = g_strconcat("api/sources/sources/", escaped, NULL);
     json_auto_t *saved = client_call(client, "PUT", route, body, error);
     return saved ? json_sprintf("%s@%ld", name, json_get_integer(saved, "version", 0)) : NULL;
 }
@@ -60,18 +60,18 @@ static json_t *refer_to(client *client, const char *typed, GError **error)
     return !bundled && g_file_test(typed, G_FILE_TEST_EXISTS) ? upload(client, typed, error) : json_text(typed);
 }
 
-static json_t *submit(client *client, const errand *errand, GError **error)
+static json_t *submit(client *client, const invocation *invocation, GError **error)
 {
     json_auto_t *references = json_array();
-    for (guint i = 0; i < errand->sources->len; i++)
-        if (json_array_append_new(references, refer_to(client, errand->sources->pdata[i], error)) < 0)
+    for (guint i = 0; i < invocation->sources->len; i++)
+        if (json_array_append_new(references, refer_to(client, invocation->sources->pdata[i], error)) < 0)
             return NULL;
-    const char *with = json_get_text(errand->options, "with", NULL);
-    if (with && json_object_set_new(errand->options, "with", refer_to(client, with, error)) < 0)
+    const char *with = json_get_text(invocation->options, "with", NULL);
+    if (with && json_object_set_new(invocation->options, "with", refer_to(client, with, error)) < 0)
         return NULL;
-    json_auto_t *body = json_pack("{s:s, s:O}", "kind", errand->analysis->name, "sources", references);
-    json_object_update(body, errand->options);
-    json_copy_member(body, errand->command_options, "name");
+    json_auto_t *body = json_pack("{s:s, s:O}", "kind", invocation->analysis->name, "sources", references);
+    json_object_update(body, invocation->options);
+    json_copy_member(body, invocation->command_options, "name");
     return client_call(client, "POST", "api/jobs", body, error);
 }
 
@@ -81,61 +81,62 @@ static bool is_under_way(const json_t *job)
     return g_str_equal(state, "queued") || g_str_equal(state, "running");
 }
 
-static json_t *find(client *client, const errand *errand, GError **error)
+static json_t *find(client *client, const invocation *invocation, GError **error)
 {
-    g_autofree char *route = g_strconcat("api/jobs/", errand->job_id, NULL);
+    g_autofree char *route = g_strconcat("api/runs/", invocation->job_id, NULL);
     json_auto_t *job = client_call(client, "GET", route, NULL, error);
-    if (errand->must_have_ended && is_under_way(job))
+    if (invocation->must_have_ended && is_under_way(job))
         return fail_null(error, ERROR_CONFLICT,
                          "The job has done %ld of %ld rows. To wait for it, use: rangefinder job watch",
                          json_get_integer(job, "done", 0), json_get_integer(job, "total", 0));
     return json_incref(job);
 }
 
-static bool follow(client *client, errand *errand, const char *route, GError **error)
+static bool follow(client *client, invocation *invocation, const char *route, GError **error)
 {
     g_autofree char *waiting = g_strdup_printf("%s?wait=%g", route, PROGRESS_SECONDS * 2);
-    while (errand->job && is_under_way(errand->job) && !interrupted) {
-        terminal_show_progress(errand->job);
-        json_decref(errand->job);
-        errand->job = client_call(client, "GET", waiting, NULL, error);
+    while (invocation->job && is_under_way(invocation->job) && !interrupted) {
+        terminal_show_progress(invocation->job);
+        json_decref(invocation->job);
+        invocation->job = client_call(client, "GET", waiting, NULL, error);
     }
     terminal_show_progress(NULL);
-    if (errand->job && interrupted)
+    if (invocation->job && interrupted)
         return fail(error, ERROR_CANCELLED, "The job goes on, on the server. Its id is %s.",
-                    json_get_text(errand->job, "id", ""));
-    return errand->job != NULL;
+                    json_get_text(invocation->job, "id", ""));
+    return invocation->job != NULL;
 }
 
-static bool accept_bounds(client *client, const errand *errand, GError **error)
+static bool accept_bounds(client *client, const invocation *invocation, GError **error)
 {
-    const char *found = json_get_text(json_object_get(errand->job, "result"), "expose", NULL);
-    if (!json_get_flag(errand->command_options, "accept") || !found)
+    const char *found = json_get_text(json_object_get(invocation->job, "result"), "expose", NULL);
+    if (!json_get_flag(invocation->command_options, "accept") || !found)
         return true;
-    const json_t *source = json_array_get(json_object_get(errand->job, "sources"), 0);
+    const json_t *source = json_array_get(json_object_get(invocation->job, "sources"), 0);
     g_autofree char *name = g_uri_escape_string(json_get_text(source, "name", ""), NULL, false);
-    g_autofree char *route = g_strconcat("api/sources/", name, "/bounds", NULL);
+    g_autofree char *route = g_strconcat("api/sources/sources/", name, "/bounds", NULL);
     json_auto_t *body = json_pack("{s:o}", "parameters", exposure_parse(found, NULL));
     json_auto_t *saved = client_call(client, "PUT", route, body, error);
     return saved != NULL;
 }
 
-bool errand_run_on_server(errand *errand, GError **error)
+bool invocation_run_on_server(invocation *invocation, GError **error)
 {
-    g_autoptr(client) client = client_new(json_get_text(errand->command_options, "server", ""), error);
-    errand->job = client ? (errand->job_id ? find : submit)(client, errand, error) : NULL;
-    if (!errand->job || json_get_flag(errand->command_options, "detach"))
-        return errand->job != NULL;
-    errand->analysis = analysis_require(json_get_text(errand->job, "kind", ""), error);
-    g_autofree char *route = g_strconcat("api/jobs/", json_get_text(errand->job, "id", ""), NULL);
-    if (!errand->analysis || !follow(client, errand, route, error) || !accept_bounds(client, errand, error))
+    g_autoptr(client) client = client_new(json_get_text(invocation->command_options, "server", ""), error);
+    invocation->job = client ? (invocation->job_id ? find : submit)(client, invocation, error) : NULL;
+    if (!invocation->job || json_get_flag(invocation->command_options, "detach"))
+        return invocation->job != NULL;
+    invocation->analysis = analysis_require(json_get_text(invocation->job, "kind", ""), error);
+    g_autofree char *route = g_strconcat("api/runs/", json_get_text(invocation->job, "id", ""), NULL);
+    if (!invocation->analysis || !follow(client, invocation, route, error) || !accept_bounds(client, invocation, error))
         return false;
     g_autofree char *csv_route = g_strconcat(route, "/table.csv", NULL);
-    bool has_table = json_array_size(json_object_get(errand->job, "tables")) > 0;
-    if (errand->csv && has_table && !client_download(client, csv_route, errand->csv, error))
+    bool has_table = json_array_size(json_object_get(invocation->job, "tables")) > 0;
+    if (invocation->csv && has_table && !client_download(client, csv_route, invocation->csv, error))
         return false;
-    json_auto_t *plot_options = errand->wants_plot ? heat_map_plot_options(errand->job, errand->command_options) : NULL;
+    json_auto_t *plot_options =
+        invocation->wants_plot ? heat_map_plot_options(invocation->job, invocation->command_options) : NULL;
     g_autofree char *plot_route = g_strconcat(route, "/plot", NULL);
-    errand->plot = plot_options ? client_call(client, "POST", plot_route, plot_options, NULL) : NULL;
+    invocation->plot = plot_options ? client_call(client, "POST", plot_route, plot_options, NULL) : NULL;
     return true;
 }

@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "http/door.h"
+#include "http/server.h"
 #include "library/watcher.h"
-#include "relay/lender.h"
+#include "relay/dispatcher.h"
 #include "sessions/map_session.h"
 
 #include <fcntl.h>
@@ -32,7 +32,7 @@ static const option OPTIONS[] = {
 };
 
 /* Two servers on one database would both resume its jobs. The lock lasts as long as the process. */
-static bool claim_folder(const char *folder, GError **error)
+static bool lock_folder(const char *folder, GError **error)
 {
     int locked = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return (locked >= 0 && flock(locked, LOCK_EX | LOCK_NB) == 0) ||
@@ -46,36 +46,36 @@ static bool open_app(app *app, const json_t *options, GError **error)
     limits.server_bytes = json_get_integer(options, "storage_cap", 0) * MEGABYTE;
     limits.bytes_a_person = json_get_integer(options, "storage_quota", 0) * MEGABYTE;
     limits.seconds_a_day = (gint64)ceil(json_get_number(options, "compute_quota", 0) * MINUTE);
-    app->workshop.quotas = &limits;
+    app->services.quotas = &limits;
     g_autofree char *folder = command_data_folder(options);
-    app->workshop.store = store_open(folder, error);
-    app->workshop.pool = pool_new(command_workers(options));
-    app->jobs = jobs_new(&app->workshop);
-    app->maps = map_sessions_new(&app->workshop);
-    return app->workshop.store && claim_folder(folder, error);
+    app->services.store = store_open(folder, error);
+    app->services.pool = pool_new(command_workers(options));
+    app->jobs = jobs_new(&app->services);
+    app->maps = map_sessions_new(&app->services);
+    return app->services.store && lock_folder(folder, error);
 }
 
-static bool open_doors(door *door, uv_loop_t *loop, const json_t *options, GError **error)
+static bool start_servers(http_server *server, uv_loop_t *loop, const json_t *options, GError **error)
 {
-    door->request_seconds = json_get_number(options, "request_timeout", 0);
-    door->bridge = bridge_new(loop);
-    door->sockets = sockets_new(loop, door->bridge, door->app, error);
-    door->app->workshop.announce = sockets_announce;
-    door->app->workshop.context = door->sockets;
-    return door->sockets &&
-           door_open(door, loop, json_get_text(options, "listen", ""), (int)json_get_integer(options, "port", 0),
-                     json_get_text(options, "public_url", NULL), error);
+    server->request_seconds = json_get_number(options, "request_timeout", 0);
+    server->bridge = bridge_new(loop);
+    server->sockets = sockets_new(loop, server->bridge, server->app, error);
+    server->app->services.announce = sockets_announce;
+    server->app->services.context = server->sockets;
+    return server->sockets && http_server_start(server, loop, json_get_text(options, "listen", ""),
+                                                (int)json_get_integer(options, "port", 0),
+                                                json_get_text(options, "public_url", NULL), error);
 }
 
-static bool print_link(const door *door, GError **error)
+static bool print_link(const http_server *server, GError **error)
 {
     const char *chosen = g_getenv("RANGEFINDER_TOKEN");
     g_autofree char *token = chosen && *chosen ? g_strdup(chosen) : random_name(TOKEN_BYTES);
-    if (!tokens_set_link(door->app->workshop.store, OWNER, token, error))
+    if (!tokens_set_link(server->app->services.store, OWNER, token, error))
         return false;
     g_autofree char *escaped = g_uri_escape_string(token, NULL, false);
-    printf("Rangefinder is running. Open this link, and keep it to yourself:\n\n    %s#token=%s\n\n", door->site.link,
-           escaped);
+    printf("Rangefinder is running. Open this link, and keep it to yourself:\n\n    %s#token=%s\n\n",
+           server->own_origin.link, escaped);
     return fflush(stdout) == 0 || fail(error, ERROR_ENVIRONMENT, "Cannot print the link.");
 }
 
@@ -89,7 +89,7 @@ static void stop(uv_signal_t *signal, int number)
 static bool serve(const arguments *typed, const json_t *options, GError **error)
 {
     static app app;
-    static door door = {.app = &app};
+    static http_server server = {.app = &app};
     static uv_signal_t signals[2];
     uv_loop_t *loop = uv_default_loop();
     command_begin_service();
@@ -98,9 +98,10 @@ static bool serve(const arguments *typed, const json_t *options, GError **error)
         uv_signal_start(&signals[i], stop, i == 0 ? SIGINT : SIGTERM);
     }
     const char *nats = json_get_text(options, "nats", NULL);
-    if (!open_app(&app, options, error) || !open_doors(&door, loop, options, error) ||
-        (nats && !lender_start(app.workshop.pool, nats, error)) || !watcher_start(&app.workshop, typed->words, error) ||
-        !jobs_resume(app.jobs, error) || !print_link(&door, error))
+    if (!open_app(&app, options, error) || !start_servers(&server, loop, options, error) ||
+        (nats && !nats_dispatcher_start(app.services.pool, nats, error)) ||
+        !watcher_start(&app.services, typed->words, error) || !jobs_resume(app.jobs, error) ||
+        !print_link(&server, error))
         return false;
     uv_run(loop, UV_RUN_DEFAULT);
     return true;

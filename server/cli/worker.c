@@ -1,8 +1,8 @@
 /* rangefinder worker --nats URL */
+#include "relay/worker.h"
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "relay/borrower.h"
 #include "worker/confine.h"
 #include "workers/spawn.h"
 
@@ -26,7 +26,7 @@ static bool work(const arguments *typed, const json_t *options, GError **error)
     sigaddset(&endings, SIGTERM);
     sigprocmask(SIG_BLOCK, &endings, NULL);
     command_begin_service();
-    if (!borrower_start(json_get_text(options, "nats", ""), command_workers(options), error))
+    if (!nats_worker_start(json_get_text(options, "nats", ""), command_workers(options), error))
         return false;
     g_message("Taking work from servers of this same build (engine %s).", engine_version());
     int ending;

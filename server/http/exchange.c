@@ -23,7 +23,7 @@ enum { MOST_JSON_VALUES = 2000000 };
 typedef enum phase { ADMITTING, RECEIVING, ANSWERING, HANDED_OVER } phase;
 
 typedef struct exchange {
-    door *door;
+    http_server *server;
     struct MHD_Connection *connection;
     phase phase;
     const route *route; /* NULL for a file of the client */
@@ -48,7 +48,7 @@ static const char *token_of(const exchange *exchange)
     const char *authorization = header(exchange, MHD_HTTP_HEADER_AUTHORIZATION);
     if (authorization && g_ascii_strncasecmp(authorization, SCHEME, strlen(SCHEME)) == 0)
         return authorization + strlen(SCHEME);
-    return MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, exchange->door->site.cookie_name);
+    return MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, exchange->server->own_origin.cookie_name);
 }
 
 static enum MHD_Result add_to_query(void *query, enum MHD_ValueKind kind, const char *name, const char *value)
@@ -110,10 +110,10 @@ static void come_back(void *data)
 {
     exchange *exchange = data;
     if (exchange->handshake && !exchange->error) {
-        upgrade_hand_over(exchange->door, exchange->connection, exchange->handshake, &exchange->request);
+        upgrade_hand_over(exchange->server, exchange->connection, exchange->handshake, &exchange->request);
         exchange->phase = HANDED_OVER;
     }
-    door_resume(exchange->door, exchange->connection);
+    http_server_resume(exchange->server, exchange->connection);
 }
 
 static enum MHD_Result go_to_thread(exchange *exchange, phase phase, bridge_function *work)
@@ -121,7 +121,7 @@ static enum MHD_Result go_to_thread(exchange *exchange, phase phase, bridge_func
     exchange->phase = phase;
     deadline_lift(exchange->connection);
     MHD_suspend_connection(exchange->connection);
-    bridge_offload(exchange->door->bridge, work, come_back, exchange);
+    bridge_offload(exchange->server->bridge, work, come_back, exchange);
     return MHD_YES;
 }
 
@@ -149,9 +149,10 @@ static enum MHD_Result respond(exchange *exchange)
                              response_from_error(exchange->error));
     }
     if (exchange->request.download.next)
-        exchange->response = response_from_download(exchange->door, exchange->connection, &exchange->request.download);
+        exchange->response =
+            response_from_download(exchange->server, exchange->connection, &exchange->request.download);
     if (exchange->request.new_cookie) {
-        g_autofree char *cookie = site_cookie(&exchange->door->site, exchange->request.new_cookie);
+        g_autofree char *cookie = server_origin_cookie(&exchange->server->own_origin, exchange->request.new_cookie);
         MHD_add_response_header(exchange->response, MHD_HTTP_HEADER_SET_COOKIE, cookie);
     }
     return response_send(exchange->connection, MHD_HTTP_OK, g_steal_pointer(&exchange->response));
@@ -159,8 +160,8 @@ static enum MHD_Result respond(exchange *exchange)
 
 static bool find_target(exchange *exchange, const char *method, const char *path)
 {
-    if (!site_check(&exchange->door->site, header(exchange, MHD_HTTP_HEADER_HOST), header(exchange, "Origin"),
-                    &exchange->error))
+    if (!server_origin_check(&exchange->server->own_origin, header(exchange, MHD_HTTP_HEADER_HOST),
+                             header(exchange, "Origin"), &exchange->error))
         return false;
     if (g_str_equal(method, "HEAD"))
         method = "GET";
@@ -177,7 +178,7 @@ static bool find_target(exchange *exchange, const char *method, const char *path
 
 static enum MHD_Result begin(exchange *exchange, const char *method, const char *path)
 {
-    exchange->request = (request){.app = exchange->door->app, .token = token_of(exchange)};
+    exchange->request = (request){.app = exchange->server->app, .token = token_of(exchange)};
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_to_query, exchange->query);
     exchange->request.wanted_workspace = g_ascii_strtoll(json_get_text(exchange->query, "workspace", "0"), NULL, 10);
     json_object_del(exchange->query, "workspace");
@@ -196,31 +197,31 @@ static enum MHD_Result begin(exchange *exchange, const char *method, const char 
 static void receive(exchange *exchange, const char *upload, size_t *upload_size)
 {
     bool is_large = exchange->body->len > USUAL_BODY_BYTES;
-    if (!exchange->error && is_large && exchange->door->body_bytes > ALL_BODIES_BYTES)
+    if (!exchange->error && is_large && exchange->server->body_bytes > ALL_BODIES_BYTES)
         g_set_error_literal(&exchange->error, error_domain(), ERROR_TOO_MANY,
                             "The server is taking other large uploads. Try again shortly.");
     if (!exchange->error && body_fits(exchange, exchange->body->len + *upload_size)) {
         g_string_append_len(exchange->body, upload, (gssize)*upload_size);
         exchange->request.body_size += *upload_size;
-        exchange->door->body_bytes += *upload_size;
+        exchange->server->body_bytes += *upload_size;
         deadline_extend(exchange->connection, *upload_size);
     }
     *upload_size = 0;
 }
 
-enum MHD_Result exchange_advance(void *door, struct MHD_Connection *connection, const char *path, const char *method,
+enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *path, const char *method,
                                  const char *version, const char *upload, size_t *upload_size, void **state)
 {
     exchange *present = *state;
     if (!present) {
-        *state = g_memdup2(&(exchange){door, connection, .query = json_object(), .body = g_string_new("")},
+        *state = g_memdup2(&(exchange){server, connection, .query = json_object(), .body = g_string_new("")},
                            sizeof(exchange));
         return begin(*state, method, path);
     }
     switch (present->phase) {
     case ADMITTING:
         present->phase = RECEIVING;
-        deadline_await_request(door, connection);
+        deadline_await_request(server, connection);
         return present->error ? respond(present) : MHD_YES;
     case RECEIVING:
         if (*upload_size > 0) {
@@ -240,8 +241,8 @@ void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
     exchange *ended = g_steal_pointer(state);
     if (!ended)
         return;
-    deadline_await_request(ended->door, connection);
-    ended->door->body_bytes -= ended->request.body_size;
+    deadline_await_request(ended->server, connection);
+    ended->server->body_bytes -= ended->request.body_size;
     request_clear(&ended->request);
     g_free(ended->handshake);
     json_decref(ended->query);

@@ -3,7 +3,7 @@
 
 #include <microhttpd.h>
 
-enum MHD_Result exchange_advance(void *door, struct MHD_Connection *connection, const char *path, const char *method,
+enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *path, const char *method,
                                  const char *version, const char *upload, size_t *upload_size, void **state);
 
 void exchange_end(void *unused, struct MHD_Connection *connection, void **state,

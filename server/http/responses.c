@@ -82,7 +82,7 @@ struct MHD_Response *response_from_client_file(const char *path)
 }
 
 typedef struct transfer {
-    door *door;
+    http_server *server;
     struct MHD_Connection *connection;
     download *download;
     GString *piece;
@@ -103,7 +103,7 @@ static void make_piece(void *data)
 
 static void resume_transfer(void *data)
 {
-    door_resume(((transfer *)data)->door, ((transfer *)data)->connection);
+    http_server_resume(((transfer *)data)->server, ((transfer *)data)->connection);
 }
 
 static ssize_t read_transfer(void *data, uint64_t position, char *buffer, size_t room)
@@ -116,7 +116,7 @@ static ssize_t read_transfer(void *data, uint64_t position, char *buffer, size_t
     transfer->sent += size;
     if (size == 0) {
         MHD_suspend_connection(transfer->connection);
-        bridge_offload(transfer->door->bridge, make_piece, resume_transfer, transfer);
+        bridge_offload(transfer->server->bridge, make_piece, resume_transfer, transfer);
     }
     return (ssize_t)size;
 }
@@ -127,9 +127,9 @@ static void free_transfer(void *data)
     g_free(data);
 }
 
-struct MHD_Response *response_from_download(door *door, struct MHD_Connection *connection, download *download)
+struct MHD_Response *response_from_download(http_server *server, struct MHD_Connection *connection, download *download)
 {
-    transfer *begun = g_memdup2(&(transfer){door, connection, download, g_string_new("")}, sizeof *begun);
+    transfer *begun = g_memdup2(&(transfer){server, connection, download, g_string_new("")}, sizeof *begun);
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, DOWNLOAD_BLOCK_BYTES, read_transfer, begun, free_transfer);
     g_autofree char *name = g_uri_escape_string(download->file_name, NULL, false);

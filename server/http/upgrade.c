@@ -20,11 +20,12 @@ char *upgrade_handshake(struct MHD_Connection *connection, GError **error)
                            key);
 }
 
-void upgrade_hand_over(door *door, struct MHD_Connection *connection, const char *handshake, const request *admitted)
+void upgrade_hand_over(http_server *server, struct MHD_Connection *connection, const char *handshake,
+                       const request *admitted)
 {
     int original = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     g_auto(descriptor) duplicate = fcntl(original, F_DUPFD_CLOEXEC, 0);
     g_auto(descriptor) dummy = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (duplicate >= 0 && dummy >= 0 && dup3(dummy, original, O_CLOEXEC) >= 0)
-        sockets_adopt(door->sockets, g_steal_fd(&duplicate), handshake, admitted);
+        sockets_adopt(server->sockets, g_steal_fd(&duplicate), handshake, admitted);
 }

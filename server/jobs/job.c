@@ -11,54 +11,54 @@ static const GTimeSpan LIST_INTERVAL = G_TIME_SPAN_SECOND / 4;
 
 static const char *const STATE_NAMES[] = {"queued", "running", "done", "failed", "cancelled", "paused", NULL};
 
-void workshop_announce(const workshop *workshop, const char *format, ...)
+void services_announce(const services *services, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *address = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (workshop->announce)
-        workshop->announce(address, workshop->context);
+    if (services->announce)
+        services->announce(address, services->context);
 }
 
-named_source *named_source_new(const char *name, gint64 version, bundle *files)
+named_bundle *named_bundle_new(const char *name, gint64 version, bundle *files)
 {
-    named_source *source = g_new(named_source, 1);
-    *source = (named_source){g_utf8_make_valid(name, -1), version, bundle_ref(files)};
+    named_bundle *source = g_new(named_bundle, 1);
+    *source = (named_bundle){g_utf8_make_valid(name, -1), version, bundle_ref(files)};
     return source;
 }
 
-void named_source_add(named_source *source, const named_source *script)
+void named_bundle_add(named_bundle *source, const named_bundle *script)
 {
     g_autoptr(bundle) alone = source->files;
     source->files = bundle_with_additions(alone, script->files);
 }
 
-void named_source_free(named_source *source)
+void named_bundle_free(named_bundle *source)
 {
     g_free(source->name);
     bundle_unref(source->files);
     g_free(source);
 }
 
-static void free_subject(void *data)
+static void free_source(void *data)
 {
-    job_subject *each = data;
-    g_free((char *)each->subject.name);
-    hosted_unref(each->hosted);
+    job_source *each = data;
+    g_free((char *)each->source.name);
+    loaded_source_unref(each->loaded_source);
     g_free(each);
 }
 
-job *job_from_record(const workshop *workshop, json_t *record)
+job *job_from_record(const services *services, json_t *record)
 {
     g_autoptr(GPtrArray) states = names_from_list(STATE_NAMES);
     const json_t *outcome = json_object_get(record, "outcome");
     job *created = g_atomic_rc_box_new0(job);
-    created->workshop = workshop;
+    created->services = services;
     created->id = g_strdup(json_get_text(record, "id", ""));
     created->person = json_get_integer(record, "person", 0);
     created->workspace = json_get_integer(record, "workspace", 0);
-    created->subjects = g_ptr_array_new_with_free_func(free_subject);
+    created->sources = g_ptr_array_new_with_free_func(free_source);
     created->record = record;
     created->state = (job_state)MAX(names_find(json_get_text(record, "state", ""), states), JOB_QUEUED);
     created->done = (size_t)json_get_integer(outcome, "done", 0);
@@ -69,7 +69,7 @@ job *job_from_record(const workshop *workshop, json_t *record)
 
 store *job_store(const job *job)
 {
-    return job->is_preview ? NULL : job->workshop->store;
+    return job->is_preview ? NULL : job->services->store;
 }
 
 job_state job_get_state(job *job)
@@ -78,11 +78,11 @@ job_state job_get_state(job *job)
     return job->state;
 }
 
-claim job_claim(job *job, bool urgent)
+requester job_requester(job *job, bool urgent)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     double timeout = json_get_number(json_object_get(job->record, "options"), "timeout", DEFAULT_TIMEOUT_SECONDS);
-    return (claim){job->person, urgent, timeout, &job->cancelled};
+    return (requester){job->person, urgent, timeout, &job->cancelled};
 }
 
 static double seconds_running(const job *job)
@@ -169,9 +169,9 @@ size_t job_table_count(job *job)
 
 void job_announce(const job *job)
 {
-    workshop_announce(job->workshop, "/api/jobs/%s", job->id);
+    services_announce(job->services, "/api/jobs/%s", job->id);
     if (!job->is_preview)
-        workshop_announce(job->workshop, "/api/jobs");
+        services_announce(job->services, "/api/jobs");
 }
 
 void job_begin(job *job)
@@ -196,7 +196,7 @@ void job_progressed(job *job)
     if (is_news_for_the_list)
         job_announce(job);
     else
-        workshop_announce(job->workshop, "/api/jobs/%s", job->id);
+        services_announce(job->services, "/api/jobs/%s", job->id);
 }
 
 void job_catch_up(job *job)
@@ -289,7 +289,7 @@ static void clear_job(void *data)
 {
     job *job = data;
     g_free(job->id);
-    g_ptr_array_unref(job->subjects);
+    g_ptr_array_unref(job->sources);
     json_decref(job->record);
     json_decref(job->partial);
     json_decref(job->remarks);

@@ -5,19 +5,19 @@
 #include "jobs/quotas.h"
 #include "jobs/run_table.h"
 #include "jobs/spot_check.h"
-#include "workers/hosted.h"
+#include "workers/loaded_source.h"
 
 /* What all jobs share. */
-typedef struct workshop {
+typedef struct services {
     pool *pool;
     store *store; /* NULL if nothing is kept */
     quotas *quotas;
     /* Is told, on any thread, the address of whatever has changed, such as "/api/jobs/ID". May be NULL. */
     void (*announce)(const char *address, void *context);
     void *context;
-} workshop;
+} services;
 
-void workshop_announce(const workshop *workshop, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void services_announce(const services *services, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* How long to wait for a job that has been told to stop. */
 enum { JOB_STOP_SECONDS = 10 };
@@ -25,20 +25,20 @@ enum { JOB_STOP_SECONDS = 10 };
 typedef enum job_state { JOB_QUEUED, JOB_RUNNING, JOB_DONE, JOB_FAILED, JOB_CANCELLED, JOB_PAUSED } job_state;
 
 /* A source by the name that people know it by. */
-typedef struct named_source {
+typedef struct named_bundle {
     char *name;
     gint64 version; /* 0 if it is not from the library */
     bundle *files;
-} named_source;
+} named_bundle;
 
 /* Takes its own hold on `files`. */
-named_source *named_source_new(const char *name, gint64 version, bundle *files);
+named_bundle *named_bundle_new(const char *name, gint64 version, bundle *files);
 
 /* Adds a Lua script's metrics to the source. */
-void named_source_add(named_source *source, const named_source *script);
+void named_bundle_add(named_bundle *source, const named_bundle *script);
 
-void named_source_free(named_source *source);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(named_source, named_source_free)
+void named_bundle_free(named_bundle *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(named_bundle, named_bundle_free)
 
 /* `source` names the table that the rows are of. Giving false stops the job. */
 typedef bool rows_watcher(const char *source, table *rows, void *context, GError **error);
@@ -46,7 +46,7 @@ typedef bool rows_watcher(const char *source, table *rows, void *context, GError
 typedef struct job_order {
     const analysis *analysis;
     json_t *options;    /* checked */
-    GPtrArray *sources; /* of named_source */
+    GPtrArray *sources; /* of named_bundle */
     const char *name;
     gint64 person, workspace;
     /* A preview goes ahead of stored jobs, is never stored, and lives only while someone holds it. */
@@ -57,7 +57,7 @@ typedef struct job_order {
 } job_order;
 
 typedef struct job {
-    const workshop *workshop;
+    const services *services;
     char *id;
     gint64 person, workspace;
     bool is_preview;
@@ -67,7 +67,7 @@ typedef struct job {
     atomic_bool is_pausing;  /* it is being cancelled only for now */
     atomic_uint queue_place; /* among its person's waiting jobs, from 1 */
 
-    GPtrArray *subjects; /* of job_subject; only for the thread that prepares or runs the job */
+    GPtrArray *sources; /* of job_source; only for the thread that prepares or runs the job */
 
     GMutex lock; /* guards the rest */
     GCond changed;
@@ -84,14 +84,14 @@ typedef struct job {
     GPtrArray *tables; /* of run_table; NULL until a stored job's are first wanted */
 } job;
 
-typedef struct job_subject {
-    subject subject; /* first, so that an analysis's pointer leads back here */
-    hosted *hosted;
+typedef struct job_source {
+    study_source source; /* first, so that an analysis's pointer leads back here */
+    loaded_source *loaded_source;
     spot_check check;
-} job_subject;
+} job_source;
 
 /* Takes the record. */
-job *job_from_record(const workshop *workshop, json_t *record);
+job *job_from_record(const services *services, json_t *record);
 
 /* The store that holds this job, or NULL. */
 store *job_store(const job *job);
@@ -102,7 +102,7 @@ static inline bool job_state_is_final(job_state state)
 }
 
 job_state job_get_state(job *job);
-claim job_claim(job *job, bool urgent);
+requester job_requester(job *job, bool urgent);
 
 /* What GET /api/jobs/ID answers. A brief one has no result. */
 json_t *job_to_json(job *job, bool brief);

@@ -6,7 +6,7 @@
 #include "workers/spawn.h"
 
 struct jobs {
-    const workshop *workshop;
+    const services *services;
     GThreadPool *threads;
     GMutex lock;      /* guards the rest; taken before any job's own */
     GHashTable *live; /* id -> job: those not yet ended, and previews that someone holds */
@@ -30,7 +30,7 @@ static void number_waiting_jobs(const jobs *jobs)
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GSIZE_TO_POINTER(job->person))) + 1;
         g_hash_table_insert(places, GSIZE_TO_POINTER(job->person), GUINT_TO_POINTER(place));
         if (atomic_exchange(&job->queue_place, place) != place)
-            workshop_announce(jobs->workshop, "/api/jobs/%s", job->id);
+            services_announce(jobs->services, "/api/jobs/%s", job->id);
     }
 }
 
@@ -64,7 +64,7 @@ static void run_job(void *data, void *context)
     bool is_recorded = job_end(job, result, error);
     if (job->is_preview)
         return;
-    if (jobs->workshop->announce)
+    if (jobs->services->announce)
         g_message("Job %s, person %ld: %s", job->id, job->person, error ? error->message : "Done.");
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
     g_queue_remove(&jobs->running, job);
@@ -73,10 +73,10 @@ static void run_job(void *data, void *context)
     start_waiting_jobs(jobs);
 }
 
-jobs *jobs_new(const workshop *workshop)
+jobs *jobs_new(const services *services)
 {
     jobs *created = g_new0(jobs, 1);
-    created->workshop = workshop;
+    created->services = services;
     created->threads = g_thread_pool_new(run_job, created, -1, false, NULL);
     created->live = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)job_unref);
     return created;
@@ -107,7 +107,7 @@ static bool check_order(jobs *jobs, const job_order *order, GError **error)
         return fail(error, ERROR_USAGE, "%s takes %zu to %zu sources, not %u.", analysis->name, analysis->min_sources,
                     analysis->max_sources, count);
     }
-    if (!quotas_charge(jobs->workshop->quotas, jobs->workshop->store, order->person, 0, error))
+    if (!quotas_charge(jobs->services->quotas, jobs->services->store, order->person, 0, error))
         return false;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
     return order->is_preview || count_of(&jobs->waiting, order->person) < JOBS_WAITING_A_PERSON ||
@@ -120,7 +120,7 @@ static job *job_from_order(jobs *jobs, const job_order *order, const GPtrArray *
     g_autofree char *id = random_name(ID_BYTES);
     json_t *sources = json_array();
     for (guint i = 0; i < bundles->len; i++) {
-        const named_source *source = order->sources->pdata[i];
+        const named_bundle *source = order->sources->pdata[i];
         json_array_append_new(sources, json_pack("{s:s, s:o?, s:s}", "name", source->name, "version",
                                                  source->version ? json_integer(source->version) : NULL, "hash",
                                                  ((bundle *)bundles->pdata[i])->hash.text));
@@ -129,7 +129,7 @@ static job *job_from_order(jobs *jobs, const job_order *order, const GPtrArray *
                                (json_int_t)order->workspace, "person", (json_int_t)order->person, "name",
                                order->name ? order->name : "", "kind", order->analysis->name, "options", order->options,
                                "sources", sources, "created", (json_int_t)store_now());
-    job *created = job_from_record(jobs->workshop, record);
+    job *created = job_from_record(jobs->services, record);
     created->is_preview = order->is_preview;
     created->on_rows = order->on_rows;
     created->context = order->context;
@@ -145,10 +145,10 @@ job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
     g_autoptr(GPtrArray) bundles = g_ptr_array_new_with_free_func((GDestroyNotify)bundle_unref);
     for (guint i = 0; i < order->sources->len; i++)
         g_ptr_array_add(
-            bundles, analysis_apply_reading_options(((named_source *)order->sources->pdata[i])->files, order->options));
+            bundles, analysis_apply_reading_options(((named_bundle *)order->sources->pdata[i])->files, order->options));
     g_autoptr(job) job = job_from_order(jobs, order, bundles);
     for (guint i = 0; i < bundles->len; i++) {
-        const char *name = ((named_source *)order->sources->pdata[i])->name;
+        const char *name = ((named_bundle *)order->sources->pdata[i])->name;
         if (runner_open(job, name, bundles->pdata[i], error))
             continue;
         if (bundles->len > 1)
@@ -164,9 +164,9 @@ job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
 
 static job *take_up_again(jobs *jobs, const char *id, GError **error)
 {
-    store *store = jobs->workshop->store;
+    store *store = jobs->services->store;
     json_t *record = job_records_adopt(store, id, engine_version(), error) ? job_records_get(store, id, error) : NULL;
-    job *loaded = record ? job_from_record(jobs->workshop, record) : NULL;
+    job *loaded = record ? job_from_record(jobs->services, record) : NULL;
     if (loaded)
         enqueue(jobs, loaded);
     return loaded;
@@ -183,7 +183,7 @@ job *jobs_restart(jobs *jobs, job *ended, GError **error)
     job_state state = job_get_state(present);
     if (present->is_preview || !job_state_is_final(state) || state == JOB_DONE)
         return fail_null(error, ERROR_CONFLICT, "Only a job that was paused, was cancelled or failed can be resumed.");
-    return job_records_requeue(jobs->workshop->store, ended->id, error) ? take_up_again(jobs, ended->id, error) : NULL;
+    return job_records_requeue(jobs->services->store, ended->id, error) ? take_up_again(jobs, ended->id, error) : NULL;
 }
 
 GPtrArray *jobs_under_way(jobs *jobs)
@@ -211,7 +211,7 @@ void jobs_cancel_all_in(jobs *jobs, gint64 workspace)
 
 bool jobs_resume(jobs *jobs, GError **error)
 {
-    json_auto_t *unfinished = job_records_unfinished(jobs->workshop->store, error);
+    json_auto_t *unfinished = job_records_unfinished(jobs->services->store, error);
     for (size_t i = 0; i < json_array_size(unfinished); i++) {
         const char *id = json_get_text(json_array_get(unfinished, i), "id", "");
         g_autoptr(job) job = take_up_again(jobs, id, error);
@@ -233,18 +233,18 @@ job *jobs_find(jobs *jobs, const char *id, GError **error)
     job *found = find_live(jobs, id);
     if (found)
         return found;
-    json_t *record = job_records_get(jobs->workshop->store, id, error);
-    return record ? job_from_record(jobs->workshop, record) : NULL;
+    json_t *record = job_records_get(jobs->services->store, id, error);
+    return record ? job_from_record(jobs->services, record) : NULL;
 }
 
 json_t *jobs_list(jobs *jobs, gint64 workspace, gint64 limit, gint64 offset, GError **error)
 {
-    json_t *list = job_records_list(jobs->workshop->store, workspace, limit, offset, error);
+    json_t *list = job_records_list(jobs->services->store, workspace, limit, offset, error);
     size_t index;
     json_t *record;
     json_array_foreach(list, index, record) {
         /* A job that the list calls unfinished may have ended, and left memory, since the list was read. */
-        g_autoptr(job) job = job_from_record(jobs->workshop, json_incref(record));
+        g_autoptr(job) job = job_from_record(jobs->services, json_incref(record));
         g_autoptr(job) fresher = job_state_is_final(job->state) ? NULL : jobs_find(jobs, job->id, NULL);
         json_array_set_new(list, index, job_to_json(fresher ? fresher : job, true));
     }
@@ -260,7 +260,7 @@ void jobs_cancel(jobs *jobs, job *job)
 
 bool jobs_rename(jobs *jobs, job *job, const char *name, GError **error)
 {
-    if (!job_records_rename(jobs->workshop->store, job->id, name, error))
+    if (!job_records_rename(jobs->services->store, job->id, name, error))
         return false;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     json_object_set_new(job->record, "name", json_string(name));
@@ -274,7 +274,7 @@ bool jobs_delete(jobs *jobs, job *job, GError **error)
     g_autoptr(job) live = find_live(jobs, job->id);
     if (live && !job_wait(live, JOB_STOP_SECONDS, false))
         return fail(error, ERROR_CONFLICT, "The job is still stopping. Try again in a moment.");
-    if (!job_records_delete(jobs->workshop->store, job->id, error))
+    if (!job_records_delete(jobs->services->store, job->id, error))
         return false;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
     g_hash_table_remove(jobs->live, job->id);

@@ -8,7 +8,7 @@ enum { JOBS_RUNNING_A_PERSON = 4, JOBS_WAITING_A_PERSON = 1000 };
 typedef struct jobs jobs;
 
 /* It lasts as long as the program. */
-jobs *jobs_new(const workshop *workshop);
+jobs *jobs_new(const services *services);
 
 /* Opens the sources, checks the options, stores the job and queues it. What can be refused at once is refused here. */
 job *jobs_submit(jobs *jobs, const job_order *order, GError **error);

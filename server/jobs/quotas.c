@@ -8,7 +8,7 @@
 static const double UNSAVED_SECONDS = 5;
 
 /* Half of the threads that answer requests. */
-enum { MOST_HELD = 256 };
+enum { MOST_AT_ONCE = 256 };
 
 typedef struct day_of_work {
     gint64 day;
@@ -59,30 +59,29 @@ bool quotas_charge(quotas *quotas, store *store, gint64 person, double seconds, 
                 (double)quotas->seconds_a_day / 60);
 }
 
-static gsize add_to_held(quotas *quotas, gint64 person, holding holding, gssize change)
+static gsize add_to_held(quotas *quotas, gint64 person, concurrency_limit limit, gssize change)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&quotas->held_lock);
-    if (!quotas->held[holding])
-        quotas->held[holding] = g_hash_table_new(NULL, NULL);
-    gsize count =
-        GPOINTER_TO_SIZE(g_hash_table_lookup(quotas->held[holding], GSIZE_TO_POINTER(person))) + (gsize)change;
-    g_hash_table_insert(quotas->held[holding], GSIZE_TO_POINTER(person), GSIZE_TO_POINTER(count));
+    if (!quotas->held[limit])
+        quotas->held[limit] = g_hash_table_new(NULL, NULL);
+    gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(quotas->held[limit], GSIZE_TO_POINTER(person))) + (gsize)change;
+    g_hash_table_insert(quotas->held[limit], GSIZE_TO_POINTER(person), GSIZE_TO_POINTER(count));
     return count;
 }
 
-bool quotas_take(quotas *quotas, gint64 person, holding holding, GError **error)
+bool quotas_take(quotas *quotas, gint64 person, concurrency_limit limit, GError **error)
 {
-    static const char *const NAMES[HOLDINGS] = {"requests under way", "previews open", "sockets open"};
-    if (add_to_held(quotas, person, holding, 1) <= MOST_HELD || person == OWNER)
+    static const char *const NAMES[CONCURRENCY_LIMITS] = {"requests under way", "previews open", "sockets open"};
+    if (add_to_held(quotas, person, limit, 1) <= MOST_AT_ONCE || person == OWNER)
         return true;
-    quotas_give_back(quotas, person, holding);
-    return fail(error, ERROR_TOO_MANY, "You have %d %s, which is the limit. Let some end first.", MOST_HELD,
-                NAMES[holding]);
+    quotas_give_back(quotas, person, limit);
+    return fail(error, ERROR_TOO_MANY, "You have %d %s, which is the limit. Let some end first.", MOST_AT_ONCE,
+                NAMES[limit]);
 }
 
-void quotas_give_back(quotas *quotas, gint64 person, holding holding)
+void quotas_give_back(quotas *quotas, gint64 person, concurrency_limit limit)
 {
-    add_to_held(quotas, person, holding, -1);
+    add_to_held(quotas, person, limit, -1);
 }
 
 json_t *quotas_show(quotas *quotas, store *store, gint64 person)

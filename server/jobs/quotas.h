@@ -3,10 +3,10 @@
 
 #include "store/store.h"
 
-/* A zeroed one has no limits. The owner has only the server's. */
 /* What a person can have only so many of at once, since each takes a thread or a descriptor from everyone. */
-typedef enum holding { HOLDING_REQUEST, HOLDING_PREVIEW, HOLDING_SOCKET, HOLDINGS } holding;
+typedef enum concurrency_limit { LIMIT_REQUESTS, LIMIT_PREVIEWS, LIMIT_SOCKETS, CONCURRENCY_LIMITS } concurrency_limit;
 
+/* A zeroed one has no limits. The owner has only the server's. */
 typedef struct quotas {
     gint64 server_bytes;
     gint64 bytes_a_person;
@@ -15,7 +15,7 @@ typedef struct quotas {
     GMutex lock;
     GHashTable *computed; /* person -> today's use */
     GMutex held_lock;
-    GHashTable *held[HOLDINGS]; /* person -> count */
+    GHashTable *held[CONCURRENCY_LIMITS]; /* person -> count */
 } quotas;
 
 /* Whether the person may store so many more bytes. The error is ERROR_TOO_MANY. */
@@ -28,5 +28,5 @@ bool quotas_charge(quotas *quotas, store *store, gint64 person, double seconds, 
 json_t *quotas_show(quotas *quotas, store *store, gint64 person);
 
 /* Each that is taken must be given back. Neither waits, so the event loop may call them. */
-bool quotas_take(quotas *quotas, gint64 person, holding holding, GError **error);
-void quotas_give_back(quotas *quotas, gint64 person, holding holding);
+bool quotas_take(quotas *quotas, gint64 person, concurrency_limit limit, GError **error);
+void quotas_give_back(quotas *quotas, gint64 person, concurrency_limit limit);

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "store/bundles.h"
 #include "store/series.h"
-#include "workers/hosted.h"
+#include "workers/loaded_source.h"
 
 run_table *run_table_new(const char *name, batch *batch, bundle *files, bool repeatable)
 {
@@ -102,7 +102,7 @@ json_t *run_table_plot(run_table *run, plot *plot, GError **error)
 
 bundle *run_table_files(const run_table *run, GError **error)
 {
-    bundle *files = run->files ? bundle_ref(run->files) : hosted_remembered_files(run->source.text);
+    bundle *files = run->files ? bundle_ref(run->files) : loaded_source_files(run->source.text);
     return files ? files : bundles_get(run->store, run->source.text, error);
 }
 

@@ -2,8 +2,8 @@
  * read it while the job adds to it. */
 #pragma once
 
-#include "base/bundle.h"
-#include "base/table.h"
+#include "model/bundle.h"
+#include "model/table.h"
 #include "stats/plot.h"
 #include "store/store.h"
 

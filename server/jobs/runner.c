@@ -1,12 +1,12 @@
 #include "jobs/runner.h"
 
 #include "base/error.h"
-#include "jobs/derived.h"
+#include "jobs/computed_table.h"
 #include "jobs/stream.h"
 #include "jobs/unused_options.h"
 #include "store/bundles.h"
 #include "store/series.h"
-#include "workers/trial.h"
+#include "workers/initial_check.h"
 
 typedef struct runner {
     sampler sampler;
@@ -28,38 +28,38 @@ static void remark_on_source(job *job, const char *source_name, const char *note
     job_remark(job, has_several ? named : note);
 }
 
-const subject *runner_open(job *job, const char *name, bundle *files, GError **error)
+const study_source *runner_open(job *job, const char *name, bundle *files, GError **error)
 {
-    claim claim = job_claim(job, true);
-    g_autoptr(hosted) source = hosted_open(job->workshop->pool, files, &claim, error);
-    /* Rows are served from the store only after a trial. Elsewhere the spot checks do, and cost less. */
-    if (!source || (job->workshop->store && !trial_run(source, &claim, error)))
+    requester requester = job_requester(job, true);
+    g_autoptr(loaded_source) loaded = loaded_source_open(job->services->pool, files, &requester, error);
+    /* Rows are served from the store only after an initial check. Elsewhere the spot checks do, and cost less. */
+    if (!loaded || (job->services->store && !initial_check_run(loaded, &requester, error)))
         return NULL;
-    const json_t *notes = json_object_get(source->about->json, "notes");
+    const json_t *notes = json_object_get(loaded->about->json, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
         if (json_is_string(json_array_get(notes, i)))
             remark_on_source(job, name, json_string_value(json_array_get(notes, i)));
-    job_subject *opened = g_new(job_subject, 1);
-    *opened = (job_subject){{g_strdup(name), source->files, source->about}, hosted_ref(source), {source}};
-    g_ptr_array_add(job->subjects, opened);
-    return &opened->subject;
+    job_source *opened = g_new(job_source, 1);
+    *opened = (job_source){{g_strdup(name), loaded->files, loaded->about}, loaded_source_ref(loaded), {loaded}};
+    g_ptr_array_add(job->sources, opened);
+    return &opened->source;
 }
 
-static bool stream(sampler *sampler, const subject *subject, batch *batch, table_use use, table_visitor *visit,
+static bool stream(sampler *sampler, const study_source *source, batch *batch, table_use use, table_visitor *visit,
                    void *context, GError **error)
 {
-    stream_order order = {job_of(sampler), ((runner *)sampler)->steps++, (job_subject *)subject, batch, use, visit,
+    stream_order order = {job_of(sampler), ((runner *)sampler)->steps++, (job_source *)source, batch, use, visit,
                           context};
     return stream_rows(&order, error);
 }
 
-static json_t *call(sampler *sampler, const subject *subject, const source_request *request, GError **error)
+static json_t *call(sampler *sampler, const study_source *source, const source_request *request, GError **error)
 {
-    claim claim = job_claim(job_of(sampler), job_of(sampler)->is_preview);
-    return hosted_call(((const job_subject *)subject)->hosted, request, &claim, error);
+    requester requester = job_requester(job_of(sampler), job_of(sampler)->is_preview);
+    return loaded_source_call(((const job_source *)source)->loaded_source, request, &requester, error);
 }
 
-static const subject *open_source(sampler *sampler, const char *name, bundle *files, GError **error)
+static const study_source *open_source(sampler *sampler, const char *name, bundle *files, GError **error)
 {
     return runner_open(job_of(sampler), name, files, error);
 }
@@ -81,9 +81,9 @@ static void report(sampler *sampler, json_t *partial)
     job_progressed(job);
 }
 
-static bool show(sampler *sampler, const derived_table *table, GError **error)
+static bool show(sampler *sampler, const computed_table *table, GError **error)
 {
-    return derived_show(job_of(sampler), ((runner *)sampler)->steps++, table, error);
+    return computed_table_show(job_of(sampler), ((runner *)sampler)->steps++, table, error);
 }
 
 static void remark(sampler *sampler, const char *sentence)
@@ -92,27 +92,27 @@ static void remark(sampler *sampler, const char *sentence)
 }
 
 /* These members of the record never change, so they outlast the lock. */
-static const analysis *read_record(job *job, study *study, const json_t **sources, GError **error)
+static const analysis *read_record(job *job, study *study, const json_t **listed, GError **error)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    *sources = json_object_get(job->record, "sources");
+    *listed = json_object_get(job->record, "sources");
     *study =
-        (struct study){.options = json_object_get(job->record, "options"), .subject_count = json_array_size(*sources)};
+        (struct study){.options = json_object_get(job->record, "options"), .source_count = json_array_size(*listed)};
     return analysis_require(json_get_text(job->record, "kind", ""), error);
 }
 
 static const analysis *begin_study(job *job, study *study, GError **error)
 {
-    const json_t *sources;
-    const analysis *analysis = read_record(job, study, &sources, error);
-    for (size_t i = 0; analysis && i < study->subject_count; i++) {
-        const json_t *source = json_array_get(sources, i);
-        if (i == job->subjects->len) {
-            g_autoptr(bundle) files = bundles_get(job_store(job), json_get_text(source, "hash", ""), error);
-            if (!files || !runner_open(job, json_get_text(source, "name", ""), files, error))
+    const json_t *listed;
+    const analysis *analysis = read_record(job, study, &listed, error);
+    for (size_t i = 0; analysis && i < study->source_count; i++) {
+        const json_t *loaded = json_array_get(listed, i);
+        if (i == job->sources->len) {
+            g_autoptr(bundle) files = bundles_get(job_store(job), json_get_text(loaded, "hash", ""), error);
+            if (!files || !runner_open(job, json_get_text(loaded, "name", ""), files, error))
                 return NULL;
         }
-        study->subjects[i] = job->subjects->pdata[i];
+        study->sources[i] = job->sources->pdata[i];
     }
     return analysis;
 }
@@ -125,17 +125,17 @@ bool runner_check(job *job, GError **error)
 }
 
 /* Gives false if the source is a generator that did not repeat itself. */
-static bool finish_checking(job *job, job_subject *subject, bool has_result)
+static bool finish_checking(job *job, job_source *source, bool has_result)
 {
-    hosted *source = subject->hosted;
-    claim claim = job_claim(job, job->is_preview);
+    loaded_source *loaded = source->loaded_source;
+    requester requester = job_requester(job, job->is_preview);
     if (has_result)
-        spot_check_finish(&subject->check, &claim);
-    spot_check_clear(&subject->check);
-    const char *remark = source->unrepeatable ? source->unrepeatable : source->state_remark;
+        spot_check_finish(&source->check, &requester);
+    spot_check_clear(&source->check);
+    const char *remark = loaded->unrepeatable ? loaded->unrepeatable : loaded->state_remark;
     if (remark)
-        remark_on_source(job, subject->subject.name, remark);
-    return !source->unrepeatable;
+        remark_on_source(job, source->source.name, remark);
+    return !loaded->unrepeatable;
 }
 
 json_t *runner_run(job *job, GError **error)
@@ -147,10 +147,10 @@ json_t *runner_run(job *job, GError **error)
     json_t *result = analysis && unused_options_check(&study, error) ? analysis->run(&study, error) : NULL;
     bool has_generator = false;
     bool is_repeatable = true;
-    for (guint i = 0; i < job->subjects->len; i++) {
-        job_subject *subject = job->subjects->pdata[i];
-        has_generator |= subject->subject.about->rows == 0;
-        is_repeatable &= finish_checking(job, subject, result != NULL);
+    for (guint i = 0; i < job->sources->len; i++) {
+        job_source *source = job->sources->pdata[i];
+        has_generator |= source->source.about->rows == 0;
+        is_repeatable &= finish_checking(job, source, result != NULL);
     }
     if (!is_repeatable && job_store(job))
         series_stop_sharing(job_store(job), job->id, NULL);

@@ -3,8 +3,8 @@
 
 #include "jobs/job.h"
 
-/* Opens a source and adds it to the job's subjects. */
-const subject *runner_open(job *job, const char *name, bundle *files, GError **error);
+/* Opens a source and adds it to the job's sources. */
+const study_source *runner_open(job *job, const char *name, bundle *files, GError **error);
 
 /* Lets the analysis refuse its options, now that its sources are open. */
 bool runner_check(job *job, GError **error);

@@ -40,7 +40,7 @@ static void withdraw(spot_check *check)
 /* A check that cannot be made, as when a program has gone, shows nothing either way. */
 static void collect(spot_check *check)
 {
-    hosted *source = check->source;
+    loaded_source *source = check->source;
     while (check->task && !dispatch_wait(source, check->task))
         if (source->program && !program_is_running(source->program))
             withdraw(check);
@@ -60,10 +60,10 @@ static void submit(spot_check *check, table *expected, bool in_new_process)
         return;
     check->expected = expected;
     check->task = g_new(task, 1);
-    *check->task = (task){.claim = check->claim,
+    *check->task = (task){.requester = check->requester,
                           .fresh = in_new_process,
                           .table = table_new(expected->batch, expected->first_row, expected->rows)};
-    /* Pictures cost more than many a sample, and a trial has compared some already. */
+    /* Pictures cost more than many a sample, and an initial check has compared some already. */
     if (table_note(expected, 0) && table_note(expected, 0)->picture && check->source->usual_cost == 0 &&
         !check->has_drawn_levels)
         check->task->pictures = 1;
@@ -74,7 +74,7 @@ static void submit(spot_check *check, table *expected, bool in_new_process)
 void spot_check_add(spot_check *check, const task *done)
 {
     const table *rows = done->table;
-    check->claim = done->claim;
+    check->requester = done->requester;
     check->rows += rows->rows;
     check->has_drawn_levels |= done->draws_levels;
     if (check->source->about->rows > 0 || check->source->unrepeatable || !repeatability_can_compare(done))
@@ -96,7 +96,7 @@ void spot_check_add(spot_check *check, const task *done)
 }
 
 /* For an analysis that made no rows of its own. A slow generator is not waited for. */
-static void make_one_row(spot_check *check, const claim *claim)
+static void make_one_row(spot_check *check, const requester *requester)
 {
     const description *about = check->source->about;
     settings defaults;
@@ -105,20 +105,20 @@ static void make_one_row(spot_check *check, const claim *claim)
     batch_choose_metrics(single, NULL, NULL);
     batch_add_row(single, 1, defaults.values);
     g_autoptr(table) made = table_new(single, 0, 1);
-    task first = {.claim = *claim, .table = made};
-    first.claim.timeout = MIN(claim->timeout, SLOW_ROW_SECONDS);
+    task first = {.requester = *requester, .table = made};
+    first.requester.timeout = MIN(requester->timeout, SLOW_ROW_SECONDS);
     dispatch_run(check->source, &first);
     if (!first.error)
         spot_check_add(check, &first);
     g_clear_error(&first.error);
 }
 
-void spot_check_finish(spot_check *check, const claim *claim)
+void spot_check_finish(spot_check *check, const requester *requester)
 {
-    hosted *source = check->source;
+    loaded_source *source = check->source;
     bool is_absent = source->program && !program_is_running(source->program);
     if (check->rows == 0 && source->about->rows == 0 && source->usual_cost == 0 && !is_absent)
-        make_one_row(check, claim);
+        make_one_row(check, requester);
     bool is_too_costly = check->rows < FEWEST_SLOW_ROWS && check->seconds > SLOW_ROW_SECONDS * (double)check->rows;
     if (check->seconds > 0 && !source->unrepeatable && !is_too_costly) {
         /* A new process shows what comes from the clock, or from an address. */

@@ -4,11 +4,11 @@
  * which shows state that builds up slowly. */
 #pragma once
 
-#include "workers/hosted.h"
+#include "workers/loaded_source.h"
 
 typedef struct spot_check {
-    hosted *source;
-    claim claim;
+    loaded_source *source;
+    requester requester;
     size_t rows, rows_since; /* measured in all, and since the last check */
     double seconds, seconds_since;
     size_t checks;
@@ -24,7 +24,7 @@ typedef struct spot_check {
 void spot_check_add(spot_check *check, const task *done);
 
 /* Makes the last checks, and waits for them. */
-void spot_check_finish(spot_check *check, const claim *claim);
+void spot_check_finish(spot_check *check, const requester *requester);
 
 /* Drops any check that is under way. */
 void spot_check_clear(spot_check *check);

@@ -43,9 +43,9 @@ typedef struct stream {
     GQueue tasks; /* in order of row */
 } stream;
 
-static hosted *source_of(const stream *stream)
+static loaded_source *source_of(const stream *stream)
 {
-    return stream->order.source->hosted;
+    return stream->order.source->loaded_source;
 }
 
 static bool is_drawn(table_use use)
@@ -56,11 +56,11 @@ static bool is_drawn(table_use use)
 static bool begin(stream *stream, GError **error)
 {
     const stream_order *order = &stream->order;
-    const hosted *source = source_of(stream);
+    const loaded_source *source = source_of(stream);
     /* Nothing vouches that a program elsewhere is still the one that made the rows. */
     bool repeatable = !source->unrepeatable && !source->program;
     if (order->use == TABLE_SHOWN)
-        stream->shown = run_table_new(order->source->subject.name, order->batch, source->files, repeatable);
+        stream->shown = run_table_new(order->source->source.name, order->batch, source->files, repeatable);
     if (stream->store) {
         g_autofree char *rule = g_strjoin(" ", source->maker.text, batch_digest(order->batch).text, NULL);
         json_auto_t *shown = stream->shown ? run_table_to_record(stream->shown) : NULL;
@@ -116,7 +116,7 @@ static size_t next_task_rows(const stream *stream, size_t slots)
     const batch *batch = stream->order.batch;
     double cost = stream->cost;
     /* A program elsewhere pays for each trip, and holds up nobody else. */
-    double seconds = source_of(stream)->program ? PROGRAM_SHIFT_SECONDS * 0.8 : TASK_SECONDS;
+    double seconds = source_of(stream)->program ? PROGRAM_REPLY_SECONDS * 0.8 : TASK_SECONDS;
     size_t rows = cost > 0 ? (size_t)CLAMP(seconds / cost, 1, (double)task_capacity(batch)) : 1;
     rows = MIN(rows, MAX(FIRST_TASK_ROWS, GROWTH * stream->measured));
     rows = is_drawn(stream->order.use) ? MIN(rows, MOST_DRAWN_TASK_ROWS) : rows;
@@ -151,15 +151,15 @@ static bool is_worth_sharing(const stream *stream)
 static void submit_tasks(stream *stream)
 {
     job *job = stream->order.job;
-    size_t slots = (size_t)pool_slots(job->workshop->pool);
+    size_t slots = (size_t)pool_slots(job->services->pool);
     size_t most = slots * (stream->measured > 0 && !job->is_preview ? TASKS_A_SLOT : FEW_TASKS_A_SLOT);
     most = is_worth_sharing(stream) ? most : 1;
     while (stream->tasks.length < most && stream->submitted < stream->order.batch->rows) {
         size_t rows = next_task_rows(stream, slots);
         size_t pictures = pictures_wanted(stream);
         task *next = g_new0(task, 1);
-        next->claim =
-            job_claim(job, job->is_preview && job->measured + stream->submitted - stream->delivered < URGENT_ROWS);
+        next->requester =
+            job_requester(job, job->is_preview && job->measured + stream->submitted - stream->delivered < URGENT_ROWS);
         next->pace = job->is_preview ? &stream->pace : NULL;
         next->draws_levels = stream->order.use == TABLE_LEVELS;
         next->table = table_new(stream->order.batch, stream->submitted, rows);
@@ -192,8 +192,8 @@ static void withdraw_tasks(stream *stream)
 static bool keep_within_quotas(stream *stream, const task *done, GError **error)
 {
     const job *job = stream->order.job;
-    const workshop *workshop = job->workshop;
-    if (!quotas_charge(workshop->quotas, workshop->store, job->person, done->seconds, error))
+    const services *services = job->services;
+    if (!quotas_charge(services->quotas, services->store, job->person, done->seconds, error))
         return false;
     gint64 bytes = (gint64)(done->table->rows * done->table->batch->metrics->len * sizeof(double) +
                             done->pictures * PICTURE_BYTES);
@@ -201,12 +201,12 @@ static bool keep_within_quotas(stream *stream, const task *done, GError **error)
     if (!stream->store || stream->unchecked_bytes < QUOTA_CHECK_BYTES)
         return true;
     stream->unchecked_bytes = 0;
-    return quotas_allow_storing(workshop->quotas, stream->store, job->person, bytes, error);
+    return quotas_allow_storing(services->quotas, stream->store, job->person, bytes, error);
 }
 
 static void wait_for(const stream *stream, task *task)
 {
-    hosted *source = source_of(stream);
+    loaded_source *source = source_of(stream);
     while (!dispatch_wait(source, task)) {
         bool is_absent = source->program && !program_is_running(source->program);
         job_set_waiting_for(stream->order.job, is_absent ? program_name(source->program) : NULL);
@@ -232,7 +232,7 @@ static void remark_on_stragglers(job *job)
     g_autofree char *remark = g_strdup_printf(
         "Some samples took over %d times as long as the others. This preview set them aside, and counts them as "
         "failed. A saved run waits %s s for each.",
-        STRAGGLER_RATIO, number_text(job_claim(job, false).timeout).text);
+        STRAGGLER_RATIO, number_text(job_requester(job, false).timeout).text);
     job_remark(job, remark);
 }
 
@@ -278,7 +278,7 @@ bool stream_rows(const stream_order *order, GError **error)
 {
     stream stream = {.order = *order,
                      .store = is_drawn(order->use) ? NULL : job_store(order->job),
-                     .cost = order->source->hosted->cost};
+                     .cost = order->source->loaded_source->cost};
     bool going = begin(&stream, error);
     while (going && stream.delivered < order->batch->rows) {
         going = replay(&stream, error) && (stream.delivered == order->batch->rows || measure(&stream, error));

@@ -6,7 +6,7 @@
 typedef struct stream_order {
     job *job;
     gint64 step; /* how many batches the job asked for before this one */
-    job_subject *source;
+    job_source *source;
     batch *batch;
     table_use use;
     table_visitor *visit;

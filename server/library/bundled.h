@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 
 /* [{name, file, summary}]. The summary is the first sentence of the file's opening comment. */
 json_t *bundled_list(void);

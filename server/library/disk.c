@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/names.h"
-#include "formats/mix_file.h"
 #include "library/bundled.h"
+#include "model/mix_file.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Sources that are files on this machine. Only the command line leads here, never a request. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 
 /* The absolute paths of the files that make up a source: everything in a folder that is not hidden; a C file and the
  * files that it includes; or any other file and the legends beside it. The named file comes first. */

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "library/disk.h"
-#include "library/saving.h"
+#include "library/library.h"
 #include "store/bounds.h"
 #include "store/people.h"
 
@@ -15,7 +15,7 @@
 enum { PAUSE_MILLISECONDS = 150, PAUSES_PER_LOOK = 50 };
 
 typedef struct watcher {
-    const workshop *workshop;
+    const services *services;
     GPtrArray *roots;
     GHashTable *stamps; /* path -> its files' names, sizes and times, hashed */
     GHashTable *owners; /* source's name -> path */
@@ -27,11 +27,11 @@ static const char *const GENERATORS[] = {".c", ".lua", ".lp", ".mix", NULL};
 static const char *const DATA_FILES[] = {".csv",   ".tsv",       ".jsonl",     ".tmx", ".tmj", ".ldtk",
                                          ".schem", ".schematic", ".litematic", ".nbt", ".mca", NULL};
 
-/* A folder with generators in it is a shelf of sources. Any other is one source. */
+/* A folder with generators in it holds several sources. Any other is one source. */
 static GPtrArray *sources_in(const char *root)
 {
     GPtrArray *sources = g_ptr_array_new_with_free_func(g_free);
-    bool is_shelf = false;
+    bool has_generators = false;
     g_autoptr(GDir) entries = g_dir_open(root, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(root, name, NULL);
@@ -39,10 +39,10 @@ static GPtrArray *sources_in(const char *root)
         if (*name == '.' ||
             !(is_generator || name_has_any_ending(name, DATA_FILES) || g_file_test(path, G_FILE_TEST_IS_DIR)))
             continue;
-        is_shelf = is_shelf || is_generator;
+        has_generators = has_generators || is_generator;
         g_ptr_array_add(sources, g_steal_pointer(&path));
     }
-    if (!is_shelf) {
+    if (!has_generators) {
         g_ptr_array_set_size(sources, 0);
         g_ptr_array_add(sources, g_strdup(root));
     }
@@ -77,8 +77,8 @@ static bool save_if_changed(watcher *watcher, const char *path, GError **error)
         return fail(error, ERROR_INPUT, "%s and %s would both be called \"%s\". Rename one.", owner, path, name);
     g_hash_table_insert(watcher->owners, g_strdup(name), g_strdup(path));
     g_autoptr(bundle) loaded = disk_load(path, error);
-    g_autoptr(bundle) files = loaded ? bounds_apply(watcher->workshop->store, OWNERS_WORKSPACE, name, loaded) : NULL;
-    json_auto_t *saved = files ? library_save(watcher->workshop, OWNERS_WORKSPACE, OWNER, name, files, error) : NULL;
+    g_autoptr(bundle) files = loaded ? bounds_apply(watcher->services->store, OWNERS_WORKSPACE, name, loaded) : NULL;
+    json_auto_t *saved = files ? library_save(watcher->services, OWNERS_WORKSPACE, OWNER, name, files, error) : NULL;
     return saved != NULL;
 }
 
@@ -106,7 +106,7 @@ static void *keep_looking(void *watcher)
     return NULL;
 }
 
-bool watcher_start(const workshop *workshop, const GPtrArray *paths, GError **error)
+bool watcher_start(const services *services, const GPtrArray *paths, GError **error)
 {
     for (guint i = 0; i < paths->len; i++)
         if (!g_file_test(paths->pdata[i], G_FILE_TEST_EXISTS))
@@ -114,7 +114,7 @@ bool watcher_start(const workshop *workshop, const GPtrArray *paths, GError **er
     if (paths->len == 0)
         return true;
     watcher *started = g_new(watcher, 1);
-    *started = (watcher){workshop, g_ptr_array_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+    *started = (watcher){services, g_ptr_array_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     for (guint i = 0; i < paths->len; i++)
         g_ptr_array_add(started->roots, g_canonicalize_filename(paths->pdata[i], NULL));

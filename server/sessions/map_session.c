@@ -7,7 +7,7 @@
 enum { SESSIONS_IN_MEMORY = 256, IDLE_MILLISECONDS = 10 * 60 * 1000, PEN_LAPSES_MILLISECONDS = 60 * 1000 };
 
 struct map_sessions {
-    const workshop *workshop;
+    const services *services;
     GThreadPool *evolvers;
     GMutex lock;
     GHashTable *open; /* id -> map_session */
@@ -40,14 +40,14 @@ static void evolve(void *data, void *context)
 {
     map_sessions *sessions = context;
     g_autoptr(map_session) session = data;
-    if (turns_take_next(session, sessions->workshop))
+    if (turns_take_next(session, sessions->services))
         g_thread_pool_push(sessions->evolvers, map_session_ref(session), NULL);
 }
 
-map_sessions *map_sessions_new(const workshop *workshop)
+map_sessions *map_sessions_new(const services *services)
 {
     map_sessions *created = g_new0(map_sessions, 1);
-    created->workshop = workshop;
+    created->services = services;
     /* More threads than cores, so that a quick turn does not queue behind others' thorough ones. */
     created->evolvers = g_thread_pool_new(evolve, created, 4 * (int)g_get_num_processors(), false, NULL);
     created->open = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)map_session_unref);
@@ -71,14 +71,14 @@ static gboolean is_idle(void *id, void *session, void *context)
 /* With the owner's lock held. */
 static map_session *open_session(map_sessions *sessions, gint64 workspace, const char *id, GError **error)
 {
-    json_t *state = maps_get(sessions->workshop->store, workspace, id, error);
+    json_t *state = maps_get(sessions->services->store, workspace, id, error);
     if (!state)
         return NULL;
     if (g_hash_table_size(sessions->open) >= SESSIONS_IN_MEMORY)
         g_hash_table_foreach_remove(sessions->open, is_idle, NULL);
     map_session *opened = g_atomic_rc_box_new0(map_session);
     *opened = (map_session){sessions, g_strdup(id), workspace, .state = state, .turn = json_object()};
-    opened->turns_asked = maps_last_suggestion(sessions->workshop->store, id);
+    opened->turns_asked = maps_last_suggestion(sessions->services->store, id);
     g_hash_table_insert(sessions->open, opened->id, opened);
     ask_for_turn(opened);
     return opened;
@@ -98,13 +98,13 @@ map_session *map_sessions_find(map_sessions *sessions, gint64 workspace, const c
 
 static void announce(const map_session *session)
 {
-    workshop_announce(session->owner->workshop, "/api/maps/%s", session->id);
-    workshop_announce(session->owner->workshop, "/api/maps");
+    services_announce(session->owner->services, "/api/maps/%s", session->id);
+    services_announce(session->owner->services, "/api/maps");
 }
 
 bool map_session_delete(map_session *session, GError **error)
 {
-    if (!maps_delete(session->owner->workshop->store, session->id, error))
+    if (!maps_delete(session->owner->services->store, session->id, error))
         return false;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&session->owner->lock);
     g_hash_table_remove(session->owner->open, session->id);
@@ -139,7 +139,7 @@ bool map_session_commit(map_session *session, json_t *state, const bundle *files
 {
     json_auto_t *before = map_session_read(session, &session->state);
     json_object_set_new(state, "revision", json_integer(json_get_integer(before, "revision", 0) + 1));
-    if (!maps_update(session->owner->workshop->store, session->id, state, files, error))
+    if (!maps_update(session->owner->services->store, session->id, state, files, error))
         return false;
     replace(session, &session->state, json_incref(state));
     if (concerns_colleague(before, state))
@@ -174,7 +174,7 @@ json_t *map_session_pen(map_session *session)
     return json_pack("{s:O, s:O}", "id", json_object_get(held, "id"), "name", json_object_get(held, "name"));
 }
 
-bool map_state_read(const json_t *state, draft *map, plan *area, GError **error)
+bool map_state_read(const json_t *state, draft *map, cell_set *area, GError **error)
 {
     return draft_from_json(map, state, error) &&
            marks_from_json(area, &map->floor, json_object_get(state, "area"), "area", error);

@@ -3,7 +3,7 @@
  *     name, revision
  *     rows, locks    as colleague/draft.h has them
  *     area           marks like the locks: if there are any, the only cells that suggestions may change
- *     settings       complete wishes
+ *     settings       complete preferences
  *     file           if it came from one: {name, hash, level, level_name, rows, locks, separate_regions, notes}
  *     overwritten    edits that the file's last change undid, and that can be made again
  *
@@ -37,7 +37,7 @@ typedef struct map_session {
 } map_session;
 
 /* It lasts as long as the program. */
-map_sessions *map_sessions_new(const workshop *workshop);
+map_sessions *map_sessions_new(const services *services);
 
 /* A map of another workspace is reported as not existing. */
 map_session *map_sessions_find(map_sessions *sessions, gint64 workspace, const char *id, GError **error);
@@ -61,4 +61,4 @@ void map_session_unref(map_session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(map_session, map_session_unref)
 
 /* The parts of a state that the colleague works from. */
-bool map_state_read(const json_t *state, draft *map, plan *area, GError **error);
+bool map_state_read(const json_t *state, draft *map, cell_set *area, GError **error);

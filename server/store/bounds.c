@@ -1,6 +1,6 @@
 #include "store/bounds.h"
 
-#include "base/exposure.h"
+#include "model/exposure.h"
 
 static digest hash_as_written(bundle *files)
 {

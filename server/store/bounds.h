@@ -1,10 +1,10 @@
 /* The discovered parameters that a workspace has accepted, by the hash of the source that they were found in. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 #include "store/store.h"
 
-/* `exposed` is base/exposure.h's text, and "" takes back what was accepted. */
+/* `exposed` is model/exposure.h's text, and "" takes back what was accepted. */
 bool bounds_accept(store *store, gint64 workspace, const char *name, bundle *files, const char *exposed,
                    GError **error);
 

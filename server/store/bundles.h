@@ -1,7 +1,7 @@
 /* Sources' bytes, stored once under their hash. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 #include "store/store.h"
 
 void bundles_put(transaction *db, const bundle *files);

@@ -2,7 +2,7 @@
  * sources: [{name, version, hash}]}, and a single one also has `result`. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 #include "store/store.h"
 
 /* `bundles` has one for each of the record's sources. */

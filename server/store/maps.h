@@ -1,7 +1,7 @@
 /* The map editor's maps, and the versions of their files. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 #include "store/store.h"
 
 enum { MAP_HISTORY_LENGTH = 40 };

@@ -1,8 +1,8 @@
 /* Stored rows. migrations/001_runs.sql explains series, chunks and steps. */
 #pragma once
 
-#include "base/bundle.h"
-#include "base/table.h"
+#include "model/bundle.h"
+#include "model/table.h"
 #include "store/store.h"
 
 typedef struct step {

@@ -1,7 +1,7 @@
 /* A workspace's library: named sources, and every version of each. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 #include "store/store.h"
 
 /* Adds a version unless the newest has the same bytes. Gives {name, version, hash, saved}, as the next two do. */

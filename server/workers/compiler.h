@@ -1,7 +1,7 @@
 /* Compiling generators written in C. The compiler runs confined, like the code that it makes. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 
 /* The bundle as a worker needs it: each generator in C, whether on its own or wrapped, has its compiled library added.
  * An error holds the compiler's messages, with their lines. */

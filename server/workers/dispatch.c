@@ -1,7 +1,7 @@
 #include "workers/dispatch.h"
 
 #include "base/error.h"
-#include "base/exposure.h"
+#include "model/exposure.h"
 
 #include <math.h>
 
@@ -57,7 +57,7 @@ static bool is_call(const task *task, const char *name)
 }
 
 /* NULL for a task that makes no rows. */
-static json_t *rows_to_make(const hosted *source, const task *task)
+static json_t *rows_to_make(const loaded_source *source, const task *task)
 {
     double inputs[COLUMN_FIRST_PARAMETER + MAX_PARAMETERS] = {0};
     if (is_call(task, "probe"))
@@ -82,11 +82,11 @@ static json_t *rows_to_make(const hosted *source, const task *task)
 /* A program keeps its own time, and by the wall clock, so a straggler there gets whole seconds. */
 static double timeout_for_program(const task *task)
 {
-    return task->pace ? fmin(task->claim.timeout, ceil(pace_patience(task->pace, (pace_sample){0}, false)))
-                      : task->claim.timeout;
+    return task->pace ? fmin(task->requester.timeout, ceil(pace_patience(task->pace, (pace_sample){0}, false)))
+                      : task->requester.timeout;
 }
 
-void dispatch_submit(hosted *source, task *task)
+void dispatch_submit(loaded_source *source, task *task)
 {
     task->files = source->prepared;
     task->source = source->files->hash;
@@ -109,7 +109,7 @@ void dispatch_submit(hosted *source, task *task)
         json_object_set_new(terms, "probe", json_true());
         task->fresh = false;
     }
-    task->order = program_place_order(source->program, terms, task->claim.urgent);
+    task->order = program_place_order(source->program, terms, task->requester.urgent);
 }
 
 static void keep_pace(task *task, pace *pace)
@@ -117,10 +117,10 @@ static void keep_pace(task *task, pace *pace)
     if (!table_has_timeouts(task->table))
         pace_add(pace, (pace_sample){task->table->rows, task->seconds});
     else
-        task->has_stragglers = pace_patience(pace, (pace_sample){0}, false) < task->claim.timeout;
+        task->has_stragglers = pace_patience(pace, (pace_sample){0}, false) < task->requester.timeout;
 }
 
-bool dispatch_wait(hosted *source, task *task)
+bool dispatch_wait(loaded_source *source, task *task)
 {
     if (!task->order)
         return pool_wait_a_moment(source->pool, task);
@@ -146,7 +146,7 @@ bool dispatch_wait(hosted *source, task *task)
     return true;
 }
 
-void dispatch_withdraw(hosted *source, task *task)
+void dispatch_withdraw(loaded_source *source, task *task)
 {
     if (task->order)
         g_clear_pointer(&task->order, program_order_free);
@@ -154,7 +154,7 @@ void dispatch_withdraw(hosted *source, task *task)
         pool_withdraw(source->pool, task);
 }
 
-void dispatch_run(hosted *source, task *task)
+void dispatch_run(loaded_source *source, task *task)
 {
     dispatch_submit(source, task);
     while (!dispatch_wait(source, task))

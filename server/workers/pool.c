@@ -35,13 +35,13 @@ static gint64 served(const pool *pool, gint64 person)
     return MAX(share, pool->clock);
 }
 
-static bool has_room_for(const pool *pool, const claim *claim)
+static bool has_room_for(const pool *pool, const requester *requester)
 {
     int occupied = 0;
     for (const GList *each = pool->running.head; each; each = each->next) {
         const task *other = each->data;
-        occupied +=
-            !other->overstayed || (other->claim.person == claim->person && other->claim.urgent >= claim->urgent);
+        occupied += !other->overstayed ||
+                    (other->requester.person == requester->person && other->requester.urgent >= requester->urgent);
     }
     return occupied < pool->slots;
 }
@@ -52,13 +52,13 @@ static GList *choose(const pool *pool)
     gint64 least_served = G_MAXINT64;
     bool urgent = false;
     for (GList *each = pool->queued.head; each; each = each->next) {
-        const claim *claim = &((task *)each->data)->claim;
-        gint64 share = served(pool, claim->person);
-        if ((claim->urgent > urgent || (claim->urgent == urgent && share < least_served)) &&
-            has_room_for(pool, claim)) {
+        const requester *requester = &((task *)each->data)->requester;
+        gint64 share = served(pool, requester->person);
+        if ((requester->urgent > urgent || (requester->urgent == urgent && share < least_served)) &&
+            has_room_for(pool, requester)) {
             best = each;
             least_served = share;
-            urgent = claim->urgent;
+            urgent = requester->urgent;
         }
     }
     return best;
@@ -118,8 +118,8 @@ static void retire_idle_workers(pool *pool, guint most_kept)
 
 static void charge(pool *pool, const task *task, gint64 microseconds)
 {
-    gint64 share = served(pool, task->claim.person) + microseconds;
-    g_hash_table_insert(pool->served, GSIZE_TO_POINTER(task->claim.person), GSIZE_TO_POINTER(share));
+    gint64 share = served(pool, task->requester.person) + microseconds;
+    g_hash_table_insert(pool->served, GSIZE_TO_POINTER(task->requester.person), GSIZE_TO_POINTER(share));
 }
 
 static void finish(task *task)
@@ -133,15 +133,15 @@ static void run_task(pool *pool, task *task)
 {
     g_queue_push_tail(&pool->running, task);
     task->started_at = g_get_monotonic_time();
-    if (!task->claim.urgent)
-        pool->clock = served(pool, task->claim.person);
+    if (!task->requester.urgent)
+        pool->clock = served(pool, task->requester.person);
     process *worker = task->fresh ? NULL : take_idle_worker(pool, task->files);
     wake_a_lane(pool);
 
     g_mutex_unlock(&pool->lock);
     if (worker)
         process_check_alive(worker);
-    task_run(task, &worker, &(vigil){task->claim.timeout, keep_waiting, &(lane){pool, task}, task->pace});
+    task_run(task, &worker, &(wait_policy){task->requester.timeout, keep_waiting, &(lane){pool, task}, task->pace});
     if (worker && (task->fresh || worker->id == 0))
         g_clear_pointer(&worker, process_free);
     g_mutex_lock(&pool->lock);
@@ -201,10 +201,10 @@ static GList *choose_to_lend(const pool *pool, bool (*fits)(const task *task))
     GList *best = NULL;
     for (GList *each = pool->queued.head; each; each = each->next) {
         const task *task = each->data;
-        bool can_go = task->table && !task->claim.urgent && !task->fresh && !task->pictures && !task->given &&
+        bool can_go = task->table && !task->requester.urgent && !task->fresh && !task->pictures && !task->given &&
                       task->state_policy == STATE_RESTORED && !task->pace && !task->stays_here && fits(task);
-        if (can_go &&
-            (!best || served(pool, task->claim.person) < served(pool, ((struct task *)best->data)->claim.person)))
+        if (can_go && (!best || served(pool, task->requester.person) <
+                                    served(pool, ((struct task *)best->data)->requester.person)))
             best = each;
     }
     return best;

@@ -37,8 +37,8 @@ static int end_process(process *process)
 /* The last line printed, which for a failed assert says where and what. */
 static char *last_words(const process *process)
 {
-    size_t length = MIN(atomic_load(&process->slate->output_length), sizeof process->slate->output);
-    g_autofree char *output = g_strchomp(g_strndup(process->slate->output, length));
+    size_t length = MIN(atomic_load(&process->row_buffer->output_length), sizeof process->row_buffer->output);
+    g_autofree char *output = g_strchomp(g_strndup(process->row_buffer->output, length));
     const char *line = strrchr(output, '\n') ? strrchr(output, '\n') + 1 : output;
     if (g_str_has_prefix(line, "rangefinder-worker: "))
         line += strlen("rangefinder-worker: ");
@@ -49,7 +49,7 @@ static bool explain_death(process *process, GError **error)
 {
     int status = end_process(process);
     g_autofree char *words = last_words(process);
-    if (atomic_load(&process->slate->out_of_memory))
+    if (atomic_load(&process->row_buffer->out_of_memory))
         return fail(error, ERROR_TOO_LARGE, "ran out of memory (the limit is %d MB)", WORKER_MEMORY_MEGABYTES);
     if (WIFEXITED(status))
         return fail(error, ERROR_INPUT, "exited with status %d%s", WEXITSTATUS(status), words);
@@ -128,29 +128,29 @@ static bool is_straggling(const process *process, conversation *talk, const pace
 }
 
 /* Gives false, with the reason, if the worker must be killed. */
-static bool may_go_on(process *process, conversation *talk, const vigil *vigil, GError **error)
+static bool may_go_on(process *process, conversation *talk, const wait_policy *policy, GError **error)
 {
     gint64 now = g_get_monotonic_time();
-    unsigned rows_done = atomic_load(&process->slate->rows_done);
-    if (rows_done > talk->rows_done && rows_done <= SLATE_CELLS) {
+    unsigned rows_done = atomic_load(&process->row_buffer->rows_done);
+    if (rows_done > talk->rows_done && rows_done <= ROW_BUFFER_CELLS) {
         talk->rows_done = rows_done;
         talk->last_progress = now;
         talk->stalled_at = 0;
     }
-    if (!talk->stopped_at && !vigil->keep_waiting(vigil->context)) {
+    if (!talk->stopped_at && !policy->keep_waiting(policy->context)) {
         talk->stopped_at = now;
-        atomic_store(&process->slate->stop, true);
+        atomic_store(&process->row_buffer->stop, true);
     }
     if (talk->stopped_at && now - talk->stopped_at > GRACE_MILLISECONDS * G_TIME_SPAN_MILLISECOND)
         return fail(error, ERROR_CANCELLED, "Cancelled.");
     if (talk->received >> 20 > MOST_REPLY_MEGABYTES)
         return fail(error, ERROR_INPUT, "sent an answer of more than %d MB", MOST_REPLY_MEGABYTES);
-    process->was_straggling = is_straggling(process, talk, vigil->pace, now);
+    process->was_straggling = is_straggling(process, talk, policy->pace, now);
     if (process->was_straggling)
         return fail(error, ERROR_TIMED_OUT, "was set aside, as it took over %d times as long as the others",
                     STRAGGLER_RATIO);
-    return (double)(now - talk->last_progress) / G_TIME_SPAN_SECOND <= vigil->timeout ||
-           fail(error, ERROR_TIMED_OUT, "timed out after %s s", number_text(vigil->timeout).text);
+    return (double)(now - talk->last_progress) / G_TIME_SPAN_SECOND <= policy->timeout ||
+           fail(error, ERROR_TIMED_OUT, "timed out after %s s", number_text(policy->timeout).text);
 }
 
 static json_t *read_reply(const json_t *reply, const conversation *talk, GError **error)
@@ -164,7 +164,7 @@ static json_t *read_reply(const json_t *reply, const conversation *talk, GError 
     return fail_null(error, kind, "%s", json_get_text(reply, "error", "The worker's answer made no sense."));
 }
 
-static json_t *converse(process *process, const char *request, const vigil *vigil, json_t *notes, GError **error)
+static json_t *converse(process *process, const char *request, const wait_policy *policy, json_t *notes, GError **error)
 {
     conversation talk = {.unsent = request, .unsent_size = strlen(request)};
     talk.began = talk.last_progress = g_get_monotonic_time();
@@ -172,9 +172,9 @@ static json_t *converse(process *process, const char *request, const vigil *vigi
         json_auto_t *reply = take_reply(process, notes);
         if (reply)
             return read_reply(reply, &talk, error);
-        if (!may_go_on(process, &talk, vigil, error)) {
+        if (!may_go_on(process, &talk, policy, error)) {
             end_process(process);
-            /* Notes on rows that the slate counts as done may still be on their way. */
+            /* Notes on rows that the row buffer counts as done may still be on their way. */
             while (exchange(process, &talk))
                 json_decref(take_reply(process, notes));
             return NULL;
@@ -184,44 +184,44 @@ static json_t *converse(process *process, const char *request, const vigil *vigi
     return NULL;
 }
 
-json_t *process_ask(process *process, const json_t *request, const vigil *vigil, json_t *notes, GError **error)
+json_t *process_ask(process *process, const json_t *request, const wait_policy *policy, json_t *notes, GError **error)
 {
-    atomic_store(&process->slate->rows_done, 0);
-    atomic_store(&process->slate->stop, false);
+    atomic_store(&process->row_buffer->rows_done, 0);
+    atomic_store(&process->row_buffer->stop, false);
     g_autofree char *text = json_to_text(request);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
-    return converse(process, line, vigil, notes, error);
+    return converse(process, line, policy, notes, error);
 }
 
 static bool launch(process *process, const bundle *files, GError **error)
 {
-    g_auto(descriptor) slate_file = memory_file_new("slate", sizeof(slate), error);
-    g_auto(descriptor) bundle_file = slate_file < 0 ? -1 : memory_file_from_bytes("bundle", files->packed, error);
+    g_auto(descriptor) row_buffer_file = memory_file_new("slate", sizeof(row_buffer), error);
+    g_auto(descriptor) bundle_file = row_buffer_file < 0 ? -1 : memory_file_from_bytes("bundle", files->packed, error);
     if (bundle_file < 0)
         return false;
     int ends[2];
-    process->slate = mmap(NULL, sizeof(slate), PROT_READ | PROT_WRITE, MAP_SHARED, slate_file, 0);
-    if (process->slate == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    process->row_buffer = mmap(NULL, sizeof(row_buffer), PROT_READ | PROT_WRITE, MAP_SHARED, row_buffer_file, 0);
+    if (process->row_buffer == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, ERROR_ENVIRONMENT, "Cannot start a worker: %s.", g_strerror(errno));
     process->channel = ends[0];
     g_auto(descriptor) their_end = ends[1];
-    const int descriptors[FIRST_FREE_DESCRIPTOR] = {-1, -1, -1, their_end, slate_file, bundle_file};
+    const int descriptors[FIRST_FREE_DESCRIPTOR] = {-1, -1, -1, their_end, row_buffer_file, bundle_file};
     pid_t id =
         spawn_worker((const char *const[]){"rangefinder-worker", NULL}, descriptors, FIRST_FREE_DESCRIPTOR, error);
     process->id = MAX(id, 0);
     return id > 0;
 }
 
-process *process_start(bundle *files, const vigil *vigil, GError **error)
+process *process_start(bundle *files, const wait_policy *policy, GError **error)
 {
     g_autoptr(process) started = g_new(process, 1);
-    *started = (process){.source = files->hash, .channel = -1, .slate = MAP_FAILED, .inbox = g_string_new("")};
+    *started = (process){.source = files->hash, .channel = -1, .row_buffer = MAP_FAILED, .inbox = g_string_new("")};
     if (!launch(started, files, error))
         return NULL;
-    struct vigil opening = *vigil;
+    struct wait_policy opening = *policy;
     opening.pace = NULL;
     size_t seconds_for_size = g_bytes_get_size(files->packed) / OPENING_BYTES_A_SECOND;
-    opening.timeout = MAX(vigil->timeout, OPENING_SECONDS) + (double)seconds_for_size;
+    opening.timeout = MAX(policy->timeout, OPENING_SECONDS) + (double)seconds_for_size;
     json_auto_t *ready = converse(started, "", &opening, NULL, error);
     if (ready)
         return g_steal_pointer(&started);
@@ -242,8 +242,8 @@ void process_free(process *process)
     end_process(process);
     if (process->channel >= 0)
         close(process->channel);
-    if (process->slate != MAP_FAILED)
-        munmap(process->slate, sizeof(slate));
+    if (process->row_buffer != MAP_FAILED)
+        munmap(process->row_buffer, sizeof(row_buffer));
     g_string_free(process->inbox, true);
     g_free(process);
 }

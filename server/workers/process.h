@@ -1,8 +1,8 @@
 /* One worker process, seen from the daemon: starting it, asking it, and watching the clock while it answers. */
 #pragma once
 
-#include "base/bundle.h"
 #include "base/json.h"
+#include "model/bundle.h"
 #include "worker/protocol.h"
 #include "workers/pace.h"
 
@@ -12,7 +12,7 @@ typedef struct process {
     digest source;
     pid_t id; /* 0 once it has ended */
     int channel;
-    slate *slate;
+    row_buffer *row_buffer;
     GString *inbox;
     size_t searched;  /* how much of the inbox is known to hold no end of line */
     size_t rows_made; /* in all its life */
@@ -21,20 +21,20 @@ typedef struct process {
 } process;
 
 /* The terms on which a reply is awaited. */
-typedef struct vigil {
+typedef struct wait_policy {
     double timeout; /* in seconds; it starts afresh with each row */
     /* Called every few milliseconds of waiting. Giving false abandons the request. */
     bool (*keep_waiting)(void *context);
     void *context;
     const pace *pace; /* NULL to give every row the whole timeout */
-} vigil;
+} wait_policy;
 
 /* Starts a worker, and waits until it has opened the source. */
-process *process_start(bundle *files, const vigil *vigil, GError **error);
+process *process_start(bundle *files, const wait_policy *policy, GError **error);
 
 /* Sends a request and gives the answer. Notes sent on the way are added to `notes`, if that is not NULL. If the worker
  * crashes or has to be killed, `id` becomes 0 and the error says what happened, as a row's reason would. */
-json_t *process_ask(process *process, const json_t *request, const vigil *vigil, json_t *notes, GError **error);
+json_t *process_ask(process *process, const json_t *request, const wait_policy *policy, json_t *notes, GError **error);
 
 /* Sets `id` to 0 if the worker has died while idle. */
 void process_check_alive(process *process);

@@ -7,12 +7,12 @@ enum { POLL_SECONDS = 2, ABSENT_SECONDS = 2, LEASE_MARGIN_SECONDS = 2, AWAIT_MIL
 
 struct program {
     char *name;
-    char *shelf; /* the workspace and the name, which all its versions share */
+    char *library_key; /* the workspace and the name, which all its versions share */
     char *fingerprint;
     GQueue orders;
     int polling;
     gint64 connections;
-    bool is_vouched_for;
+    bool is_local;
     bool was_edited; /* as one of the copies that this process keeps has found */
     gint64 last_seen;
 };
@@ -33,9 +33,9 @@ struct program_order {
 static GMutex lock;
 static GCond changed;
 static GHashTable *programs; /* id -> program */
-static GHashTable *newest;   /* shelf -> program */
+static GHashTable *newest;   /* library key -> program */
 
-static char *shelf_of(gint64 workspace, const char *name)
+static char *library_key_of(gint64 workspace, const char *name)
 {
     return g_strdup_printf("%ld/%s", workspace, name);
 }
@@ -52,7 +52,7 @@ static program *find_or_add(const json_t *identity)
         found = g_new0(program, 1);
         found->name = g_strdup(json_get_text(identity, "name", ""));
         found->fingerprint = g_strdup(json_get_text(identity, "fingerprint", ""));
-        found->shelf = shelf_of(json_get_integer(identity, "workspace", 0), found->name);
+        found->library_key = library_key_of(json_get_integer(identity, "workspace", 0), found->name);
         g_hash_table_insert(programs, g_strdup(id), found);
     }
     return found;
@@ -72,7 +72,7 @@ bundle *program_introduce(gint64 workspace, const char *name, const json_t *hell
     program *introduced = find_or_add(identity);
     introduced->connections++;
     introduced->last_seen = g_get_monotonic_time();
-    g_hash_table_insert(newest, introduced->shelf, introduced);
+    g_hash_table_insert(newest, introduced->library_key, introduced);
     g_cond_broadcast(&changed);
     return bundle_seal(files);
 }
@@ -89,23 +89,23 @@ program *program_of(const bundle *files)
 
 program *program_find(gint64 workspace, const char *name, const char *id)
 {
-    g_autofree char *shelf = shelf_of(workspace, name);
+    g_autofree char *library_key = library_key_of(workspace, name);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     program *found = programs ? g_hash_table_lookup(programs, id) : NULL;
-    return found && g_str_equal(found->shelf, shelf) ? found : NULL;
+    return found && g_str_equal(found->library_key, library_key) ? found : NULL;
 }
 
-void program_vouch_for(program *program)
+void program_mark_local(program *program)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
-    program->is_vouched_for = true;
+    program->is_local = true;
 }
 
 gint64 program_connections(gint64 workspace, const char *name)
 {
-    g_autofree char *shelf = shelf_of(workspace, name);
+    g_autofree char *library_key = library_key_of(workspace, name);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
-    const program *found = newest ? g_hash_table_lookup(newest, shelf) : NULL;
+    const program *found = newest ? g_hash_table_lookup(newest, library_key) : NULL;
     return found ? found->connections : 0;
 }
 
@@ -119,7 +119,7 @@ static bool is_running(const program *program)
     for (const GList *each = program->orders.head; each; each = each->next)
         if (((program_order *)each->data)->ticket)
             return true;
-    return program->is_vouched_for || program->polling > 0 ||
+    return program->is_local || program->polling > 0 ||
            (program->last_seen && g_get_monotonic_time() - program->last_seen < ABSENT_SECONDS * G_TIME_SPAN_SECOND);
 }
 
@@ -163,7 +163,7 @@ static void end_leases(const program *program)
 {
     for (const GList *each = program->orders.head; each; each = each->next) {
         program_order *order = each->data;
-        if (order->ticket && !program->is_vouched_for && g_get_monotonic_time() > order->lease_ends) {
+        if (order->ticket && !program->is_local && g_get_monotonic_time() > order->lease_ends) {
             g_autofree char *reason = g_strdup_printf("timed out after %s s, or ended the program",
                                                       number_text(json_get_number(order->terms, "timeout", 0)).text);
             lose(order, reason, true);
@@ -205,7 +205,7 @@ static json_t *lend(program_order *order)
     /* Random, so that an answer to the last server's ticket cannot be taken for one of this one's. */
     order->ticket = g_random_int_range(1, G_MAXINT32);
     order->rows_lent = order->is_suspect ? 1 : rows_left(order);
-    double seconds = json_get_number(order->terms, "timeout", 0) + PROGRAM_SHIFT_SECONDS + LEASE_MARGIN_SECONDS;
+    double seconds = json_get_number(order->terms, "timeout", 0) + PROGRAM_REPLY_SECONDS + LEASE_MARGIN_SECONDS;
     order->lease_ends = g_get_monotonic_time() + (gint64)(seconds * G_TIME_SPAN_SECOND);
     size_t first = json_array_size(order->made);
     json_t *rows = json_array();
@@ -214,7 +214,7 @@ static json_t *lend(program_order *order)
     json_t *work = json_copy(order->terms);
     json_int_t pictures = MAX(json_get_integer(work, "pictures", 0) - (json_int_t)first, 0);
     json_object_update_new(work, json_pack("{s:I, s:o, s:I, s:f}", "ticket", (json_int_t)order->ticket, "rows", rows,
-                                           "pictures", pictures, "shift", PROGRAM_SHIFT_SECONDS));
+                                           "pictures", pictures, "shift", PROGRAM_REPLY_SECONDS));
     return work;
 }
 
@@ -223,7 +223,7 @@ json_t *program_exchange(program *program, const json_t *answer)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     take_answer(program, answer);
     if (!is_from_this_version(program, answer)) {
-        program->was_edited = program->is_vouched_for;
+        program->was_edited = program->is_local;
         return NULL;
     }
     gint64 deadline = g_get_monotonic_time() + POLL_SECONDS * G_TIME_SPAN_SECOND;
@@ -262,7 +262,7 @@ json_t *program_await(program_order *order, double *seconds, GError **error)
     }
     if (is_running(program) && !program->was_edited)
         return NULL;
-    const struct program *latest = g_hash_table_lookup(newest, program->shelf);
+    const struct program *latest = g_hash_table_lookup(newest, program->library_key);
     if (program->was_edited || (latest && latest != program && is_running(latest)))
         return fail_null(error, ERROR_CONFLICT,
                          "%s has been edited since, and a run never mixes two versions. Start a new run.",

@@ -4,12 +4,12 @@
  * lease runs out, the order goes to the next copy, a row at a time; a row that is then lost again has failed. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 
 #include <stdbool.h>
 
 /* A copy answers after about this long, so that progress shows and unwanted work is dropped. */
-static const double PROGRAM_SHIFT_SECONDS = 0.25;
+static const double PROGRAM_REPLY_SECONDS = 0.25;
 
 /* One version of one program. It lasts as long as the process. */
 typedef struct program program;
@@ -26,7 +26,7 @@ program *program_of(const bundle *files);
 program *program_find(gint64 workspace, const char *name, const char *id);
 
 /* Says that this process keeps copies running, so the program is never taken to be absent. */
-void program_vouch_for(program *program);
+void program_mark_local(program *program);
 
 /* How many times a program of this name has connected, so that pages know to try again. */
 gint64 program_connections(gint64 workspace, const char *name);

@@ -74,7 +74,7 @@ static char *describe_difference(const table *one, size_t one_row, const table *
     return pictures_differ(one_note, other_note) ? g_strdup("the content differed") : NULL;
 }
 
-void repeatability_compare(hosted *source, table *first, size_t first_row, const table *again, size_t again_row)
+void repeatability_compare(loaded_source *source, table *first, size_t first_row, const table *again, size_t again_row)
 {
     g_autofree char *difference = describe_difference(first, first_row, again, again_row);
     if (!difference)
@@ -91,7 +91,7 @@ void repeatability_compare(hosted *source, table *first, size_t first_row, const
     atomic_compare_exchange_strong(&source->state_policy, &(state_policy){STATE_KEPT_FOR_SPEED}, STATE_RESTORED);
 }
 
-static void choose_state_policy(hosted *source, const json_t *found)
+static void choose_state_policy(loaded_source *source, const json_t *found)
 {
     set_once(&source->carried_variables, list_variables(json_object_get(found, "variables")));
     const char *variables = source->carried_variables ? source->carried_variables : "its variables";
@@ -112,7 +112,7 @@ static void choose_state_policy(hosted *source, const json_t *found)
     }
 }
 
-static void examine_state(hosted *source, const task *done)
+static void examine_state(loaded_source *source, const task *done)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&source->state_lock);
     if (source->is_state_examined || source->program)
@@ -121,17 +121,17 @@ static void examine_state(hosted *source, const task *done)
     int rows = (int)CLAMP(EXAMINING_SECONDS / cost, FEWEST_EXAMINED_ROWS, MOST_EXAMINED_ROWS);
     json_auto_t *arguments = fetch_arguments(done->table->batch, done->table->first_row + done->changing_row);
     json_object_set_new(arguments, "rows", json_integer(rows));
-    double timeout = LEAST_EXAMINING_TIMEOUT + MIN(EXAMINING_MARGIN * cost, done->claim.timeout) * 2 * rows;
+    double timeout = LEAST_EXAMINING_TIMEOUT + MIN(EXAMINING_MARGIN * cost, done->requester.timeout) * 2 * rows;
     g_autoptr(GError) error = NULL;
-    json_auto_t *found =
-        hosted_call(source, &(source_request){"carried_state", arguments, .timeout = timeout}, &done->claim, &error);
+    json_auto_t *found = loaded_source_call(source, &(source_request){"carried_state", arguments, .timeout = timeout},
+                                            &done->requester, &error);
     /* A generator that cannot run twice in one process is the last whose state should be kept. */
     source->is_state_examined = found || !task_is_unwanted(done);
     if (found)
         choose_state_policy(source, found);
 }
 
-bool repeatability_judge_state(hosted *source, const task *done)
+bool repeatability_judge_state(loaded_source *source, const task *done)
 {
     if (done->has_changed_state && done->state_policy == STATE_CHECKED) {
         source->state_policy = STATE_RESTORED;
@@ -155,7 +155,7 @@ bool repeatability_can_compare(const task *done)
     return true;
 }
 
-void repeatability_offer_first_rows(hosted *source, const table *rows)
+void repeatability_offer_first_rows(loaded_source *source, const table *rows)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&source->first_rows_lock);
     size_t kept = source->first_rows ? source->first_rows->rows : 0;
@@ -165,7 +165,7 @@ void repeatability_offer_first_rows(hosted *source, const table *rows)
     source->first_rows = table_slice(rows, rows->first_row, MIN(rows->rows, MOST_FIRST_ROWS));
 }
 
-table *repeatability_first_rows(hosted *source, size_t most)
+table *repeatability_first_rows(loaded_source *source, size_t most)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&source->first_rows_lock);
     const table *kept = source->first_rows;

@@ -7,28 +7,28 @@
 
 bool task_is_unwanted(const task *task)
 {
-    return atomic_load(&task->withdrawn) || (task->claim.cancelled && atomic_load(task->claim.cancelled));
+    return atomic_load(&task->withdrawn) || (task->requester.cancelled && atomic_load(task->requester.cancelled));
 }
 
 size_t task_capacity(const batch *batch)
 {
-    return SLATE_CELLS / batch_failed_column(batch);
+    return ROW_BUFFER_CELLS / batch_failed_column(batch);
 }
 
-static json_t *ask(task *task, process *worker, const json_t *request, const vigil *vigil, json_t *notes,
+static json_t *ask(task *task, process *worker, const json_t *request, const wait_policy *policy, json_t *notes,
                    GError **error)
 {
     gint64 began = g_get_monotonic_time();
-    json_t *answer = process_ask(worker, request, vigil, notes, error);
+    json_t *answer = process_ask(worker, request, policy, notes, error);
     task->seconds += (double)(g_get_monotonic_time() - began) / G_TIME_SPAN_SECOND;
     return answer;
 }
 
-static json_t *write_rows(const task *task, slate *slate, size_t first, size_t rows)
+static json_t *write_rows(const task *task, row_buffer *row_buffer, size_t first, size_t rows)
 {
     const batch *batch = task->table->batch;
     for (size_t column = 0; column < batch_metric_column(batch, 0); column++)
-        batch_expand(batch, column, task->table->first_row + first, rows, slate->cells + column * rows);
+        batch_expand(batch, column, task->table->first_row + first, rows, row_buffer->cells + column * rows);
     json_t *metrics = json_array();
     for (guint i = 0; i < batch->metrics->len; i++)
         json_array_append_new(metrics, json_integer(g_array_index(batch->metrics, guint, i)));
@@ -42,12 +42,12 @@ static json_t *write_rows(const task *task, slate *slate, size_t first, size_t r
 }
 
 /* Takes in the rows that the worker finished, and gives how many. */
-static size_t read_rows(table *table, const slate *slate, size_t first, size_t rows, json_t *notes)
+static size_t read_rows(table *table, const row_buffer *row_buffer, size_t first, size_t rows, json_t *notes)
 {
-    size_t done = atomic_load(&slate->rows_done);
+    size_t done = atomic_load(&row_buffer->rows_done);
     done = MIN(done, rows);
     for (guint i = 0; i < table->batch->metrics->len; i++)
-        memcpy(table_metric(table, i) + first, slate->cells + batch_metric_column(table->batch, i) * rows,
+        memcpy(table_metric(table, i) + first, row_buffer->cells + batch_metric_column(table->batch, i) * rows,
                done * sizeof(double));
     json_auto_t *placed = json_array();
     size_t index;
@@ -62,20 +62,20 @@ static size_t read_rows(table *table, const slate *slate, size_t first, size_t r
 }
 
 /* Measures from row `*next` until the table is full or the worker dies. */
-static bool measure_on(task *task, process *worker, const vigil *vigil, size_t *next)
+static bool measure_on(task *task, process *worker, const wait_policy *policy, size_t *next)
 {
     size_t rows = task->table->rows - *next;
-    json_auto_t *request = write_rows(task, worker->slate, *next, rows);
+    json_auto_t *request = write_rows(task, worker->row_buffer, *next, rows);
     json_auto_t *notes = json_array();
     g_autoptr(GError) problem = NULL;
     double seconds_before = task->seconds;
-    json_auto_t *answer = ask(task, worker, request, vigil, notes, &problem);
+    json_auto_t *answer = ask(task, worker, request, policy, notes, &problem);
     size_t changing_row = (size_t)json_get_integer(answer, "changed_state", -1);
     if (changing_row < rows) {
         task->has_changed_state = true;
         task->changing_row = *next + changing_row;
     }
-    size_t done = read_rows(task->table, worker->slate, *next, rows, notes);
+    size_t done = read_rows(task->table, worker->row_buffer, *next, rows, notes);
     *next += done;
     worker->rows_made += done;
     if (done == rows && task->pace)
@@ -101,30 +101,30 @@ static bool measure_on(task *task, process *worker, const vigil *vigil, size_t *
     return true;
 }
 
-static bool have_worker(task *task, process **worker, const vigil *vigil)
+static bool have_worker(task *task, process **worker, const wait_policy *policy)
 {
     if (*worker && (*worker)->id == 0)
         g_clear_pointer(worker, process_free);
-    if (!vigil->keep_waiting(vigil->context))
+    if (!policy->keep_waiting(policy->context))
         return fail(&task->error, ERROR_CANCELLED, "Cancelled.");
     if (*worker)
         return true;
     gint64 began = g_get_monotonic_time();
-    *worker = process_start(task->files, vigil, &task->error);
+    *worker = process_start(task->files, policy, &task->error);
     task->opening_seconds = (double)(g_get_monotonic_time() - began) / G_TIME_SPAN_SECOND;
     return *worker != NULL;
 }
 
-void task_run(task *task, process **worker, const vigil *vigil)
+void task_run(task *task, process **worker, const wait_policy *policy)
 {
     if (task->table) {
         for (size_t next = 0; next < task->table->rows;)
-            if (!have_worker(task, worker, vigil) || !measure_on(task, *worker, vigil, &next))
+            if (!have_worker(task, worker, policy) || !measure_on(task, *worker, policy, &next))
                 return;
-    } else if (have_worker(task, worker, vigil)) {
+    } else if (have_worker(task, worker, policy)) {
         if (task->given)
             json_object_set(task->request, "given", task->given);
-        task->answer = ask(task, *worker, task->request, vigil, NULL, &task->error);
+        task->answer = ask(task, *worker, task->request, policy, NULL, &task->error);
         task->killed_its_worker = (*worker)->id == 0 && error_kind_of(task->error) != ERROR_CANCELLED;
         (*worker)->rows_made++;
     }

@@ -1,16 +1,16 @@
 /* One piece of work for a worker: a table to fill, or a call to answer. */
 #pragma once
 
-#include "base/table.h"
+#include "model/table.h"
 #include "workers/process.h"
 
 /* On whose behalf work is done. */
-typedef struct claim {
+typedef struct requester {
     gint64 person;
     bool urgent; /* someone is waiting to see it */
     double timeout;
     const atomic_bool *cancelled; /* may be NULL */
-} claim;
+} requester;
 
 /* What becomes of a generator's variables between its samples. */
 typedef enum state_policy {
@@ -21,7 +21,7 @@ typedef enum state_policy {
 } state_policy;
 
 typedef struct task {
-    claim claim;
+    requester requester;
     digest source; /* of the files as they are stored */
     digest maker;
     bundle *files; /* as compiler_prepare left them */
@@ -60,4 +60,4 @@ bool task_is_unwanted(const task *task);
 size_t task_capacity(const batch *batch);
 
 /* Does the task with `*worker`, starting a new process whenever there is none or it has died. */
-void task_run(task *task, process **worker, const vigil *vigil);
+void task_run(task *task, process **worker, const wait_policy *policy);

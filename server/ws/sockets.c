@@ -55,7 +55,7 @@ static bool welcome(client *client, struct lws *connection)
                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)channel_close)};
     g_queue_push_tail(&sockets->clients, client);
     g_autoptr(GError) error = NULL;
-    client->is_counted = quotas_take(sockets->app->workshop.quotas, client->pass->person, HOLDING_SOCKET, &error);
+    client->is_counted = quotas_take(sockets->app->services.quotas, client->pass->person, LIMIT_SOCKETS, &error);
     client->must_close = !client->is_counted;
     if (error)
         complain(client, error);
@@ -66,7 +66,7 @@ static void say_farewell(client *client)
 {
     g_queue_remove(&client->sockets->clients, client);
     if (client->is_counted)
-        quotas_give_back(client->sockets->app->workshop.quotas, client->pass->person, HOLDING_SOCKET);
+        quotas_give_back(client->sockets->app->services.quotas, client->pass->person, LIMIT_SOCKETS);
     g_hash_table_unref(client->channels);
     g_string_free(client->incoming, true);
     g_free(client->complaint);

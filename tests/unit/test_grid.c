@@ -1,8 +1,8 @@
 /* The bit-parallel grid against a plain one, a byte a cell, on random maps of awkward sizes. */
 #include "check.h"
 
-#include "base/sample.h"
 #include "grid/metrics.h"
+#include "toolkit/sample.h"
 
 enum { MAPS = 400, LARGEST_SIDE = 150 };
 
@@ -51,7 +51,7 @@ static int fill_region(plain *map, int x, int y)
            fill_region(map, x, y + 1);
 }
 
-/* Sides at and around the edges of strips and bands are the likely ones to go wrong. */
+/* Sides at and around the edges of word columns and bands are the likely ones to go wrong. */
 static int random_side(void)
 {
     static const int AWKWARD[] = {1, 2, 3, 4, 5, 63, 64, 65, 127, 128, 129};
@@ -85,11 +85,11 @@ static void assert_same_cells(const rf_grid *grid, const plain *map)
 
 static double measure(const rf_grid *grid, const char *name)
 {
-    survey survey = survey_begin(grid);
+    metric_cache cache = metric_cache_begin(grid);
     const grid_metric *metric = GRID_METRICS;
     while (strcmp(metric->about.name, name) != 0)
         metric++;
-    return metric->measure(&survey);
+    return metric->measure(&cache);
 }
 
 static rf_grid *drawn(const char *rows)

@@ -4,9 +4,9 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "formats/level.h"
-#include "formats/sheet_numbers.h"
-#include "formats/solidity.h"
+#include "formats/levels/level.h"
+#include "formats/levels/solidity.h"
+#include "formats/tables/sheet_numbers.h"
 
 #include <glob.h>
 

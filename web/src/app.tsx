@@ -69,7 +69,7 @@ function Tools({ me, present }: { me: Me; present: Page }) {
 
 /** Past the top bar, and past the sliders where a page has them. */
 function skipToWork(): void {
-  const work = document.querySelector<HTMLElement>(".bench > section") ?? document.querySelector("main");
+  const work = document.querySelector<HTMLElement>(".panes > section") ?? document.querySelector("main");
   work?.setAttribute("tabindex", "-1");
   work?.focus();
 }

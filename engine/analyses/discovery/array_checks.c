@@ -20,13 +20,13 @@ static bool has_arrays(const bundle *files)
     return false;
 }
 
-const subject *with_array_checks(sampler *sampler, const subject *plain)
+const study_source *with_array_checks(sampler *sampler, const study_source *plain)
 {
     if (!g_str_equal(json_get_text(plain->about->json, "kind", ""), "c") || !has_arrays(plain->files))
         return plain;
     g_autoptr(bundle) files = bundle_copy(plain->files);
     json_object_set_new(files->options, "checks_arrays", json_true());
-    const subject *checked = sampler->open(sampler, plain->name, bundle_seal(files), NULL);
+    const study_source *checked = sampler->open(sampler, plain->name, bundle_seal(files), NULL);
     if (!checked)
         return plain;
     json_auto_t *arguments =
@@ -41,8 +41,8 @@ const subject *with_array_checks(sampler *sampler, const subject *plain)
 }
 
 /* A check traps with an illegal instruction on x86, and with a breakpoint on Arm. */
-const char *explain_array_check(const subject *subject, const char *reason)
+const char *explain_array_check(const study_source *source, const char *reason)
 {
     bool has_trapped = strstr(reason, "(illegal instruction)") || g_str_has_suffix(reason, "trap)");
-    return has_trapped && json_get_flag(subject->files->options, "checks_arrays") ? BAD_INDEX : reason;
+    return has_trapped && json_get_flag(source->files->options, "checks_arrays") ? BAD_INDEX : reason;
 }

@@ -2,8 +2,8 @@
 
 #include "analyses/discovery/conventions.h"
 #include "base/error.h"
-#include "base/exposure.h"
 #include "base/text.h"
+#include "model/exposure.h"
 
 #include <math.h>
 #include <string.h>

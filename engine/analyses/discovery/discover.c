@@ -5,7 +5,7 @@
 #include "analyses/discovery/pairs.h"
 #include "analyses/printing.h"
 #include "base/error.h"
-#include "base/exposure.h"
+#include "model/exposure.h"
 
 static const option OPTIONS[] = {
     {"only", OPTION_TEXT, "Try just these variables, within these limits: \"chance:0:1, rounds=steps, mirrored\".",
@@ -127,7 +127,7 @@ static void try_context(search *search, json_t *contexts, size_t index)
 static void try_all_contexts(search *search)
 {
     json_auto_t *contexts = json_pack("[{}]");
-    const description *about = search->prober.subject->about;
+    const description *about = search->prober.source->about;
     for (size_t i = 0; i < about->parameter_count; i++) {
         const parameter *declared = &about->parameters[i];
         if (declared->held)
@@ -195,15 +195,15 @@ static void remark_on_few_seeds(const GArray *candidates, sampler *sampler)
             fewest, names->str);
 }
 
-static json_t *search_through(const study *study, const subject *subject, const json_t *listed, GError **error)
+static json_t *search_through(const study *study, const study_source *source, const json_t *listed, GError **error)
 {
     json_auto_t *only = exposure_parse(json_get_text(study->options, "only", ""), error);
-    g_autoptr(GArray) candidates = only ? candidates_new(subject->about, json_object_get(listed, "variables"), only,
+    g_autoptr(GArray) candidates = only ? candidates_new(source->about, json_object_get(listed, "variables"), only,
                                                          json_get_number(study->options, "reach", 0), error)
                                         : NULL;
     if (!candidates || (json_get_flag(listed, "in_editor") && !check_confirmed(candidates, only, error)))
         return NULL;
-    search search = {{study->sampler, subject, (int)json_get_integer(study->options, "seeds", 0),
+    search search = {{study->sampler, source, (int)json_get_integer(study->options, "seeds", 0),
                       json_get_number(study->options, "effort", 0)},
                      candidates};
     json_auto_t *usual = prober_begin(&search.prober, json_get_number(study->options, "timeout", 0), error);
@@ -211,7 +211,7 @@ static json_t *search_through(const study *study, const subject *subject, const 
         return NULL;
     candidates_leave_out(candidates, json_object_get(usual, "moved"), "written");
     if (json_array_size(only) == 0)
-        candidates_leave_out_counters(candidates, subject->files);
+        candidates_leave_out_counters(candidates, source->files);
     try_all_contexts(&search);
     remark_on_few_seeds(candidates, study->sampler);
     json_auto_t *together = search.prober.end ? NULL : pairs_that_fail(candidates, &search.prober);
@@ -230,11 +230,11 @@ static json_t *search_through(const study *study, const subject *subject, const 
 static json_t *run(const study *study, GError **error)
 {
     sampler *sampler = study->sampler;
-    g_autoptr(bundle) bare = exposure_apply(bundle_without_additions(study->subjects[0]->files), NULL);
-    const subject *subject = sampler->open(sampler, study->subjects[0]->name, bare, error);
+    g_autoptr(bundle) bare = exposure_apply(bundle_without_additions(study->sources[0]->files), NULL);
+    const study_source *source = sampler->open(sampler, study->sources[0]->name, bare, error);
     json_auto_t *listed =
-        subject ? sampler->call(sampler, subject, &(source_request){"variables", .fresh = true}, error) : NULL;
-    return listed ? search_through(study, with_array_checks(sampler, subject), listed, error) : NULL;
+        source ? sampler->call(sampler, source, &(source_request){"variables", .fresh = true}, error) : NULL;
+    return listed ? search_through(study, with_array_checks(sampler, source), listed, error) : NULL;
 }
 
 static json_t *in_words(const char *code)

@@ -51,7 +51,7 @@ static json_t *ask(prober *prober, question asked, double timeout, GError **erro
                   "first_seed", asked.first_seed, "slowest", json_measure(asked.slowest), "warm_up",
                   asked.is_brief ? 0 : prober->warm_up, "brief", asked.is_brief, "picture", asked.wants_picture);
     atomic_fetch_add(&prober->probes, 1);
-    return prober->sampler->call(prober->sampler, prober->subject,
+    return prober->sampler->call(prober->sampler, prober->source,
                                  &(source_request){"probe", arguments, .fresh = true, .timeout = timeout}, error);
 }
 
@@ -121,7 +121,7 @@ static outcome run(prober *prober, question asked, double seconds, json_t **answ
                        (int)json_get_integer(given, "failed", 0), json_get_number(given, "seconds", 0)};
     g_strlcpy(result.made.text, json_get_text(given, "digest", ""), sizeof result.made.text);
     const char *reason = given ? json_get_text(given, "failure", "") : problem->message;
-    g_strlcpy(result.reason, explain_array_check(prober->subject, reason), sizeof result.reason);
+    g_strlcpy(result.reason, explain_array_check(prober->source, reason), sizeof result.reason);
     if (answer) {
         json_decref(*answer);
         *answer = json_incref(given);
@@ -151,7 +151,7 @@ static int seeds_afforded(int tried, double seconds_each, double seconds)
 /* Tries STRESS_SEEDS seeds, or as many as fit in `seconds`, but never fewer than a thorough probe does. */
 static outcome stress(prober *prober, const json_t *values, double seconds, double usual_share)
 {
-    double carrying = json_object_get(prober->subject->about->json, "program") ? PROGRAM_ROW_SECONDS : 0;
+    double carrying = json_object_get(prober->source->about->json, "program") ? PROGRAM_ROW_SECONDS : 0;
     int least = prober->seeds * THOROUGHNESS;
     outcome total = {VERDICT_FINE, .seconds = prober->slowest};
     for (int wanted = least; total.seeds < wanted && total.verdict == VERDICT_FINE;) {

@@ -12,7 +12,7 @@ enum { THOROUGHNESS = 4, STRESS_SEEDS = 6000 };
 /* Threads may share it. */
 typedef struct prober {
     sampler *sampler;
-    const subject *subject;
+    const study_source *source;
     int seeds;
     double effort;         /* seconds for stressing one bound */
     double usual_seconds;  /* a sample, at the defaults */

@@ -9,18 +9,18 @@ static const double STEP_SHARE = 0.05;
 
 static void add_neighbours(search *search, const attempt *from, GArray *neighbours)
 {
-    const rig *rig = search->rig;
-    for (size_t i = 0; i < rig->moved_count; i++) {
-        const parameter *moved = rig_parameter(rig, i);
-        double here = from->at.values[rig->moved[i]];
+    const experiment *experiment = search->experiment;
+    for (size_t i = 0; i < experiment->moved_count; i++) {
+        const parameter *moved = experiment_parameter(experiment, i);
+        double here = from->at.values[experiment->moved[i]];
         double step = STEP_SHARE * (moved->max - moved->min);
         step = moved->type == PARAMETER_REAL ? step : fmax(rint(step), 1);
         for (int direction = -1; direction <= 1; direction += 2) {
             attempt next = {from->at};
-            next.at.values[rig->moved[i]] = moved->type == PARAMETER_CHOICE
-                                                ? setting_at_share(moved, rng_unit(&search->random))
-                                                : parameter_tidy(moved, here + direction * step);
-            if (next.at.values[rig->moved[i]] != here)
+            next.at.values[experiment->moved[i]] = moved->type == PARAMETER_CHOICE
+                                                       ? setting_at_share(moved, rng_unit(&search->random))
+                                                       : parameter_tidy(moved, here + direction * step);
+            if (next.at.values[experiment->moved[i]] != here)
                 g_array_append_val(neighbours, next);
         }
     }

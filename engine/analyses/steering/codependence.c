@@ -1,7 +1,7 @@
 /* Codependence (Cook and others, in Danesh): a metric over two parameters at once, and how far the effect of one
  * depends on the other. */
 #include "analyses/printing.h"
-#include "analyses/steering/rig.h"
+#include "analyses/steering/experiment.h"
 
 #include <math.h>
 
@@ -11,43 +11,45 @@ static const option OPTIONS[] = {
     {"parameter", OPTION_NAMES, "The parameters to pair with each other. Default: all that are not held.",
      .max = MAX_PARAMETERS},
     {"metric", OPTION_NAMES, "The metrics to follow; \"failed\" is the share of samples that fail.",
-     .max = MAX_RIG_METRICS},
+     .max = MAX_EXPERIMENT_METRICS},
     {"vary", OPTION_NAMES, "Held parameters to pair as well.", .max = MAX_PARAMETERS},
     {"steps", OPTION_INTEGER, "How many values of each parameter to try.", "9", 2, 101},
     {"samples", OPTION_INTEGER, "How many samples to take at each pair of values.", "40", 2, 50000},
     {NULL},
 };
 
-static GArray *stops_of(const study *study, const rig *rig, size_t index)
+static GArray *stops_of(const study *study, const experiment *experiment, size_t index)
 {
-    return parameter_stops(rig_parameter(rig, index), (size_t)json_get_integer(study->options, "steps", 0));
+    return parameter_stops(experiment_parameter(experiment, index),
+                           (size_t)json_get_integer(study->options, "steps", 0));
 }
 
-static size_t count_cells(const study *study, const rig *rig)
+static size_t count_cells(const study *study, const experiment *experiment)
 {
     size_t cells = 0;
     size_t stops_before = 0;
-    for (size_t i = 0; i < rig->moved_count; i++) {
-        g_autoptr(GArray) stops = stops_of(study, rig, i);
+    for (size_t i = 0; i < experiment->moved_count; i++) {
+        g_autoptr(GArray) stops = stops_of(study, experiment, i);
         cells += stops_before * stops->len;
         stops_before += stops->len;
     }
     return cells;
 }
 
-static rig *plan(const study *study, GError **error)
+static experiment *plan(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = rig_new(study, NULL, error);
-    if (!rig || !rig_choose_parameters(rig, study, json_object_get(study->options, "parameter"), 0, 2, error))
+    g_autoptr(experiment) experiment = experiment_new(study, NULL, error);
+    if (!experiment ||
+        !experiment_choose_parameters(experiment, study, json_object_get(study->options, "parameter"), 0, 2, error))
         return NULL;
-    size_t cells = count_cells(study, rig) * rig->metric_count;
-    return rig_check_size("surfaces", cells, "cells", MOST_CELLS, error) ? g_steal_pointer(&rig) : NULL;
+    size_t cells = count_cells(study, experiment) * experiment->metric_count;
+    return experiment_check_size("surfaces", cells, "cells", MOST_CELLS, error) ? g_steal_pointer(&experiment) : NULL;
 }
 
 static bool check(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = plan(study, error);
-    return rig != NULL;
+    g_autoptr(experiment) experiment = plan(study, error);
+    return experiment != NULL;
 }
 
 typedef struct surface {
@@ -105,7 +107,8 @@ static void add_score(json_t *pair, surface *surface)
 }
 
 /* Gives the number of cells in which the metric was mostly undefined. */
-static size_t add_surface(json_t *pair, const rig *rig, const summary *measured, size_t metric, size_t samples)
+static size_t add_surface(json_t *pair, const experiment *experiment, const summary *measured, size_t metric,
+                          size_t samples)
 {
     json_t *sparse = json_array();
     surface surface = {json_array_size(json_object_get(pair, "x_values")),
@@ -115,11 +118,11 @@ static size_t add_surface(json_t *pair, const rig *rig, const summary *measured,
     for (size_t y = 0; y < surface.height; y++) {
         json_t *line = json_array();
         for (size_t cell = y * surface.width; cell < (y + 1) * surface.width; cell++) {
-            const summary *here = &measured[cell * rig->metric_count + metric];
+            const summary *here = &measured[cell * experiment->metric_count + metric];
             heights[cell] = here->count > 1 ? summary_mean(here) : NAN;
             if (here->count > 1)
-                surface.noise +=
-                    pow(summary_deviation(here), 2) / (double)here->count + pow(rig_rounding(rig, metric), 2);
+                surface.noise += pow(summary_deviation(here), 2) / (double)here->count +
+                                 pow(experiment_rounding(experiment, metric), 2);
             if (is_mostly_undefined(here, samples))
                 json_array_append_new(sparse, json_pack("[I, I]", (json_int_t)(cell % surface.width), (json_int_t)y));
             json_array_append_new(line, json_measure(summary_mean(here)));
@@ -142,27 +145,30 @@ static json_t *stops_to_json(const parameter *parameter, const GArray *stops)
 
 typedef struct findings {
     GPtrArray *pairs;
-    size_t sparse[MAX_RIG_METRICS];
+    size_t sparse[MAX_EXPERIMENT_METRICS];
 } findings;
 
-static bool measure_pair(const study *study, rig *rig, size_t x, size_t y, findings *found, GError **error)
+static bool measure_pair(const study *study, experiment *experiment, size_t x, size_t y, findings *found,
+                         GError **error)
 {
-    g_autoptr(GArray) across = stops_of(study, rig, x);
-    g_autoptr(GArray) up = stops_of(study, rig, y);
-    g_autoptr(batch) points = rig_batch(rig, (size_t)json_get_integer(study->options, "samples", 0));
-    settings point = rig->base;
+    g_autoptr(GArray) across = stops_of(study, experiment, x);
+    g_autoptr(GArray) up = stops_of(study, experiment, y);
+    g_autoptr(batch) points = experiment_batch(experiment, (size_t)json_get_integer(study->options, "samples", 0));
+    settings point = experiment->base;
     for (guint cell = 0; cell < across->len * up->len; cell++) {
-        point.values[rig->moved[x]] = g_array_index(across, double, cell % across->len);
-        point.values[rig->moved[y]] = g_array_index(up, double, cell / across->len);
+        point.values[experiment->moved[x]] = g_array_index(across, double, cell % across->len);
+        point.values[experiment->moved[y]] = g_array_index(up, double, cell / across->len);
         batch_add_point(points, point.values);
     }
-    g_autofree summary *measured = rig_measure(rig, points, rig->moved_count == 2 ? TABLE_SHOWN : TABLE_WORKING, error);
-    for (size_t metric = 0; measured && metric < rig->metric_count; metric++) {
+    g_autofree summary *measured =
+        experiment_measure(experiment, points, experiment->moved_count == 2 ? TABLE_SHOWN : TABLE_WORKING, error);
+    for (size_t metric = 0; measured && metric < experiment->metric_count; metric++) {
         json_t *pair =
-            json_pack("{s:s, s:s, s:s, s:o, s:o}", "x", rig_parameter(rig, x)->name, "y", rig_parameter(rig, y)->name,
-                      "metric", rig_metric_name(rig, metric), "x_values", stops_to_json(rig_parameter(rig, x), across),
-                      "y_values", stops_to_json(rig_parameter(rig, y), up));
-        found->sparse[metric] += add_surface(pair, rig, measured, metric, points->repeats);
+            json_pack("{s:s, s:s, s:s, s:o, s:o}", "x", experiment_parameter(experiment, x)->name, "y",
+                      experiment_parameter(experiment, y)->name, "metric", experiment_metric_name(experiment, metric),
+                      "x_values", stops_to_json(experiment_parameter(experiment, x), across), "y_values",
+                      stops_to_json(experiment_parameter(experiment, y), up));
+        found->sparse[metric] += add_surface(pair, experiment, measured, metric, points->repeats);
         g_ptr_array_add(found->pairs, pair);
     }
     return measured != NULL;
@@ -177,26 +183,26 @@ static int by_falling_score(const void *one, const void *other)
 
 static json_t *run(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = plan(study, error);
-    if (!rig)
+    g_autoptr(experiment) experiment = plan(study, error);
+    if (!experiment)
         return NULL;
     study->sampler->expect(study->sampler,
-                           count_cells(study, rig) * (size_t)json_get_integer(study->options, "samples", 0));
+                           count_cells(study, experiment) * (size_t)json_get_integer(study->options, "samples", 0));
     g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
     findings found = {pairs};
-    for (size_t x = 0; x < rig->moved_count; x++)
-        for (size_t y = x + 1; y < rig->moved_count; y++)
-            if (!measure_pair(study, rig, x, y, &found, error))
+    for (size_t x = 0; x < experiment->moved_count; x++)
+        for (size_t y = x + 1; y < experiment->moved_count; y++)
+            if (!measure_pair(study, experiment, x, y, &found, error))
                 return NULL;
-    if (!rig_conclude(rig, error))
+    if (!experiment_conclude(experiment, error))
         return NULL;
-    rig_remark_on_sparse(rig, found.sparse, "cell");
+    experiment_remark_on_sparse(experiment, found.sparse, "cell");
     g_ptr_array_sort(pairs, by_falling_score);
     json_t *sorted = json_array();
     for (guint i = 0; i < pairs->len; i++)
         json_array_append(sorted, pairs->pdata[i]);
-    return json_pack("{s:o, s:I, s:I}", "pairs", sorted, "samples", (json_int_t)rig->spent, "failed",
-                     (json_int_t)rig->failed);
+    return json_pack("{s:o, s:I, s:I}", "pairs", sorted, "samples", (json_int_t)experiment->spent, "failed",
+                     (json_int_t)experiment->failed);
 }
 
 static void print(const json_t *result, GString *text)

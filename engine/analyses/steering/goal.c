@@ -56,11 +56,11 @@ static bool check_possible(const metric *metric, double mean, double spread, GEr
     return true;
 }
 
-static bool read_tolerances(goal *goal, const rig *rig, const json_t *within, GError **error)
+static bool read_tolerances(goal *goal, const experiment *experiment, const json_t *within, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i <= goal->aims[goal->count - 1].metric; i++)
-        g_ptr_array_add(names, (char *)rig_metric_name(rig, i));
+        g_ptr_array_add(names, (char *)experiment_metric_name(experiment, i));
     const char *name;
     json_t *given;
     json_object_foreach((json_t *)within, name, given) {
@@ -78,7 +78,7 @@ static bool read_tolerances(goal *goal, const rig *rig, const json_t *within, GE
     return true;
 }
 
-bool goal_read(goal *goal, const rig *rig, const json_t *options, GError **error)
+bool goal_read(goal *goal, const experiment *experiment, const json_t *options, GError **error)
 {
     *goal = (struct goal){.tolerance = json_get_number(options, "tolerance", USUAL_TOLERANCE)};
     size_t index = 0;
@@ -90,16 +90,16 @@ bool goal_read(goal *goal, const rig *rig, const json_t *options, GError **error
         if (!read_numbers(target, &mean, &spread))
             return fail(error, ERROR_INPUT,
                         "The target for \"%s\" must be a number, or a number and its spread, such as 0.4+-0.02.", name);
-        if (!check_possible(rig_metric(rig, index), mean, spread, error))
+        if (!check_possible(experiment_metric(experiment, index), mean, spread, error))
             return false;
         goal->aims[goal->count++] = (aim){index, false, mean};
         if (!isnan(spread))
             goal->aims[goal->count++] = (aim){index, true, spread};
         goal->has_spread |= !isnan(spread);
-        goal->counts_failures |= rig->columns[index] == batch_failed_column(rig->model);
+        goal->counts_failures |= experiment->columns[index] == batch_failed_column(experiment->model);
         index++;
     }
-    return read_tolerances(goal, rig, json_object_get(options, "within"), error);
+    return read_tolerances(goal, experiment, json_object_get(options, "within"), error);
 }
 
 /* What a survey shows of one aim. */
@@ -110,13 +110,13 @@ typedef struct outlook {
     bool has_both_signs; /* a tenth of the settings lie on each side of 0 */
 } outlook;
 
-static outlook outlook_of(const aim *aim, const rig *rig, const summary *surveyed, size_t count)
+static outlook outlook_of(const aim *aim, const experiment *experiment, const summary *surveyed, size_t count)
 {
     g_autofree double *misses = g_new(double, count);
     size_t missed = 0;
     size_t negative = 0;
     for (size_t i = 0; i < count; i++) {
-        double reading = aim_reading(aim, surveyed + i * rig->metric_count);
+        double reading = aim_reading(aim, surveyed + i * experiment->metric_count);
         misses[missed] = fabs(reading - aim->value);
         missed += misses[missed] > 0;
         negative += reading < 0;
@@ -127,7 +127,7 @@ static outlook outlook_of(const aim *aim, const rig *rig, const summary *surveye
     summary ranges = {0};
     summary variances = {0};
     for (size_t i = 0; i < count; i++) {
-        const summary *all = surveyed + i * rig->metric_count;
+        const summary *all = surveyed + i * experiment->metric_count;
         double range = all[aim->metric].max - all[aim->metric].min;
         double variance = pow(summary_deviation(&all[aim->metric]), 2);
         summary_add(&ranges, &range, range > 0);
@@ -153,13 +153,13 @@ static double own_scale_of(const aim *aim, const outlook *seen)
     return size > 0 ? size * (aim->is_spread ? SPREADS_A_SCALE : TARGETS_A_SCALE) : INFINITY;
 }
 
-void goal_calibrate(goal *goal, const rig *rig, const summary *surveyed, size_t count)
+void goal_calibrate(goal *goal, const experiment *experiment, const summary *surveyed, size_t count)
 {
     for (aim *aim = goal->aims; aim < goal->aims + goal->count; aim++) {
-        const metric *aimed = rig_metric(rig, aim->metric);
-        outlook seen = outlook_of(aim, rig, surveyed, count);
+        const metric *aimed = experiment_metric(experiment, aim->metric);
+        outlook seen = outlook_of(aim, experiment, surveyed, count);
         aim->grain = seen.grain;
-        aim->scale = scale_of(aim, aimed, &rig->overall[aim->metric]);
+        aim->scale = scale_of(aim, aimed, &experiment->overall[aim->metric]);
         if (aim->tolerance > 0) {
             aim->unit = aim->tolerance / USUAL_TOLERANCE;
             continue;
@@ -167,7 +167,7 @@ void goal_calibrate(goal *goal, const rig *rig, const summary *surveyed, size_t 
         aim->unit = fmin(aim->scale, own_scale_of(aim, &seen));
         aim->tolerance = goal->tolerance * aim->unit;
         /* Other targets are not given up for an exactness that the noise would hide. */
-        double resolved = RESOLVED_ERRORS * seen.near_noise / sqrt((double)rig->spent) / USUAL_TOLERANCE;
+        double resolved = RESOLVED_ERRORS * seen.near_noise / sqrt((double)experiment->spent) / USUAL_TOLERANCE;
         double least = fmax(resolved, isfinite(aimed->max - aimed->min) ? aim->scale / MOST_WEIGHT : 0);
         if (goal->count > 1)
             aim->unit = fmin(fmax(aim->unit, least), aim->scale);

@@ -1,13 +1,13 @@
 /* What a tuning aims at, and how far a setting is from it. */
 #pragma once
 
-#include "analyses/steering/rig.h"
+#include "analyses/steering/experiment.h"
 
 enum { MAX_TARGETS = 32, MAX_AIMS = 2 * MAX_TARGETS, MAX_BUDGET = 100000000 };
 
 /* One number to hit: a metric's mean, or its standard deviation. */
 typedef struct aim {
-    size_t metric; /* among the rig's */
+    size_t metric; /* among the experiment's */
     bool is_spread;
     double value;
     double scale;     /* the metric's natural range or, without one, as much as the survey and the target span */
@@ -24,13 +24,13 @@ typedef struct goal {
 } goal;
 
 /* Reads the options "target", "tolerance" and "within". The first is {metric: 0.4, "0.4+-0.02" or {mean, sd}}, and its
- * metrics are the rig's first ones, in order. */
-bool goal_read(goal *goal, const rig *rig, const json_t *options, GError **error);
+ * metrics are the experiment's first ones, in order. */
+bool goal_read(goal *goal, const experiment *experiment, const json_t *options, GError **error);
 
 /* Completes the aims from a survey: the summaries of `count` random settings. */
-void goal_calibrate(goal *goal, const rig *rig, const summary *surveyed, size_t count);
+void goal_calibrate(goal *goal, const experiment *experiment, const summary *surveyed, size_t count);
 
-/* `measured` has a summary for each of the rig's metrics. NaN if there are too few values. */
+/* `measured` has a summary for each of the experiment's metrics. NaN if there are too few values. */
 double aim_reading(const aim *aim, const summary *measured);
 
 static inline double aim_miss(const aim *aim, double reading)

@@ -20,12 +20,12 @@ static bool slides(const parameter *parameter)
            (parameter->type == PARAMETER_INT && parameter->max - parameter->min > WIDEST_RACED_RANGE);
 }
 
-landscape landscape_of(const rig *rig)
+landscape landscape_of(const experiment *experiment)
 {
-    landscape made = {.about = rig->about};
-    for (size_t i = 0; i < rig->moved_count; i++)
-        if (slides(rig_parameter(rig, i)))
-            made.sliding[made.sliding_count++] = rig->moved[i];
+    landscape made = {.about = experiment->about};
+    for (size_t i = 0; i < experiment->moved_count; i++)
+        if (slides(experiment_parameter(experiment, i)))
+            made.sliding[made.sliding_count++] = experiment->moved[i];
     return made;
 }
 
@@ -52,7 +52,8 @@ static double noise_among(const GArray *attempts, size_t count, const aim *aim, 
 }
 
 /* A fit about the present setting, to the misses or, without a goal, to the share of samples that had no value. */
-static local_fit *fit_survey(const landscape *landscape, const rig *rig, const goal *goal, const GArray *surveyed)
+static local_fit *fit_survey(const landscape *landscape, const experiment *experiment, const goal *goal,
+                             const GArray *surveyed)
 {
     size_t outputs = goal ? goal->count : 1;
     size_t width = landscape->sliding_count + outputs;
@@ -60,7 +61,7 @@ static local_fit *fit_survey(const landscape *landscape, const rig *rig, const g
     size_t count = 0;
     for (const attempt *each = attempt_at(surveyed, 0); each < attempt_at(surveyed, surveyed->len); each++) {
         double *line = lines + count * width;
-        landscape_offsets(landscape, rig->base.values, each->at.values, line);
+        landscape_offsets(landscape, experiment->base.values, each->at.values, line);
         for (size_t i = 0; i < outputs; i++)
             line[landscape->sliding_count + i] =
                 goal ? aim_miss(&goal->aims[i], each->readings[i]) : 1 - (double)each->defined / (double)each->samples;
@@ -73,9 +74,9 @@ static local_fit *fit_survey(const landscape *landscape, const rig *rig, const g
     return fit;
 }
 
-static void find_safer_ways(landscape *landscape, const rig *rig, const GArray *surveyed)
+static void find_safer_ways(landscape *landscape, const experiment *experiment, const GArray *surveyed)
 {
-    g_autoptr(local_fit) gaps = fit_survey(landscape, rig, NULL, surveyed);
+    g_autoptr(local_fit) gaps = fit_survey(landscape, experiment, NULL, surveyed);
     for (size_t i = 0; gaps && i < landscape->sliding_count; i++)
         if (local_fit_steepness(gaps, i) > 0)
             landscape->safer[i] = -copysign(1, gaps->slopes[i]);
@@ -86,14 +87,14 @@ static void find_safer_ways(landscape *landscape, const rig *rig, const GArray *
 static void find_trend(landscape *landscape, const search *search, GArray *surveyed)
 {
     const goal *goal = &search->goal;
-    g_autoptr(local_fit) trend = goal->has_spread ? NULL : fit_survey(landscape, search->rig, goal, surveyed);
+    g_autoptr(local_fit) trend = goal->has_spread ? NULL : fit_survey(landscape, search->experiment, goal, surveyed);
     for (size_t i = 0; i < goal->count; i++)
         if (!trend || !(trend->noise[i] * (double)attempt_at(surveyed, 0)->samples <=
                         WITHIN_NOISE * noise_among(surveyed, surveyed->len, &goal->aims[i], i)))
             return;
     for (attempt *each = attempt_at(surveyed, 0); each < attempt_at(surveyed, surveyed->len); each++) {
         double offsets[MAX_PARAMETERS];
-        landscape_offsets(landscape, search->rig->base.values, each->at.values, offsets);
+        landscape_offsets(landscape, search->experiment->base.values, each->at.values, offsets);
         for (size_t i = 0; i < goal->count; i++)
             each->readings[i] = goal->aims[i].value + goal->aims[i].unit * local_fit_predict(trend, i, offsets);
         each->score = attempt_score(each, goal);
@@ -103,12 +104,12 @@ static void find_trend(landscape *landscape, const search *search, GArray *surve
 }
 
 /* Equal for settings that differ only in what slides. */
-static guint64 family_of(const rig *rig, const settings *at)
+static guint64 family_of(const experiment *experiment, const settings *at)
 {
     guint64 family = 0;
-    for (size_t i = 0; i < rig->moved_count; i++)
-        if (!slides(rig_parameter(rig, i)))
-            family = rf_mix_bits(family + 1 + (guint64)(gint64)at->values[rig->moved[i]]);
+    for (size_t i = 0; i < experiment->moved_count; i++)
+        if (!slides(experiment_parameter(experiment, i)))
+            family = rf_mix_bits(family + 1 + (guint64)(gint64)at->values[experiment->moved[i]]);
     return family;
 }
 
@@ -189,13 +190,13 @@ static attempt interpolated(const landscape *landscape, const goal *goal, const 
 }
 
 /* For each attempt, the position of the next of its family, or 0. */
-static guint *link_families(const rig *rig, const GArray *surveyed)
+static guint *link_families(const experiment *experiment, const GArray *surveyed)
 {
     g_autofree guint64 *families = g_new(guint64, surveyed->len);
     g_autoptr(GHashTable) latest = g_hash_table_new(g_int64_hash, g_int64_equal);
     guint *next_kin = g_new0(guint, surveyed->len);
     for (guint i = surveyed->len; i-- > 0;) {
-        families[i] = family_of(rig, &attempt_at(surveyed, i)->at);
+        families[i] = family_of(experiment, &attempt_at(surveyed, i)->at);
         next_kin[i] = GPOINTER_TO_UINT(g_hash_table_lookup(latest, &families[i]));
         g_hash_table_insert(latest, &families[i], GUINT_TO_POINTER(i));
     }
@@ -204,7 +205,7 @@ static guint *link_families(const rig *rig, const GArray *surveyed)
 
 static GArray *choose_starts(const landscape *landscape, const search *search, GArray *surveyed, size_t most)
 {
-    g_autofree guint *next_kin = link_families(search->rig, surveyed);
+    g_autofree guint *next_kin = link_families(search->experiment, surveyed);
     /* The very best starts where it is, since beside a pole no line is to be trusted. */
     attempt_at(surveyed, 0)->score = -INFINITY;
     for (size_t i = 1; i < MIN(surveyed->len, INTERPOLATED_A_START * most); i++)
@@ -214,7 +215,7 @@ static GArray *choose_starts(const landscape *landscape, const search *search, G
     g_autofree guint64 *families = g_new(guint64, most);
     GArray *starts = g_array_new(false, false, sizeof(attempt));
     for (size_t i = 0; i < surveyed->len && starts->len < most; i++) {
-        families[starts->len] = family_of(search->rig, &attempt_at(surveyed, i)->at);
+        families[starts->len] = family_of(search->experiment, &attempt_at(surveyed, i)->at);
         bool is_distinct = true;
         for (size_t j = 0; is_distinct && j < starts->len; j++)
             is_distinct = families[j] != families[starts->len] ||
@@ -231,7 +232,7 @@ GArray *landscape_survey(landscape *landscape, const search *search, GArray *sur
         const aim *aim = &search->goal.aims[i];
         landscape->noise[i] = fmax(noise_among(surveyed, NEAREST_FOR_NOISE, aim, i), pow(aim->grain / aim->unit, 2));
     }
-    find_safer_ways(landscape, search->rig, surveyed);
+    find_safer_ways(landscape, search->experiment, surveyed);
     find_trend(landscape, search, surveyed);
     return choose_starts(landscape, search, surveyed, most);
 }

@@ -16,7 +16,7 @@ typedef struct landscape {
 } landscape;
 
 /* Only the sliding parameters are known before the survey. */
-landscape landscape_of(const rig *rig);
+landscape landscape_of(const experiment *experiment);
 
 static inline const parameter *sliding_parameter(const landscape *landscape, size_t index)
 {

@@ -116,7 +116,7 @@ static double typical_spread(const probing *round, const summary *measured, cons
 {
     summary variances = {0};
     for (size_t probe = 0; aim->is_spread && probe < round->probes; probe++) {
-        double variance = pow(aim_reading(aim, measured + probe * round->search->rig->metric_count), 2);
+        double variance = pow(aim_reading(aim, measured + probe * round->search->experiment->metric_count), 2);
         summary_add(&variances, &variance, 1);
     }
     return sqrt(summary_mean(&variances));
@@ -125,19 +125,19 @@ static double typical_spread(const probing *round, const summary *measured, cons
 static void tabulate(const local_search *runner, const probing *round, const double *points, const summary *measured,
                      probe_table *table)
 {
-    const rig *rig = round->search->rig;
+    const experiment *experiment = round->search->experiment;
     const goal *goal = &round->search->goal;
     double typical[MAX_AIMS];
     for (size_t i = 0; i < goal->count; i++)
         typical[i] = typical_spread(round, measured, &goal->aims[i]);
     for (size_t probe = 0; probe < round->probes; probe++) {
         double *line = table->lines + table->count * table->width;
-        landscape_offsets(round->landscape, runner->attempt.at.values, points + probe * rig->about->parameter_count,
-                          line);
+        landscape_offsets(round->landscape, runner->attempt.at.values,
+                          points + probe * experiment->about->parameter_count, line);
         double *misses = line + table->inputs;
         bool is_defined = true;
         for (size_t i = 0; i < goal->count; i++) {
-            misses[i] = miss_of(&goal->aims[i], measured + probe * rig->metric_count, typical[i]);
+            misses[i] = miss_of(&goal->aims[i], measured + probe * experiment->metric_count, typical[i]);
             is_defined &= isfinite(misses[i]) != 0;
         }
         for (size_t i = 0; is_defined && probe < centre_probes(round) && i < goal->count; i++)

@@ -1,5 +1,5 @@
 /* Racing where no parameter slides. Settings then come up again and again, so all the samples of each are pooled, and
- * neighbours vouch for each other. In each round:
+ * neighbours inform each other's estimates. In each round:
  *
  *     the field keeps its best settings, and takes in those next to the leaders
  *     their readings are smoothed
@@ -29,21 +29,22 @@ static entrant *entrant_at(const GArray *field, size_t index)
 }
 
 /* Squared, with each parameter's range as 1. */
-static double gap_between(const rig *rig, const settings *one, const settings *other)
+static double gap_between(const experiment *experiment, const settings *one, const settings *other)
 {
     double squares = 0;
-    for (size_t i = 0; i < rig->moved_count; i++) {
-        const parameter *moved = rig_parameter(rig, i);
-        double gap = (one->values[rig->moved[i]] - other->values[rig->moved[i]]) / (moved->max - moved->min);
+    for (size_t i = 0; i < experiment->moved_count; i++) {
+        const parameter *moved = experiment_parameter(experiment, i);
+        double gap =
+            (one->values[experiment->moved[i]] - other->values[experiment->moved[i]]) / (moved->max - moved->min);
         squares += moved->type == PARAMETER_CHOICE ? gap != 0 : gap * gap;
     }
     return squares;
 }
 
-static entrant *find_or_enter(const rig *rig, GArray *field, const settings *at)
+static entrant *find_or_enter(const experiment *experiment, GArray *field, const settings *at)
 {
     for (guint i = 0; i < field->len; i++)
-        if (gap_between(rig, &entrant_at(field, i)->attempt.at, at) == 0)
+        if (gap_between(experiment, &entrant_at(field, i)->attempt.at, at) == 0)
             return entrant_at(field, i);
     if (field->len == LARGEST_FIELD)
         return NULL;
@@ -55,7 +56,7 @@ static void pool(const search *search, GArray *field, const GArray *attempts)
 {
     for (guint i = 0; i < attempts->len; i++) {
         const attempt *tried = &g_array_index(attempts, attempt, i);
-        entrant *into = find_or_enter(search->rig, field, &tried->at);
+        entrant *into = find_or_enter(search->experiment, field, &tried->at);
         if (!into)
             continue;
         into->samples += (double)tried->samples;
@@ -70,18 +71,18 @@ static void pool(const search *search, GArray *field, const GArray *attempts)
     }
 }
 
-static void enter_neighbours(const rig *rig, GArray *field)
+static void enter_neighbours(const experiment *experiment, GArray *field)
 {
     g_array_set_size(field, MIN(field->len, MOST_KEPT));
     for (guint leader = 0, known = field->len; leader < known && field->len < LARGEST_FIELD; leader++)
-        for (size_t i = 0; i < rig->moved_count; i++) {
-            const parameter *moved = rig_parameter(rig, i);
+        for (size_t i = 0; i < experiment->moved_count; i++) {
+            const parameter *moved = experiment_parameter(experiment, i);
             settings next = entrant_at(field, leader)->attempt.at;
-            double here = next.values[rig->moved[i]];
+            double here = next.values[experiment->moved[i]];
             int reach = moved->type == PARAMETER_CHOICE ? (int)moved->max : 1;
             for (int step = -reach; step <= reach; step++) {
-                next.values[rig->moved[i]] = parameter_tidy(moved, here + step);
-                find_or_enter(rig, field, &next);
+                next.values[experiment->moved[i]] = parameter_tidy(moved, here + step);
+                find_or_enter(experiment, field, &next);
             }
         }
 }
@@ -120,7 +121,7 @@ static void rank(const search *search, GArray *field)
     size_t count = field->len;
     g_autofree double *gaps = g_malloc_n(count * count, sizeof(double));
     for (size_t i = 0; i < count * count; i++)
-        gaps[i] = gap_between(search->rig, &entrant_at(field, i / count)->attempt.at,
+        gaps[i] = gap_between(search->experiment, &entrant_at(field, i / count)->attempt.at,
                               &entrant_at(field, i % count)->attempt.at);
     for (size_t aim = 0; aim < goal->count; aim++)
         smooth_aim(&goal->aims[aim], aim, field, gaps);
@@ -159,7 +160,7 @@ bool search_by_pooling(search *search, settings *best, GError **error)
     pool(search, field, attempts);
     rank(search, field);
     for (size_t rounds = MIN(ROUNDS, search_samples_left(search) / fewest); rounds > 0; rounds--) {
-        enter_neighbours(search->rig, field);
+        enter_neighbours(search->experiment, field);
         rank(search, field);
         size_t samples = search_samples_left(search) / rounds;
         guint turns = (guint)CLAMP(samples / fewest, 1, TURNS_A_ROUND);

@@ -33,21 +33,21 @@ static local_search *runner_at(const race *race, size_t index)
 
 static bool run_heat(race *race, size_t samples, GError **error)
 {
-    rig *rig = race->round.search->rig;
+    experiment *experiment = race->round.search->experiment;
     size_t repeats = MAX(race->repeats, samples / MOST_PROBES);
     size_t probes = race->round.probes = samples / repeats / race->runners->len;
     if (probes == 0)
         return true;
-    g_autoptr(batch) points = rig_batch(rig, repeats);
+    g_autoptr(batch) points = experiment_batch(experiment, repeats);
     for (guint i = 0; i < race->runners->len; i++)
         local_search_add_probes(runner_at(race, i), &race->round, points);
-    g_autofree summary *measured = rig_measure(rig, points, TABLE_WORKING, error);
+    g_autofree summary *measured = experiment_measure(experiment, points, TABLE_WORKING, error);
     if (!measured)
         return false;
     for (guint i = 0; i < race->runners->len; i++)
         local_search_advance(runner_at(race, i), &race->round,
-                             &g_array_index(points->points, double, (i * probes * rig->about->parameter_count)),
-                             measured + i * probes * rig->metric_count);
+                             &g_array_index(points->points, double, (i * probes * experiment->about->parameter_count)),
+                             measured + i * probes * experiment->metric_count);
     g_array_sort(race->runners, attempt_compare);
     return true;
 }
@@ -81,7 +81,7 @@ static bool leader_has_arrived(const race *race)
 
 bool search_by_racing(search *search, settings *best, GError **error)
 {
-    g_auto(landscape) landscape = landscape_of(search->rig);
+    g_auto(landscape) landscape = landscape_of(search->experiment);
     if (landscape.sliding_count == 0)
         return search_by_pooling(search, best, error);
     size_t repeats = search_fewest_repeats(search);

@@ -21,19 +21,19 @@ double attempt_score(const attempt *attempt, const goal *goal)
 
 bool search_try(search *search, GArray *attempts, size_t repeats, GError **error)
 {
-    rig *rig = search->rig;
-    g_autoptr(batch) points = rig_batch(rig, repeats);
+    experiment *experiment = search->experiment;
+    g_autoptr(batch) points = experiment_batch(experiment, repeats);
     for (guint i = 0; i < attempts->len; i++)
         batch_add_point(points, g_array_index(attempts, attempt, i).at.values);
-    bool is_first = rig->spent == 0;
-    g_autofree summary *measured = rig_measure(rig, points, TABLE_WORKING, error);
+    bool is_first = experiment->spent == 0;
+    g_autofree summary *measured = experiment_measure(experiment, points, TABLE_WORKING, error);
     if (!measured)
         return false;
     if (is_first)
-        goal_calibrate(&search->goal, rig, measured, attempts->len);
+        goal_calibrate(&search->goal, experiment, measured, attempts->len);
     for (guint i = 0; i < attempts->len; i++) {
         attempt *tried = &g_array_index(attempts, attempt, i);
-        const summary *own = measured + i * rig->metric_count;
+        const summary *own = measured + i * experiment->metric_count;
         tried->samples = tried->defined = repeats;
         for (size_t j = 0; j < search->goal.count; j++) {
             tried->readings[j] = aim_reading(&search->goal.aims[j], own);
@@ -49,27 +49,27 @@ bool search_try(search *search, GArray *attempts, size_t repeats, GError **error
 
 GArray *search_survey(search *search, size_t count, size_t repeats, GError **error)
 {
-    const rig *rig = search->rig;
+    const experiment *experiment = search->experiment;
     /* A very large budget goes into more samples of each setting, so that memory stays bounded. */
     size_t thinning = (count + MOST_SURVEYED - 1) / MOST_SURVEYED;
     g_autoptr(GArray) attempts = g_array_new(false, false, sizeof(attempt));
     g_autoptr(even_shares) sequence =
-        search->surveys_evenly ? even_shares_new(rig->moved_count, &search->random) : NULL;
+        search->surveys_evenly ? even_shares_new(experiment->moved_count, &search->random) : NULL;
     for (size_t i = 0; i < count / thinning; i++) {
-        attempt next = {rig->base};
+        attempt next = {experiment->base};
         double shares[MAX_PARAMETERS];
         if (sequence)
             even_shares_next(sequence, shares);
-        for (size_t j = 0; i > 0 && j < rig->moved_count; j++) {
-            const parameter *moved = rig_parameter(rig, j);
+        for (size_t j = 0; i > 0 && j < experiment->moved_count; j++) {
+            const parameter *moved = experiment_parameter(experiment, j);
             double share = sequence ? shares[j] : rng_unit(&search->random);
-            next.at.values[rig->moved[j]] = parameter_tidy(moved, setting_at_share(moved, share));
+            next.at.values[experiment->moved[j]] = parameter_tidy(moved, setting_at_share(moved, share));
         }
         g_array_append_val(attempts, next);
     }
     if (!search_try(search, attempts, repeats * thinning, error))
         return NULL;
-    if (!rig_check_varied(rig, error))
+    if (!experiment_check_varied(experiment, error))
         return NULL;
     search_report(search, &g_array_index(attempts, attempt, 0), attempts->len, sizeof(attempt));
     return g_steal_pointer(&attempts);
@@ -80,7 +80,7 @@ static json_t *means_of(const search *search, const attempt *attempt)
     json_t *means = json_object();
     for (size_t i = 0; i < search->goal.count; i++)
         if (!search->goal.aims[i].is_spread)
-            json_object_set_new(means, rig_metric_name(search->rig, search->goal.aims[i].metric),
+            json_object_set_new(means, experiment_metric_name(search->experiment, search->goal.aims[i].metric),
                                 json_measure(attempt->readings[i]));
     return means;
 }
@@ -91,8 +91,8 @@ void search_report(search *search, const attempt *attempts, size_t count, size_t
     for (size_t i = 0; i < MIN(count, MOST_REPORTED); i++)
         json_array_append_new(field, means_of(search, (const void *)((const char *)attempts + i * stride)));
     json_array_append_new(search->trail,
-                          json_pack("{s:I, s:o, s:o}", "samples", (json_int_t)search->rig->spent, "distance",
+                          json_pack("{s:I, s:o, s:o}", "samples", (json_int_t)search->experiment->spent, "distance",
                                     json_measure(goal_distance(&search->goal, attempts->readings)), "field", field));
     json_auto_t *partial = json_pack("{s:O}", "trail", search->trail);
-    search->rig->sampler->report(search->rig->sampler, partial);
+    search->experiment->sampler->report(search->experiment->sampler, partial);
 }

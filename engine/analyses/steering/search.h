@@ -5,9 +5,9 @@
 #include "base/random.h"
 
 typedef struct search {
-    rig *rig;
+    experiment *experiment;
     goal goal;
-    size_t budget;       /* the rig may spend up to this */
+    size_t budget;       /* the experiment may spend up to this */
     bool surveys_evenly; /* by Sobol's sequence, and not by chance */
     rng random;
     json_t *trail;
@@ -24,7 +24,7 @@ typedef struct attempt {
 
 static inline size_t search_samples_left(const search *search)
 {
-    return search->budget - MIN(search->budget, search->rig->spent);
+    return search->budget - MIN(search->budget, search->experiment->spent);
 }
 
 /* The fewest samples of a setting that say anything of it. */

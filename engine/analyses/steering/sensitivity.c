@@ -1,7 +1,7 @@
 /* Sensitivity: the share of each metric's variance that is owed to each parameter. The seed is one more factor, since
  * otherwise its noise would swell every parameter's total. */
 #include "analyses/printing.h"
-#include "analyses/steering/rig.h"
+#include "analyses/steering/experiment.h"
 #include "stats/even_shares.h"
 #include "stats/sobol.h"
 
@@ -13,72 +13,75 @@ static const double HARMLESS_UNDEFINED_SHARE = 0.02;
 static const option OPTIONS[] = {
     {"parameter", OPTION_NAMES, "The parameters to vary. Default: all that are neither held nor set.",
      .max = MAX_PARAMETERS},
-    {"metric", OPTION_NAMES, "The metrics to explain; \"failed\" is whether a sample fails.", .max = MAX_RIG_METRICS},
+    {"metric", OPTION_NAMES, "The metrics to explain; \"failed\" is whether a sample fails.",
+     .max = MAX_EXPERIMENT_METRICS},
     {"vary", OPTION_NAMES, "Held parameters to vary as well.", .max = MAX_PARAMETERS},
     {"samples", OPTION_INTEGER, "How many trials to make. Each takes three samples, and one more a parameter.", "8192",
      16, 10000000},
     {NULL},
 };
 
-static rig *plan(const study *study, GError **error)
+static experiment *plan(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = rig_new(study, NULL, error);
-    if (!rig || !rig_choose_parameters(rig, study, json_object_get(study->options, "parameter"), rig->named, 1, error))
+    g_autoptr(experiment) experiment = experiment_new(study, NULL, error);
+    if (!experiment || !experiment_choose_parameters(experiment, study, json_object_get(study->options, "parameter"),
+                                                     experiment->named, 1, error))
         return NULL;
-    return g_steal_pointer(&rig);
+    return g_steal_pointer(&experiment);
 }
 
 static bool check(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = plan(study, error);
-    return rig != NULL;
+    g_autoptr(experiment) experiment = plan(study, error);
+    return experiment != NULL;
 }
 
 enum { ROW_A, ROW_B, FIRST_MIXED_ROW };
 
 /* The seed is the last factor. */
-static size_t rows_a_trial(const rig *rig)
+static size_t rows_a_trial(const experiment *experiment)
 {
-    return FIRST_MIXED_ROW + rig->moved_count + 1;
+    return FIRST_MIXED_ROW + experiment->moved_count + 1;
 }
 
-static void add_trial(const rig *rig, even_shares *sequence, rng *random, batch *rows)
+static void add_trial(const experiment *experiment, even_shares *sequence, rng *random, batch *rows)
 {
     double shares[2 * MAX_PARAMETERS];
     even_shares_next(sequence, shares);
-    settings sides[] = {rig->base, rig->base};
-    for (size_t i = 0; i < 2 * rig->moved_count; i++)
-        sides[i % 2].values[rig->moved[i / 2]] = setting_at_share(rig_parameter(rig, i / 2), shares[i]);
+    settings sides[] = {experiment->base, experiment->base};
+    for (size_t i = 0; i < 2 * experiment->moved_count; i++)
+        sides[i % 2].values[experiment->moved[i / 2]] =
+            setting_at_share(experiment_parameter(experiment, i / 2), shares[i]);
     uint32_t seed_a = (uint32_t)rng_bits(random) & MAX_SEED;
     uint32_t seed_b = (uint32_t)rng_bits(random) & MAX_SEED;
     batch_add_row(rows, seed_a, sides[ROW_A].values);
     batch_add_row(rows, seed_b, sides[ROW_B].values);
-    for (size_t i = 0; i < rig->moved_count; i++) {
+    for (size_t i = 0; i < experiment->moved_count; i++) {
         settings mixed = sides[ROW_A];
-        mixed.values[rig->moved[i]] = sides[ROW_B].values[rig->moved[i]];
+        mixed.values[experiment->moved[i]] = sides[ROW_B].values[experiment->moved[i]];
         batch_add_row(rows, seed_a, mixed.values);
     }
     batch_add_row(rows, seed_b, sides[ROW_A].values);
 }
 
 /* `sums` has, for each metric in turn, one for each factor. */
-static bool run_trials(rig *rig, size_t trials, sobol *sums, GError **error)
+static bool run_trials(experiment *experiment, size_t trials, sobol *sums, GError **error)
 {
-    size_t factors = rig->moved_count + 1;
-    rng random = rng_new(rig->model->seed, 0);
-    g_autoptr(even_shares) sequence = even_shares_new(2 * rig->moved_count, &random);
+    size_t factors = experiment->moved_count + 1;
+    rng random = rng_new(experiment->model->seed, 0);
+    g_autoptr(even_shares) sequence = even_shares_new(2 * experiment->moved_count, &random);
     for (size_t done = 0; done < trials;) {
-        size_t count = MIN(trials - done, ROWS_A_BATCH / rows_a_trial(rig));
-        g_autoptr(batch) rows = rig_batch(rig, 1);
+        size_t count = MIN(trials - done, ROWS_A_BATCH / rows_a_trial(experiment));
+        g_autoptr(batch) rows = experiment_batch(experiment, 1);
         for (size_t i = 0; i < count; i++)
-            add_trial(rig, sequence, &random, rows);
-        g_autofree summary *measured = rig_measure(rig, rows, TABLE_WORKING, error);
+            add_trial(experiment, sequence, &random, rows);
+        g_autofree summary *measured = experiment_measure(experiment, rows, TABLE_WORKING, error);
         if (!measured)
             return false;
-        size_t stride = rig->metric_count;
+        size_t stride = experiment->metric_count;
         for (size_t trial = 0; trial < count; trial++, done++)
             for (size_t metric = 0; metric < stride; metric++) {
-                const summary *values = measured + trial * rows_a_trial(rig) * stride + metric;
+                const summary *values = measured + trial * rows_a_trial(experiment) * stride + metric;
                 for (size_t factor = 0; factor < factors; factor++)
                     sobol_add(&sums[metric * factors + factor], done * SOBOL_GROUPS / trials,
                               summary_mean(&values[ROW_A * stride]), summary_mean(&values[ROW_B * stride]),
@@ -88,53 +91,53 @@ static bool run_trials(rig *rig, size_t trials, sobol *sums, GError **error)
     return true;
 }
 
-static double undefined_share(const rig *rig, size_t metric)
+static double undefined_share(const experiment *experiment, size_t metric)
 {
-    return 1 - (double)rig->overall[metric].count / (double)rig->spent;
+    return 1 - (double)experiment->overall[metric].count / (double)experiment->spent;
 }
 
 /* The estimators assume that every trial counts. Leaving out many bends the indices. */
-static void remark_on_gaps(const rig *rig)
+static void remark_on_gaps(const experiment *experiment)
 {
     g_autoptr(GString) gaps = g_string_new("");
-    for (size_t metric = 0; metric < rig->metric_count; metric++) {
-        double undefined = undefined_share(rig, metric);
+    for (size_t metric = 0; metric < experiment->metric_count; metric++) {
+        double undefined = undefined_share(experiment, metric);
         if (undefined > HARMLESS_UNDEFINED_SHARE && undefined < 1)
-            g_string_append_printf(gaps, "\"%s\" had no value in %.0f%% of the samples. ", rig_metric_name(rig, metric),
-                                   100 * undefined);
+            g_string_append_printf(gaps, "\"%s\" had no value in %.0f%% of the samples. ",
+                                   experiment_metric_name(experiment, metric), 100 * undefined);
     }
     if (gaps->len > 0)
-        sampler_remark(rig->sampler, "%sSuch indices are of the other trials alone, and so are only approximate.",
-                       gaps->str);
+        sampler_remark(experiment->sampler,
+                       "%sSuch indices are of the other trials alone, and so are only approximate.", gaps->str);
 }
 
 static json_t *run(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = plan(study, error);
-    if (!rig)
+    g_autoptr(experiment) experiment = plan(study, error);
+    if (!experiment)
         return NULL;
     size_t trials = (size_t)json_get_integer(study->options, "samples", 0);
-    size_t factors = rig->moved_count + 1;
-    study->sampler->expect(study->sampler, trials * rows_a_trial(rig));
-    g_autofree sobol *sums = g_new0(sobol, rig->metric_count * factors);
-    if (!run_trials(rig, trials, sums, error) || !rig_conclude(rig, error))
+    size_t factors = experiment->moved_count + 1;
+    study->sampler->expect(study->sampler, trials * rows_a_trial(experiment));
+    g_autofree sobol *sums = g_new0(sobol, experiment->metric_count * factors);
+    if (!run_trials(experiment, trials, sums, error) || !experiment_conclude(experiment, error))
         return NULL;
 
-    remark_on_gaps(rig);
+    remark_on_gaps(experiment);
     json_t *metrics = json_object();
-    for (size_t metric = 0; metric < rig->metric_count; metric++) {
+    for (size_t metric = 0; metric < experiment->metric_count; metric++) {
         const sobol *own = &sums[metric * factors];
         json_t *parameters = json_object();
-        for (size_t i = 0; i < rig->moved_count; i++)
-            json_object_set_new(parameters, rig_parameter(rig, i)->name, sobol_to_json(&own[i]));
-        json_object_set_new(metrics, rig_metric_name(rig, metric),
+        for (size_t i = 0; i < experiment->moved_count; i++)
+            json_object_set_new(parameters, experiment_parameter(experiment, i)->name, sobol_to_json(&own[i]));
+        json_object_set_new(metrics, experiment_metric_name(experiment, metric),
                             json_pack("{s:o, s:o, s:o, s:o}", "sd",
-                                      json_measure(summary_deviation(&rig->overall[metric])), "undefined",
-                                      json_measure(undefined_share(rig, metric)), "parameters", parameters, "seed",
-                                      sobol_to_json(&own[rig->moved_count])));
+                                      json_measure(summary_deviation(&experiment->overall[metric])), "undefined",
+                                      json_measure(undefined_share(experiment, metric)), "parameters", parameters,
+                                      "seed", sobol_to_json(&own[experiment->moved_count])));
     }
-    return json_pack("{s:o, s:I, s:I}", "metrics", metrics, "samples", (json_int_t)rig->spent, "failed",
-                     (json_int_t)rig->failed);
+    return json_pack("{s:o, s:I, s:I}", "metrics", metrics, "samples", (json_int_t)experiment->spent, "failed",
+                     (json_int_t)experiment->failed);
 }
 
 static char *with_interval(const json_t *indices, const char *key, const char *interval_key)

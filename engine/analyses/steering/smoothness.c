@@ -12,26 +12,28 @@ static const double LARGE_JUMP = 0.1;
 static const option OPTIONS[] = {
     {"parameter", OPTION_NAMES, "The parameters to sweep. Default: all that are not held.", .max = MAX_PARAMETERS},
     {"metric", OPTION_NAMES, "The metrics to follow; \"failed\" is the share of samples that fail.",
-     .max = MAX_RIG_METRICS},
+     .max = MAX_EXPERIMENT_METRICS},
     {"vary", OPTION_NAMES, "Held parameters to sweep as well.", .max = MAX_PARAMETERS},
     {"steps", OPTION_INTEGER, "How many even steps of each parameter to try; steep curves get more.", "21", 2, 201},
     {"samples", OPTION_INTEGER, "How many samples to take at each value.", "250", 2, 50000},
     {NULL},
 };
 
-static rig *plan(const study *study, GError **error)
+static experiment *plan(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = rig_new(study, NULL, error);
-    if (!rig || !rig_choose_parameters(rig, study, json_object_get(study->options, "parameter"), 0, 1, error))
+    g_autoptr(experiment) experiment = experiment_new(study, NULL, error);
+    if (!experiment ||
+        !experiment_choose_parameters(experiment, study, json_object_get(study->options, "parameter"), 0, 1, error))
         return NULL;
-    size_t points = rig->moved_count * rig->metric_count * (size_t)json_get_integer(study->options, "steps", 0);
-    return rig_check_size("curves", points, "points", MOST_POINTS, error) ? g_steal_pointer(&rig) : NULL;
+    size_t points =
+        experiment->moved_count * experiment->metric_count * (size_t)json_get_integer(study->options, "steps", 0);
+    return experiment_check_size("curves", points, "points", MOST_POINTS, error) ? g_steal_pointer(&experiment) : NULL;
 }
 
 static bool check(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = plan(study, error);
-    return rig != NULL;
+    g_autoptr(experiment) experiment = plan(study, error);
+    return experiment != NULL;
 }
 
 static void add_shape(json_t *curve, const parameter *swept, const GArray *defined, double rounding)
@@ -55,24 +57,24 @@ static void add_shape(json_t *curve, const parameter *swept, const GArray *defin
 }
 
 /* What is still coarse after refining is a jump, or as good as one. */
-static void remark_on_jump(const rig *rig, const sweep *sweep, const GArray *curve, size_t metric)
+static void remark_on_jump(const experiment *experiment, const sweep *sweep, const GArray *curve, size_t metric)
 {
     double travel = curve_travel(curve);
     for (size_t i = 0; sweep->parameter->type == PARAMETER_REAL && i + 1 < curve->len; i++) {
         const curve_point *from = &g_array_index(curve, curve_point, i);
         if (fabs(from[1].mean - from->mean) > LARGE_JUMP * travel && curve_is_coarse(curve, i, travel)) {
-            sampler_remark(rig->sampler,
+            sampler_remark(experiment->sampler,
                            "\"%s\" jumps from %.4g to %.4g as \"%s\" goes from %.6g to %.6g, so a smoothed slider is "
                            "not even there.",
-                           rig_metric_name(rig, metric), from->mean, from[1].mean, sweep->parameter->name, from->value,
-                           from[1].value);
+                           experiment_metric_name(experiment, metric), from->mean, from[1].mean, sweep->parameter->name,
+                           from->value, from[1].value);
             return;
         }
     }
 }
 
 /* `sparse` counts the even stops at which the metric was mostly undefined. */
-static json_t *curve_of(const rig *rig, const sweep *sweep, size_t metric, size_t samples, size_t *sparse)
+static json_t *curve_of(const experiment *experiment, const sweep *sweep, size_t metric, size_t samples, size_t *sparse)
 {
     json_t *points = json_array();
     json_t *refined = json_array();
@@ -89,32 +91,32 @@ static json_t *curve_of(const rig *rig, const sweep *sweep, size_t metric, size_
         json_array_append_new(stop->row >= 0 ? points : refined, point);
     }
     json_t *curve = json_pack("{s:s, s:s, s:o, s:o}", "parameter", sweep->parameter->name, "metric",
-                              rig_metric_name(rig, metric), "points", points, "refined", refined);
-    g_autoptr(GArray) defined = sweep_curve(sweep, rig, metric);
-    add_shape(curve, sweep->parameter, defined, rig_rounding(rig, metric));
-    remark_on_jump(rig, sweep, defined, metric);
+                              experiment_metric_name(experiment, metric), "points", points, "refined", refined);
+    g_autoptr(GArray) defined = sweep_curve(sweep, experiment, metric);
+    add_shape(curve, sweep->parameter, defined, experiment_rounding(experiment, metric));
+    remark_on_jump(experiment, sweep, defined, metric);
     return curve;
 }
 
 static json_t *run(const study *study, GError **error)
 {
-    g_autoptr(rig) rig = plan(study, error);
+    g_autoptr(experiment) experiment = plan(study, error);
     size_t samples = (size_t)json_get_integer(study->options, "samples", 0);
     size_t steps = (size_t)json_get_integer(study->options, "steps", 0);
-    g_autoptr(GArray) sweeps = rig ? sweeps_measure(rig, steps, samples, error) : NULL;
-    if (!sweeps || !rig_conclude(rig, error))
+    g_autoptr(GArray) sweeps = experiment ? sweeps_measure(experiment, steps, samples, error) : NULL;
+    if (!sweeps || !experiment_conclude(experiment, error))
         return NULL;
 
     json_t *curves = json_array();
-    size_t sparse[MAX_RIG_METRICS] = {0};
+    size_t sparse[MAX_EXPERIMENT_METRICS] = {0};
     for (size_t i = 0; i < sweeps->len; i++)
-        for (size_t metric = 0; metric < rig->metric_count; metric++)
-            json_array_append_new(curves,
-                                  curve_of(rig, &g_array_index(sweeps, sweep, i), metric, samples, &sparse[metric]));
-    rig_remark_on_sparse(rig, sparse, "point");
+        for (size_t metric = 0; metric < experiment->metric_count; metric++)
+            json_array_append_new(
+                curves, curve_of(experiment, &g_array_index(sweeps, sweep, i), metric, samples, &sparse[metric]));
+    experiment_remark_on_sparse(experiment, sparse, "point");
     json_t *result = json_copy(json_array_get(curves, 0));
-    json_object_update_new(result, json_pack("{s:o, s:I, s:I}", "curves", curves, "samples", (json_int_t)rig->spent,
-                                             "failed", (json_int_t)rig->failed));
+    json_object_update_new(result, json_pack("{s:o, s:I, s:I}", "curves", curves, "samples",
+                                             (json_int_t)experiment->spent, "failed", (json_int_t)experiment->failed));
     return result;
 }
 

@@ -13,13 +13,14 @@ static sweep_stop *stop_at(const sweep *sweep, size_t index)
     return &g_array_index(sweep->stops, sweep_stop, index);
 }
 
-GArray *sweep_curve(const sweep *sweep, const rig *rig, size_t metric)
+GArray *sweep_curve(const sweep *sweep, const experiment *experiment, size_t metric)
 {
     GArray *curve = g_array_new(false, false, sizeof(curve_point));
     for (size_t i = 0; i < sweep->stops->len; i++) {
         const summary *here = &stop_at(sweep, i)->measured[metric];
-        curve_point point = {stop_at(sweep, i)->value, summary_mean(here),
-                             hypot(summary_deviation(here) / sqrt((double)here->count), rig_rounding(rig, metric))};
+        curve_point point = {
+            stop_at(sweep, i)->value, summary_mean(here),
+            hypot(summary_deviation(here) / sqrt((double)here->count), experiment_rounding(experiment, metric))};
         if (here->count > 1)
             g_array_append_val(curve, point);
     }
@@ -68,12 +69,12 @@ static bool has_stop(const GArray *stops, double value)
 }
 
 /* Adds a stop, not yet measured, in the middle of each coarse stretch. */
-static void halve_coarse_steps(sweep *sweep, const rig *rig, size_t most_stops)
+static void halve_coarse_steps(sweep *sweep, const experiment *experiment, size_t most_stops)
 {
     const parameter *swept = sweep->parameter;
     g_autoptr(GArray) added = g_array_new(false, false, sizeof(sweep_stop));
-    for (size_t metric = 0; swept->type != PARAMETER_CHOICE && metric < rig->metric_count; metric++) {
-        g_autoptr(GArray) curve = sweep_curve(sweep, rig, metric);
+    for (size_t metric = 0; swept->type != PARAMETER_CHOICE && metric < experiment->metric_count; metric++) {
+        g_autoptr(GArray) curve = sweep_curve(sweep, experiment, metric);
         double travel = curve_travel(curve);
         for (size_t i = 0; i + 1 < curve->len && sweep->stops->len + added->len < most_stops; i++) {
             const curve_point *from = &g_array_index(curve, curve_point, i);
@@ -88,16 +89,16 @@ static void halve_coarse_steps(sweep *sweep, const rig *rig, size_t most_stops)
 }
 
 /* Measures the stops that have not been. `count` gets how many there were. */
-static bool measure_stops(GArray *sweeps, rig *rig, size_t samples, size_t *count, GError **error)
+static bool measure_stops(GArray *sweeps, experiment *experiment, size_t samples, size_t *count, GError **error)
 {
-    bool is_first = rig->spent == 0;
-    g_autoptr(batch) points = rig_batch(rig, samples);
-    points->seed = rig->model->seed;
+    bool is_first = experiment->spent == 0;
+    g_autoptr(batch) points = experiment_batch(experiment, samples);
+    points->seed = experiment->model->seed;
     points->same_seeds = true;
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     for (size_t i = 0; i < sweeps->len; i++) {
         const sweep *each = &g_array_index(sweeps, sweep, i);
-        settings point = rig->base;
+        settings point = experiment->base;
         for (sweep_stop *stop = stop_at(each, 0); stop < stop_at(each, each->stops->len); stop++)
             if (!stop->measured) {
                 stop->row = is_first ? (gint64)points->rows : -1;
@@ -109,11 +110,12 @@ static bool measure_stops(GArray *sweeps, rig *rig, size_t samples, size_t *coun
     *count = waiting->len;
     if (waiting->len == 0)
         return true;
-    rig->sampler->expect(rig->sampler, rig->spent + points->rows);
-    g_autofree summary *measured = rig_measure(rig, points, is_first ? TABLE_SHOWN : TABLE_WORKING, error);
+    experiment->sampler->expect(experiment->sampler, experiment->spent + points->rows);
+    g_autofree summary *measured =
+        experiment_measure(experiment, points, is_first ? TABLE_SHOWN : TABLE_WORKING, error);
     for (size_t i = 0; measured && i < waiting->len; i++)
         ((sweep_stop *)waiting->pdata[i])->measured =
-            g_memdup2(measured + i * rig->metric_count, rig->metric_count * sizeof(summary));
+            g_memdup2(measured + i * experiment->metric_count, experiment->metric_count * sizeof(summary));
     return measured != NULL;
 }
 
@@ -127,12 +129,13 @@ static void clear_sweep(void *data)
     g_array_unref(((sweep *)data)->stops);
 }
 
-GArray *sweeps_measure(rig *rig, size_t steps, size_t samples, GError **error)
+GArray *sweeps_measure(experiment *experiment, size_t steps, size_t samples, GError **error)
 {
     g_autoptr(GArray) sweeps = g_array_new(false, false, sizeof(sweep));
     g_array_set_clear_func(sweeps, clear_sweep);
-    for (size_t i = 0; i < rig->moved_count; i++) {
-        sweep next = {rig_parameter(rig, i), rig->moved[i], g_array_new(false, false, sizeof(sweep_stop))};
+    for (size_t i = 0; i < experiment->moved_count; i++) {
+        sweep next = {experiment_parameter(experiment, i), experiment->moved[i],
+                      g_array_new(false, false, sizeof(sweep_stop))};
         g_array_set_clear_func(next.stops, clear_stop);
         g_autoptr(GArray) values = parameter_stops(next.parameter, steps);
         for (size_t j = 0; j < values->len; j++)
@@ -142,8 +145,8 @@ GArray *sweeps_measure(rig *rig, size_t steps, size_t samples, GError **error)
     size_t count = 1;
     for (int halvings = 0; halvings <= MOST_HALVINGS && count > 0; halvings++) {
         for (size_t i = 0; halvings > 0 && i < sweeps->len; i++)
-            halve_coarse_steps(&g_array_index(sweeps, sweep, i), rig, steps + MOST_ADDED);
-        if (!measure_stops(sweeps, rig, samples, &count, error))
+            halve_coarse_steps(&g_array_index(sweeps, sweep, i), experiment, steps + MOST_ADDED);
+        if (!measure_stops(sweeps, experiment, samples, &count, error))
             return NULL;
     }
     return g_steal_pointer(&sweeps);

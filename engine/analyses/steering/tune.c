@@ -34,7 +34,7 @@ static json_t *names_of_targets(const study *study, GError **error)
     const char *name;
     json_t *target;
     json_object_foreach(targets, name, target) {
-        const description *about = study->subjects[0]->about;
+        const description *about = study->sources[0]->about;
         int position = description_find_metric(about, name, NULL);
         g_autofree char *meant = position < 0 ? g_ascii_strdown(name, -1) : g_strdup(about->metrics[position].name);
         if (json_object_get(seen, meant))
@@ -45,54 +45,54 @@ static json_t *names_of_targets(const study *study, GError **error)
     return json_incref(names);
 }
 
-static rig *plan(const study *study, goal *goal, GError **error)
+static experiment *plan(const study *study, goal *goal, GError **error)
 {
     json_auto_t *names = names_of_targets(study, error);
-    g_autoptr(rig) rig = names ? rig_new(study, names, error) : NULL;
+    g_autoptr(experiment) experiment = names ? experiment_new(study, names, error) : NULL;
     parameter_set held;
-    if (!rig || !goal_read(goal, rig, study->options, error) ||
-        !settings_free_parameters(rig->about, ~(parameter_set)0, json_object_get(study->options, "hold"), &held,
+    if (!experiment || !goal_read(goal, experiment, study->options, error) ||
+        !settings_free_parameters(experiment->about, ~(parameter_set)0, json_object_get(study->options, "hold"), &held,
                                   error) ||
-        !rig_choose_parameters(rig, study, NULL, held | rig->named, 1, error))
+        !experiment_choose_parameters(experiment, study, NULL, held | experiment->named, 1, error))
         return NULL;
-    for (size_t i = 0; i < rig->moved_count; i++)
-        if (held & parameter_bit(rig->moved[i]))
+    for (size_t i = 0; i < experiment->moved_count; i++)
+        if (held & parameter_bit(experiment->moved[i]))
             return fail_null(error, ERROR_USAGE, "\"%s\" is in both \"hold\" and \"vary\".",
-                             rig_parameter(rig, i)->name);
-    return g_steal_pointer(&rig);
+                             experiment_parameter(experiment, i)->name);
+    return g_steal_pointer(&experiment);
 }
 
 static bool check(const study *study, GError **error)
 {
     goal goal;
-    g_autoptr(rig) rig = plan(study, &goal, error);
-    return rig != NULL;
+    g_autoptr(experiment) experiment = plan(study, &goal, error);
+    return experiment != NULL;
 }
 
 /* The search's own figures flatter its winner, which won partly by luck. These come from seeds that it never saw. */
 static json_t *check_afresh(const study *study, search *search, const settings *best, size_t samples, GError **error)
 {
-    rig *rig = search->rig;
+    experiment *experiment = search->experiment;
     examination fresh;
     g_autoptr(GPtrArray) figures = g_ptr_array_new_with_free_func((GDestroyNotify)distribution_free);
-    for (size_t i = 0; i < rig->metric_count; i++)
-        g_ptr_array_add(figures, distribution_new(NULL, samples, rig->metric_count));
-    rig->distributions = figures;
-    bool is_examined = rig_examine(rig, best, samples, &fresh, error);
-    rig->distributions = NULL;
-    if (!is_examined || !rig_conclude(rig, error))
+    for (size_t i = 0; i < experiment->metric_count; i++)
+        g_ptr_array_add(figures, distribution_new(NULL, samples, experiment->metric_count));
+    experiment->distributions = figures;
+    bool is_examined = experiment_examine(experiment, best, samples, &fresh, error);
+    experiment->distributions = NULL;
+    if (!is_examined || !experiment_conclude(experiment, error))
         return NULL;
     json_t *metrics = json_object();
-    for (size_t i = 0; i < rig->metric_count; i++)
-        json_object_set_new(metrics, rig_metric_name(rig, i), distribution_to_json(figures->pdata[i]));
+    for (size_t i = 0; i < experiment->metric_count; i++)
+        json_object_set_new(metrics, experiment_metric_name(experiment, i), distribution_to_json(figures->pdata[i]));
     if (!distribution_is_exact(figures->pdata[0]))
         study_remark(study, "The median, p05 and p95 are approximate: they come from a random subsample.");
     json_t *tuned = json_array();
-    for (size_t i = 0; i < rig->moved_count; i++)
-        json_array_append_new(tuned, json_string(rig_parameter(rig, i)->name));
-    json_t *result = json_pack("{s:o, s:o, s:I}", "parameters", settings_to_json(rig->about, best->values), "tuned",
-                               tuned, "samples", (json_int_t)rig->spent);
-    json_object_update_new(result, verdict_on(&search->goal, rig, &fresh));
+    for (size_t i = 0; i < experiment->moved_count; i++)
+        json_array_append_new(tuned, json_string(experiment_parameter(experiment, i)->name));
+    json_t *result = json_pack("{s:o, s:o, s:I}", "parameters", settings_to_json(experiment->about, best->values),
+                               "tuned", tuned, "samples", (json_int_t)experiment->spent);
+    json_object_update_new(result, verdict_on(&search->goal, experiment, &fresh));
     json_object_update_new(result,
                            json_pack("{s:{s:I, s:I, s:o}, s:O}", "check", "samples", (json_int_t)samples, "failed",
                                      (json_int_t)fresh.failed, "metrics", metrics, "trail", search->trail));
@@ -102,20 +102,20 @@ static json_t *check_afresh(const study *study, search *search, const settings *
 static json_t *run(const study *study, GError **error)
 {
     search search = {0};
-    g_autoptr(rig) rig = search.rig = plan(study, &search.goal, error);
-    if (!rig)
+    g_autoptr(experiment) experiment = search.experiment = plan(study, &search.goal, error);
+    if (!experiment)
         return NULL;
     size_t budget = (size_t)json_get_integer(study->options, "budget", 0);
     json_auto_t *trail = search.trail = json_array();
     search.budget = budget - MAX(budget / CHECK_DIVISOR, FEWEST_CHECKED);
-    search.random = rng_new(rig->model->seed, 0);
+    search.random = rng_new(experiment->model->seed, 0);
     study->sampler->expect(study->sampler, budget);
     bool races = g_str_equal(json_get_text(study->options, "method", ""), "racing");
     search.surveys_evenly = races;
     settings best;
     if (!(races ? search_by_racing : search_by_climbing)(&search, &best, error))
         return NULL;
-    return check_afresh(study, &search, &best, budget - rig->spent, error);
+    return check_afresh(study, &search, &best, budget - experiment->spent, error);
 }
 
 static void print(const json_t *result, GString *text)

@@ -44,7 +44,7 @@ static double standard_error(const aim *aim, const examination *check)
     return summary_deviation(own) * sqrt(share / (double)own->count);
 }
 
-static finding judge(const aim *aim, const goal *goal, const rig *rig, const examination *check)
+static finding judge(const aim *aim, const goal *goal, const experiment *experiment, const examination *check)
 {
     const summary *own = &check->measured[aim->metric];
     finding judged = {aim_reading(aim, check->measured), standard_error(aim, check), (double)own->count};
@@ -66,7 +66,7 @@ static finding judge(const aim *aim, const goal *goal, const rig *rig, const exa
     double growth = DECISIVE_ERRORS * fmax(DECISIVE_ERRORS * variance / aim->tolerance, unseen) / aim->tolerance;
     bool is_near = miss < 2 * ERRORS_TO_MISS * doubt;
     if (judged.outcome == UNDECIDED || (judged.outcome == MISSED && is_near && growth > 1))
-        judged.budget_needed = fmax(growth, LEAST_BUDGET_GROWTH) * (double)rig->spent;
+        judged.budget_needed = fmax(growth, LEAST_BUDGET_GROWTH) * (double)experiment->spent;
     return judged;
 }
 
@@ -113,7 +113,7 @@ static void append_outcome(GString *verdict, outcome worst, const char *details,
                                  "budget is raised.");
 }
 
-static void append_gaps(GString *verdict, const goal *goal, const rig *rig, const examination *check)
+static void append_gaps(GString *verdict, const goal *goal, const experiment *experiment, const examination *check)
 {
     if (check->failed > 0 && !goal->counts_failures)
         g_string_append_printf(verdict, " At these settings %s of %s samples failed.", count_text(check->failed).text,
@@ -122,11 +122,11 @@ static void append_gaps(GString *verdict, const goal *goal, const rig *rig, cons
         size_t count = check->measured[aim->metric].count;
         if (!aim->is_spread && count > 0 && count < check->samples - check->failed)
             g_string_append_printf(verdict, " Only %s of %s samples had a value for %s.", count_text(count).text,
-                                   count_text(check->samples).text, rig_metric_name(rig, aim->metric));
+                                   count_text(check->samples).text, experiment_metric_name(experiment, aim->metric));
     }
 }
 
-json_t *verdict_on(const goal *goal, const rig *rig, const examination *check)
+json_t *verdict_on(const goal *goal, const experiment *experiment, const examination *check)
 {
     finding findings[MAX_AIMS];
     double readings[MAX_AIMS];
@@ -134,30 +134,30 @@ json_t *verdict_on(const goal *goal, const rig *rig, const examination *check)
     json_t *targets = json_array();
     for (size_t i = 0; i < goal->count; i++) {
         const aim *aim = &goal->aims[i];
-        finding judged = findings[i] = judge(aim, goal, rig, check);
+        finding judged = findings[i] = judge(aim, goal, experiment, check);
         readings[i] = judged.found;
         worst = MAX(worst, judged.outcome);
         json_array_append_new(targets,
                               json_pack("{s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:b, s:s}", "metric",
-                                        rig_metric_name(rig, aim->metric), "of", aim->is_spread ? "sd" : "mean",
-                                        "target", json_measure(aim->value), "tolerance", json_measure(aim->tolerance),
-                                        "found", json_measure(judged.found), "error", json_measure(judged.error),
-                                        "count", json_measure(judged.count), "reached", judged.outcome == REACHED,
-                                        "outcome", OUTCOME_NAMES[judged.outcome]));
+                                        experiment_metric_name(experiment, aim->metric), "of",
+                                        aim->is_spread ? "sd" : "mean", "target", json_measure(aim->value), "tolerance",
+                                        json_measure(aim->tolerance), "found", json_measure(judged.found), "error",
+                                        json_measure(judged.error), "count", json_measure(judged.count), "reached",
+                                        judged.outcome == REACHED, "outcome", OUTCOME_NAMES[judged.outcome]));
     }
     g_autoptr(GString) details = g_string_new("");
     double budget_needed = 0;
     bool would_help = true;
     for (size_t i = 0; i < goal->count; i++)
         if (findings[i].outcome == worst) {
-            describe(details, &goal->aims[i], rig_metric_name(rig, goal->aims[i].metric), &findings[i]);
+            describe(details, &goal->aims[i], experiment_metric_name(experiment, goal->aims[i].metric), &findings[i]);
             budget_needed = fmax(budget_needed, findings[i].budget_needed);
             would_help &= findings[i].budget_needed > 0;
         }
     budget_needed = would_help ? round_budget(budget_needed) : NAN;
     g_autoptr(GString) verdict = g_string_new("");
     append_outcome(verdict, worst, details->str, budget_needed);
-    append_gaps(verdict, goal, rig, check);
+    append_gaps(verdict, goal, experiment, check);
     return json_pack("{s:b, s:s, s:s, s:o, s:o, s:o}", "reached", worst == REACHED, "outcome", OUTCOME_NAMES[worst],
                      "verdict", verdict->str, "budget_needed", json_measure(budget_needed), "distance",
                      json_measure(goal_distance(goal, readings)), "targets", targets);

@@ -4,5 +4,5 @@
 #include "analyses/steering/goal.h"
 
 /* {reached, outcome, verdict, budget_needed, distance, targets: [{metric, of, target, tolerance, found, error, count,
- * reached, outcome}]}. The rig has spent its whole budget. */
-json_t *verdict_on(const goal *goal, const rig *rig, const examination *check);
+ * reached, outcome}]}. The experiment has spent its whole budget. */
+json_t *verdict_on(const goal *goal, const experiment *experiment, const examination *check);

@@ -77,8 +77,8 @@ bool change_show(const change *change, const study *study, GError **error)
     }
     for (size_t i = 0; i < (size_t)2 * SPACE_DIMENSIONS; i++)
         columns[DIMENSIONS + i] = on_one_side(space_dimension(i / 2), i % 2, names);
-    derived_table shifts = {
-        change->changed->name, change->changed->subject, columns, COLUMNS, change->pairs->len, write_row,
+    computed_table shifts = {
+        change->changed->name, change->changed->source, columns, COLUMNS, change->pairs->len, write_row,
         (void *)change};
     return study->sampler->show(study->sampler, &shifts, error);
 }

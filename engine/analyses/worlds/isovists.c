@@ -9,79 +9,79 @@ static const option OPTIONS[] = {ISOVIST_OPTIONS, {NULL}};
 
 static bool check(const study *study, GError **error)
 {
-    g_autoptr(GPtrArray) sites = sites_list(study, NULL, error);
+    g_autoptr(GPtrArray) worlds = worlds_list(study, NULL, error);
     g_auto(space) space = {0};
-    return sites && space_plan(&space, study, sites, error);
+    return worlds && space_plan(&space, study, worlds, error);
 }
 
 /* A world picks its own places, so that they need not be listed. */
-static bool open_site(site *site, const study *study, GError **error)
+static bool open_world(study_world *world, const study *study, GError **error)
 {
     selection selection;
     if (!selection_of(study, &selection, error))
         return false;
-    if (site->files) {
+    if (world->files) {
         json_auto_t *picking = selection.fraction < 1 ? json_pack("{s:f, s:i}", "fraction", selection.fraction, "seed",
                                                                   (int)selection.seed)
                                                       : json_object();
-        return site_open(site, study, picking, 0, error);
+        return study_world_open(world, study, picking, 0, error);
     }
-    if (!site_list_places(site, study, error))
+    if (!study_world_list_places(world, study, error))
         return false;
-    site->chosen = g_array_new(false, false, sizeof(guint));
-    for (guint row = 0; row < site->places->len; row++)
-        if (selection_holds(&selection, site_place(site, row)))
-            g_array_append_val(site->chosen, row);
+    world->chosen = g_array_new(false, false, sizeof(guint));
+    for (guint row = 0; row < world->places->len; row++)
+        if (selection_holds(&selection, study_world_place(world, row)))
+            g_array_append_val(world->chosen, row);
     return true;
 }
 
-static json_t *summarise(const study *study, const site *site, size_t table_index)
+static json_t *summarise(const study *study, const study_world *world, size_t table_index)
 {
-    const table *measured = site->measured;
+    const table *measured = world->measured;
     json_t *metrics = json_object();
     for (size_t i = PLACE_AXES; i < PLACE_COLUMNS; i++) {
         g_autoptr(distribution) values = distribution_new(&PLACE_METRICS[i], measured->rows, 1);
         distribution_add(values, table_metric(measured, i), measured->rows);
         if (!distribution_is_exact(values))
             study_remark(study, "The median, p05 and p95 of %s are approximate: they come from a random subsample.",
-                         site->name);
+                         world->name);
         json_object_set_new(metrics, PLACE_METRICS[i].name, distribution_to_json(values));
     }
     json_int_t failed = 0;
     for (guint i = 0; i < measured->notes->len; i++)
         failed += g_array_index(measured->notes, row_note, i).failure != NULL;
-    return json_pack("{s:s, s:I, s:I, s:I, s:o}", "name", site->name, "table", (json_int_t)table_index, "samples",
+    return json_pack("{s:s, s:I, s:I, s:I, s:o}", "name", world->name, "table", (json_int_t)table_index, "samples",
                      (json_int_t)measured->rows, "failed", failed, "metrics", metrics);
 }
 
 static json_t *run(const study *study, GError **error)
 {
-    g_autoptr(GPtrArray) sites = sites_list(study, NULL, error);
+    g_autoptr(GPtrArray) worlds = worlds_list(study, NULL, error);
     g_auto(space) space = {0};
-    if (!sites || !space_plan(&space, study, sites, error))
+    if (!worlds || !space_plan(&space, study, worlds, error))
         return NULL;
     size_t tables = 0;
-    for (guint i = 0; i < sites->len; i++) {
-        if (!open_site(sites->pdata[i], study, error))
+    for (guint i = 0; i < worlds->len; i++) {
+        if (!open_world(worlds->pdata[i], study, error))
             return NULL;
-        tables += ((site *)sites->pdata[i])->files != NULL;
+        tables += ((study_world *)worlds->pdata[i])->files != NULL;
     }
-    if (!sites_measure(sites, study, TABLE_SHOWN, error))
+    if (!worlds_measure(worlds, study, TABLE_SHOWN, error))
         return NULL;
     /* The isovists are worth having even where they are too few, or too alike, for components. */
     g_autoptr(GError) unfitted = NULL;
-    if (!space_fit(&space, sites, &unfitted))
+    if (!space_fit(&space, worlds, &unfitted))
         study_remark(study, "There are no principal components. %s", unfitted->message);
 
-    json_auto_t *worlds = json_array();
-    for (guint i = 0; i < sites->len; i++) {
-        if (!space_show_places(&space, sites->pdata[i], study, error))
+    json_auto_t *summaries = json_array();
+    for (guint i = 0; i < worlds->len; i++) {
+        if (!space_show_places(&space, worlds->pdata[i], study, error))
             return NULL;
-        json_array_append_new(worlds, summarise(study, sites->pdata[i], tables++));
+        json_array_append_new(summaries, summarise(study, worlds->pdata[i], tables++));
     }
-    json_t *result = json_pack("{s:O, s:o}", "worlds", worlds, "pca", space_to_json(&space, study, sites));
+    json_t *result = json_pack("{s:O, s:o}", "worlds", summaries, "pca", space_to_json(&space, study, worlds));
     for (const char *const *key = (const char *const[]){"samples", "failed", "metrics", NULL}; *key; key++)
-        json_copy_member(result, json_array_get(worlds, 0), *key);
+        json_copy_member(result, json_array_get(summaries, 0), *key);
     return result;
 }
 
@@ -103,7 +103,7 @@ const analysis ISOVISTS_ANALYSIS = {
     .reading = "Each place where a player can stand is coloured by what can be seen from it, and places that are near "
                "each other in the plot feel alike.",
     .min_sources = 1,
-    .max_sources = MAX_SUBJECTS,
+    .max_sources = MAX_SOURCES,
     .options = OPTIONS,
     .samples = true,
     .check = check,

@@ -14,67 +14,67 @@ static const option OPTIONS[] = {
     {NULL},
 };
 
-typedef struct plan {
-    GPtrArray *sites; /* the base first */
-    GPtrArray *pairs; /* a GArray of pair for each of the others */
+typedef struct world_comparison {
+    GPtrArray *worlds; /* the base first */
+    GPtrArray *pairs;  /* a GArray of pair for each of the others */
     space space;
     size_t axes[2];
-} plan;
+} world_comparison;
 
-static void clear_plan(plan *plan)
+static void clear_comparison(world_comparison *comparison)
 {
-    g_clear_pointer(&plan->sites, g_ptr_array_unref);
-    g_clear_pointer(&plan->pairs, g_ptr_array_unref);
-    space_clear(&plan->space);
+    g_clear_pointer(&comparison->worlds, g_ptr_array_unref);
+    g_clear_pointer(&comparison->pairs, g_ptr_array_unref);
+    space_clear(&comparison->space);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(plan, clear_plan)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(world_comparison, clear_comparison)
 
-static bool make_plan(plan *plan, const study *study, GError **error)
+static bool begin_comparison(world_comparison *comparison, const study *study, GError **error)
 {
-    plan->sites = sites_list(study, json_object_get(study->subjects[0]->about->json, "stages"), error);
-    if (!plan->sites || !space_plan(&plan->space, study, plan->sites, error))
+    comparison->worlds = worlds_list(study, json_object_get(study->sources[0]->about->json, "stages"), error);
+    if (!comparison->worlds || !space_plan(&comparison->space, study, comparison->worlds, error))
         return false;
-    if (plan->sites->len < 2)
+    if (comparison->worlds->len < 2)
         return fail(error, ERROR_USAGE, "shift needs a base world and a changed one, or two stages of a generator.");
     const json_t *axes = json_object_get(study->options, "axes");
     for (size_t i = 0; i < json_array_size(axes); i++) {
         int found = space_find_dimension(json_string_value(json_array_get(axes, i)), error);
         if (found < 0)
             return false;
-        plan->axes[i] = (size_t)found;
+        comparison->axes[i] = (size_t)found;
     }
-    return (json_array_size(axes) == 2 && plan->axes[0] != plan->axes[1]) ||
+    return (json_array_size(axes) == 2 && comparison->axes[0] != comparison->axes[1]) ||
            fail(error, ERROR_USAGE, "\"axes\" must name two different metrics or components.");
 }
 
 static bool check(const study *study, GError **error)
 {
-    g_auto(plan) plan = {0};
-    return make_plan(&plan, study, error);
+    g_auto(world_comparison) comparison = {0};
+    return begin_comparison(&comparison, study, error);
 }
 
-static bool open_sites(const plan *plan, const study *study, GError **error)
+static bool open_worlds(const world_comparison *comparison, const study *study, GError **error)
 {
-    json_auto_t *common = sites_common_ground(study, plan->sites, error);
+    json_auto_t *common = worlds_common_ground(study, comparison->worlds, error);
     if (!common)
         return false;
     json_auto_t *cropping = json_pack("{s:O}", "within", common);
-    for (guint i = 0; i < plan->sites->len; i++)
-        if (!site_open(plan->sites->pdata[i], study, cropping, PAIRING_MARGIN, error) ||
-            !site_list_places(plan->sites->pdata[i], study, error))
+    for (guint i = 0; i < comparison->worlds->len; i++)
+        if (!study_world_open(comparison->worlds->pdata[i], study, cropping, PAIRING_MARGIN, error) ||
+            !study_world_list_places(comparison->worlds->pdata[i], study, error))
             return false;
     return true;
 }
 
 /* All places are paired before any are picked, so that a fraction never parts a pair. */
-static GArray *pick_pairs(const site *base, const site *changed, const selection *selection)
+static GArray *pick_pairs(const study_world *base, const study_world *changed, const selection *selection)
 {
     GArray *pairs = pair_places(base->places, changed->places);
     guint kept = 0;
     for (guint i = 0; i < pairs->len; i++) {
         pair each = g_array_index(pairs, pair, i);
-        if (selection_holds(selection,
-                            each.before == NO_PLACE ? site_place(changed, each.after) : site_place(base, each.before)))
+        if (selection_holds(selection, each.before == NO_PLACE ? study_world_place(changed, each.after)
+                                                               : study_world_place(base, each.before)))
             g_array_index(pairs, pair, kept++) = each;
     }
     return g_array_set_size(pairs, kept);
@@ -86,18 +86,18 @@ static guint *side_of(GArray *pairs, guint index, bool is_after)
 }
 
 /* Chooses the rows that one side of the pairs names, and renumbers that side as the measured table will be. */
-static void choose_rows(site *site, GArray *pairs, bool is_after)
+static void choose_rows(study_world *world, GArray *pairs, bool is_after)
 {
-    g_autofree guint *slots = g_new0(guint, site->places->len);
+    g_autofree guint *slots = g_new0(guint, world->places->len);
     for (guint i = 0; i < pairs->len; i++)
         if (*side_of(pairs, i, is_after) != NO_PLACE)
             slots[*side_of(pairs, i, is_after)] = true;
-    g_clear_pointer(&site->chosen, g_array_unref);
-    site->chosen = g_array_new(false, false, sizeof(guint));
-    for (guint row = 0; row < site->places->len; row++)
+    g_clear_pointer(&world->chosen, g_array_unref);
+    world->chosen = g_array_new(false, false, sizeof(guint));
+    for (guint row = 0; row < world->places->len; row++)
         if (slots[row]) {
-            slots[row] = site->chosen->len;
-            g_array_append_val(site->chosen, row);
+            slots[row] = world->chosen->len;
+            g_array_append_val(world->chosen, row);
         }
     for (guint i = 0; i < pairs->len; i++)
         if (*side_of(pairs, i, is_after) != NO_PLACE)
@@ -112,19 +112,19 @@ static bool has_a_whole_pair(const GArray *pairs)
     return false;
 }
 
-static bool pair_sites(plan *plan, const study *study, GError **error)
+static bool pair_worlds(world_comparison *comparison, const study *study, GError **error)
 {
     selection selection;
     if (!selection_of(study, &selection, error))
         return false;
-    site *base = plan->sites->pdata[0];
-    plan->pairs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    study_world *base = comparison->worlds->pdata[0];
+    comparison->pairs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     bool any_paired = false;
-    for (guint i = 1; i < plan->sites->len; i++) {
-        GArray *pairs = pick_pairs(base, plan->sites->pdata[i], &selection);
-        g_ptr_array_add(plan->pairs, pairs);
+    for (guint i = 1; i < comparison->worlds->len; i++) {
+        GArray *pairs = pick_pairs(base, comparison->worlds->pdata[i], &selection);
+        g_ptr_array_add(comparison->pairs, pairs);
         choose_rows(base, pairs, false);
-        choose_rows(plan->sites->pdata[i], pairs, true);
+        choose_rows(comparison->worlds->pdata[i], pairs, true);
         any_paired = any_paired || has_a_whole_pair(pairs);
     }
     return any_paired || fail(error, ERROR_INPUT,
@@ -140,11 +140,11 @@ static int largest_shift_first(const void *one, const void *other)
     return (first < second) - (first > second);
 }
 
-static json_t *top_of_all(const json_t *worlds, size_t wanted)
+static json_t *top_of_all(const json_t *summaries, size_t wanted)
 {
     g_autoptr(GPtrArray) places = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(worlds); i++) {
-        const json_t *own = json_object_get(json_array_get(worlds, i), "top");
+    for (size_t i = 0; i < json_array_size(summaries); i++) {
+        const json_t *own = json_object_get(json_array_get(summaries, i), "top");
         for (size_t rank = 0; rank < json_array_size(own); rank++)
             g_ptr_array_add(places, json_array_get(own, rank));
     }
@@ -156,10 +156,10 @@ static json_t *top_of_all(const json_t *worlds, size_t wanted)
 }
 
 /* Standardising makes as much of a metric that barely varies as of any other. */
-static void remark_on_steady_metrics(const plan *plan, const study *study)
+static void remark_on_steady_metrics(const world_comparison *comparison, const study *study)
 {
     static const double STEADY_SHARE = 0.01;
-    const pca *fitted = plan->space.pca;
+    const pca *fitted = comparison->space.pca;
     for (size_t i = 0; i < json_array_size(fitted->names); i++)
         if (fitted->deviation[i] > 0 && fitted->deviation[i] < STEADY_SHARE * fabs(fitted->mean[i]))
             study_remark(study,
@@ -168,35 +168,38 @@ static void remark_on_steady_metrics(const plan *plan, const study *study)
                          json_string_value(json_array_get(fitted->names, i)));
 }
 
-static json_t *conclude(const plan *plan, const study *study, GError **error)
+static json_t *conclude(const world_comparison *comparison, const study *study, GError **error)
 {
-    const site *base = plan->sites->pdata[0];
-    json_auto_t *worlds = json_array();
-    for (guint i = 0; i < plan->pairs->len; i++) {
-        change change = {&plan->space, plan->axes, base, plan->sites->pdata[i + 1], plan->pairs->pdata[i]};
+    const study_world *base = comparison->worlds->pdata[0];
+    json_auto_t *summaries = json_array();
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        change change = {&comparison->space, comparison->axes, base, comparison->worlds->pdata[i + 1],
+                         comparison->pairs->pdata[i]};
         if (!change_show(&change, study, error))
             return NULL;
-        json_array_append_new(worlds, change_summarise(&change, study, i));
+        json_array_append_new(summaries, change_summarise(&change, study, i));
     }
-    if (!space_show_places(&plan->space, base, study, error))
+    if (!space_show_places(&comparison->space, base, study, error))
         return NULL;
-    remark_on_steady_metrics(plan, study);
+    remark_on_steady_metrics(comparison, study);
     json_t *deviations = json_object();
     for (size_t i = 0; i < ISOVIST_METRICS; i++)
-        json_object_set_new(deviations, space_dimension(i)->name, json_measure(plan->space.units[i]));
+        json_object_set_new(deviations, space_dimension(i)->name, json_measure(comparison->space.units[i]));
     return json_pack("{s:{s:s, s:i, s:I}, s:[s, s], s:O, s:o, s:o, s:o}", "base", "name", base->name, "table",
-                     (int)plan->pairs->len, "places", (json_int_t)base->measured->rows, "axes",
-                     space_dimension(plan->axes[0])->name, space_dimension(plan->axes[1])->name, "worlds", worlds,
-                     "top", top_of_all(worlds, (size_t)json_get_integer(study->options, "top", 0)), "sd", deviations,
-                     "pca", space_to_json(&plan->space, study, plan->sites));
+                     (int)comparison->pairs->len, "places", (json_int_t)base->measured->rows, "axes",
+                     space_dimension(comparison->axes[0])->name, space_dimension(comparison->axes[1])->name, "worlds",
+                     summaries, "top", top_of_all(summaries, (size_t)json_get_integer(study->options, "top", 0)), "sd",
+                     deviations, "pca", space_to_json(&comparison->space, study, comparison->worlds));
 }
 
 static json_t *run(const study *study, GError **error)
 {
-    g_auto(plan) plan = {0};
-    bool is_measured = make_plan(&plan, study, error) && open_sites(&plan, study, error) &&
-                       pair_sites(&plan, study, error) && sites_measure(plan.sites, study, TABLE_WORKING, error);
-    return is_measured && space_fit(&plan.space, plan.sites, error) ? conclude(&plan, study, error) : NULL;
+    g_auto(world_comparison) comparison = {0};
+    bool is_measured = begin_comparison(&comparison, study, error) && open_worlds(&comparison, study, error) &&
+                       pair_worlds(&comparison, study, error) &&
+                       worlds_measure(comparison.worlds, study, TABLE_WORKING, error);
+    return is_measured && space_fit(&comparison.space, comparison.worlds, error) ? conclude(&comparison, study, error)
+                                                                                 : NULL;
 }
 
 static void print(const json_t *result, GString *text)
@@ -218,7 +221,7 @@ const analysis SHIFT_ANALYSIS = {
     .reading = "Each arrow runs from how a place looked before to how it looks after: the longer it is, the more that "
                "place changed.",
     .min_sources = 1,
-    .max_sources = MAX_SUBJECTS,
+    .max_sources = MAX_SOURCES,
     .options = OPTIONS,
     .samples = true,
     .contrasts = true,

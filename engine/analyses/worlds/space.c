@@ -29,36 +29,36 @@ int space_find_dimension(const char *name, GError **error)
     return find_among_first(SPACE_DIMENSIONS, name, error);
 }
 
-static bool has_worlds(const GPtrArray *sites)
+static bool has_worlds(const GPtrArray *worlds)
 {
-    for (guint i = 0; i < sites->len; i++)
-        if (((const site *)sites->pdata[i])->files)
+    for (guint i = 0; i < worlds->len; i++)
+        if (((const study_world *)worlds->pdata[i])->files)
             return true;
     return false;
 }
 
-static bool take_saved(space *space, const json_t *saved, const study *study, const GPtrArray *sites, GError **error)
+static bool take_saved(space *space, const json_t *saved, const study *study, const GPtrArray *worlds, GError **error)
 {
     if (json_object_get(saved, "pca"))
         saved = json_object_get(saved, "pca");
     space->pca = pca_from_json(saved, error);
     if (!space->pca)
         return false;
-    const char *origin = site_origin(sites->pdata[0]);
+    const char *origin = study_world_origin(worlds->pdata[0]);
     if (!g_str_equal(json_get_text(saved, "origin", "rangefinder"), origin))
         return fail(error, ERROR_INPUT,
                     "The published isovist tables were measured with other rays than Rangefinder's, so components "
                     "that were fitted to one cannot be used for the other.");
     gint64 radius = json_get_integer(study->options, "radius", 0);
-    return !has_worlds(sites) || json_get_integer(saved, "radius", radius) == radius ||
+    return !has_worlds(worlds) || json_get_integer(saved, "radius", radius) == radius ||
            fail(error, ERROR_INPUT, "Those components were fitted at a radius of %ld, and this one is %ld.",
                 json_get_integer(saved, "radius", 0), radius);
 }
 
-bool space_plan(space *space, const study *study, const GPtrArray *sites, GError **error)
+bool space_plan(space *space, const study *study, const GPtrArray *worlds, GError **error)
 {
     const json_t *saved = json_object_get(study->options, "pca");
-    if (saved && !take_saved(space, saved, study, sites, error))
+    if (saved && !take_saved(space, saved, study, worlds, error))
         return false;
     const json_t *names = space->pca ? space->pca->names : json_object_get(study->options, "metrics");
     size_t count = json_array_size(names) > 0 ? json_array_size(names) : ISOVIST_METRICS;
@@ -84,27 +84,27 @@ static void gather(const space *space, const table *measured, size_t row, double
         values[i] = table_metric(measured, PLACE_AXES + space->positions[i])[row];
 }
 
-static double pooled_deviation(const GPtrArray *sites, size_t metric)
+static double pooled_deviation(const GPtrArray *worlds, size_t metric)
 {
     summary pooled = {0};
-    for (guint i = 0; i < sites->len; i++) {
-        const table *measured = ((const site *)sites->pdata[i])->measured;
+    for (guint i = 0; i < worlds->len; i++) {
+        const table *measured = ((const study_world *)worlds->pdata[i])->measured;
         summary_add(&pooled, table_metric(measured, PLACE_AXES + metric), measured->rows);
     }
     return summary_deviation(&pooled);
 }
 
-bool space_fit(space *space, const GPtrArray *sites, GError **error)
+bool space_fit(space *space, const GPtrArray *worlds, GError **error)
 {
     for (size_t i = 0; i < SPACE_DIMENSIONS; i++) {
-        double deviation = i < ISOVIST_METRICS ? pooled_deviation(sites, i) : 1;
+        double deviation = i < ISOVIST_METRICS ? pooled_deviation(worlds, i) : 1;
         space->units[i] = deviation > 0 ? deviation : 1;
     }
     if (space->pca)
         return true;
     g_autoptr(pca_fit) fit = pca_fit_new(space->metrics);
-    for (guint i = 0; i < sites->len; i++) {
-        const table *measured = ((const site *)sites->pdata[i])->measured;
+    for (guint i = 0; i < worlds->len; i++) {
+        const table *measured = ((const study_world *)worlds->pdata[i])->measured;
         for (size_t row = 0; row < measured->rows; row++) {
             double values[ISOVIST_METRICS];
             gather(space, measured, row, values);
@@ -125,13 +125,13 @@ void space_locate(const space *space, const table *measured, size_t row, double 
         point[ISOVIST_METRICS + i] = space->pca ? pca_project(space->pca, values, i) : NAN;
 }
 
-json_t *space_to_json(const space *space, const study *study, const GPtrArray *sites)
+json_t *space_to_json(const space *space, const study *study, const GPtrArray *worlds)
 {
     if (!space->pca)
         return json_null();
     json_t *json = pca_to_json(space->pca);
-    json_object_set_new(json, "origin", json_string(site_origin(sites->pdata[0])));
-    if (has_worlds(sites))
+    json_object_set_new(json, "origin", json_string(study_world_origin(worlds->pdata[0])));
+    if (has_worlds(worlds))
         json_copy_member(json, study->options, "radius");
     return json;
 }
@@ -156,18 +156,18 @@ static void write_place(size_t row, double *values, void *context)
     space_locate(places->space, places->measured, row, values + PLACE_AXES);
 }
 
-bool space_show_places(const space *space, const site *site, const study *study, GError **error)
+bool space_show_places(const space *space, const study_world *world, const study *study, GError **error)
 {
     metric columns[PLACE_AXES + SPACE_DIMENSIONS];
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         columns[i] = i < PLACE_AXES ? PLACE_METRICS[i] : *space_dimension(i - PLACE_AXES);
-    derived_table places = {site->name,
-                            site->subject,
-                            columns,
-                            G_N_ELEMENTS(columns),
-                            site->measured->rows,
-                            write_place,
-                            &(located){space, site->measured}};
+    computed_table places = {world->name,
+                             world->source,
+                             columns,
+                             G_N_ELEMENTS(columns),
+                             world->measured->rows,
+                             write_place,
+                             &(located){space, world->measured}};
     return study->sampler->show(study->sampler, &places, error);
 }
 

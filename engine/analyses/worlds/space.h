@@ -1,7 +1,7 @@
 /* The space that the places of several worlds are compared in: the thirteen metrics, and their first components. */
 #pragma once
 
-#include "analyses/worlds/sites.h"
+#include "analyses/worlds/worlds.h"
 #include "stats/pca.h"
 
 enum { SPACE_COMPONENTS = 3, SPACE_DIMENSIONS = ISOVIST_METRICS + SPACE_COMPONENTS };
@@ -16,22 +16,22 @@ typedef struct space {
 const metric *space_dimension(size_t index);
 int space_find_dimension(const char *name, GError **error);
 
-/* Takes the options "metrics" and "pca", and refuses components that do not suit the sites. */
-bool space_plan(space *space, const study *study, const GPtrArray *sites, GError **error);
+/* Takes the options "metrics" and "pca", and refuses components that do not suit the worlds. */
+bool space_plan(space *space, const study *study, const GPtrArray *worlds, GError **error);
 
-/* Fits components to the measured sites, unless some were given. */
-bool space_fit(space *space, const GPtrArray *sites, GError **error);
+/* Fits components to the measured worlds, unless some were given. */
+bool space_fit(space *space, const GPtrArray *worlds, GError **error);
 
 /* Where a measured row lies. The components are NaN if there are none. */
 void space_locate(const space *space, const table *measured, size_t row, double point[SPACE_DIMENSIONS]);
 
 /* The components as pca_to_json gives them, with their `origin` and `radius`. */
-json_t *space_to_json(const space *space, const study *study, const GPtrArray *sites);
+json_t *space_to_json(const space *space, const study *study, const GPtrArray *worlds);
 
 void space_print(const json_t *pca, GString *text);
 
-/* Shows a site's measured places, with their components, as a table of the job. */
-bool space_show_places(const space *space, const site *site, const study *study, GError **error);
+/* Shows a world's measured places, with their components, as a table of the job. */
+bool space_show_places(const space *space, const study_world *world, const study *study, GError **error);
 
 void space_clear(space *space);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(space, space_clear)

@@ -1,7 +1,7 @@
 /* Finding the Minecraft worlds among a bundle's files. Each folder of region files is one, and so is each schematic. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 #include "voxel/chunk.h"
 
 typedef struct saved_world {

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/inflate.h"
+#include "formats/archives/inflate.h"
 #include "formats/minecraft/anvil.h"
 #include "formats/minecraft/lz4_blocks.h"
 

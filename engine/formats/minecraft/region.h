@@ -1,7 +1,7 @@
 /* Region files: 32 by 32 chunks, each compressed by itself. */
 #pragma once
 
-#include "base/bundle.h"
+#include "model/bundle.h"
 #include "voxel/chunk.h"
 
 enum { REGION_MAX_CHUNK_BYTES = 64 << 20 };

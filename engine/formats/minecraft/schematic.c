@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/inflate.h"
+#include "formats/archives/inflate.h"
 #include "formats/minecraft/block_states.h"
 
 enum { MOST_SPONGE_STATES = 1 << 20, LITEMATIC_LEAST_BITS = 2, VARINT_MORE = 0x80 };

@@ -11,9 +11,9 @@ SPECIALISED pair_sum add_three(lanes first, lanes second, lanes third)
     return (pair_sum){either ^ third, (first & second) | (either & third)};
 }
 
-SPECIALISED pair_sum row_sum(strip cells, ptrdiff_t row)
+SPECIALISED pair_sum row_sum(word_column cells, ptrdiff_t row)
 {
-    return add_three(strip_west(cells, row), cells.rows[row], strip_east(cells, row));
+    return add_three(word_column_west(cells, row), cells.rows[row], word_column_east(cells, row));
 }
 
 /* A block's count is low.ones + 2 × (low.twos + high.ones) + 4 × high.twos. Comparing it in this form is cheaper than
@@ -38,7 +38,7 @@ SPECIALISED lanes next_row(pair_sum above, pair_sum level, pair_sum below, lanes
     return to_open >= to_stay_open ? opening | (staying & open) : staying | (opening & ~open);
 }
 
-SPECIALISED void step_strip(strip cells, const lanes *inside, lanes *next, int to_open, int to_stay_open)
+SPECIALISED void step_word_column(word_column cells, const lanes *inside, lanes *next, int to_open, int to_stay_open)
 {
     ptrdiff_t last = cells.height - 1;
     pair_sum level = row_sum(cells, 0);
@@ -57,13 +57,13 @@ SPECIALISED void step_strip(strip cells, const lanes *inside, lanes *next, int t
 SPECIALISED void step_grid(const rf_grid *grid, lanes *next, int to_open, int to_stay_open)
 {
     const lanes *inside = (const lanes *)grid->inside;
-    if (grid->strips == 1) {
-        step_strip(strip_alone(grid, grid->open), inside, next, to_open, to_stay_open);
+    if (grid->word_columns == 1) {
+        step_word_column(word_column_alone(grid, grid->open), inside, next, to_open, to_stay_open);
         return;
     }
-    for (int index = 0; index < grid->strips; index++) {
+    for (int index = 0; index < grid->word_columns; index++) {
         ptrdiff_t first = (ptrdiff_t)index * grid->band_height;
-        step_strip(strip_at(grid, grid->open, index), inside + first, next + first, to_open, to_stay_open);
+        step_word_column(word_column_at(grid, grid->open, index), inside + first, next + first, to_open, to_stay_open);
     }
 }
 
@@ -78,9 +78,9 @@ SPECIALISED void step_grid(const rf_grid *grid, lanes *next, int to_open, int to
 
 void KERNEL(step)(rf_grid *grid, int to_open, int to_stay_open)
 {
-    /* A lone strip reads each row before it writes it, and so can work in place. */
+    /* A lone word column reads each row before it writes it, and so can work in place. */
     arena mark = *grid->arena;
-    lanes *next = grid->strips == 1 ? (lanes *)grid->open : arena_new(grid->arena, lanes, plane_vectors(grid));
+    lanes *next = grid->word_columns == 1 ? (lanes *)grid->open : arena_new(grid->arena, lanes, plane_vectors(grid));
     switch (RULE_KEY(to_open, to_stay_open)) {
 #ifdef __AVX2__
         RULES(2)
@@ -92,7 +92,7 @@ void KERNEL(step)(rf_grid *grid, int to_open, int to_stay_open)
     default:
         step_grid(grid, next, to_open, to_stay_open);
     }
-    if (grid->strips > 1) {
+    if (grid->word_columns > 1) {
         memcpy(grid->open, next, plane_vectors(grid) * sizeof *next);
         arena_rewind(grid->arena, &mark);
     }

@@ -6,12 +6,12 @@ size_t KERNEL(count_open)(const rf_grid *grid)
     return plane_count(grid->open, plane_vectors(grid));
 }
 
-SPECIALISED lanes beside_wall(strip walls, ptrdiff_t row)
+SPECIALISED lanes beside_wall(word_column walls, ptrdiff_t row)
 {
-    return strip_west(walls, row) | walls.rows[row] | strip_east(walls, row);
+    return word_column_west(walls, row) | walls.rows[row] | word_column_east(walls, row);
 }
 
-SPECIALISED void mark_clear(strip walls, const lanes *open, lanes *clear)
+SPECIALISED void mark_clear(word_column walls, const lanes *open, lanes *clear)
 {
     ptrdiff_t last = walls.height - 1;
     lanes level = beside_wall(walls, 0);
@@ -35,9 +35,9 @@ size_t KERNEL(count_clear)(const rf_grid *grid)
     lanes *clear = walls + vectors;
     for (size_t i = 0; i < vectors; i++)
         walls[i] = inside[i] & ~open[i];
-    for (int index = 0; index < grid->strips; index++) {
+    for (int index = 0; index < grid->word_columns; index++) {
         ptrdiff_t first = (ptrdiff_t)index * grid->band_height;
-        mark_clear(strip_at(grid, walls, index), open + first, clear + first);
+        mark_clear(word_column_at(grid, walls, index), open + first, clear + first);
     }
     return plane_count(clear, vectors);
 }
@@ -46,13 +46,13 @@ size_t KERNEL(count_dead_ends)(const rf_grid *grid)
 {
     lanes *dead_ends = arena_new(grid->arena, lanes, plane_vectors(grid));
     lanes *next = dead_ends;
-    for (int index = 0; index < grid->strips; index++) {
-        strip open = strip_at(grid, grid->open, index);
+    for (int index = 0; index < grid->word_columns; index++) {
+        word_column open = word_column_at(grid, grid->open, index);
         for (ptrdiff_t row = 0; row < open.height; row++) {
-            lanes west = strip_west(open, row);
-            lanes east = strip_east(open, row);
-            lanes north = strip_north(open, row);
-            lanes south = strip_south(open, row);
+            lanes west = word_column_west(open, row);
+            lanes east = word_column_east(open, row);
+            lanes north = word_column_north(open, row);
+            lanes south = word_column_south(open, row);
             lanes odd = west ^ east ^ north ^ south;
             *next++ = open.rows[row] & odd & ~((west & east) | (north & south));
         }

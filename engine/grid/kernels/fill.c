@@ -10,8 +10,8 @@ void KERNEL(open_all)(rf_grid *grid)
     lanes *inside = (lanes *)grid->inside;
     int64_t band = grid->band_height;
     signed_lanes height = (signed_lanes)lanes_of((uint64_t)grid->height);
-    for (int columns_left = grid->width; columns_left > 0; columns_left -= GRID_STRIP_WIDTH) {
-        lanes columns = lanes_of(UINT64_MAX >> (GRID_STRIP_WIDTH - MIN(columns_left, GRID_STRIP_WIDTH)));
+    for (int columns_left = grid->width; columns_left > 0; columns_left -= GRID_WORD_COLUMN_WIDTH) {
+        lanes columns = lanes_of(UINT64_MAX >> (GRID_WORD_COLUMN_WIDTH - MIN(columns_left, GRID_WORD_COLUMN_WIDTH)));
         signed_lanes y = {0, band, 2 * band, 3 * band};
         for (int64_t row = 0; row < band; row++, y += 1)
             *open++ = *inside++ = columns & (lanes)(y < height);

@@ -1,5 +1,5 @@
 /* The largest region, by flooding. Most maps have one region that holds most of their floor, and finding it is proof
- * enough. Maps of many small regions, and winding ones, go to the census instead. */
+ * enough. Maps of many small regions, and winding ones, go to the union-find in regions.c instead. */
 #include "grid/kernels/lanes.h"
 
 enum { MAX_FLOODS = 6, MAX_ROUNDS = 40 };
@@ -13,12 +13,12 @@ SPECIALISED lanes spread(lanes wet, lanes drops, lanes open, bool is_wide)
     return wet | west | (open & ~(open + drops));
 }
 
-/* Lets the water run down (1) or up (-1) one strip, and gives the cells that it newly reached. */
-SPECIALISED lanes sweep(strip water, const lanes *open, int direction, bool is_wide)
+/* Lets the water run down (1) or up (-1) one word column, and gives the cells that it newly reached. */
+SPECIALISED lanes sweep(word_column water, const lanes *open, int direction, bool is_wide)
 {
     lanes *reached = (lanes *)water.rows;
     ptrdiff_t row = direction > 0 ? 0 : water.height - 1;
-    lanes incoming = direction > 0 ? strip_north(water, row) : strip_south(water, row);
+    lanes incoming = direction > 0 ? word_column_north(water, row) : word_column_south(water, row);
     lanes gained = lanes_of(0);
     for (ptrdiff_t left = water.height; left > 0; left--, row += direction) {
         lanes before = reached[row];
@@ -33,32 +33,32 @@ SPECIALISED lanes sweep(strip water, const lanes *open, int direction, bool is_w
     return gained;
 }
 
-static bool flood_lone_strip(const rf_grid *grid, const lanes *open, lanes *reached)
+static bool flood_lone_word_column(const rf_grid *grid, const lanes *open, lanes *reached)
 {
-    strip water = strip_alone(grid, reached);
+    word_column water = word_column_alone(grid, reached);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         /* A sweep down leaves nothing more to run down, unless from one band into the next. */
         sweep(water, open, 1, false);
         lanes gained = sweep(water, open, -1, false);
-        if (!lanes_any(gained | (strip_north(water, 0) & open[0] & ~reached[0])))
+        if (!lanes_any(gained | (word_column_north(water, 0) & open[0] & ~reached[0])))
             return true;
     }
     return false;
 }
 
-/* Gives false if the flood is taking longer than the census would. */
+/* Gives false if the flood is taking longer than union-find would. */
 static bool flood(const rf_grid *grid, const lanes *open, lanes *reached)
 {
-    if (grid->strips == 1)
-        return flood_lone_strip(grid, open, reached);
+    if (grid->word_columns == 1)
+        return flood_lone_word_column(grid, open, reached);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         lanes gained = lanes_of(0);
-        for (int turn = 0; turn < grid->strips; turn++) {
-            int index = round % 2 ? grid->strips - 1 - turn : turn;
-            strip water = strip_at(grid, reached, index);
-            const lanes *strip_open = open + (ptrdiff_t)index * grid->band_height;
-            gained |= sweep(water, strip_open, 1, true);
-            gained |= sweep(water, strip_open, -1, true);
+        for (int turn = 0; turn < grid->word_columns; turn++) {
+            int index = round % 2 ? grid->word_columns - 1 - turn : turn;
+            word_column water = word_column_at(grid, reached, index);
+            const lanes *word_column_open = open + (ptrdiff_t)index * grid->band_height;
+            gained |= sweep(water, word_column_open, 1, true);
+            gained |= sweep(water, word_column_open, -1, true);
         }
         if (!lanes_any(gained))
             return true;
@@ -70,7 +70,7 @@ static bool flood(const rf_grid *grid, const lanes *open, lanes *reached)
 static bool place_spring(const rf_grid *grid, const lanes *open, lanes *reached)
 {
     size_t vectors = plane_vectors(grid);
-    size_t middle = (size_t)(grid->strips / 2) * (size_t)grid->band_height;
+    size_t middle = (size_t)(grid->word_columns / 2) * (size_t)grid->band_height;
     memset(reached, 0, vectors * sizeof *reached);
     for (int doublings = 4; doublings >= 2; doublings--)
         for (size_t step = 0; step < vectors; step++) {
@@ -123,6 +123,6 @@ size_t KERNEL(largest_region)(const rf_grid *grid, size_t open_cells)
             dry[i] = open[i] & ~reached[i];
         rest.open = (uint64_t *)dry;
     }
-    size_t largest_of_the_rest = KERNEL(census)(&rest).largest;
+    size_t largest_of_the_rest = KERNEL(regions)(&rest).largest;
     return MAX(largest, largest_of_the_rest);
 }

@@ -24,7 +24,7 @@ size_t KERNEL(count_open)(const rf_grid *grid);
 size_t KERNEL(count_clear)(const rf_grid *grid);
 size_t KERNEL(count_dead_ends)(const rf_grid *grid);
 size_t KERNEL(largest_region)(const rf_grid *grid, size_t open_cells);
-region_census KERNEL(census)(const rf_grid *grid);
+region_counts KERNEL(regions)(const rf_grid *grid);
 
 SPECIALISED lanes lanes_of(uint64_t word)
 {
@@ -52,44 +52,44 @@ SPECIALISED lanes lanes_from_band_below(lanes first_rows)
     return __builtin_shufflevector(first_rows, lanes_of(0), 1, 2, 3, 7);
 }
 
-/* One strip of a bit plane, and whether it has neighbours. */
-typedef struct strip {
+/* One word column of a bit plane, and whether it has neighbours. */
+typedef struct word_column {
     const lanes *rows;
     ptrdiff_t height;
     bool has_west, has_east;
-} strip;
+} word_column;
 
-SPECIALISED strip strip_at(const rf_grid *grid, const void *plane, int index)
+SPECIALISED word_column word_column_at(const rf_grid *grid, const void *plane, int index)
 {
-    return (strip){(const lanes *)plane + (ptrdiff_t)index * grid->band_height, grid->band_height, index > 0,
-                   index + 1 < grid->strips};
+    return (word_column){(const lanes *)plane + (ptrdiff_t)index * grid->band_height, grid->band_height, index > 0,
+                         index + 1 < grid->word_columns};
 }
 
-/* The only strip of a grid up to 64 cells wide. Its missing neighbours are constants, and cost nothing. */
-SPECIALISED strip strip_alone(const rf_grid *grid, const void *plane)
+/* The only word column of a grid up to 64 cells wide. Its missing neighbours are constants, and cost nothing. */
+SPECIALISED word_column word_column_alone(const rf_grid *grid, const void *plane)
 {
-    return (strip){plane, grid->band_height, false, false};
+    return (word_column){plane, grid->band_height, false, false};
 }
 
 /* Each cell's western neighbour, in the cell's place. */
-SPECIALISED lanes strip_west(strip cells, ptrdiff_t row)
+SPECIALISED lanes word_column_west(word_column cells, ptrdiff_t row)
 {
     lanes shifted = cells.rows[row] << 1;
     return cells.has_west ? shifted | cells.rows[row - cells.height] >> 63 : shifted;
 }
 
-SPECIALISED lanes strip_east(strip cells, ptrdiff_t row)
+SPECIALISED lanes word_column_east(word_column cells, ptrdiff_t row)
 {
     lanes shifted = cells.rows[row] >> 1;
     return cells.has_east ? shifted | cells.rows[row + cells.height] << 63 : shifted;
 }
 
-SPECIALISED lanes strip_north(strip cells, ptrdiff_t row)
+SPECIALISED lanes word_column_north(word_column cells, ptrdiff_t row)
 {
     return row > 0 ? cells.rows[row - 1] : lanes_from_band_above(cells.rows[cells.height - 1]);
 }
 
-SPECIALISED lanes strip_south(strip cells, ptrdiff_t row)
+SPECIALISED lanes word_column_south(word_column cells, ptrdiff_t row)
 {
     return row + 1 < cells.height ? cells.rows[row + 1] : lanes_from_band_below(cells.rows[0]);
 }

@@ -9,5 +9,5 @@ const grid_kernels KERNEL(kernels) = {
     .count_clear = KERNEL(count_clear),
     .count_dead_ends = KERNEL(count_dead_ends),
     .largest_region = KERNEL(largest_region),
-    .census = KERNEL(census),
+    .regions = KERNEL(regions),
 };

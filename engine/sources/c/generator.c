@@ -1,11 +1,11 @@
 /* A generator written in C as a source. The daemon has compiled it already. */
 #include "base/error.h"
-#include "base/settings.h"
-#include "pictures/picture.h"
+#include "model/settings.h"
 #include "sources/c/seeding.h"
 #include "sources/c/state.h"
 #include "sources/c/statics.h"
 #include "sources/source.h"
+#include "toolkit/picture.h"
 #include "voxel/voxels.h"
 
 typedef struct c_generator {

@@ -1,8 +1,8 @@
 /* A compiled generator, loaded, and what its annotations declared. */
 #pragma once
 
-#include "base/description.h"
 #include "grid/legend.h"
+#include "model/description.h"
 
 #include <rangefinder.h>
 

@@ -1,7 +1,7 @@
 #include "sources/c/statics.h"
 
 #include "base/error.h"
-#include "base/exposure.h"
+#include "model/exposure.h"
 
 #include <dlfcn.h>
 #include <dwarf.h>

@@ -1,6 +1,6 @@
 /* What a script says about itself: rf.tunable, rf.metric and the like. */
-#include "base/settings.h"
 #include "grid/glyphs.h"
+#include "model/settings.h"
 #include "sources/lua/libraries.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 /* A generator written in Lua as a source. */
 #include "base/error.h"
 #include "grid/glyphs.h"
-#include "pictures/picture.h"
 #include "sources/lua/libraries.h"
-#include "sources/lua/watcher.h"
+#include "sources/lua/variables.h"
+#include "toolkit/picture.h"
 
 /* What a script makes is learned from its first samples. They are cut short by a count of steps, not by the clock, so
  * that every worker learns the same. */
@@ -81,19 +81,19 @@ static json_t *draw(source *source, rf_sample *sample, content content)
 
 static json_t *variables(source *source, GError **error)
 {
-    return watcher_list(&((lua_generator *)source)->script, error);
+    return lua_variables_list(&((lua_generator *)source)->script, error);
 }
 
 static void assign(source *source, size_t variable, double value)
 {
     lua_generator *generator = (lua_generator *)source;
-    if (watcher_assign(&generator->script, variable, value))
+    if (lua_variables_assign(&generator->script, variable, value))
         generator->script.has_run = false;
 }
 
 static double peek(source *source, size_t variable)
 {
-    return watcher_peek(&((lua_generator *)source)->script, variable);
+    return lua_variables_peek(&((lua_generator *)source)->script, variable);
 }
 
 static bool restore(source *source, json_t *names)

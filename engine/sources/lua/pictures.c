@@ -1,6 +1,6 @@
 /* The toolkit's pictures in Lua. Whatever rf_fail would refuse is refused here first, as it must not jump over Lua. */
-#include "pictures/picture.h"
 #include "sources/lua/libraries.h"
+#include "toolkit/picture.h"
 
 #define PICTURE_TYPE "rf.picture"
 

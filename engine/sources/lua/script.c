@@ -3,11 +3,11 @@
 #include "base/assets.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "pictures/picture.h"
 #include "sources/lua/libraries.h"
 #include "sources/lua/snapshot.h"
-#include "sources/lua/watcher.h"
+#include "sources/lua/variables.h"
 #include "sources/runtime.h"
+#include "toolkit/picture.h"
 #include "voxel/voxels.h"
 
 #include <lualib.h>
@@ -86,8 +86,8 @@ static int run_with_fresh_globals(lua_State *state)
     lua_setupvalue(state, 1, 1);
     lua_newtable(state);
     script_set_slot(state, SLOT_METRICS);
-    if (script_of(state)->watcher)
-        watcher_run_chunk(state);
+    if (script_of(state)->tracked)
+        lua_variables_run_chunk(state);
     else
         lua_call(state, 0, 0);
     return 0;

@@ -4,7 +4,7 @@
  * rf.tunable sets its variable as the file runs, so whatever is derived from it further down follows. */
 #pragma once
 
-#include "base/settings.h"
+#include "model/settings.h"
 #include "sources/source.h"
 
 #include <lauxlib.h>
@@ -36,7 +36,7 @@ typedef struct script {
     const double *settings; /* for this run of the file; NULL for the defaults */
     size_t next_parameter;
     const char *declared_content;
-    struct watcher *watcher; /* NULL unless its unannotated variables are in use */
+    struct lua_variables *tracked; /* NULL unless its unannotated variables are in use */
 
     bool has_run; /* the file, at `last_settings`, and without an error */
     settings last_settings;

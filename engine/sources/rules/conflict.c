@@ -1,6 +1,6 @@
 /* Why there is no level. The start of a level is solved all at once, with each rule switched by an assumption, and is
  * lengthened until it has no answer. */
-#include "sources/rules/workbench.h"
+#include "sources/rules/strip_sampler.h"
 
 #include <string.h>
 
@@ -42,14 +42,15 @@ static void inquiry_clear(inquiry *inquiry)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(inquiry, inquiry_clear)
 
-static bool inquiry_begin(inquiry *inquiry, const workbench *bench, int strips, GError **error)
+static bool inquiry_begin(inquiry *inquiry, const strip_sampler *sampler, int strips, GError **error)
 {
     g_autoptr(GString) scaffold = g_string_new("");
     g_string_printf(scaffold, "current(1..%d). last(%d). doubted. { active(R) } :- rule(R,_), not waive(R).", strips,
-                    bench->length);
-    scope scope = bench->rules->scope;
-    workbench_write_sight(bench, 1 - scope.memory, strips, strips == bench->length || scope_is_whole(scope), scaffold);
-    inquiry->solver = solver_new(bench->rules, bench->settings.values, scaffold->str, error);
+                    sampler->length);
+    scope scope = sampler->rules->scope;
+    strip_sampler_write_sight(sampler, 1 - scope.memory, strips, strips == sampler->length || scope_is_whole(scope),
+                              scaffold);
+    inquiry->solver = solver_new(sampler->rules, sampler->settings.values, scaffold->str, error);
     if (!inquiry->solver)
         return false;
     inquiry->remedies = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
@@ -183,18 +184,18 @@ static json_t *describe_conflict(const inquiry *inquiry, int strips)
                      json_sprintf("No level is possible. %s%s", reason, lines->str));
 }
 
-const json_t *workbench_conflict(workbench *bench, GError **error)
+const json_t *strip_sampler_conflict(strip_sampler *sampler, GError **error)
 {
-    for (int strips = 1; !bench->conflict; strips = MIN(2 * strips, bench->length)) {
+    for (int strips = 1; !sampler->conflict; strips = MIN(2 * strips, sampler->length)) {
         g_auto(inquiry) asked = {0};
-        if (!inquiry_begin(&asked, bench, strips, error))
+        if (!inquiry_begin(&asked, sampler, strips, error))
             return NULL;
         if (!has_level(&asked)) {
             shrink(&asked);
-            bench->conflict = describe_conflict(&asked, strips);
-        } else if (strips == bench->length) {
-            bench->conflict = json_null();
+            sampler->conflict = describe_conflict(&asked, strips);
+        } else if (strips == sampler->length) {
+            sampler->conflict = json_null();
         }
     }
-    return bench->conflict;
+    return sampler->conflict;
 }

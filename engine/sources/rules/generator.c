@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/on_demand.h"
 #include "sources/rules/clingo.h"
-#include "sources/rules/workbench.h"
+#include "sources/rules/strip_sampler.h"
 #include "sources/runtime.h"
 #include "sources/variables.h"
 
@@ -22,47 +22,49 @@ typedef struct rules_generator {
     source source;
     specification rules;
     vocabulary assets;
-    settings settings;  /* for the parameters and the other constants */
-    GQueue workbenches; /* the last used first */
+    settings settings; /* for the parameters and the other constants */
+    GQueue samplers;   /* the last used first */
 } rules_generator;
 
-static void forget_the_oldest(GQueue *workbenches)
+static void forget_the_oldest(GQueue *samplers)
 {
     size_t bytes = 0;
     guint kept = 0;
-    for (const GList *each = workbenches->head; each && kept < MOST_WORKBENCHES && bytes < MOST_KEPT_BYTES;
+    for (const GList *each = samplers->head; each && kept < MOST_WORKBENCHES && bytes < MOST_KEPT_BYTES;
          each = each->next, kept++) {
-        const workbench *bench = each->data;
-        bytes += bench->remembered_bytes + (size_t)g_hash_table_size(bench->programs) * PROGRAM_BYTES;
+        const strip_sampler *sampler = each->data;
+        bytes += sampler->remembered_bytes + (size_t)g_hash_table_size(sampler->programs) * PROGRAM_BYTES;
     }
-    while (workbenches->length > kept)
-        workbench_free(g_queue_pop_tail(workbenches));
+    while (samplers->length > kept)
+        strip_sampler_free(g_queue_pop_tail(samplers));
 }
 
-static workbench *workbench_for(rules_generator *generator, const double *settings, GError **error)
+static strip_sampler *sampler_for(rules_generator *generator, const double *settings, GError **error)
 {
-    GQueue *workbenches = &generator->workbenches;
+    GQueue *samplers = &generator->samplers;
     settings = memcpy(generator->settings.values, settings, generator->rules.declared * sizeof *settings);
-    GList *found = workbenches->head;
-    while (found && !workbench_adopt(found->data, settings))
+    GList *found = samplers->head;
+    while (found && !strip_sampler_adopt(found->data, settings))
         found = found->next;
-    workbench *bench = found ? found->data : workbench_new(&generator->rules, &generator->assets, settings, error);
-    if (!bench || (found && found == workbenches->head))
-        return bench;
+    strip_sampler *sampler =
+        found ? found->data : strip_sampler_new(&generator->rules, &generator->assets, settings, error);
+    if (!sampler || (found && found == samplers->head))
+        return sampler;
     if (found)
-        g_queue_delete_link(workbenches, found);
-    g_queue_push_head(workbenches, bench);
-    forget_the_oldest(workbenches);
-    return bench;
+        g_queue_delete_link(samplers, found);
+    g_queue_push_head(samplers, sampler);
+    forget_the_oldest(samplers);
+    return sampler;
 }
 
-static bool build(workbench *bench, stretch *level, rng *random, GError **error)
+static bool build(strip_sampler *sampler, stretch *level, rng *random, GError **error)
 {
-    if (scope_is_whole(bench->rules->scope) && bench->length > LONGEST_MEMORY)
+    if (scope_is_whole(sampler->rules->scope) && sampler->length > LONGEST_MEMORY)
         return fail(error, ERROR_TOO_LARGE, "With a rule that reads the whole level, a level has at most %d strips.",
                     LONGEST_MEMORY);
-    outcome built = json_is_object(bench->conflict) ? OUTCOME_DEAD_END : workbench_fill(bench, level, random, error);
-    const json_t *conflict = built == OUTCOME_DEAD_END ? workbench_conflict(bench, error) : NULL;
+    outcome built =
+        json_is_object(sampler->conflict) ? OUTCOME_DEAD_END : strip_sampler_fill(sampler, level, random, error);
+    const json_t *conflict = built == OUTCOME_DEAD_END ? strip_sampler_conflict(sampler, error) : NULL;
     if (json_is_object(conflict))
         return fail(error, ERROR_INPUT, "%s", json_get_text(conflict, "message", ""));
     if (conflict)
@@ -81,12 +83,12 @@ static _Noreturn void give_up(rf_sample *sample, GError *error)
     rf_fail(sample, "%s", reason);
 }
 
-static const rf_grid *lay_out(const workbench *bench, const uint8_t *strips, rf_sample *sample)
+static const rf_grid *lay_out(const strip_sampler *sampler, const uint8_t *strips, rf_sample *sample)
 {
-    int width = (int)bench->settings.values[PARAMETER_WIDTH];
-    int height = (int)bench->settings.values[PARAMETER_HEIGHT];
-    size_t x_step = bench->rules->is_upward ? 1 : bench->strip_bytes;
-    size_t y_step = bench->rules->is_upward ? bench->strip_bytes : 1;
+    int width = (int)sampler->settings.values[PARAMETER_WIDTH];
+    int height = (int)sampler->settings.values[PARAMETER_HEIGHT];
+    size_t x_step = sampler->rules->is_upward ? 1 : sampler->strip_bytes;
+    size_t y_step = sampler->rules->is_upward ? sampler->strip_bytes : 1;
     uint8_t *tiles = arena_new(&sample->arena, uint8_t, width * height);
     uint8_t *tile = tiles;
     for (size_t y = (size_t)height; y-- > 0;)
@@ -95,29 +97,29 @@ static const rf_grid *lay_out(const workbench *bench, const uint8_t *strips, rf_
     return grid_from_tiles(&sample->arena, sample->legend, width, height, tiles);
 }
 
-static double measure_variation(const workbench *bench, const uint8_t *strips)
+static double measure_variation(const strip_sampler *sampler, const uint8_t *strips)
 {
     int changes = 0;
-    for (int strip = 1; strip < bench->length; strip++, strips += bench->strip_bytes)
-        for (int lane = 0; lane < bench->lanes; lane++)
-            changes += strips[lane] != (strips + bench->strip_bytes)[lane];
-    return bench->length > 1 ? changes / (double)((bench->length - 1) * bench->lanes) : NAN;
+    for (int strip = 1; strip < sampler->length; strip++, strips += sampler->strip_bytes)
+        for (int lane = 0; lane < sampler->lanes; lane++)
+            changes += strips[lane] != (strips + sampler->strip_bytes)[lane];
+    return sampler->length > 1 ? changes / (double)((sampler->length - 1) * sampler->lanes) : NAN;
 }
 
 static content make(source *source, rf_sample *sample, const double *settings)
 {
     GError *error = NULL;
-    workbench *bench = workbench_for((rules_generator *)source, settings, &error);
-    if (!bench)
+    strip_sampler *sampler = sampler_for((rules_generator *)source, settings, &error);
+    if (!sampler)
         give_up(sample, error);
-    uint8_t *strips = arena_alloc(&sample->arena, (size_t)bench->length * bench->strip_bytes);
-    stretch level = {{strips, 1, true}, bench->length};
-    if (!build(bench, &level, &sample->random, &error))
+    uint8_t *strips = arena_alloc(&sample->arena, (size_t)sampler->length * sampler->strip_bytes);
+    stretch level = {{strips, 1, true}, sampler->length};
+    if (!build(sampler, &level, &sample->random, &error))
         give_up(sample, error);
     double *values = arena_new(&sample->arena, double, G_N_ELEMENTS(METRICS));
     values[METRIC_BACKTRACKS] = level.backtracks;
-    values[METRIC_VARIATION] = measure_variation(bench, strips);
-    return (content){lay_out(bench, strips, sample), values};
+    values[METRIC_VARIATION] = measure_variation(sampler, strips);
+    return (content){lay_out(sampler, strips, sample), values};
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
@@ -133,8 +135,8 @@ static json_t *call(source *source, const char *name, const json_t *arguments, G
         return NULL;
     if (source->exposed)
         variables_assign(source, chosen.values);
-    workbench *bench = workbench_for((rules_generator *)source, chosen.values, error);
-    return bench ? workbench_continue(bench, &source->legend, arguments, error) : NULL;
+    strip_sampler *sampler = sampler_for((rules_generator *)source, chosen.values, error);
+    return sampler ? strip_sampler_continue(sampler, &source->legend, arguments, error) : NULL;
 }
 
 static json_t *variables(source *source, GError **error)

@@ -1,5 +1,5 @@
 /* What the knowledge base tells the engine of its rules. */
-#include "sources/rules/program.h"
+#include "sources/rules/ground_program.h"
 
 enum { MOST_POINTS = 12 };
 
@@ -16,9 +16,9 @@ static double weight_of(clingo_symbol points)
 }
 
 /* apart(A,B,Way) and liking(A,B,Way,Points) */
-static void read_pairs(program *program, const solver *solver, const char *predicate, uint32_t arity)
+static void read_pairs(ground_program *program, const solver *solver, const char *predicate, uint32_t arity)
 {
-    const vocabulary *assets = program->bench->assets;
+    const vocabulary *assets = program->sampler->assets;
     g_autoptr(GArray) facts = solver_facts(solver, predicate, arity);
     for (guint i = 0; i < facts->len; i++) {
         const clingo_symbol *terms = g_array_index(facts, atom, i).terms;
@@ -31,44 +31,44 @@ static void read_pairs(program *program, const solver *solver, const char *predi
 }
 
 /* barred(Lane,A) and liking(Lane,A,Points) */
-static void read_lanes(program *program, const solver *solver, const char *predicate, uint32_t arity)
+static void read_lanes(ground_program *program, const solver *solver, const char *predicate, uint32_t arity)
 {
-    const vocabulary *assets = program->bench->assets;
+    const vocabulary *assets = program->sampler->assets;
     g_autoptr(GArray) facts = solver_facts(solver, predicate, arity);
     for (guint i = 0; i < facts->len; i++) {
         const clingo_symbol *terms = g_array_index(facts, atom, i).terms;
         int lane = term_number(terms[0]) - 1;
         int asset = vocabulary_find(assets, terms[1]);
-        if (asset >= 0 && lane >= 0 && lane < program->bench->lanes)
+        if (asset >= 0 && lane >= 0 && lane < program->sampler->lanes)
             program->hints.in_lane[lane * assets->count + asset] *= arity > 2 ? weight_of(terms[2]) : 0;
     }
 }
 
 /* most(A,N) and most_changes(N), or the same with least. `sign` is 1 where a greater N is the tighter. */
-static void read_limits(const program *program, const char *predicate, int sign, int *limits)
+static void read_limits(const ground_program *program, const char *predicate, int sign, int *limits)
 {
-    for (int tally = 0; tally < TALLIES; tally++)
-        limits[tally] = sign > 0 ? 0 : program->bench->lanes;
+    for (int count_kind = 0; count_kind < COUNT_KINDS; count_kind++)
+        limits[count_kind] = sign > 0 ? 0 : program->sampler->lanes;
     g_autofree char *of_changes = g_strconcat(predicate, "_changes", NULL);
     for (uint32_t arity = program->history > 0 ? 1 : 2; arity <= 2; arity++) {
         g_autoptr(GArray) facts = solver_facts(program->solver, arity == 1 ? of_changes : predicate, arity);
         for (guint i = 0; i < facts->len; i++) {
             const clingo_symbol *terms = g_array_index(facts, atom, i).terms;
-            int tally = arity == 1 ? TALLY_CHANGES : vocabulary_find(program->bench->assets, terms[0]);
+            int count_kind = arity == 1 ? COUNT_OF_CHANGES : vocabulary_find(program->sampler->assets, terms[0]);
             int limit = CLAMP(term_number(terms[arity - 1]), -1, MOST_LANES + 1);
-            if (tally >= 0 && clingo_symbol_type(terms[arity - 1]) == CLINGO_NUMBER &&
-                sign * limit > sign * limits[tally])
-                limits[tally] = limit;
+            if (count_kind >= 0 && clingo_symbol_type(terms[arity - 1]) == CLINGO_NUMBER &&
+                sign * limit > sign * limits[count_kind])
+                limits[count_kind] = limit;
         }
     }
 }
 
-void program_read_hints(program *program, const solver *preferences)
+void ground_program_read_hints(ground_program *program, const solver *preferences)
 {
-    int assets = program->bench->assets->count;
+    int assets = program->sampler->assets->count;
     reset_weights(&program->hints.along, assets * assets);
     reset_weights(&program->hints.across, assets * assets);
-    reset_weights(&program->hints.in_lane, program->bench->lanes * assets);
+    reset_weights(&program->hints.in_lane, program->sampler->lanes * assets);
     read_pairs(program, program->solver, "apart", 3);
     read_pairs(program, preferences, "liking", 4);
     read_lanes(program, program->solver, "barred", 2);

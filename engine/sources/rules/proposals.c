@@ -7,22 +7,22 @@ static const double LEAST_GAIN_POINTS = 0.02;
 
 static bool changes(const proposer *proposer, int lane, int asset)
 {
-    const program *program = proposer->program;
-    return program->history > 0 && (proposer->site->strip - program->bench->strip_bytes)[lane] != asset;
+    const ground_program *program = proposer->program;
+    return program->history > 0 && (proposer->slot->strip - program->sampler->strip_bytes)[lane] != asset;
 }
 
 /* For an asset in this lane, and one in the next. */
 static uint8_t *pair_at(const proposer *proposer, int lane, int asset, int next)
 {
-    int assets = proposer->program->bench->assets->count;
+    int assets = proposer->program->sampler->assets->count;
     return &proposer->pairs[(lane * assets + asset) * assets + next];
 }
 
 static double weigh_tile(const proposer *proposer, int lane, int asset)
 {
-    double weight = program_weigh_tile(proposer->program, proposer->site, lane, asset);
+    double weight = ground_program_weigh_tile(proposer->program, proposer->slot, lane, asset);
     const double *leanings = proposer->leanings;
-    return leanings ? weight * exp2(leanings[asset] + changes(proposer, lane, asset) * leanings[TALLY_CHANGES])
+    return leanings ? weight * exp2(leanings[asset] + changes(proposer, lane, asset) * leanings[COUNT_OF_CHANGES])
                     : weight;
 }
 
@@ -30,7 +30,7 @@ static double weigh_pair(const proposer *proposer, int lane, int asset, int next
 {
     if (proposer->pairs && *pair_at(proposer, lane, asset, next) == PAIR_IMPOSSIBLE)
         return 0;
-    return proposer->program->hints.across[asset * proposer->program->bench->assets->count + next];
+    return proposer->program->hints.across[asset * proposer->program->sampler->assets->count + next];
 }
 
 static double counted(double weight, bool only_counts)
@@ -41,8 +41,8 @@ static double counted(double weight, bool only_counts)
 /* Gives the weight of all the proposals, less `scale` points, which are taken out to keep it in range. */
 static double fill_chain(proposer *proposer, bool only_counts, int *scale)
 {
-    int lanes = proposer->program->bench->lanes;
-    int assets = proposer->program->bench->assets->count;
+    int lanes = proposer->program->sampler->lanes;
+    int assets = proposer->program->sampler->assets->count;
     double total = 0;
     *scale = 0;
     for (int lane = lanes - 1; lane >= 0; lane--) {
@@ -62,36 +62,36 @@ static double fill_chain(proposer *proposer, bool only_counts, int *scale)
     return total;
 }
 
-static void begin(proposer *proposer, program *program, const site *site)
+static void begin(proposer *proposer, ground_program *program, const strip_slot *slot)
 {
     proposer->program = program;
-    proposer->site = site;
+    proposer->slot = slot;
     proposer->leanings = NULL;
     proposer->pairs = NULL;
 }
 
-double proposals_count(program *program, const site *site)
+double proposals_count(ground_program *program, const strip_slot *slot)
 {
     proposer counter;
-    begin(&counter, program, site);
+    begin(&counter, program, slot);
     int scale;
     double total = fill_chain(&counter, true, &scale);
     return ldexp(total, scale);
 }
 
-double proposal_points(const program *program, const site *site, const uint8_t *strip)
+double proposal_points(const ground_program *program, const strip_slot *slot, const uint8_t *strip)
 {
-    int assets = program->bench->assets->count;
+    int assets = program->sampler->assets->count;
     double points = 0;
-    for (int lane = 0; lane < program->bench->lanes; lane++)
-        points += logb(program_weigh_tile(program, site, lane, strip[lane]) *
+    for (int lane = 0; lane < program->sampler->lanes; lane++)
+        points += logb(ground_program_weigh_tile(program, slot, lane, strip[lane]) *
                        (lane ? program->hints.across[strip[lane - 1] * assets + strip[lane]] : 1));
     return points;
 }
 
-void proposer_init(proposer *proposer, program *program, const site *site)
+void proposer_init(proposer *proposer, ground_program *program, const strip_slot *slot)
 {
-    begin(proposer, program, site);
+    begin(proposer, program, slot);
     fill_chain(proposer, false, &(int){0});
 }
 
@@ -106,8 +106,9 @@ static double least_lent(const proposer *proposer)
 {
     const hints *hints = &proposer->program->hints;
     double points = 0;
-    for (int tally = 0; tally < TALLIES; tally++)
-        points += proposer->leanings[tally] * (proposer->leanings[tally] > 0 ? hints->least : hints->most)[tally];
+    for (int count_kind = 0; count_kind < COUNT_KINDS; count_kind++)
+        points += proposer->leanings[count_kind] *
+                  (proposer->leanings[count_kind] > 0 ? hints->least : hints->most)[count_kind];
     return points;
 }
 
@@ -115,32 +116,32 @@ static double least_lent(const proposer *proposer)
 static bool survives_leaning(const proposer *proposer, const uint8_t *counts, rng *random)
 {
     double lent = 0;
-    for (int tally = 0; tally < TALLIES; tally++)
-        lent += proposer->leanings[tally] * counts[tally];
+    for (int count_kind = 0; count_kind < COUNT_KINDS; count_kind++)
+        lent += proposer->leanings[count_kind] * counts[count_kind];
     return rng_unit(random) < exp2(least_lent(proposer) - lent);
 }
 
 bool proposer_next(const proposer *proposer, rng *random)
 {
-    const workbench *bench = proposer->program->bench;
+    const strip_sampler *sampler = proposer->program->sampler;
     const hints *hints = &proposer->program->hints;
-    uint8_t *strip = proposer->site->strip;
-    int assets = bench->assets->count;
-    uint8_t counts[TALLIES] = {0};
+    uint8_t *strip = proposer->slot->strip;
+    int assets = sampler->assets->count;
+    uint8_t counts[COUNT_KINDS] = {0};
     double weights[MOST_ASSETS];
-    for (int lane = 0; lane < bench->lanes; lane++) {
+    for (int lane = 0; lane < sampler->lanes; lane++) {
         for (int asset = 0; asset < assets; asset++)
             weights[asset] =
                 proposer->ahead[lane][asset] * (lane ? weigh_pair(proposer, lane - 1, strip[lane - 1], asset) : 1);
         uint8_t picked = strip[lane] = (uint8_t)pick_weighted(weights, (size_t)assets, random);
-        counts[TALLY_CHANGES] += changes(proposer, lane, picked);
-        if (++counts[picked] > hints->most[picked] || counts[TALLY_CHANGES] > hints->most[TALLY_CHANGES])
+        counts[COUNT_OF_CHANGES] += changes(proposer, lane, picked);
+        if (++counts[picked] > hints->most[picked] || counts[COUNT_OF_CHANGES] > hints->most[COUNT_OF_CHANGES])
             return false;
     }
     for (int asset = 0; asset < assets; asset++)
         if (counts[asset] < hints->least[asset])
             return false;
-    return counts[TALLY_CHANGES] >= hints->least[TALLY_CHANGES] &&
+    return counts[COUNT_OF_CHANGES] >= hints->least[COUNT_OF_CHANGES] &&
            (!proposer->leanings || survives_leaning(proposer, counts, random));
 }
 
@@ -152,31 +153,31 @@ static double waste(proposer *proposer)
     return log2(total) + scale - least_lent(proposer);
 }
 
-static bool try_leaning(proposer *proposer, int tally, double step, double *least_waste)
+static bool try_leaning(proposer *proposer, int count_kind, double step, double *least_waste)
 {
-    proposer->leanings[tally] += step;
+    proposer->leanings[count_kind] += step;
     double tried = waste(proposer);
     if (isfinite(tried) && tried < *least_waste - LEAST_GAIN_POINTS) {
         *least_waste = tried;
         return true;
     }
-    proposer->leanings[tally] -= step;
+    proposer->leanings[count_kind] -= step;
     return false;
 }
 
-/* The waste is convex in the leanings, so going downhill one tally at a time is enough. */
+/* The waste is convex in the leanings, so going downhill one count at a time is enough. */
 void proposer_lean(proposer *proposer)
 {
     const hints *hints = &proposer->program->hints;
     if (!proposer->leanings)
-        proposer->leanings = g_new0(double, TALLIES);
+        proposer->leanings = g_new0(double, COUNT_KINDS);
     double least_waste = waste(proposer);
     for (size_t size = 0; size < G_N_ELEMENTS(LEANING_STEPS);) {
         bool gained = false;
-        for (int tally = 0; tally < TALLIES; tally++)
-            if (hints->least[tally] > 0 || hints->most[tally] < proposer->program->bench->lanes)
-                gained |= try_leaning(proposer, tally, LEANING_STEPS[size], &least_waste) ||
-                          try_leaning(proposer, tally, -LEANING_STEPS[size], &least_waste);
+        for (int count_kind = 0; count_kind < COUNT_KINDS; count_kind++)
+            if (hints->least[count_kind] > 0 || hints->most[count_kind] < proposer->program->sampler->lanes)
+                gained |= try_leaning(proposer, count_kind, LEANING_STEPS[size], &least_waste) ||
+                          try_leaning(proposer, count_kind, -LEANING_STEPS[size], &least_waste);
         size += !gained;
     }
     waste(proposer);
@@ -184,18 +185,19 @@ void proposer_lean(proposer *proposer)
 
 void proposer_learn(proposer *proposer)
 {
-    program *program = proposer->program;
-    const uint8_t *strip = proposer->site->strip;
-    size_t assets = (size_t)program->bench->assets->count;
+    ground_program *program = proposer->program;
+    const uint8_t *strip = proposer->slot->strip;
+    size_t assets = (size_t)program->sampler->assets->count;
     if (!proposer->pairs)
-        proposer->pairs = g_malloc0_n((size_t)program->bench->lanes, assets * assets);
+        proposer->pairs = g_malloc0_n((size_t)program->sampler->lanes, assets * assets);
     bool has_learnt = false;
-    for (int lane = 0; lane + 1 < program->bench->lanes; lane++) {
+    for (int lane = 0; lane + 1 < program->sampler->lanes; lane++) {
         uint8_t *pair = pair_at(proposer, lane, strip[lane], strip[lane + 1]);
         if (*pair != PAIR_UNASKED)
             continue;
-        *pair = program_assume_tiles(program, proposer->site, lane, 2) && program_has_answer(program) ? PAIR_POSSIBLE
-                                                                                                      : PAIR_IMPOSSIBLE;
+        *pair = ground_program_assume_tiles(program, proposer->slot, lane, 2) && ground_program_has_answer(program)
+                    ? PAIR_POSSIBLE
+                    : PAIR_IMPOSSIBLE;
         has_learnt |= *pair == PAIR_IMPOSSIBLE;
     }
     if (has_learnt)

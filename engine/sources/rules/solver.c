@@ -22,8 +22,9 @@ static bool ground(solver *solver, const double *settings, const char *scaffold)
                                                    g_array_index(rules->parameters, parameter, i).name, settings[i]));
     bool is_well = clingo_control_new((const char *const *)arguments->pdata, arguments->len, keep_message, solver,
                                       MOST_MESSAGES, &solver->control);
-    for (guint i = 0; is_well && i < rules->passages->len; i++)
-        is_well = clingo_control_add(solver->control, "base", NULL, 0, g_array_index(rules->passages, passage, i).text);
+    for (guint i = 0; is_well && i < rules->file_texts->len; i++)
+        is_well =
+            clingo_control_add(solver->control, "base", NULL, 0, g_array_index(rules->file_texts, rules_file, i).text);
     return is_well && clingo_control_add(solver->control, "base", NULL, 0, "#defined _in_sight/1.") &&
            clingo_control_add(solver->control, "base", NULL, 0, scaffold) &&
            clingo_control_ground(solver->control, &(clingo_part){"base"}, 1, NULL, NULL);

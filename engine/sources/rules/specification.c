@@ -188,7 +188,7 @@ typedef struct scanned {
 } scanned;
 
 /* A knowledge base, from its first line on, is passed on as it is. */
-static bool add_passage(specification *rules, const scanned *file, int *lines_before, GError **error)
+static bool add_file(specification *rules, const scanned *file, int *lines_before, GError **error)
 {
     g_autoptr(GString) guarded = g_string_new("");
     for (int i = 0; i < *lines_before; i++)
@@ -208,8 +208,8 @@ static bool add_passage(specification *rules, const scanned *file, int *lines_be
             break;
     }
     g_string_append(guarded, at);
-    passage added = {file->name, *lines_before, g_strdup(g_strchomp(guarded->str))};
-    g_array_append_val(rules->passages, added);
+    rules_file added = {file->name, *lines_before, g_strdup(g_strchomp(guarded->str))};
+    g_array_append_val(rules->file_texts, added);
     *lines_before += 2 + count_lines(file->text, strchr(file->text, '\0'));
     return true;
 }
@@ -249,7 +249,7 @@ static void add_sides(specification *rules)
     rules->declared = G_N_ELEMENTS(sides);
 }
 
-static bool is_only_taste(const specification *rules, const char *constant)
+static bool is_only_a_preference(const specification *rules, const char *constant)
 {
     g_autofree char *pattern = g_strdup_printf("\\b(%s|preference|liking)\\b", constant);
     g_autoptr(GRegex) mention = g_regex_new(pattern, 0, 0, NULL);
@@ -264,7 +264,7 @@ static bool is_only_taste(const specification *rules, const char *constant)
 
 bool specification_read(specification *read, const bundle *files, GError **error)
 {
-    *read = (specification){g_array_new(false, false, sizeof(passage)), g_array_new(false, false, sizeof(statement)),
+    *read = (specification){g_array_new(false, false, sizeof(rules_file)), g_array_new(false, false, sizeof(statement)),
                             g_array_new(false, false, sizeof(parameter)), .clashes = g_ptr_array_new(),
                             .scope = {.memory = 1}};
     g_autoptr(GArray) texts = g_array_new(false, false, sizeof(scanned));
@@ -281,27 +281,27 @@ bool specification_read(specification *read, const bundle *files, GError **error
     add_sides(read);
     int lines = 0;
     for (guint i = 0; i < texts->len; i++)
-        if (!add_passage(read, &g_array_index(texts, scanned, i), &lines, error))
+        if (!add_file(read, &g_array_index(texts, scanned, i), &lines, error))
             return false;
     /* Constants past the limit keep the values that they were written with. */
     g_array_set_size(read->parameters, MAX(read->declared, MIN(read->parameters->len, MAX_PARAMETERS)));
     if (specification_find(read, OWN_KNOWLEDGE))
         return true;
     for (guint i = PARAMETER_HEIGHT + 1; i < MIN(read->parameters->len, MAX_PARAMETERS); i++)
-        if (is_only_taste(read, g_array_index(read->parameters, parameter, i).name))
-            read->tastes |= parameter_bit(i);
+        if (is_only_a_preference(read, g_array_index(read->parameters, parameter, i).name))
+            read->preference_only |= parameter_bit(i);
     g_autoptr(GBytes) knowledge = asset_bytes(asset_find("data/knowledge.lp"));
     return scan_file(texts, "knowledge.lp", knowledge, error) &&
-           add_passage(read, &g_array_index(texts, scanned, texts->len - 1), &lines, error);
+           add_file(read, &g_array_index(texts, scanned, texts->len - 1), &lines, error);
 }
 
 #define GUARD "(?:active\\(statement\\(\\d+\\)\\)|not not _in_sight[^;.]*|\\[#inc_base\\]|\\b0=0\\b)"
 
 static gboolean write_place(const GMatchInfo *match, GString *text, void *context)
 {
-    const GArray *passages = ((const specification *)context)->passages;
+    const GArray *file_texts = ((const specification *)context)->file_texts;
     int line = (int)number_in(match, 1);
-    const passage *within = &g_array_index(passages, passage, passages->len - 1);
+    const rules_file *within = &g_array_index(file_texts, rules_file, file_texts->len - 1);
     while (within->lines_before >= line && within->lines_before > 0)
         within--;
     if (line > 0)

@@ -1,8 +1,8 @@
 /* A specification's text, cut into statements and made ready for the solver. */
 #pragma once
 
-#include "base/bundle.h"
-#include "base/settings.h"
+#include "model/bundle.h"
+#include "model/settings.h"
 
 enum { MOST_LANES = 64, MOST_STRIPS = 1024, LONGEST_MEMORY = 128 };
 
@@ -13,11 +13,11 @@ typedef struct statement {
 } statement;
 
 /* The solver knows no file names, so each file's lines are numbered on from the last one's. */
-typedef struct passage {
+typedef struct rules_file {
     const char *name;
     int lines_before;
     char *text;
-} passage;
+} rules_file;
 
 /* What a strip's answers can depend on, besides the state that is carried. */
 typedef struct scope {
@@ -31,12 +31,12 @@ static inline bool scope_is_whole(scope scope)
 }
 
 typedef struct specification {
-    GArray *passages;
-    GArray *statements;   /* the designer's own; a constraint among them holds if active(statement(position)) does */
-    GArray *parameters;   /* width, height, the tunable constants, then the other constants that are numbers */
-    guint declared;       /* how many come before those others */
-    parameter_set tastes; /* those that change only preferences, and so no strip's answers */
-    GPtrArray *clashes;   /* the knowledge base's working names that the designer defines too */
+    GArray *file_texts;
+    GArray *statements; /* the designer's own; a constraint among them holds if active(statement(position)) does */
+    GArray *parameters; /* width, height, the tunable constants, then the other constants that are numbers */
+    guint declared;     /* how many come before those others */
+    parameter_set preference_only; /* those that change only preferences, and so no strip's answers */
+    GPtrArray *clashes;            /* the knowledge base's working names that the designer defines too */
     bool is_upward;
     scope scope;
 } specification;

@@ -14,8 +14,8 @@ static bool is_read(const specification *rules, const char *name)
 {
     g_autofree char *declaration = g_strdup_printf("#defined %s/", name);
     bool found = g_str_equal(name, "knowledge_base");
-    for (guint i = 0; !found && i < rules->passages->len; i++) {
-        const char *text = g_array_index(rules->passages, passage, i).text;
+    for (guint i = 0; !found && i < rules->file_texts->len; i++) {
+        const char *text = g_array_index(rules->file_texts, rules_file, i).text;
         const char *knowledge = strstr(text, "knowledge_base.");
         found = knowledge && strstr(knowledge, declaration);
     }

@@ -33,26 +33,26 @@ static json_t *view(const world *world, const json_t *arguments, GError **error)
     return world_picture(world, eye, around);
 }
 
-static json_t *footprint(const census *census)
+static json_t *footprint(const world_index *world_index)
 {
     json_t *chunks = json_array();
     GHashTableIter each;
-    g_hash_table_iter_init(&each, census->positions);
+    g_hash_table_iter_init(&each, world_index->positions);
     for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
         json_array_append_new(chunks, json_integer((int32_t)(GPOINTER_TO_SIZE(key) >> 32)));
         json_array_append_new(chunks, json_integer((int32_t)GPOINTER_TO_SIZE(key)));
     }
-    return json_pack("{s:o, s:o}", "box", box_to_json(census->bounds), "chunks", chunks);
+    return json_pack("{s:o, s:o}", "box", box_to_json(world_index->bounds), "chunks", chunks);
 }
 
 static json_t *block_table(const world *world)
 {
     json_t *blocks = json_array();
     for (guint kind = BLOCK_AIR + 1; kind < world->terrain.palette->kinds->len; kind++) {
-        if (world->census->counts[kind] == 0)
+        if (world->world_index->counts[kind] == 0)
             continue;
         json_t *block = palette_kind_to_json(world->terrain.palette, kind);
-        json_object_set_new(block, "count", json_integer((json_int_t)world->census->counts[kind]));
+        json_object_set_new(block, "count", json_integer((json_int_t)world->world_index->counts[kind]));
         json_array_append_new(blocks, block);
     }
     return blocks;
@@ -72,19 +72,19 @@ static bool draw_chunks(const world *world, world_map *map, GError **error)
 
 static json_t *map(const world *world, const json_t *arguments, GError **error)
 {
-    const census *census = world->census;
-    box shown = box_overlap(census->bounds, box_from_json(json_object_get(arguments, "box")));
+    const world_index *world_index = world->world_index;
+    box shown = box_overlap(world_index->bounds, box_from_json(json_object_get(arguments, "box")));
     if (box_is_empty(shown))
         return fail_null(error, ERROR_INPUT, "That part of the world is empty.");
     gint64 cut = json_get_integer(arguments, "cut", world->terrain.usual_cut);
-    shown.low.y = census->bounds.low.y;
-    shown.high.y = (int)CLAMP(cut, shown.low.y, census->bounds.high.y + EYE_HEIGHT);
+    shown.low.y = world_index->bounds.low.y;
+    shown.high.y = (int)CLAMP(cut, shown.low.y, world_index->bounds.high.y + EYE_HEIGHT);
     g_autoptr(world_map) drawn = world_map_new(shown, world->terrain.palette);
     if (!draw_chunks(world, drawn, error))
         return NULL;
     json_t *answer = world_map_to_json(drawn);
-    json_object_update_new(answer, json_pack("{s:o, s:I, s:o}", "bounds", box_to_json(census->bounds), "places",
-                                             (json_int_t)census->place_count, "blocks", block_table(world)));
+    json_object_update_new(answer, json_pack("{s:o, s:I, s:o}", "bounds", box_to_json(world_index->bounds), "places",
+                                             (json_int_t)world_index->place_count, "blocks", block_table(world)));
     return answer;
 }
 
@@ -92,13 +92,13 @@ json_t *world_call(source *source, const char *name, const json_t *arguments, GE
 {
     const world *world = (struct world *)source;
     if (g_str_equal(name, "footprint"))
-        return footprint(world->census);
+        return footprint(world->world_index);
     if (g_str_equal(name, "map"))
         return map(world, arguments, error);
     if (g_str_equal(name, "view") && world->scene)
         return view(world, arguments, error);
     if (g_str_equal(name, "places") && world->scene)
         return json_pack("{s:o}", "places",
-                         json_bytes(world->census->places->data, world->census->places->len * sizeof(place)));
+                         json_bytes(world->world_index->places->data, world->world_index->places->len * sizeof(place)));
     return NULL;
 }

@@ -1,6 +1,6 @@
 /* Blocks from a generator's voxels, or from a grid built as one storey. */
 #include "base/error.h"
-#include "base/settings.h"
+#include "model/settings.h"
 #include "sources/world/world.h"
 #include "voxel/voxels.h"
 

@@ -1,8 +1,8 @@
 #include "sources/world/world.h"
 
-#include "base/batch.h"
 #include "base/error.h"
 #include "base/random.h"
+#include "model/batch.h"
 #include "voxel/beam.h"
 
 enum { PICTURE_REACH = 14, PICTURE_DEPTH = 8, MOST_UNKNOWN_LISTED = 8 };
@@ -19,7 +19,7 @@ typedef struct viewpoint {
 
 static bool load(world *world, int radius, json_t *notes, GError **error)
 {
-    g_autoptr(census) loaded = census_take(&world->terrain, radius, notes, error);
+    g_autoptr(world_index) loaded = world_index_take(&world->terrain, radius, notes, error);
     if (!loaded)
         return false;
     const json_t *options = world->terrain.files->options;
@@ -31,8 +31,8 @@ static bool load(world *world, int radius, json_t *notes, GError **error)
     if (!world->scene)
         return false;
     world->observer = observer_new(world->scene, radius);
-    g_clear_pointer(&world->census, census_free);
-    world->census = g_steal_pointer(&loaded);
+    g_clear_pointer(&world->world_index, world_index_free);
+    world->world_index = g_steal_pointer(&loaded);
     return true;
 }
 
@@ -42,7 +42,7 @@ static bool load_as_plain_source(world *world, GError **error)
     if (!load(world, MAX_RADIUS, NULL, error))
         return false;
     rng random = rng_new(0, 0);
-    rng_shuffle(&random, world->census->places->data, world->census->places->len, sizeof(place));
+    rng_shuffle(&random, world->world_index->places->data, world->world_index->places->len, sizeof(place));
     return true;
 }
 
@@ -53,7 +53,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
     if (!world->scene && (problem || !load_as_plain_source(world, &problem)))
         rf_fail(sample, "%s", problem->message);
     viewpoint *made = arena_new0(&sample->arena, viewpoint, 1);
-    made->head = g_array_index(world->census->places, place, sample->seed - 1);
+    made->head = g_array_index(world->world_index->places, place, sample->seed - 1);
     return (content){.value = made};
 }
 
@@ -87,7 +87,7 @@ static void note_unknown_blocks(const world *world)
     size_t unknown = 0;
     for (guint kind = 0; kind < palette->kinds->len; kind++) {
         bool is_guess = !palette_at(palette, kind)->is_known && palette->traits[kind] == BLOCK_STANDABLE;
-        if (is_guess && world->census->counts[kind] > 0 && unknown++ < MOST_UNKNOWN_LISTED)
+        if (is_guess && world->world_index->counts[kind] > 0 && unknown++ < MOST_UNKNOWN_LISTED)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", palette_at(palette, kind)->name);
     }
     if (unknown > MOST_UNKNOWN_LISTED)
@@ -117,15 +117,15 @@ static bool count_worlds(world *world, const bundle *files, const GPtrArray *sav
             return false;
         g_autoptr(palette) palette = terrain.palette;
         g_autoptr(GError) problem = NULL;
-        g_autoptr(census) counted = census_take(&terrain, 0, json_object_get(description, "notes"), &problem);
+        g_autoptr(world_index) counted = world_index_take(&terrain, 0, json_object_get(description, "notes"), &problem);
         if (counted)
-            json_array_append_new(items, census_to_item(counted, palette, terrain.saved->name));
+            json_array_append_new(items, world_index_to_item(counted, palette, terrain.saved->name));
         else
             description_add_note(description, "%s", problem->message);
-        if (counted && !world->census) {
+        if (counted && !world->world_index) {
             world->terrain = terrain;
             world->terrain.palette = g_steal_pointer(&palette);
-            world->census = g_steal_pointer(&counted);
+            world->world_index = g_steal_pointer(&counted);
         }
         if (!first_problem)
             first_problem = g_steal_pointer(&problem);
@@ -135,7 +135,7 @@ static bool count_worlds(world *world, const bundle *files, const GPtrArray *sav
         description_add_note(description,
                              "There are %zu worlds here. %s is measured, unless \"level\" chooses another.",
                              json_array_size(items), world->terrain.saved->name);
-    return world->census || fail(error, error_kind_of(first_problem), "%s", first_problem->message);
+    return world->world_index || fail(error, error_kind_of(first_problem), "%s", first_problem->message);
 }
 
 static const saved_world *find_item(const GPtrArray *saved, const char *name, GError **error)
@@ -164,8 +164,8 @@ static bool read_world(world *world, const bundle *files, GError **error)
     }
     if (radius > 0)
         return load(world, radius, notes, error);
-    world->census = census_take(&world->terrain, 0, notes, error);
-    return world->census != NULL;
+    world->world_index = world_index_take(&world->terrain, 0, notes, error);
+    return world->world_index != NULL;
 }
 
 static source *open_world(bundle *files, GError **error)
@@ -178,11 +178,11 @@ static source *open_world(bundle *files, GError **error)
     note_unknown_blocks(opened);
     for (size_t i = 0; i < PLACE_COLUMNS; i++)
         description_add_metric(source->description, &PLACE_METRICS[i]);
-    if (opened->census->place_count == 0)
+    if (opened->world_index->place_count == 0)
         description_add_note(source->description, "%s it.", NOWHERE_TO_STAND);
     /* No rows would mean a generator. The one row of an empty world fails, and says why. */
     json_object_set_new(source->description, "rows",
-                        json_integer((json_int_t)CLAMP(opened->census->place_count, 1, MAX_ROWS)));
+                        json_integer((json_int_t)CLAMP(opened->world_index->place_count, 1, MAX_ROWS)));
     return source;
 }
 

@@ -41,13 +41,13 @@ bool terrain_make(terrain *terrain, json_t *notes, GError **error);
 bool terrain_read(const terrain *terrain, const chunk_sink *sink, GError **error);
 
 /* What one reading of the terrain found. */
-typedef struct census {
+typedef struct world_index {
     box bounds;
     GHashTable *positions; /* of the chunks, as chunk_key gives them */
     size_t counts[PALETTE_MAX_KINDS];
     size_t place_count;
     GArray *chunks, *places; /* only if the world was loaded */
-} census;
+} world_index;
 
 static inline void *chunk_key(int x, int z)
 {
@@ -55,18 +55,18 @@ static inline void *chunk_key(int x, int z)
 }
 
 /* With a radius, it keeps the places and all the chunks that can be seen from them. With 0, it only counts. */
-census *census_take(const terrain *terrain, int radius, json_t *notes, GError **error);
+world_index *world_index_take(const terrain *terrain, int radius, json_t *notes, GError **error);
 
 /* {name, size, origin, tiles} */
-json_t *census_to_item(const census *census, const palette *palette, const char *name);
+json_t *world_index_to_item(const world_index *world_index, const palette *palette, const char *name);
 
-void census_free(census *census);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(census, census_free)
+void world_index_free(world_index *world_index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(world_index, world_index_free)
 
 typedef struct world {
     source source;
     terrain terrain;
-    census *census;
+    world_index *world_index;
     scene *scene; /* NULL until it is loaded */
     observer *observer;
 } world;

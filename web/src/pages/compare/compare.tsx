@@ -7,7 +7,7 @@ import type { Filter, Job } from "../../core/types";
 import { SourceHeader, SourcePanel } from "../../source/source-panel";
 import { settingsToQuery, sourceOfJob } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
-import { useBench, type Bench, type Sampling } from "./bench";
+import { useCompareView, type CompareView, type Sampling } from "./view";
 import { ComponentsView } from "./components";
 import { CornerView } from "./corner";
 import { Filters, MetricChooser, RunSelect } from "./filters";
@@ -23,23 +23,23 @@ const VIEWS: Record<string, typeof CornerView> = {
 
 function Compare() {
   const { query } = useAddress();
-  const { source, bench: loaded, error } = useBench(query);
+  const { source, compareView: loaded, error } = useCompareView(query);
   // While the same source is described again, its last description keeps the view in place.
-  const last = useRef<Bench>();
-  const bench = (last.current =
+  const last = useRef<CompareView>();
+  const compareView = (last.current =
     loaded ?? (!error && last.current?.source.reference === source.reference ? last.current : undefined));
   const View = VIEWS[query.view ?? ""] ?? CornerView;
   return (
-    <div class="bench">
+    <div class="panes">
       <aside aria-label="The source, its metrics and filters">
         <SourceHeader source={source} />
-        {bench && <RunSelect bench={bench} />}
-        {bench && <MetricChooser bench={bench} />}
-        {bench && <Filters bench={bench} />}
+        {compareView && <RunSelect compareView={compareView} />}
+        {compareView && <MetricChooser compareView={compareView} />}
+        {compareView && <Filters compareView={compareView} />}
         <SourcePanel source={source} alsoChanges={{ run: undefined }} hasHeader={false} />
       </aside>
-      {bench ? (
-        <View key={source.reference} bench={bench} />
+      {compareView ? (
+        <View key={source.reference} compareView={compareView} />
       ) : (
         <section>{error && <Notice tone="error">{error}</Notice>}</section>
       )}
@@ -76,7 +76,7 @@ function viewOfJob(job: Job): Query | undefined {
     against,
     each = [],
   } = job.options as Job["options"] & { samples?: number; parameter?: string; against?: object; each?: Sampling[] };
-  const rivals = job.sources.slice(1).map(({ name }, place) => ({
+  const others = job.sources.slice(1).map(({ name }, place) => ({
     source: `run:${job.id}:${place + 1}`,
     label: name,
     sampling: {
@@ -95,7 +95,7 @@ function viewOfJob(job: Job): Query | undefined {
     by: parameter,
     metrics: metrics && JSON.stringify(metrics),
     filters: JSON.stringify(filtersOfJob(job)),
-    with: JSON.stringify(rivals),
+    with: JSON.stringify(others),
   };
 }
 

@@ -9,7 +9,7 @@ import { TailsButton } from "../../plot/axis-controls";
 import type { Area } from "../../plot/frame";
 import { HaloedPath } from "../../plot/marks";
 import { binsToFill, RangePlot } from "../../plot/range-plot";
-import { measuredBy, rangeRequest, requestOf, type Bench } from "./bench";
+import { measuredBy, rangeRequest, requestOf, type CompareView } from "./view";
 import { Layout, useOpener, WideTable } from "./layout";
 import { fetchPlots, filtersOf, useBrush, useLoaded } from "./plots";
 
@@ -104,16 +104,16 @@ function Loadings({ found: { explained, loadings, constant, rows_left_out } }: {
   );
 }
 
-export function ComponentsView({ bench }: { bench: Bench }) {
-  const { about, filters, tails } = bench;
-  const request = requestOf("pca", bench);
+export function ComponentsView({ compareView }: { compareView: CompareView }) {
+  const { about, filters, tails } = compareView;
+  const request = requestOf("pca", compareView);
   const fitted = useJob<Components>(request);
   const found = fitted.job?.result ?? undefined;
   const y = found?.explained.length === 1 ? "pc_1" : "pc_2";
-  const derive = [bench.source.request.derive, found?.derive].filter(Boolean).join("; ");
+  const derive = [compareView.source.request.derive, found?.derive].filter(Boolean).join("; ");
   const projected = useJob(
     found && !fitted.isStale
-      ? { ...rangeRequest(bench, [...new Set(["pc_1", y, ...measuredBy(bench)])]), derive }
+      ? { ...rangeRequest(compareView, [...new Set(["pc_1", y, ...measuredBy(compareView)])]), derive }
       : undefined,
   );
   const { job } = projected;
@@ -135,7 +135,7 @@ export function ComponentsView({ bench }: { bench: Bench }) {
   const shown = (found?.explained[0] ?? 0) + (found?.explained[1] ?? 0);
   return (
     <Layout
-      bench={bench}
+      compareView={compareView}
       view="pca"
       title={title}
       summary={found && `${countOf(found.rows, "sample")} · the plot shows ${formatShare(shown)} of the variance`}

@@ -8,7 +8,7 @@ import { TailsButton } from "../../plot/axis-controls";
 import { describeTails } from "../../plot/omissions";
 import { PanelGrid, type Panel } from "../../plot/panel-grid";
 import { Empty } from "../../ui/notice";
-import { rangeOf, requestOf, type Bench } from "./bench";
+import { rangeOf, requestOf, type CompareView } from "./view";
 import { fetchLandmarks, LANDMARK_KEYS, LandmarkMarks, LandmarkPanels } from "./landmarks";
 import { Layout, useOpener } from "./layout";
 import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
@@ -33,13 +33,13 @@ function describePartial(axes: SharedAxis[]): string | undefined {
   return partial.length > 0 ? `Left out of the panels that need the value: ${formatList(missing)}.` : undefined;
 }
 
-export function CornerView({ bench }: { bench: Bench }) {
-  const { filters, query, logs, tails } = bench;
-  const metrics = bench.metrics.slice(0, MOST_PANELS_ACROSS);
-  const followed = useJob(rangeOf(bench));
+export function CornerView({ compareView }: { compareView: CompareView }) {
+  const { filters, query, logs, tails } = compareView;
+  const metrics = compareView.metrics.slice(0, MOST_PANELS_ACROSS);
+  const followed = useJob(rangeOf(compareView));
   const { job } = followed;
   const opener = useOpener(job);
-  const [brushed, setBrushed] = useBrush([bench.about.hash, metrics]);
+  const [brushed, setBrushed] = useBrush([compareView.about.hash, metrics]);
 
   const fetchWhole = async (id: string) => {
     const bins = binsFor(job?.done ?? 0, 88 / metrics.length);
@@ -52,7 +52,10 @@ export function CornerView({ bench }: { bench: Bench }) {
   const lit = useLoaded(followed, [axes, chosen], async (id) =>
     brushed && axes && !whole.isBusy ? { axes, plots: await fetchPairs(id, axes, chosen) } : undefined,
   );
-  const pair = query.x && metrics.includes(bench.x) && metrics.includes(bench.y) ? { x: bench.x, y: bench.y } : {};
+  const pair =
+    query.x && metrics.includes(compareView.x) && metrics.includes(compareView.y)
+      ? { x: compareView.x, y: compareView.y }
+      : {};
   const landmarks = useLoaded(followed, [metrics, filters, pair], (id) =>
     fetchLandmarks(id, { metrics, filters, ...pair }),
   ).data;
@@ -78,17 +81,17 @@ export function CornerView({ bench }: { bench: Bench }) {
     return [...ranges, ...axes.map((axis, place) => ({ column: place, row: place, shows: axis }))];
   }, [whole.data, litPlots, brushed, setBrushed, landmarks]);
 
-  const more = bench.metrics.slice(MOST_PANELS_ACROSS).map(labelOf);
+  const more = compareView.metrics.slice(MOST_PANELS_ACROSS).map(labelOf);
   const leftOut = more.length > 0 ? `There is no room for ${formatList(more)}.` : undefined;
-  const title = `Corner plot of ${bench.about.name}`;
+  const title = `Corner plot of ${compareView.about.name}`;
   return (
     <Layout
-      bench={bench}
+      compareView={compareView}
       view="corner"
       title={title}
       summary={axes && countOf(Math.max(...axes.map(({ count }) => count)), "sample")}
-      request={requestOf("corner", bench, {
-        ...(bench.run && !bench.sampling.randomise && { samples: bench.run.total }),
+      request={requestOf("corner", compareView, {
+        ...(compareView.run && !compareView.sampling.randomise && { samples: compareView.run.total }),
       })}
       job={job}
       state={whole}

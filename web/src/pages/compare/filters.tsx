@@ -5,10 +5,10 @@ import { formatCount, labelOf, titleOf } from "../../core/format";
 import type { Filter } from "../../core/types";
 import { LogButton } from "../../plot/axis-controls";
 import { sourceOfJob } from "../../source/use-source";
-import { MOST_METRICS, type Bench } from "./bench";
-import { useStoredRanges } from "./rivals";
+import { MOST_METRICS, type CompareView } from "./view";
+import { useStoredRanges } from "./other-sources";
 
-export function RunSelect({ bench: { query, about } }: { bench: Bench }) {
+export function RunSelect({ compareView: { query, about } }: { compareView: CompareView }) {
   const runs = useStoredRanges().filter(({ sources }) => sources[0]?.name === about.name);
   if (runs.length === 0) return null;
   const choose = (id: string) => {
@@ -47,14 +47,14 @@ function AddSelect({ label, names, onAdd }: { label: string; names: string[]; on
   );
 }
 
-export function MetricChooser({ bench: { about, available, metrics, logs } }: { bench: Bench }) {
+export function MetricChooser({ compareView: { about, available, metrics, logs } }: { compareView: CompareView }) {
   const others = metrics.length < MOST_METRICS ? available.filter((name) => !metrics.includes(name)) : [];
   return (
     <section class="stack chooser">
       <h2>Metrics</h2>
       <div class="row">
         {metrics.map((name) => (
-          <span key={name} class="rival" title={about.metrics.find((each) => each.name === name)?.help}>
+          <span key={name} class="chip" title={about.metrics.find((each) => each.name === name)?.help}>
             {labelOf(name)}
             <LogButton column={name} logs={logs} />
             <button
@@ -78,7 +78,7 @@ export function MetricChooser({ bench: { about, available, metrics, logs } }: { 
   );
 }
 
-export function Filters({ bench: { about, available, filters, run } }: { bench: Bench }) {
+export function Filters({ compareView: { about, available, filters, run } }: { compareView: CompareView }) {
   const replace = (old: Filter, ...added: Filter[]) =>
     changeList(
       "filters",

@@ -16,7 +16,7 @@ import { Notice } from "../../ui/notice";
 import { Remarks } from "../../ui/remarks";
 import { Segmented } from "../../ui/segmented";
 import { attempt } from "../../ui/toasts";
-import type { Bench } from "./bench";
+import type { CompareView } from "./view";
 import { saveReport } from "./report";
 import { SelectionPanel, type Selection } from "./selection";
 
@@ -49,10 +49,10 @@ export function useOpener(job: Job | undefined, table = 0): Opener {
 }
 
 export function AxisSelects({
-  bench: { about, available, x, y, logs },
+  compareView: { about, available, x, y, logs },
   among = available,
 }: {
-  bench: Pick<Bench, "about" | "available" | "x" | "y" | "logs">;
+  compareView: Pick<CompareView, "about" | "available" | "x" | "y" | "logs">;
   among?: string[];
 }) {
   const metrics = about.metrics.filter(({ name }) => among.includes(name));
@@ -76,7 +76,7 @@ export function WideTable({ label, children }: { label: string; children: Compon
 }
 
 interface LayoutProps {
-  bench: Bench;
+  compareView: CompareView;
   title: string;
   summary?: string | false;
   /** The analysis that gives this view's figures on the command line. */
@@ -93,7 +93,7 @@ interface LayoutProps {
 }
 
 /** Where a view has fewer rows than one would take it to have. The server remarks on subsamples of files. */
-function describeShortfalls({ run, about }: Bench, { id, tables = [] }: Job): string[] {
+function describeShortfalls({ run, about }: CompareView, { id, tables = [] }: Job): string[] {
   const unfinished = tables
     .filter(({ rows, total }) => rows < total)
     .map(
@@ -111,7 +111,7 @@ function describeShortfalls({ run, about }: Bench, { id, tables = [] }: Job): st
 }
 
 export function Layout({
-  bench,
+  compareView,
   title,
   summary,
   request,
@@ -127,7 +127,7 @@ export function Layout({
   const usualReading = useReading(view);
   const reading = props.reading ?? usualReading;
   const card = useRef<HTMLDivElement>(null);
-  const shortfalls = job && !isUnderWay(job) ? describeShortfalls(bench, job) : [];
+  const shortfalls = job && !isUnderWay(job) ? describeShortfalls(compareView, job) : [];
   const isSlow = job && isUnderWay(job) && job.seconds > SLOW_SECONDS;
   const report = () => card.current && job && saveReport({ title, reading, card: card.current, request, job });
   return (
@@ -158,12 +158,12 @@ export function Layout({
           ))}
           {isSlow && <JobProgress job={job} />}
           {children}
-          <Remarks job={job} about={bench.about} />
+          <Remarks job={job} about={compareView.about} />
           <p class="muted">{reading}</p>
         </div>
       </section>
       <SelectionPanel
-        bench={bench}
+        compareView={compareView}
         job={state.error ? undefined : job}
         isBusy={state.isBusy}
         selection={selection}

@@ -11,7 +11,7 @@ import { readingToQuery } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
 import { Remarks } from "../../ui/remarks";
 import { showToast } from "../../ui/toasts";
-import { MOST_METRICS, type Bench } from "./bench";
+import { MOST_METRICS, type CompareView } from "./view";
 
 type Mark = Pick<Sample, "seed" | "parameters"> & { good: boolean };
 
@@ -28,13 +28,13 @@ const STORED_AS = "rangefinder-marks";
 const allMarks = new SharedValue(JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}") as Record<string, Mark[]>);
 allMarks.listen((marks) => sessionStorage.setItem(STORED_AS, JSON.stringify(marks)));
 
-function useMarks({ about }: Bench): [Mark[], (marks: Mark[]) => void] {
+function useMarks({ about }: CompareView): [Mark[], (marks: Mark[]) => void] {
   const key = `${about.name}@${about.version}`;
   return [useShared(allMarks)[key] ?? [], (marks) => (allMarks.value = { ...allMarks.value, [key]: marks })];
 }
 
-export function MarkButtons({ bench, sample }: { bench: Bench; sample: Sample }) {
-  const [marks, setMarks] = useMarks(bench);
+export function MarkButtons({ compareView, sample }: { compareView: CompareView; sample: Sample }) {
+  const [marks, setMarks] = useMarks(compareView);
   const { seed, parameters } = sample;
   const own = marks.find(
     (mark) => mark.seed === seed && JSON.stringify(mark.parameters) === JSON.stringify(parameters),
@@ -54,19 +54,19 @@ export function MarkButtons({ bench, sample }: { bench: Bench; sample: Sample })
   ));
 }
 
-export function FittedMetric({ bench }: { bench: Bench }) {
-  const [marks, setMarks] = useMarks(bench);
+export function FittedMetric({ compareView }: { compareView: CompareView }) {
+  const [marks, setMarks] = useMarks(compareView);
   const [name, setName] = useState("quality");
   const reading = useReading("fit");
   const good = marks.filter((mark) => mark.good).length;
   const bad = marks.length - good;
   // A new fit takes the place of an earlier one of its name.
-  const others = (bench.query["read.derive"] ?? "")
+  const others = (compareView.query["read.derive"] ?? "")
     .split("; ")
     .filter((formula) => formula && !formula.startsWith(`${name} =`));
-  const metrics = bench.metrics.filter((metric) => metric !== name);
+  const metrics = compareView.metrics.filter((metric) => metric !== name);
   const request = {
-    ...bench.source.request,
+    ...compareView.source.request,
     derive: others.join("; "),
     kind: "fit",
     as: name,
@@ -99,7 +99,7 @@ export function FittedMetric({ bench }: { bench: Bench }) {
         {fit ? reading : "Give at least two samples a thumb up, and two a thumb down, to fit a metric to your taste."}
       </p>
       {error && <Notice tone="error">{error}</Notice>}
-      <Remarks job={job} about={bench.about} />
+      <Remarks job={job} about={compareView.about} />
       {fit && (
         <table class="data">
           <tbody>

@@ -10,7 +10,7 @@ import { HaloedPath, meanAndSpread } from "../../plot/marks";
 import { describeTails, describeUndrawn, pooledAxes } from "../../plot/omissions";
 import { PanelGrid, type Panel } from "../../plot/panel-grid";
 import { ColumnSelect } from "../../source/column-select";
-import { measuredBy, rangeOf, rangeRequest, requestOf, type Bench } from "./bench";
+import { measuredBy, rangeOf, rangeRequest, requestOf, type CompareView } from "./view";
 import { AxisSelects, Layout, useOpener } from "./layout";
 import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
 
@@ -50,22 +50,23 @@ function stretchesOf({ column, min, max, step, choices }: Axis): Group[] {
   });
 }
 
-export function MultiplesView({ bench }: { bench: Bench }) {
-  const { about, run, filters, x, y, available, logs, tails } = bench;
+export function MultiplesView({ compareView }: { compareView: CompareView }) {
+  const { about, run, filters, x, y, available, logs, tails } = compareView;
   const parameters = about.parameters.filter(({ name }) => !run || run.tables?.[0]?.varied.includes(name));
   const columns = [...parameters.map(({ name }) => name), ...available];
-  const by = columns.find((name) => name === bench.query.by) ?? parameters[0]?.name ?? bench.metrics.at(-1) ?? x;
+  const by =
+    columns.find((name) => name === compareView.query.by) ?? parameters[0]?.name ?? compareView.metrics.at(-1) ?? x;
   const parameter = parameters.find(({ name }) => name === by);
   const isSwept = parameter && !run;
-  const metrics = [...new Set([...measuredBy(bench), ...(parameter ? [] : [by])])];
+  const metrics = [...new Set([...measuredBy(compareView), ...(parameter ? [] : [by])])];
   const request = isSwept
-    ? requestOf("multiples", bench, {
+    ? requestOf("multiples", compareView, {
         parameter: by,
         metrics,
-        samples: Math.min(bench.sampling.samples ?? 0, MOST_SAMPLES),
+        samples: Math.min(compareView.sampling.samples ?? 0, MOST_SAMPLES),
       })
-    : rangeRequest(bench, metrics);
-  const followed = useJob<Multiples>(run ? rangeOf(bench) : { ...request, where: undefined });
+    : rangeRequest(compareView, metrics);
+  const followed = useJob<Multiples>(run ? rangeOf(compareView) : { ...request, where: undefined });
   const { job } = followed;
   const opener = useOpener(job);
   const [brushed, setBrushed] = useBrush([about.hash, by, x, y]);
@@ -117,7 +118,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
   const title = `${about.name} by ${labelOf(by)}`;
   return (
     <Layout
-      bench={bench}
+      compareView={compareView}
       view="multiples"
       reading={isSwept || parameter ? undefined : SPLIT_READING}
       title={title}
@@ -134,7 +135,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
             metrics={about.metrics.filter(({ name }) => available.includes(name))}
             onChange={(by) => changeView({ by })}
           />
-          <AxisSelects bench={bench} />
+          <AxisSelects compareView={compareView} />
           <TailsButton tails={tails} isCut={!!tailsNote} />
         </>
       }
@@ -146,7 +147,7 @@ export function MultiplesView({ bench }: { bench: Bench }) {
         exportWith:
           group?.value === undefined
             ? {}
-            : { set: { ...bench.sampling.set, [by]: group.value }, samples: request.samples },
+            : { set: { ...compareView.sampling.set, [by]: group.value }, samples: request.samples },
       }}
     >
       <div class="canvas">

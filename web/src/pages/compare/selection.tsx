@@ -10,7 +10,7 @@ import { bytesOf, download } from "../../core/transfer";
 import { isUnderWay, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
 import { Notice } from "../../ui/notice";
 import { attempt, showToast } from "../../ui/toasts";
-import { conditionsOf, requestOf, type Bench } from "./bench";
+import { conditionsOf, requestOf, type CompareView } from "./view";
 import { FittedMetric, MarkButtons } from "./marking";
 
 export interface Selection {
@@ -22,7 +22,7 @@ export interface Selection {
   picker?: ComponentChildren;
   /** Given while there is a brush. */
   onClear?: () => void;
-  /** How the request that saves these rows differs from the bench's own. */
+  /** How the request that saves these rows differs from the compareView's own. */
   exportWith?: Partial<JobRequest>;
 }
 
@@ -49,10 +49,18 @@ async function saveLevels(request: JobRequest): Promise<void> {
   );
 }
 
-function SaveLevels({ bench, selection: { filters, exportWith } }: { bench: Bench; selection: Selection }) {
+function SaveLevels({
+  compareView,
+  selection: { filters, exportWith },
+}: {
+  compareView: CompareView;
+  selection: Selection;
+}) {
   const [format, setFormat] = useState("txt");
   const [isSaving, setSaving] = useState(false);
-  const whole = bench.run ? { ...bench, sampling: { ...bench.sampling, samples: bench.run.total } } : bench;
+  const whole = compareView.run
+    ? { ...compareView, sampling: { ...compareView.sampling, samples: compareView.run.total } }
+    : compareView;
   const save = () => {
     setSaving(true);
     attempt(
@@ -82,14 +90,14 @@ function SaveLevels({ bench, selection: { filters, exportWith } }: { bench: Benc
 }
 
 interface SelectionPanelProps {
-  bench: Bench;
+  compareView: CompareView;
   job?: Job;
   isBusy: boolean;
   selection: Selection;
   onOpen: (sample: Sample) => void;
 }
 
-export function SelectionPanel({ bench, job, isBusy, selection, onOpen }: SelectionPanelProps) {
+export function SelectionPanel({ compareView, job, isBusy, selection, onOpen }: SelectionPanelProps) {
   const { filters, table = 0, onClear } = selection;
   const chosen = JSON.stringify([job?.id, table, filters]);
   const [paged, setPaged] = useState({ chosen, offset: 0 });
@@ -119,16 +127,16 @@ export function SelectionPanel({ bench, job, isBusy, selection, onOpen }: Select
       </div>
       {selection.picker}
       {rows.some(({ picture }) => picture?.kind === "grid" || picture?.kind === "shapes") && (
-        <SaveLevels bench={bench} selection={selection} />
+        <SaveLevels compareView={compareView} selection={selection} />
       )}
       {asked.error && !isBusy && <Notice tone="error">{asked.error}</Notice>}
       <Gallery
         samples={rows}
         captions={selection.captions}
         onOpen={onOpen}
-        beside={table === 0 ? (sample) => <MarkButtons bench={bench} sample={sample} /> : undefined}
+        beside={table === 0 ? (sample) => <MarkButtons compareView={compareView} sample={sample} /> : undefined}
       />
-      {table === 0 && <FittedMetric bench={bench} />}
+      {table === 0 && <FittedMetric compareView={compareView} />}
     </aside>
   );
 }

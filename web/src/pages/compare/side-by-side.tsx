@@ -8,11 +8,11 @@ import { TailsButton } from "../../plot/axis-controls";
 import { seriesColour } from "../../plot/colours";
 import { Empty } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
-import { conditionsOf, MOST_RESAMPLED, type Bench } from "./bench";
+import { conditionsOf, MOST_RESAMPLED, type CompareView } from "./view";
 import { DifferencePlot, OverlayPlot, type ContrastProps } from "./contrast-plots";
 import { AxisSelects, Layout, useOpener, WideTable } from "./layout";
 import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
-import { RivalPicker, type Rival } from "./rivals";
+import { OtherSourcePicker, type OtherSource } from "./other-sources";
 
 interface Comparison {
   compared: string[];
@@ -81,18 +81,18 @@ function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
   );
 }
 
-export function SideBySideView({ bench }: { bench: Bench }) {
-  const { about, query, filters, logs, tails } = bench;
-  const rivals = listIn<Rival>(query.with);
-  const { source, ...reading } = bench.source.request;
-  const sources = [String(source), ...rivals.map(({ source }) => source)];
-  const labels = [about.name, ...rivals.map(({ label }) => label)];
-  // Files are compared whole, since their first rows need not be like the rest. A saved rival may be files.
-  const { seed, samples } = about.rows ? { ...bench.sampling, samples: undefined } : bench.sampling;
-  const isSaved = (rival: Rival) => bench.source.library?.saved.some(({ name }) => name === rival.source);
+export function SideBySideView({ compareView }: { compareView: CompareView }) {
+  const { about, query, filters, logs, tails } = compareView;
+  const others = listIn<OtherSource>(query.with);
+  const { source, ...reading } = compareView.source.request;
+  const sources = [String(source), ...others.map(({ source }) => source)];
+  const labels = [about.name, ...others.map(({ label }) => label)];
+  // Files are compared whole, since their first rows need not be like the rest. A saved other may be files.
+  const { seed, samples } = about.rows ? { ...compareView.sampling, samples: undefined } : compareView.sampling;
+  const isSaved = (other: OtherSource) => compareView.source.library?.saved.some(({ name }) => name === other.source);
   const each = [
-    { ...bench.sampling, samples },
-    ...rivals.map((rival) => rival.sampling ?? { seed, samples: isSaved(rival) ? undefined : samples }),
+    { ...compareView.sampling, samples },
+    ...others.map((other) => other.sampling ?? { seed, samples: isSaved(other) ? undefined : samples }),
   ];
   const request = {
     ...reading,
@@ -100,18 +100,18 @@ export function SideBySideView({ bench }: { bench: Bench }) {
     sources,
     each,
     where: conditionsOf(filters),
-    metrics: (query.metrics ?? about.side_on) ? bench.metrics : undefined,
+    metrics: (query.metrics ?? about.side_on) ? compareView.metrics : undefined,
   };
-  const followed = useJob<Comparison>(rivals.length > 0 ? request : undefined);
+  const followed = useJob<Comparison>(others.length > 0 ? request : undefined);
   const { job } = followed;
   const found = job?.result?.sources.length === sources.length ? job.result : undefined;
-  const among = found?.compared ?? bench.metrics;
-  const [x = bench.x, y = x] = [bench.x, bench.y].map((name, place) =>
+  const among = found?.compared ?? compareView.metrics;
+  const [x = compareView.x, y = x] = [compareView.x, compareView.y].map((name, place) =>
     among.includes(name) ? name : (among[place] ?? among[0]),
   );
 
   const [picked, setPicked] = useState(1);
-  const table = Math.min(picked, rivals.length);
+  const table = Math.min(picked, others.length);
   const opener = useOpener(job, table);
   const [brushed, setBrushed] = useBrush([sources, x, y]);
   const loaded = useLoaded(followed, [x, y, logs, tails], async (id) => {
@@ -121,7 +121,7 @@ export function SideBySideView({ bench }: { bench: Bench }) {
     return (await Promise.all(sources.map((_, place) => fetchPlots(id, [options], place)))).flat();
   });
 
-  const plots = rivals.length > 0 ? loaded.data : undefined;
+  const plots = others.length > 0 ? loaded.data : undefined;
   const contrast: ContrastProps | undefined = plots && {
     plots,
     labels,
@@ -139,7 +139,7 @@ export function SideBySideView({ bench }: { bench: Bench }) {
     ),
   };
   const picker = (
-    <div class="row tile-toggles rivals" role="group" aria-label="Whose samples to show">
+    <div class="row tile-toggles chips" role="group" aria-label="Whose samples to show">
       {labels.map((label, place) => (
         <button key={place} aria-pressed={place === table} onClick={() => setPicked(place)}>
           <span class="swatch" style={{ background: seriesColour(place) }} />
@@ -150,24 +150,24 @@ export function SideBySideView({ bench }: { bench: Bench }) {
   );
   return (
     <Layout
-      bench={bench}
+      compareView={compareView}
       view="compare"
       title={`${about.name} side by side`}
       request={request}
       job={job}
-      state={rivals.length > 0 ? loaded : { isBusy: false }}
+      state={others.length > 0 ? loaded : { isBusy: false }}
       opener={opener}
       controls={
-        rivals.length > 0 && (
+        others.length > 0 && (
           <>
-            <AxisSelects bench={{ ...bench, x, y }} among={among} />
+            <AxisSelects compareView={{ ...compareView, x, y }} among={among} />
             <TailsButton tails={tails} isCut={!!plots?.some(({ beyond }) => beyond > 0)} />
           </>
         )
       }
       selection={{
         table,
-        picker: rivals.length > 0 && picker,
+        picker: others.length > 0 && picker,
         filters: [...filters, ...filtersOf(brushed)],
         captions: [x, y],
         onClear: brushed && (() => setBrushed(undefined)),
@@ -180,12 +180,12 @@ export function SideBySideView({ bench }: { bench: Bench }) {
         },
       }}
     >
-      <RivalPicker bench={bench} />
-      {rivals.some(({ source, sampling }) => source.startsWith("run:") && sampling?.samples === MOST_RESAMPLED) && (
+      <OtherSourcePicker compareView={compareView} />
+      {others.some(({ source, sampling }) => source.startsWith("run:") && sampling?.samples === MOST_RESAMPLED) && (
         <p class="muted reported">A stored run is compared by at most {formatCount(MOST_RESAMPLED)} of its rows.</p>
       )}
       <div class="canvas pair">
-        {rivals.length === 0 && (
+        {others.length === 0 && (
           <Empty title="Choose something to compare with">
             Add another source, version or run above. Or pin these settings, and then move a slider.
           </Empty>

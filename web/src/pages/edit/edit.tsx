@@ -123,7 +123,7 @@ function Editor({ query }: { query: Query }) {
     ? { ...query, source: query.on ?? FIRST_SOURCE, ...readingToQuery("with", query.source) }
     : query;
   return (
-    <div class="workshop">
+    <div class="code-page">
       <section class="code-side" aria-label="Code">
         <SaveBar draft={draft} opened={opened} library={library} />
         {files.length > 1 && (

@@ -65,7 +65,7 @@ function Explore() {
   };
 
   return (
-    <div class="bench">
+    <div class="panes">
       <aside aria-label="The source and its parameters">
         <SourcePanel
           source={source}

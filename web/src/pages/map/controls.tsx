@@ -1,7 +1,7 @@
 // The colleague's controls. Any change starts its populations afresh.
 import { changeView, useAddress } from "../../core/address";
 import { Segmented } from "../../ui/segmented";
-import type { Preset, Wishes } from "./types";
+import type { Preset, Preferences } from "./types";
 import type { OpenMap } from "./use-map";
 
 const PRESETS: Record<Preset, [label: string, help: string]> = {
@@ -73,18 +73,18 @@ function Switch({ label, help, isOn, onChange }: Labelled & { isOn: boolean; onC
 }
 
 export function Controls({ open }: { open: OpenMap }) {
-  const wishes = open.map.settings;
+  const preferences = open.map.settings;
   const isExpert = useAddress().query.expert === "on";
-  const wish = (changes: Partial<Wishes>) => open.change({ settings: { ...wishes, ...changes } });
+  const prefer = (changes: Partial<Preferences>) => open.change({ settings: { ...preferences, ...changes } });
   const choose = (preset: Preset) => {
-    const { goal, size, complexity, keep_regions, seed } = wishes;
+    const { goal, size, complexity, keep_regions, seed } = preferences;
     open.change({ settings: { preset, goal, size, complexity, keep_regions, seed } });
   };
   return (
     <fieldset class="stack map-controls" disabled={open.isWatching}>
       <label class="field">
         Colleague
-        <select value={wishes.preset} onChange={(event) => choose(event.currentTarget.value as Preset)}>
+        <select value={preferences.preset} onChange={(event) => choose(event.currentTarget.value as Preset)}>
           {Object.entries(PRESETS).map(([value, [label]]) => (
             <option key={value} value={value}>
               {label}
@@ -92,23 +92,28 @@ export function Controls({ open }: { open: OpenMap }) {
           ))}
         </select>
       </label>
-      <p class="muted">{PRESETS[wishes.preset][1]}</p>
-      <Segmented<Wishes["goal"]>
+      <p class="muted">{PRESETS[preferences.preset][1]}</p>
+      <Segmented<Preferences["goal"]>
         label="Goal"
-        value={wishes.goal}
+        value={preferences.goal}
         options={[...GOALS]}
-        onChange={(goal) => wish({ goal })}
+        onChange={(goal) => prefer({ goal })}
       />
       <div class="control-group">
         {INFLUENCES.map(([name, label, help]) =>
           isExpert ? (
-            <Dial key={name} {...{ label, help }} value={wishes[name]} onChange={(value) => wish({ [name]: value })} />
+            <Dial
+              key={name}
+              {...{ label, help }}
+              value={preferences[name]}
+              onChange={(value) => prefer({ [name]: value })}
+            />
           ) : (
             <Switch
               key={name}
               {...{ label, help }}
-              isOn={wishes[name] > 0}
-              onChange={(isOn) => wish({ [name]: Number(isOn) })}
+              isOn={preferences[name] > 0}
+              onChange={(isOn) => prefer({ [name]: Number(isOn) })}
             />
           ),
         )}
@@ -122,13 +127,13 @@ export function Controls({ open }: { open: OpenMap }) {
         </label>
       </div>
       <div class="control-group">
-        {wishes.preset !== "classic" &&
+        {preferences.preset !== "classic" &&
           SHAPES.map(([name, label, help, ...ends]) => (
             <Dial
               key={name}
               {...{ label, help, ends }}
-              value={wishes[name]}
-              onChange={(value) => wish({ [name]: value })}
+              value={preferences[name]}
+              onChange={(value) => prefer({ [name]: value })}
             />
           ))}
         <Dial
@@ -136,14 +141,21 @@ export function Controls({ open }: { open: OpenMap }) {
           help="Quality against time: each step doubles the generations in a turn."
           ends={["Quick", "Thorough"]}
           range={[1, MOST_EFFORT, 1]}
-          value={wishes.effort}
-          onChange={(effort) => wish({ effort })}
+          value={preferences.effort}
+          onChange={(effort) => prefer({ effort })}
         />
       </div>
       <div class="control-group">
-        {RULES.filter(([name]) => name !== "patterns" || wishes.preset !== "classic").map(([name, label, help]) => (
-          <Switch key={name} {...{ label, help }} isOn={wishes[name]} onChange={(isOn) => wish({ [name]: isOn })} />
-        ))}
+        {RULES.filter(([name]) => name !== "patterns" || preferences.preset !== "classic").map(
+          ([name, label, help]) => (
+            <Switch
+              key={name}
+              {...{ label, help }}
+              isOn={preferences[name]}
+              onChange={(isOn) => prefer({ [name]: isOn })}
+            />
+          ),
+        )}
       </div>
     </fieldset>
   );

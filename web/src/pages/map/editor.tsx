@@ -36,7 +36,7 @@ function PenNotice({ open }: { open: OpenMap }) {
   );
 }
 
-function Workbench({ open }: { open: OpenMap }) {
+function MapPanes({ open }: { open: OpenMap }) {
   const { map } = open;
   const live = useLive<Partial<Suggestion>>(`maps/${map.id}/turn`).data;
   const turn = live?.rows ? (live as Suggestion) : undefined;
@@ -53,7 +53,7 @@ function Workbench({ open }: { open: OpenMap }) {
   useEffect(() => setChosen(undefined), [turn?.number]);
   const unsaved = isOffline ? "Kept here until the server is back" : "Saving…";
   return (
-    <div class="bench map-editor">
+    <div class="panes map-editor">
       <aside aria-label="Colleague">
         <Controls open={open} />
         {turn && <Fitness turn={turn} />}
@@ -129,7 +129,7 @@ function Workbench({ open }: { open: OpenMap }) {
 
 export function Editor({ id }: { id: string }) {
   const { open, error } = useMap(id);
-  if (open) return <Workbench open={open} />;
+  if (open) return <MapPanes open={open} />;
   return error ? (
     <Empty title={error}>
       <a href={linkTo("map")}>See all maps</a>

@@ -21,7 +21,7 @@ export interface Report {
 
 export type Preset = "balanced" | "sketch" | "refine" | "classic";
 
-export interface Wishes {
+export interface Preferences {
   preset: Preset;
   goal: "rooms" | "halls";
   innovation: number;
@@ -41,7 +41,7 @@ export interface MapState extends Drawing, Report {
   name: string;
   revision: number;
   area: string[];
-  settings: Wishes;
+  settings: Preferences;
   pen: { id: string; name: string } | null;
   file?: { name: string; level: number; notes?: string[] };
   overwritten: Edit[];
@@ -49,7 +49,7 @@ export interface MapState extends Drawing, Report {
 
 export interface Change {
   edits?: Edit[];
-  settings?: Partial<Wishes>;
+  settings?: Partial<Preferences>;
   area?: string[];
   name?: string;
   forget_overwritten?: boolean;

@@ -6,7 +6,7 @@ import { KeyLegend } from "../../plot/legend";
 import { affordable } from "../../source/curves";
 import { metricsOf, MetricToggles } from "./metric-toggles";
 import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
-import { heldOf, holding } from "./targets";
+import { heldOf, heldOptions } from "./targets";
 
 interface Indices {
   first: number | null;
@@ -110,7 +110,7 @@ export function Sensitivity(props: TabProps) {
   const rows = about.parameters.filter(({ name }) => !held.includes(name)).length + EXTRA_ROWS;
   const study = useStudy<SensitivityResult>(
     props,
-    { kind: "sensitivity", metric: metricsOf(props), ...holding(about, query, source.settings) },
+    { kind: "sensitivity", metric: metricsOf(props), ...heldOptions(about, query, source.settings) },
     { option: "samples", unit: "Trials", usual: affordable(about, rows, 8192, 128), min: 16, max: 1e7, rows },
   );
   return (

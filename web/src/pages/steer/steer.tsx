@@ -40,7 +40,7 @@ function Steer() {
     />
   );
   return (
-    <div class="bench steer">
+    <div class="panes steer">
       <aside aria-label="The source and its parameters">
         <SourcePanel
           source={source}

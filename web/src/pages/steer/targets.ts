@@ -77,7 +77,7 @@ export function heldOf(about: Description, query: Query): string[] {
 }
 
 /** The options that hold those parameters at their sliders, and free all the others. */
-export function holding(about: Description, query: Query, settings: Settings) {
+export function heldOptions(about: Description, query: Query, settings: Settings) {
   const held = heldOf(about, query);
   return {
     set: Object.fromEntries(Object.entries(settings).filter(([name]) => held.includes(name))),

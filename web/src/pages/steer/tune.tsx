@@ -19,7 +19,7 @@ import { readView } from "../explore/view";
 import { StudyBar, useStudy, type TabProps } from "./study";
 import { TargetList } from "./target-list";
 import {
-  holding,
+  heldOptions,
   targetsOf,
   targetsToQuery,
   tolerancesOf,
@@ -99,7 +99,7 @@ export function Tune(props: TabProps) {
     within: tolerances,
     method,
     metrics,
-    ...holding(about, query, source.settings),
+    ...heldOptions(about, query, source.settings),
   };
   const study = useStudy<TuneResult>(props, Object.keys(targets).length > 0 ? request : undefined, {
     option: "budget",

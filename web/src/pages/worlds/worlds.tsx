@@ -71,7 +71,7 @@ function Worlds() {
   const reading = useReading(view.kind);
   const open = (row: number | undefined) => changeView({ place: row?.toString() });
   return (
-    <div class="bench worlds">
+    <div class="panes worlds">
       <Setup source={source} view={view} terrain={study.terrain} />
       <section aria-label="The map and the plot">
         <div class="row worlds-heading">

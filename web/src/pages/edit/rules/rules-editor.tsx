@@ -81,7 +81,7 @@ export function RulesEditor({ query, draft, opened, library, children }: RulesEd
     <Segmented label="Result" value={result} options={RESULTS} onChange={(result) => changeView({ result })} />
   );
   return (
-    <div class="workshop">
+    <div class="code-page">
       <section class="code-side" aria-label="The specification">
         <SaveBar draft={draft} opened={opened} library={library} />
         <div class="row">

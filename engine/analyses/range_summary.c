@@ -1,0 +1,108 @@
+#include "analyses/range_summary.h"
+
+#include "analyses/metric_report.h"
+#include "analyses/printing.h"
+#include "base/error.h"
+#include "base/text.h"
+
+/* A generator is given up on if this many rows fail, or time out, before any succeeds. */
+enum { HOPELESS_FAILURES = 100, HOPELESS_TIMEOUTS = 6 };
+
+enum { MOST_REASONS = 10 };
+
+typedef struct range_summary {
+    metric_report *metrics;
+    size_t rows, failed, timed_out;
+    size_t unlisted;  /* rows that failed for a reason past the first few */
+    json_t *failures; /* the first row to fail for each reason, and how many did */
+} range_summary;
+
+static void count_reason(range_summary *totals, const table *table, const row_note *note)
+{
+    size_t index;
+    json_t *failure;
+    json_array_foreach(totals->failures, index, failure)
+        if (g_str_equal(json_get_text(failure, "error", ""), note->failure)) {
+            json_integer_set(json_object_get(failure, "count"), json_get_integer(failure, "count", 0) + 1);
+            return;
+        }
+    if (json_array_size(totals->failures) == MOST_REASONS) {
+        totals->unlisted++;
+        return;
+    }
+    failure = table_row_to_json(table, note->row);
+    json_object_del(failure, "metrics");
+    json_object_set_new(failure, "count", json_integer(1));
+    json_array_append_new(totals->failures, failure);
+}
+
+static bool fail_as_hopeless(const range_summary *totals, const char *which, GError **error)
+{
+    const json_t *first = json_array_get(totals->failures, 0);
+    g_autoptr(GString) where = g_string_new("");
+    print_assignments(where, json_object_get(first, "parameters"));
+    return fail(error, ERROR_INPUT, "%s %s samples failed. The first, with seed %ld%s%s: %s", which,
+                count_text(totals->failed).text, json_get_integer(first, "seed", 0), where->len ? " and " : "",
+                where->str, json_get_text(first, "error", ""));
+}
+
+static bool add_table(table *table, void *context, GError **error)
+{
+    range_summary *totals = context;
+    metric_report_add(totals->metrics, table, 0, table->rows, NULL);
+    for (guint i = 0; i < table->notes->len; i++) {
+        const row_note *note = &g_array_index(table->notes, row_note, i);
+        if (!note->failure)
+            continue;
+        count_reason(totals, table, note);
+        totals->failed++;
+        totals->timed_out += note->timed_out;
+        bool none_succeeded = totals->failed == table->first_row + note->row + 1;
+        if (none_succeeded && table->batch->about->rows == 0 &&
+            (totals->failed == HOPELESS_FAILURES || totals->timed_out == HOPELESS_TIMEOUTS))
+            return fail_as_hopeless(totals, "The run was stopped, because its first", error);
+    }
+    totals->rows += table->rows;
+    return true;
+}
+
+void range_summary_remark_on_failures(sampler *sampler, size_t failed, size_t rows)
+{
+    if (failed > 0)
+        sampler_remark(sampler, "%s of %s samples failed, and the figures leave them out.", count_text(failed).text,
+                       count_text(rows).text);
+}
+
+json_t *range_summary_run(sampler *sampler, const study_source *source, batch *batch, GError **error)
+{
+    g_autoptr(metric_report) metrics = metric_report_new(batch, batch->rows, 1);
+    json_auto_t *failures = json_array();
+    range_summary totals = {.metrics = metrics, .failures = failures};
+    if (!sampler->stream(sampler, source, batch, TABLE_SHOWN, add_table, &totals, error))
+        return NULL;
+    if (totals.failed == totals.rows && !fail_as_hopeless(&totals, "All", error))
+        return NULL;
+    range_summary_remark_on_failures(sampler, totals.failed, totals.rows);
+    if (totals.unlisted > 0)
+        sampler_remark(
+            sampler,
+            "Only the first %d reasons for failing are listed. %s more rows failed for others, which the CSV gives.",
+            MOST_REASONS, count_text(totals.unlisted).text);
+    return json_pack("{s:I, s:I, s:o, s:O}", "samples", (json_int_t)totals.rows, "failed", (json_int_t)totals.failed,
+                     "metrics", metric_report_finish(metrics, sampler, ""), "failures", failures);
+}
+
+void range_summary_print(const json_t *result, GString *text)
+{
+    g_string_append_printf(text, "%s samples", count_text((guint64)json_get_integer(result, "samples", 0)).text);
+    if (json_get_integer(result, "failed", 0) > 0)
+        g_string_append_printf(text, ", of which %s failed",
+                               count_text((guint64)json_get_integer(result, "failed", 0)).text);
+    g_string_append(text, "\n\n");
+    metric_report_print(json_object_get(result, "metrics"), text);
+    const json_t *failures = json_object_get(result, "failures");
+    if (json_array_size(failures) == 0)
+        return;
+    g_string_append(text, "\nFailures, with the first seed of each:\n");
+    print_table(text, failures, (const char *const[]){"count", "seed", "error", NULL});
+}

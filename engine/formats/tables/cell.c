@@ -1,0 +1,127 @@
+#include "formats/tables/cell.h"
+
+#include "base/shortest.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LONGEST_NUMBER = 96, GROUP = 3 };
+
+static const char DIGITS[] = "0123456789";
+static const char SWISS_MARK[] = "’";
+
+/* The length of the blank that `text` begins with: a space, a tab, or a space that does not break. */
+static size_t blank_length(const char *text)
+{
+    if (!(*text & 0x80))
+        return g_ascii_isspace(*text);
+    return g_unichar_isspace(g_utf8_get_char(text)) ? (size_t)(g_utf8_next_char(text) - text) : 0;
+}
+
+char *cell_trim(char *cell, size_t length)
+{
+    char *end = cell + length;
+    if (length > 0 && g_ascii_isgraph(*cell) && *cell != '\'' && g_ascii_isgraph(end[-1]))
+        return cell;
+    while (blank_length(cell) > 0)
+        cell += blank_length(cell);
+    while (end > cell && blank_length(end = g_utf8_prev_char(end)) > 0)
+        *end = '\0';
+    return cell[0] == '\'' && cell[1] && strchr("=+-@0123456789", cell[1]) ? cell + 1 : cell;
+}
+
+bool cell_is_undefined(const char *cell)
+{
+    static const char *const WORDS[] = {"na",      "n/a",   "n.a.",      "nan",      "-nan",      "null", "none",
+                                        "nil",     "-",     "--",        "–",        "—",         "?",    "inf",
+                                        "-inf",    "+inf",  "undefined", "infinity", "-infinity", "#n/a", "#div/0!",
+                                        "#value!", "#num!", "#ref!",     "#name?"};
+    if (!cell || g_ascii_isdigit(cell[*cell == '-']))
+        return !cell;
+    char first = g_ascii_tolower(*cell);
+    for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
+        if (first == *WORDS[i] && g_ascii_strcasecmp(cell, WORDS[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool skip(const char **text, const char *prefix)
+{
+    bool is_there = g_str_has_prefix(*text, prefix);
+    *text += is_there ? strlen(prefix) : 0;
+    return is_there;
+}
+
+static void copy_digits(const char **from, char **to)
+{
+    while (g_ascii_isdigit(**from))
+        *(*to)++ = *(*from)++;
+}
+
+static void copy_whole_part(const char **from, char **to, char mark)
+{
+    size_t leading = strspn(*from, DIGITS);
+    bool may_group = leading >= 1 && leading <= GROUP && **from != '0';
+    copy_digits(from, to);
+    while (may_group) {
+        size_t gap = **from == (mark == '.' ? ',' : '.') || **from == '\'' ? 1 : blank_length(*from);
+        if (g_str_has_prefix(*from, SWISS_MARK))
+            gap = strlen(SWISS_MARK);
+        may_group = gap > 0 && strspn(*from + gap, DIGITS) == GROUP;
+        if (may_group) {
+            *from += gap;
+            copy_digits(from, to);
+        }
+    }
+}
+
+static bool read_truth(const char *cell, double *number)
+{
+    *number = g_ascii_strcasecmp(cell, "true") == 0;
+    return *number == 1 || g_ascii_strcasecmp(cell, "false") == 0;
+}
+
+bool cell_to_number(const char *cell, char mark, double *number)
+{
+    size_t length = strlen(cell);
+    if (g_ascii_isalpha(*cell) || length > LONGEST_NUMBER)
+        return read_truth(cell, number);
+    if (mark == '.' && length > 0 && nearest_double(cell, cell + length, number) == cell + length)
+        return isfinite(*number);
+    char plain[LONGEST_NUMBER + 1];
+    char *to = plain;
+    bool is_bracketed = skip(&cell, "(");
+    if (is_bracketed || skip(&cell, "-") || skip(&cell, "−"))
+        *to++ = '-';
+    else
+        skip(&cell, "+");
+    copy_whole_part(&cell, &to, mark);
+    if (*cell == mark) {
+        *to++ = '.';
+        cell++;
+        copy_digits(&cell, &to);
+    }
+    if (*cell == 'e' || *cell == 'E') {
+        *to++ = *cell++;
+        if (*cell == '-' || *cell == '+')
+            *to++ = *cell++;
+        copy_digits(&cell, &to);
+    }
+    *to = '\0';
+    cell += blank_length(cell);
+    bool is_percent = skip(&cell, "%");
+    char *end;
+    *number = g_ascii_strtod(plain, &end) / (is_percent ? 100 : 1);
+    return end != plain && !*end && is_bracketed == skip(&cell, ")") && !*cell && isfinite(*number);
+}
+
+bool cell_looks_numeric(const char *cell)
+{
+    double number;
+    return cell_to_number(cell, '.', &number) || cell_to_number(cell, ',', &number);
+}
+
+bool cell_heads_names(const char *cell)
+{
+    return g_regex_match_simple("^(name|file|filename|level|id|label)$", cell, G_REGEX_CASELESS, 0);
+}

@@ -1,0 +1,143 @@
+#include "formats/writers/level_files.h"
+
+#include "base/text.h"
+#include "formats/writers/drawing.h"
+#include "grid/grid.h"
+
+#include <png.h>
+#include <string.h>
+
+const char *const LEVEL_FILE_TYPES[] = {"txt", "png", "tmx", "tmj", NULL};
+
+enum { TILE_PIXELS = 8, MOST_PIXELS = 1 << 26 };
+
+/* Solid tiles are dark and open ones light. A tile's shade follows from its name, so every level agrees on it. */
+static uint32_t colour_of(const json_t *tile)
+{
+    const char *given = json_get_text(tile, "colour", "");
+    if (*given == '#')
+        return (uint32_t)strtoul(given + 1, NULL, 16);
+    uint32_t shade = (uint32_t)rf_mix_bits(g_str_hash(json_get_text(tile, "name", ""))) & 0x3f3f3f;
+    return (json_get_flag(tile, "solid") ? 0x202020 : 0xc0c0c0) + shade;
+}
+
+static GBytes *write_png(const drawing *drawn)
+{
+    uint8_t palette[LEGEND_TILES][3];
+    for (size_t tile = 0; tile < json_array_size(drawn->legend); tile++)
+        for (int channel = 0; channel < 3; channel++)
+            palette[tile][channel] = (uint8_t)(colour_of(json_array_get(drawn->legend, tile)) >> (16 - 8 * channel));
+    size_t side = drawn->width * drawn->height * TILE_PIXELS * TILE_PIXELS <= MOST_PIXELS ? TILE_PIXELS : 1;
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = (uint32_t)(drawn->width * side),
+                     .height = (uint32_t)(drawn->height * side),
+                     .format = PNG_FORMAT_RGB_COLORMAP,
+                     .flags = PNG_IMAGE_FLAG_FAST,
+                     .colormap_entries = (uint32_t)json_array_size(drawn->legend)};
+    g_autofree uint8_t *pixels = g_malloc((size_t)png.width * png.height);
+    for (size_t y = 0; y < png.height; y++)
+        for (size_t x = 0; x < drawn->width; x++)
+            memset(pixels + y * png.width + x * side, drawn->cells[y / side * drawn->width + x], side);
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    void *bytes = g_malloc(size);
+    png_image_write_to_memory(&png, bytes, &size, false, pixels, 0, palette);
+    return g_bytes_new_take(g_realloc(bytes, size), size);
+}
+
+/* The tileset's image lies in the map, so that one file opens in Tiled. */
+static char *tileset_image(const drawing *drawn)
+{
+    uint8_t cells[LEGEND_TILES];
+    for (int tile = 0; tile < LEGEND_TILES; tile++)
+        cells[tile] = (uint8_t)tile;
+    g_autoptr(GBytes) png = write_png(&(drawing){drawn->legend, json_array_size(drawn->legend), 1, cells});
+    return g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+}
+
+static GString *write_tmx(const drawing *drawn)
+{
+    size_t tiles = json_array_size(drawn->legend);
+    g_autofree char *image = tileset_image(drawn);
+    GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    g_string_append_printf(
+        xml,
+        "<map version=\"1.10\" orientation=\"orthogonal\" renderorder=\"right-down\" width=\"%zu\" height=\"%zu\" "
+        "tilewidth=\"%d\" tileheight=\"%d\" infinite=\"0\" nextlayerid=\"2\" nextobjectid=\"1\">\n"
+        " <tileset firstgid=\"1\" name=\"Tiles\" tilewidth=\"%d\" tileheight=\"%d\" tilecount=\"%zu\" "
+        "columns=\"%zu\">\n"
+        "  <image format=\"png\" width=\"%zu\" height=\"%d\"><data encoding=\"base64\">%s</data></image>\n",
+        drawn->width, drawn->height, TILE_PIXELS, TILE_PIXELS, TILE_PIXELS, TILE_PIXELS, tiles, tiles,
+        tiles * TILE_PIXELS, TILE_PIXELS, image);
+    for (size_t i = 0; i < tiles; i++) {
+        const json_t *tile = json_array_get(drawn->legend, i);
+        g_autofree char *line = g_markup_printf_escaped(
+            "  <tile id=\"%zu\"><properties><property name=\"" TILED_NAME_PROPERTY "\" value=\"%s\"/>"
+            "<property name=\"solid\" type=\"bool\" value=\"%s\"/></properties></tile>\n",
+            i, json_get_text(tile, "name", ""), json_get_flag(tile, "solid") ? "true" : "false");
+        g_string_append(xml, line);
+    }
+    g_string_append_printf(
+        xml, " </tileset>\n <layer id=\"1\" name=\"Level\" width=\"%zu\" height=\"%zu\">\n  <data encoding=\"csv\">",
+        drawn->width, drawn->height);
+    for (size_t i = 0; i < drawn->width * drawn->height; i++) {
+        if (i % drawn->width == 0)
+            g_string_append_c(xml, '\n');
+        text_append_number(xml, drawn->cells[i] + 1);
+        g_string_append_c(xml, ',');
+    }
+    return g_string_append(g_string_truncate(xml, xml->len - 1), "\n</data>\n </layer>\n</map>\n");
+}
+
+static GString *write_tmj(const drawing *drawn)
+{
+    json_t *tiles = json_array();
+    size_t index;
+    json_t *tile;
+    json_array_foreach(drawn->legend, index, tile)
+        json_array_append_new(tiles, json_pack("{s:i, s:[{s:s, s:s, s:s}, {s:s, s:s, s:b}]}", "id", (int)index,
+                                               "properties", "name", TILED_NAME_PROPERTY, "type", "string", "value",
+                                               json_get_text(tile, "name", ""), "name", "solid", "type", "bool",
+                                               "value", json_get_flag(tile, "solid")));
+    json_t *cells = json_array();
+    for (size_t i = 0; i < drawn->width * drawn->height; i++)
+        json_array_append_new(cells, json_integer(drawn->cells[i] + 1));
+    int width = (int)drawn->width;
+    int height = (int)drawn->height;
+    json_t *tileset = json_pack("{s:i, s:s, s:i, s:i, s:i, s:i, s:o}", "firstgid", 1, "name", "Tiles", "tilewidth",
+                                TILE_PIXELS, "tileheight", TILE_PIXELS, "tilecount",
+                                (int)json_array_size(drawn->legend), "columns", 0, "tiles", tiles);
+    json_t *layer =
+        json_pack("{s:i, s:s, s:s, s:i, s:i, s:i, s:i, s:i, s:b, s:o}", "id", 1, "name", "Level", "type", "tilelayer",
+                  "x", 0, "y", 0, "width", width, "height", height, "opacity", 1, "visible", true, "data", cells);
+    json_auto_t *map =
+        json_pack("{s:s, s:s, s:s, s:i, s:i, s:i, s:i, s:b, s:[o], s:[o]}", "type", "map", "version", "1.10",
+                  "orientation", "orthogonal", "width", width, "height", height, "tilewidth", TILE_PIXELS, "tileheight",
+                  TILE_PIXELS, "infinite", false, "tilesets", tileset, "layers", layer);
+    g_autofree char *text = json_to_text(map);
+    return g_string_append_c(g_string_new(text), '\n');
+}
+
+static GString *write_text(const drawing *drawn)
+{
+    const char *glyphs[LEGEND_TILES];
+    for (size_t tile = 0; tile < json_array_size(drawn->legend); tile++)
+        glyphs[tile] = json_get_text(json_array_get(drawn->legend, tile), "glyph", "?");
+    GString *text = g_string_sized_new((drawn->width + 1) * drawn->height);
+    for (size_t y = 0; y < drawn->height; y++, g_string_append_c(text, '\n'))
+        for (size_t x = 0; x < drawn->width; x++)
+            for (const char *byte = glyphs[drawn->cells[y * drawn->width + x]]; *byte; byte++)
+                g_string_append_c(text, *byte);
+    return text;
+}
+
+GBytes *level_write(const json_t *picture, const char *type, GError **error)
+{
+    g_auto(drawing) drawn = {0};
+    if (!drawing_from_picture(picture, &drawn, error))
+        return NULL;
+    if (g_str_equal(type, "png"))
+        return write_png(&drawn);
+    if (g_str_equal(type, "txt"))
+        return g_string_free_to_bytes(write_text(&drawn));
+    return g_string_free_to_bytes(g_str_equal(type, "tmx") ? write_tmx(&drawn) : write_tmj(&drawn));
+}

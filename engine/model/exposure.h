@@ -1,0 +1,26 @@
+/* Variables that become parameters with no annotation in the source. As text, which is how a bundle's option "expose"
+ * holds them, they are [NAME=]VARIABLE[:MIN:MAX] between commas. A choice may list the choices to keep:
+ *
+ *     chance:0.0:1.0, rounds=steps:0:8, mirrored, style:calm|wild
+ *
+ * As JSON they are [{name, variable, type, min, max, kept}]. The type is "float" if a bound is written as one. */
+#pragma once
+
+#include "model/bundle.h"
+
+json_t *exposure_parse(const char *text, GError **error);
+
+/* For g_free. */
+char *exposure_to_text(const json_t *parameters, GError **error);
+
+/* The source with these variables exposed, in place of any that were before. NULL or "" exposes none. */
+bundle *exposure_apply(bundle *files, const char *text);
+
+/* What a variable holds at a setting. That of a choice is among the "values" of `described`, if it has any. */
+double exposure_value(const json_t *described, double setting);
+
+/* The position of the object with this "name", or -1. */
+int exposure_find(const json_t *variables, const char *name);
+
+/* As exposure_find, but an unknown name is an error that offers the nearest one. */
+int exposure_require(const json_t *variables, const char *name, GError **error);

@@ -1,0 +1,82 @@
+/* The routes by which generators that run elsewhere dial in. docs/programs.md has the protocol. */
+#include "api/operations.h"
+#include "api/sources/sources.h"
+#include "base/assets.h"
+#include "base/error.h"
+#include "store/bounds.h"
+#include "store/versions.h"
+
+enum { MOST_MESSAGE_BYTES = 128 << 20 };
+
+static json_t *introduce_program(request *request, GError **error)
+{
+    if (!sources_check_saving(request, error))
+        return NULL;
+    g_autoptr(bundle) introduced = program_introduce(request->caller.workspace, request->name, request->options);
+    g_autoptr(bundle) files =
+        bounds_apply(request_store(request), request->caller.workspace, request->name, introduced);
+    requester requester = request_as_requester(request);
+    g_autoptr(loaded_source) checked = loaded_source_open(request->app->services.pool, files, &requester, error);
+    json_t *saved = checked ? versions_save(request_store(request), request->caller.workspace, request->caller.person,
+                                            request->name, files, error)
+                            : NULL;
+    if (saved)
+        json_object_set(saved, "program", json_object_get(json_object_get(files->options, "program"), "id"));
+    services_announce(&request->app->services, "/api/sources");
+    return saved;
+}
+
+static const option INTRODUCE_OPTIONS[] = {
+    {"description", OPTION_OBJECT, "Its content, parameters, metrics, tiles and stages.", .required = true},
+    {"fingerprint", OPTION_TEXT, "Any text that changes when its code does.", .max = 200, .required = true},
+    {NULL},
+};
+
+const operation INTRODUCE_PROGRAM = {"Add a generator that runs elsewhere to the library.", introduce_program,
+                                     INTRODUCE_OPTIONS, .stores = true, .most_body_bytes = MOST_MESSAGE_BYTES};
+
+static json_t *exchange_work(request *request, GError **error)
+{
+    program *found =
+        program_find(request->caller.workspace, request->name, json_get_text(request->options, "program", ""));
+    if (!found)
+        return fail_null(error, ERROR_NOT_FOUND, "The server does not know this program. Introduce it again.");
+    json_t *work = program_exchange(found, request->options);
+    return work ? work : fail_null(error, ERROR_NOT_FOUND, "This program's code has changed. Introduce it again.");
+}
+
+static const option EXCHANGE_OPTIONS[] = {
+    {"program", OPTION_TEXT, "The id that its introduction gave.", .required = true},
+    {"ticket", OPTION_INTEGER, "The ticket of the work that these rows answer.", NULL, 0, G_MAXINT32},
+    {"rows", OPTION_LIST, "The first rows of that work, made."},
+    {"seconds", OPTION_NUMBER, "How long they took.", NULL, 0, G_MAXINT32},
+    {"fingerprint", OPTION_TEXT, "That of the code which made them.", .max = 200},
+    {NULL},
+};
+
+const operation EXCHANGE_WORK = {"Hand in rows, and wait a moment for more to make.", exchange_work, EXCHANGE_OPTIONS,
+                                 .most_body_bytes = MOST_MESSAGE_BYTES};
+
+static bool give_whole_file(void *state, GString *piece, GError **error)
+{
+    const asset **file = state;
+    if (*file)
+        g_string_append_len(piece, (*file)->start, (gssize)asset_size(*file));
+    *file = NULL;
+    return true;
+}
+
+static json_t *download_client(request *request, GError **error)
+{
+    g_autofree char *name = g_strconcat("generators/clients/", request->name, NULL);
+    const asset *file = asset_find(name);
+    if (!file)
+        return fail_null(error, ERROR_NOT_FOUND,
+                         "The clients are rangefinder.py, rangefinder.mjs, Rangefinder.cs and rangefinder.gd.");
+    request->download = (download){"text/plain; charset=utf-8", g_strdup(request->name), give_whole_file, g_free,
+                                   g_memdup2(&file, sizeof file)};
+    return json_null();
+}
+
+const operation DOWNLOAD_CLIENT = {"Download the one-file client for Python, JavaScript, C# or GDScript.",
+                                   download_client};

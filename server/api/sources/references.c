@@ -1,0 +1,81 @@
+#include "api/sources/references.h"
+
+#include "base/error.h"
+#include "base/names.h"
+#include "library/bundled.h"
+#include "store/bundles.h"
+#include "store/versions.h"
+
+/* From {name, version, hash}. */
+static named_bundle *load(const request *request, const json_t *stored, GError **error)
+{
+    const char *hash = json_get_text(stored, "hash", "");
+    g_autoptr(bundle) files = loaded_source_files(hash);
+    if (!files)
+        files = bundles_get(request_store(request), hash, error);
+    return files ? named_bundle_new(json_get_text(stored, "name", ""), json_get_integer(stored, "version", 0), files)
+                 : NULL;
+}
+
+static named_bundle *resolve_run(const request *request, const char *reference, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(reference, ":", 3);
+    g_autoptr(job) job = request_find_job(request, parts[1], ROLE_VIEWER, error);
+    if (!job)
+        return NULL;
+    json_auto_t *shown = job_to_json(job, true);
+    const json_t *source =
+        json_array_get(json_object_get(shown, "sources"), parts[2] ? g_ascii_strtoull(parts[2], NULL, 10) : 0);
+    return source ? load(request, source, error) : fail_null(error, ERROR_NOT_FOUND, "That job has no such source.");
+}
+
+static void refuse_unknown(const request *request, const char *name, GError **error)
+{
+    json_auto_t *known = bundled_list();
+    json_auto_t *saved = versions_list_newest(request_store(request), request->caller.workspace, NULL);
+    json_array_extend(known, saved);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(known); i++)
+        g_ptr_array_add(names, (char *)json_get_text(json_array_get(known, i), "name", ""));
+    int similar = names_require(name, names, "source", error);
+    if (similar >= 0)
+        g_set_error(error, error_domain(), ERROR_INPUT, "Unknown source \"%s\". Did you mean \"%s\"?", name,
+                    (char *)names->pdata[similar]);
+}
+
+named_bundle *reference_resolve(const request *request, const char *reference, GError **error)
+{
+    if (g_str_has_prefix(reference, "run:"))
+        return resolve_run(request, reference, error);
+    const char *at = strrchr(reference, '@');
+    guint64 wanted = 0;
+    bool has_version = at && g_ascii_string_to_unsigned(at + 1, 10, 1, G_MAXINT, &wanted, NULL);
+    g_autofree char *name = has_version ? g_strndup(reference, (gsize)(at - reference)) : g_strdup(reference);
+    json_auto_t *versions = versions_list(request_store(request), request->caller.workspace, name, error);
+    if (!versions)
+        return NULL;
+    for (size_t i = 0; i < json_array_size(versions); i++)
+        if (!has_version || json_get_integer(json_array_get(versions, i), "version", 0) == (gint64)wanted)
+            return load(request, json_array_get(versions, i), error);
+    if (json_array_size(versions) > 0)
+        return fail_null(error, ERROR_INPUT, "%s has no version %lu. Its newest is %zu.", name, wanted,
+                         json_array_size(versions));
+    g_autoptr(bundle) bundled = bundled_find(reference);
+    if (bundled)
+        return named_bundle_new(reference, 0, bundled);
+    refuse_unknown(request, reference, error);
+    return NULL;
+}
+
+named_bundle *reference_resolve_with(const request *request, const char *reference, const json_t *options,
+                                     GError **error)
+{
+    g_autoptr(named_bundle) source = reference_resolve(request, reference, error);
+    if (source && json_object_get(options, "with")) {
+        g_autoptr(named_bundle) script = reference_resolve(request, json_get_text(options, "with", ""), error);
+        if (!script)
+            return NULL;
+        named_bundle_add(source, script);
+    }
+    return g_steal_pointer(&source);
+}

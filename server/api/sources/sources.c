@@ -1,0 +1,117 @@
+/* The library: the bundled generators, and what a workspace has saved. */
+#include "api/sources/sources.h"
+
+#include "api/operations.h"
+#include "api/sources/references.h"
+#include "api/sources/uploads.h"
+#include "base/error.h"
+#include "library/bundled.h"
+#include "library/library.h"
+#include "model/mix_file.h"
+#include "store/bounds.h"
+#include "store/versions.h"
+#include "workers/initial_check.h"
+
+enum { MOST_UPLOAD_BYTES = 256 << 20, LONGEST_NAME = 120 };
+
+static json_t *list_sources(request *request, GError **error)
+{
+    json_t *saved = versions_list_newest(request_store(request), request->caller.workspace, error);
+    size_t index;
+    json_t *each;
+    json_array_foreach(saved, index, each) {
+        gint64 connections = program_connections(request->caller.workspace, json_get_text(each, "name", ""));
+        if (connections > 0)
+            json_object_set_new(each, "connections", json_integer(connections));
+    }
+    return saved ? json_pack("{s:o, s:o}", "bundled", bundled_list(), "saved", saved) : NULL;
+}
+
+const operation LIST_SOURCES = {"List the bundled generators and the workspace's own sources.", list_sources};
+
+static json_t *describe_source(request *request, GError **error)
+{
+    g_autoptr(named_bundle) named = reference_resolve_with(request, request->name, request->options, error);
+    if (!named)
+        return NULL;
+    requester requester = request_as_requester(request);
+    g_autoptr(bundle) files = analysis_apply_reading_options(named->files, request->options);
+    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.pool, files, &requester, error);
+    if (!source || !initial_check_run(source, &requester, error))
+        return NULL;
+    json_t *described = json_copy(source->about->json);
+    json_object_update_new(described,
+                           json_pack("{s:s, s:I, s:s, s:o, s:s?}", "name", named->name, "version",
+                                     (json_int_t)named->version, "hash", files->hash.text, "cost",
+                                     json_measure(source->usual_cost), "unrepeatable", source->unrepeatable));
+    g_autofree char *accepted = bounds_latest(request_store(request), request->caller.workspace, named->name);
+    if (accepted && *accepted && named->version > 0 &&
+        !json_object_get(bundle_without_additions(files)->options, "expose"))
+        json_object_set_new(described, "has_earlier_bounds", json_true());
+    json_copy_member(described, bundle_without_additions(files)->options, "expose");
+    if (source->program)
+        json_object_set_new(described, "is_running", json_boolean(program_is_running(source->program)));
+    return described;
+}
+
+const operation DESCRIBE_SOURCE = {
+    "Describe a source, with its cost in seconds a sample, and whether it is repeatable.", describe_source,
+    READING_OPTIONS};
+
+bool sources_check_saving(const request *request, GError **error)
+{
+    const char *name = request->name;
+    if (g_utf8_strlen(name, -1) > LONGEST_NAME || g_regex_match_simple("^run:|^\\.\\.?$|@\\d+$|\\p{Cc}", name, 0, 0))
+        return fail(
+            error, ERROR_INPUT,
+            "A source's name has at most %d characters. It may not begin with \"run:\", or end with @ and a number.",
+            LONGEST_NAME);
+    return upload_is_allowed(request, error);
+}
+
+/* A mix that came from a disk names its members by their paths there, and they were saved under their last parts. */
+static bundle *resolve_member(const char *source, const void *request, GError **error)
+{
+    g_autofree char *reference = g_path_get_basename(source);
+    g_autoptr(named_bundle) found = reference_resolve(request, reference, error);
+    return found ? bundle_ref(found->files) : NULL;
+}
+
+/* What is saved need not compile: nobody should lose their work to a typo. */
+static json_t *save_source(request *request, GError **error)
+{
+    if (!sources_check_saving(request, error))
+        return NULL;
+    g_autoptr(bundle) files = upload_read(request, error);
+    if (!files)
+        return NULL;
+    g_autoptr(GError) unresolved = NULL;
+    mix_file_resolve(files, resolve_member, request, &unresolved);
+    g_autoptr(bundle) bounded =
+        bounds_apply(request_store(request), request->caller.workspace, request->name, bundle_seal(files));
+    json_t *saved = library_save(&request->app->services, request->caller.workspace, request->caller.person,
+                                 request->name, bounded, error);
+    if (saved && unresolved)
+        json_object_set_new(saved, "problem", json_text(unresolved->message));
+    return saved;
+}
+
+static const option SAVE_OPTIONS[] = {
+    {"files", OPTION_LIST, "The source's files: [{name, text}] or [{name, base64}].", .max = BUNDLE_MAX_FILES,
+     .required = true},
+    {"options", OPTION_OBJECT, "How to read them, such as {\"solid\": \"X#\"}."},
+    {NULL},
+};
+
+const operation SAVE_SOURCE = {"Save a source, or a new version of it.", save_source, SAVE_OPTIONS, .stores = true,
+                               .most_body_bytes = MOST_UPLOAD_BYTES};
+
+static json_t *delete_source(request *request, GError **error)
+{
+    if (!versions_delete(request_store(request), request->caller.workspace, request->name, error))
+        return NULL;
+    services_announce(&request->app->services, "/api/sources");
+    return json_object();
+}
+
+const operation DELETE_SOURCE = {"Delete a source and all its versions. Its runs still open.", delete_source};

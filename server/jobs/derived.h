@@ -1,7 +1,0 @@
-/* Keeping a table that an analysis worked out, as one of its job's tables. */
-#pragma once
-
-#include "jobs/job.h"
-
-/* `step` is as for a stream. */
-bool derived_show(job *job, gint64 step, const derived_table *derived, GError **error);

@@ -1,8 +1,0 @@
-/* The repeatability check: does a seed always give the same sample? Only then may rows be cached, and made again to be
- * shown. The check also gives a first measure of the source's speed. */
-#pragma once
-
-#include "workers/hosted.h"
-
-/* Does nothing after the first time. The verdict is left in `source->unrepeatable`. */
-bool trial_run(hosted *source, const claim *claim, GError **error);
