@@ -8,8 +8,9 @@
 #include "stats/summary.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort_double.h>
 
-enum { USUAL_SAMPLES = 1000, COVERAGE_BINS = 20 };
+enum { USUAL_SAMPLES = 1000, COVERAGE_BINS = 20, FEWEST_WITH_OUTLIERS = 20 };
 
 static const option OPTIONS[] = {
     RANGE_OPTIONS("1,000"),
@@ -128,6 +129,33 @@ static void choose_axes(comparison *comparison)
             comparison->axes[1] = comparison->axes[chosen++] = i;
 }
 
+/* One wild row would squeeze all the others into one cell, so the bounds reach no further beyond any source's middle
+ * 98% than that is wide. */
+static void leave_out_outliers(comparison *comparison, size_t column)
+{
+    const study *study = comparison->study;
+    double usual[2] = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < study->source_count; i++) {
+        const cloud *cloud = comparison->clouds[i];
+        g_autofree double *values = g_new(double, cloud->count);
+        for (size_t point = 0; point < cloud->count; point++)
+            values[point] = cloud_point(cloud, point)[column];
+        gsl_sort(values, 1, cloud->count);
+        size_t spare = cloud->count < FEWEST_WITH_OUTLIERS ? 0 : MAX(cloud->count / 100, 1);
+        usual[0] = fmin(usual[0], values[spare]);
+        usual[1] = fmax(usual[1], values[cloud->count - 1 - spare]);
+    }
+    double width = usual[1] - usual[0];
+    bool has_low = width > 0 && comparison->low[column] < usual[0] - width;
+    bool has_high = width > 0 && comparison->high[column] > usual[1] + width;
+    comparison->low[column] = has_low ? usual[0] : comparison->low[column];
+    comparison->high[column] = has_high ? usual[1] : comparison->high[column];
+    if (has_low || has_high)
+        study_remark(study, "Coverage is of \"%s\" from %.4g to %.4g. The few rows beyond count in the nearest cell.",
+                     json_string_value(json_array_get(comparison->metrics, column)), comparison->low[column],
+                     comparison->high[column]);
+}
+
 /* Every source gets the same bounds and bins. More points cover more, so only equal numbers can be compared. */
 static double coverage(const comparison *comparison, const cloud *cloud, size_t points)
 {
@@ -139,7 +167,7 @@ static double coverage(const comparison *comparison, const cloud *cloud, size_t 
             size_t column = comparison->axes[axis];
             double value = cloud_point(cloud, i * cloud->count / points)[column];
             double share = (value - comparison->low[column]) / (comparison->high[column] - comparison->low[column]);
-            cell = cell * COVERAGE_BINS + (share > 0 ? MIN((int)(share * COVERAGE_BINS), COVERAGE_BINS - 1) : 0);
+            cell = cell * COVERAGE_BINS + (share > 0 ? (int)fmin(share * COVERAGE_BINS, COVERAGE_BINS - 1) : 0);
         }
         held += !is_held[cell];
         is_held[cell] = true;
@@ -234,6 +262,8 @@ static json_t *run(const study *study, GError **error)
         if (!measure(&comparison, i, error))
             return NULL;
     choose_axes(&comparison);
+    leave_out_outliers(&comparison, comparison.axes[0]);
+    leave_out_outliers(&comparison, comparison.axes[1]);
     remark_on_coverage(&comparison);
     return conclude(&comparison);
 }

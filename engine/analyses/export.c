@@ -193,7 +193,7 @@ static json_t *run(const study *study, GError **error)
 
 static void print(const json_t *result, GString *text)
 {
-    g_string_append_printf(text, "%ld of the %ld levels that were selected are in the zip that --out names.\n",
+    g_string_append_printf(text, "The zip holds %ld of the %ld levels that were selected.\n",
                            json_get_integer(result, "levels", 0), json_get_integer(result, "matching", 0));
 }
 

@@ -3,11 +3,14 @@
 #include "base/clock.h"
 #include "model/batch.h"
 
+#include <string.h>
+
 static const double COSTLY_RATIO = 1.5;
 static const double NEGLIGIBLE_SECONDS = 20e-6;
 
 typedef struct pass {
     json_t *rows;
+    double *values; /* of each row in turn */
     double seconds; /* of the quickest row but the first, which warms up */
 } pass;
 
@@ -27,11 +30,12 @@ static json_t *make_row(source *source, rf_sample *sample, const row_order *orde
 
 static pass make_pass(source *source, rf_sample *sample, const row_order *order, size_t rows)
 {
-    pass made = {json_array(), INFINITY};
+    pass made = {json_array(), g_new0(double, rows * order->metric_count + 1), INFINITY};
     for (uint32_t i = 0; i < rows; i++) {
         double seconds = INFINITY;
         sample_begin(sample, (order->seed + i) & MAX_SEED);
         json_t *row = make_row(source, sample, order, &seconds);
+        memcpy(made.values + i * order->metric_count, order->values, order->metric_count * sizeof(double));
         json_array_append_new(made.rows, row ? row : json_null());
         made.seconds = i > 0 ? fmin(made.seconds, seconds) : INFINITY;
     }
@@ -47,6 +51,23 @@ static size_t count_changes(const json_t *rows)
     return changes;
 }
 
+/* Whether the metric goes both up and down, by far more than the seed alone moves it. A leak drifts one way. */
+static bool jumps_about(const pass *restored, const pass *carried, size_t metric, size_t metrics)
+{
+    enum { FAR = 2, FEWEST_JUMPS = 2 };
+    size_t end = json_array_size(carried->rows) * metrics;
+    double usual = 0;
+    for (size_t at = metrics + metric; at < end; at += metrics)
+        usual = fmax(usual, fabs(restored->values[at] - restored->values[at - metrics]));
+    int ups = 0;
+    int downs = 0;
+    for (size_t at = metrics + metric; at < end; at += metrics) {
+        ups += carried->values[at] - carried->values[at - metrics] > FAR * usual;
+        downs += carried->values[at - metrics] - carried->values[at] > FAR * usual;
+    }
+    return ups >= FEWEST_JUMPS && downs >= FEWEST_JUMPS;
+}
+
 json_t *carried_state_examine(source *source, rf_sample *sample, const row_order *order, size_t rows)
 {
     sample->keeps_state = false;
@@ -58,10 +79,14 @@ json_t *carried_state_examine(source *source, rf_sample *sample, const row_order
     source_restore(source, names);
 
     bool is_chance = count_changes(restored.rows) == 0 && 2 * count_changes(carried.rows) >= rows;
+    for (size_t i = 0; i < order->metric_count; i++)
+        is_chance |= jumps_about(&restored, &carried, i, order->metric_count);
     json_t *answer = json_pack("{s:o, s:b, s:b, s:b}", "variables", names, "matters",
                                !json_equal(restored.rows, carried.rows), "is_chance", is_chance, "is_costly",
                                restored.seconds > COSTLY_RATIO * carried.seconds + NEGLIGIBLE_SECONDS);
     json_decref(restored.rows);
     json_decref(carried.rows);
+    g_free(restored.values);
+    g_free(carried.values);
     return answer;
 }

@@ -8,6 +8,6 @@
  *
  *     variables   the names of those that the second pass changed
  *     matters     whether the two passes made different rows
- *     is_chance   whether rows differ from each other only in the second, as with a private random number generator
+ *     is_chance   whether rows vary far more in the second, as with a private random number generator
  *     is_costly   whether the first pass was much the slower, as where a table is filled on first use */
 json_t *carried_state_examine(source *source, rf_sample *sample, const row_order *order, size_t rows);

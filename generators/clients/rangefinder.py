@@ -49,6 +49,8 @@ _MOST_OUTPUT = 8192
 _DEEPEST_FIELD = 2
 _DEEPEST_SCRIPT = 3
 _RETRY_SECONDS = 1.0
+_MOST_RESTORED = 1000
+_MOST_REFILL_SECONDS = 1.0
 _GLYPHS = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 _functions: dict[str, Callable[..., Any]] = {}
@@ -447,6 +449,22 @@ def _work_here(work: Json) -> Json:
     return {"ticket": work["ticket"], "rows": rows, "seconds": seconds, "fingerprint": _code.fingerprint()}
 
 
+@contextlib.contextmanager
+def _leaving_no_trace() -> Iterator[None]:
+    """Puts back the module's written globals and small collections, unless they would be slow to fill again."""
+    scope = inspect.unwrap(_functions["generator"]).__globals__
+    values = {name: scope[name] for name in _description["written"] if name in scope}
+    collections = [(each, each.copy()) for name, each in scope.items()
+                   if type(each) in (dict, list, set) and len(each) < _MOST_RESTORED and not name.startswith("__")]
+    began = time.perf_counter()
+    yield
+    if time.perf_counter() - began < _MOST_REFILL_SECONDS:
+        scope.update(values)
+        for collection, saved in collections:
+            collection.clear()
+            (collection.extend if isinstance(collection, list) else collection.update)(saved)
+
+
 def _introduce() -> Json:
     """What the generator makes is learned from its first sample that works."""
     if "generator" not in _functions:
@@ -454,10 +472,11 @@ def _introduce() -> Json:
     declared = {each["name"] for each in _description["parameters"]}
     _description["takes_seed"] = "seed" in inspect.signature(_functions["generator"]).parameters.keys() - declared
     _find_variables()
-    for seed in range(1, 4):
-        row = _make_row(seed, {}, False, 30, _alarm())
-        if "error" not in row or row.get("timed_out"):
-            break
+    with _leaving_no_trace():
+        for seed in range(1, 4):
+            row = _make_row(seed, {}, False, 30, _alarm())
+            if "error" not in row or row.get("timed_out"):
+                break
     _description["content"] = "grid" if row.get("rows") or ("error" in row and not _metrics) else "other"
     example = ["".join(sorted(set("".join(row.get("rows") or "."))))]
     _code.add_all({**_metrics, **_functions}.values())

@@ -66,6 +66,8 @@ static bool write_made_file(const invocation *invocation, json_t *result, GError
     const char *path = json_get_text(invocation->command_options, "out", NULL);
     json_auto_t *made = json_incref(json_object_get(result, "file"));
     json_object_del(result, "file");
+    if (!path && g_str_equal(invocation->analysis->name, "export"))
+        g_printerr("Note: Nothing was written. Name the zip with --out.\n");
     if (!path)
         return true;
     if (!json_object_get(made, "base64"))

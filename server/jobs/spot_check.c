@@ -5,8 +5,8 @@
 
 enum {
     ROWS_PER_CHECKED_ROW = 200,
-    /* A short run still has a few rows checked, if they are cheap. */
-    MOST_FREE_ROWS = 8,
+    /* A short run still has some rows checked, if they cost little beside the trip. */
+    MOST_FREE_ROWS = 64,
     /* Below this many slow rows, even one more would be noticed. */
     FEWEST_SLOW_ROWS = 10,
     RUNS_PER_NEW_PROCESS = 100,
@@ -14,60 +14,71 @@ enum {
 
 /* Each check is a trip to a worker, whatever its size. */
 static const double SECONDS_BETWEEN_CHECKS = 0.25;
-static const double FREE_SECONDS = 0.0005;
+static const double FREE_SECONDS = 0.0001;
+static const double FREE_PROGRAM_SECONDS = 0.005;
 static const double SLOW_ROW_SECONDS = 0.25;
 
 static size_t rows_to_check(const spot_check *check, size_t rows_since)
 {
-    double affordable = FREE_SECONDS * (double)check->rows / MAX(check->seconds, 1e-9);
+    double affordable = (check->source->program ? FREE_PROGRAM_SECONDS : FREE_SECONDS) * (double)check->rows /
+                        MAX(check->seconds, 1e-9);
     return MAX(rows_since / ROWS_PER_CHECKED_ROW, (size_t)CLAMP(affordable, 1, MOST_FREE_ROWS));
 }
 
-static void drop_task(spot_check *check)
-{
-    table_free(check->task->table);
-    g_clear_error(&check->task->error);
-    g_clear_pointer(&check->task, g_free);
-    g_clear_pointer(&check->expected, table_free);
-}
+typedef struct comparison {
+    task task;
+    table *expected;
+} comparison;
 
-static void withdraw(spot_check *check)
+static void comparison_free(comparison *comparison)
 {
-    dispatch_withdraw(check->source, check->task);
-    drop_task(check);
+    table_free(comparison->task.table);
+    g_clear_error(&comparison->task.error);
+    table_free(comparison->expected);
+    g_free(comparison);
 }
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(comparison, comparison_free)
 
 /* A check that cannot be made, as when a program has gone, shows nothing either way. */
+static bool await(loaded_source *source, task *task)
+{
+    while (!dispatch_wait(source, task))
+        if (source->program && !program_is_running(source->program)) {
+            dispatch_withdraw(source, task);
+            return false;
+        }
+    return !task->error && repeatability_judge_state(source, task);
+}
+
 static void collect(spot_check *check)
 {
-    loaded_source *source = check->source;
-    while (check->task && !dispatch_wait(source, check->task))
-        if (source->program && !program_is_running(source->program))
-            withdraw(check);
-    if (!check->task)
-        return;
-    bool is_sound = !check->task->error && repeatability_judge_state(source, check->task);
-    for (size_t row = 0; is_sound && row < check->expected->rows && !source->unrepeatable; row++)
-        repeatability_compare(source, check->expected, row, check->task->table, row);
-    drop_task(check);
+    while (check->under_way.length > 0) {
+        g_autoptr(comparison) oldest = g_queue_pop_head(&check->under_way);
+        size_t rows = await(check->source, &oldest->task) ? oldest->expected->rows : 0;
+        for (size_t row = 0; row < rows && !check->source->unrepeatable; row++)
+            repeatability_compare(check->source, oldest->expected, row, oldest->task.table, rows - 1 - row);
+    }
 }
 
 /* Takes the table, which may be NULL. */
 static void submit(spot_check *check, table *expected, bool in_new_process)
 {
-    collect(check);
     if (!expected)
         return;
-    check->expected = expected;
-    check->task = g_new(task, 1);
-    *check->task = (task){.requester = check->requester,
-                          .fresh = in_new_process,
-                          .table = table_new(expected->batch, expected->first_row, expected->rows)};
+    /* Backwards, so that each row follows another than it did before. */
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(size_t));
+    for (size_t row = expected->first_row + expected->rows; row-- > expected->first_row;)
+        g_array_append_val(rows, row);
+    g_autoptr(batch) backwards = batch_select(expected->batch, rows);
+    comparison *added = g_new(comparison, 1);
+    *added = (comparison){
+        {check->requester, .fresh = in_new_process, .table = table_new(backwards, 0, backwards->rows)}, expected};
     /* Pictures cost more than many a sample, and an initial check has compared some already. */
-    if (table_note(expected, 0) && table_note(expected, 0)->picture && check->source->usual_cost == 0 &&
-        !check->has_drawn_levels)
-        check->task->pictures = 1;
-    dispatch_submit(check->source, check->task);
+    const row_note *last = table_note(expected, expected->rows - 1);
+    if (last && last->picture && check->source->usual_cost == 0 && !check->has_drawn_levels)
+        added->task.pictures = 1;
+    dispatch_submit(check->source, &added->task);
+    g_queue_push_tail(&check->under_way, added);
     check->checks++;
 }
 
@@ -85,10 +96,14 @@ void spot_check_add(spot_check *check, const task *done)
     check->seconds += done->seconds;
     check->seconds_since += done->seconds;
     size_t count = rows_to_check(check, check->rows_since);
-    g_clear_pointer(&check->latest, table_free);
-    check->latest = table_slice(rows, rows->first_row + rows->rows - MIN(count, rows->rows), MIN(count, rows->rows));
+    size_t taken = MIN(count, rows->rows);
+    if (!check->latest || taken >= MIN(count, check->latest->rows)) {
+        g_clear_pointer(&check->latest, table_free);
+        check->latest = table_slice(rows, rows->first_row + rows->rows - taken, taken);
+    }
     if (check->seconds_since < SECONDS_BETWEEN_CHECKS || check->rows_since < ROWS_PER_CHECKED_ROW)
         return;
+    collect(check);
     submit(check, check->checks % 2 ? repeatability_first_rows(check->source, count) : g_steal_pointer(&check->latest),
            false);
     check->rows_since = 0;
@@ -123,6 +138,9 @@ void spot_check_finish(spot_check *check, const requester *requester)
     if (check->seconds > 0 && !source->unrepeatable && !is_too_costly) {
         /* A new process shows what comes from the clock, or from an address. */
         bool affords_process = check->seconds > RUNS_PER_NEW_PROCESS * source->opening_seconds;
+        /* Two at once go to different copies of a program, and at least one of those did not make the rows. */
+        if (source->program && check->latest)
+            submit(check, table_slice(check->latest, check->latest->first_row, check->latest->rows), false);
         submit(check, g_steal_pointer(&check->latest), false);
         if (affords_process || source->program || source->state_policy != STATE_RESTORED)
             submit(check, repeatability_first_rows(source, rows_to_check(check, check->rows)),
@@ -133,7 +151,9 @@ void spot_check_finish(spot_check *check, const requester *requester)
 
 void spot_check_clear(spot_check *check)
 {
-    if (check->task)
-        withdraw(check);
+    while (check->under_way.length > 0) {
+        g_autoptr(comparison) unwanted = g_queue_pop_head(&check->under_way);
+        dispatch_withdraw(check->source, &unwanted->task);
+    }
     g_clear_pointer(&check->latest, table_free);
 }

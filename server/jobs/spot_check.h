@@ -14,10 +14,7 @@ typedef struct spot_check {
     size_t checks;
     bool has_drawn_levels; /* so its pictures are not the visualiser's */
     table *latest;
-
-    /* The check that is under way, if any. */
-    table *expected;
-    task *task;
+    GQueue under_way;
 } spot_check;
 
 /* Takes note of a finished task, and may start a check, which goes on beside the job's own work. */

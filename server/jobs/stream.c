@@ -6,6 +6,8 @@
 #include "workers/dispatch.h"
 #include "workers/repeatability.h"
 
+#include <math.h>
+
 enum {
     /* Enough are queued that workers stay busy while the store pauses for a checkpoint. */
     TASKS_A_SLOT = 6,
@@ -38,7 +40,6 @@ typedef struct stream {
     size_t delivered, submitted, measured;
     double seconds; /* that its tasks have taken */
     double cost;    /* seconds a row, for sizing the next task; 0 while unknown */
-    bool has_timeouts;
     pace pace;
     GQueue tasks; /* in order of row */
 } stream;
@@ -219,10 +220,8 @@ static void note_cost(stream *stream, const task *done)
 {
     stream->measured += done->table->rows;
     stream->seconds += done->seconds;
-    stream->has_timeouts |= table_has_timeouts(done->table);
-    /* Where some rows hang, the mean keeps tasks small, so that those rows are spread over the workers. */
-    stream->cost = stream->has_timeouts ? stream->seconds / (double)stream->measured
-                                        : MAX(done->seconds / (double)done->table->rows, 1e-9);
+    /* Where a few rows are slow, the mean keeps tasks small, so that those rows are spread over the workers. */
+    stream->cost = fmax(done->seconds / (double)done->table->rows, stream->seconds / (double)stream->measured);
     if (!is_drawn(stream->order.use))
         source_of(stream)->cost = stream->cost;
 }

@@ -98,8 +98,8 @@ static void choose_state_policy(loaded_source *source, const json_t *found)
     if (json_get_flag(found, "is_chance")) {
         source->state_policy = STATE_KEPT_FOR_CHANCE;
         set_once(&source->unrepeatable,
-                 g_strdup_printf("This generator is not repeatable: it ignores the seed, and varies only by what one "
-                                 "sample leaves for the next in %s. Seed that from the sample's random numbers.",
+                 g_strdup_printf("This generator is not repeatable: its variety comes not from the seed, but from what "
+                                 "one sample leaves for the next in %s. Seed that from the sample's random numbers.",
                                  variables));
     } else if (json_get_flag(found, "matters")) {
         set_once(

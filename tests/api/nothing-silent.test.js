@@ -33,6 +33,20 @@ describe("compare", { concurrency: 2 }, () => {
     assertNear(sources[0].means.density, walls / 1200 / 24, 1e-12);
   });
 
+  it("lets no outlier squeeze the others' coverage", async () => {
+    const squareOf = (side, ...more) =>
+      fileOf(
+        "a.csv",
+        ["x,y", ...upTo(400).map((n) => [n % 20, Math.floor(n / 20)].map((k) => (k * side) / 19)), ...more].join("\n"),
+      );
+    const { sources, remarks } = await resultOf(["compare", squareOf(1, "0,0"), squareOf(0.29, "500,0")]);
+    assert.deepEqual(
+      sources.map(({ coverage }) => coverage),
+      [1, 37 / 400],
+    );
+    assert.match(remarks.join(), /"x" from 0 to 1\./);
+  });
+
   it("compares a generator's own tiles, whatever its visualiser draws", async () => {
     const code = `function generate() return { "${levelOf(5).trim().replace("\n", '", "')}" } end
       rf.visualiser(function() return "a caption" end)`;

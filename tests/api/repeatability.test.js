@@ -120,12 +120,12 @@ describe("state that is carried between samples", { concurrency: 2 }, () => {
   it("leaves a private random number generator running, and names it", async () => {
     const own = inC(
       "static unsigned state = 1;",
-      "state = state * 1664525 + 1013904223; rf_grid_fill(map, 0, 0, 20, (state >> 16) % 21, RF_WALL);",
+      "state = state * 1664525 + 1013904223; rf_grid_fill(map, 0, 0, 20, (state >> 16) % 21, RF_WALL); rf_grid_set(map, rand() % 20, 0, rand() % 2);",
     );
     const { metrics, repeatable, remarks } = await resultOf(["era", own, "--samples", 2000]);
     assertNear(metrics.density.sd, Math.sqrt((21 ** 2 - 1) / 12) / 20, 0.02);
     assert.equal(repeatable, false);
-    assert.match(remarks.join(), /ignores the seed.* in "state"/);
+    assert.match(remarks.join(), /comes not from the seed.* in "state"/);
   });
 });
 
@@ -175,6 +175,28 @@ rf.run()`,
     const stored = await resultOf(["era", drifting, "--samples", 10000, "--workers", 1, "--data", data]);
     assert.equal(stored.repeatable, false);
     assert.equal(sql(data, "SELECT count(*), count(key) FROM series"), "1|0");
+  });
+
+  it("finds a flag that one sample in ten leaves for the next", async () => {
+    const boss = program(
+      "mine.mjs",
+      `import { run } from "./rangefinder.mjs";
+       let boss = false;
+       run({ generate() { const row = boss ? "##" : "#."; boss = Math.random() < 0.1; return [row]; } });`,
+    );
+    for (const seed of [1, 2, 3]) assert.equal((await resultOf(["era", boss, "--seed", seed])).repeatable, false);
+  });
+
+  it("leaves no trace of the sample that a Python program introduces itself with", async () => {
+    const sticky = program(
+      "mine.py",
+      `import rangefinder as rf
+cache = {}
+@rf.generator(walls=(0, 4))
+def level(walls=1): return cache.setdefault("level", ["#" * walls + "." * (4 - walls)])
+rf.run()`,
+    );
+    assert.equal((await resultOf(["era", sticky, "--set", "walls=3", "--samples", 9])).metrics.density.min, 0.75);
   });
 
   it("calls the bundled generators repeatable, and says nothing of files", async () => {

@@ -1,4 +1,4 @@
-/* From the sources that were given to worlds. measuring.c goes on from there. */
+/* From the sources that were given to worlds. measurement.c goes on from there. */
 #include "analyses/worlds/worlds.h"
 
 #include "base/error.h"

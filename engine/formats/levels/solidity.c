@@ -193,5 +193,10 @@ bool solidity_decide(level_set *set, const bundle *files, json_t *description, b
     infer(set, files, unheard, &(bool){false}, NULL);
     for (int tile = LEGEND_FIRST_OWN_TILE; tile < set->tile_count; tile++)
         set->legend.tiles[tile].solid = false;
+    for (const char *each = option; !set->has_named_tiles && *each; each = g_utf8_next_char(each)) {
+        g_autofree char *name = g_utf8_substring(each, 0, 1);
+        if (*each != ',' && !g_hash_table_contains(set->tiles_by_name, name))
+            description_add_note(description, "No level has the solid tile %s.", name);
+    }
     return apply_option(set, option, error);
 }

@@ -72,7 +72,7 @@ function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
         {found.sources
           .map(
             ({ coverage, coverage_rows }, place) =>
-              `${labels[place]} ${formatShare(coverage)}${coverage_rows ? ` (of ${formatCount(coverage_rows)} rows)` : ""}`,
+              `${labels[place]} ${formatShare(coverage)}${coverage_rows ? ` (${formatCount(coverage_rows)} rows)` : ""}`,
           )
           .join("; ")}
         .
