@@ -141,7 +141,7 @@ static json_t *describe_fit(const study *study, const batch *rows, const example
         json_object_set_new(influence, batch_metric(rows, i)->name,
                             json_measure(scales[i] > 0 ? weights[i] / scales[i] : 0));
     g_autoptr(likeness) model = likeness_fit(marked);
-    double accuracy = likeness_accuracy(marked);
+    double accuracy = likeness_accuracy(model, marked);
     /* A fair coin's share of heads has a standard deviation of 0.5 / sqrt(n). */
     if (accuracy < 0.5 + CHANCE_DEVIATIONS * 0.5 / sqrt((double)marked->count))
         sampler_remark(study->sampler,

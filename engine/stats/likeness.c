@@ -22,6 +22,12 @@ static const double TELLING = 0.6;
 static const double SHARPNESS = 3;
 static const double GENTLEST_FALL = 1;
 
+/* Examples that can be told apart score at least this far from a half, in log odds: 0.9 and 0.1. */
+static const double CLEAR_ODDS = 2.2;
+
+/* What the direction from bad to good may count for. It means nothing where bad examples lie on both sides. */
+static const double EMPHASES[] = {1, 0, 0.25, 4, 16};
+
 static double along(const likeness *model, const double *point)
 {
     double sum = 0;
@@ -69,6 +75,14 @@ static void find_shape(likeness *model, const examples *all)
         model->weights[i] = border > 0 ? model->weights[i] / border : 0;
 }
 
+static void steepen(likeness *model, double factor)
+{
+    for (size_t i = 0; i < model->metrics; i++) {
+        model->weights[i] *= factor;
+        model->widths[i] /= sqrt(factor);
+    }
+}
+
 /* A second regression, on the remoteness alone, says where the score passes a half and how fast. */
 static void calibrate(likeness *model, const examples *all)
 {
@@ -82,10 +96,50 @@ static void calibrate(likeness *model, const examples *all)
     g_autofree double *line = classifier_fit(&(examples){remote, all->is_good, all->count, 1});
     double fall = fmax(-SHARPNESS * line[0], GENTLEST_FALL);
     model->height = SHARPNESS * (line[0] * middle + line[1]) + fall * middle;
-    for (size_t i = 0; i < all->width; i++) {
-        model->weights[i] *= fall;
-        model->widths[i] /= sqrt(fall);
+    steepen(model, fall);
+}
+
+/* The remoteness of the farthest good example, and of the nearest bad one. */
+typedef struct margin {
+    double good, bad;
+} margin;
+
+static margin margin_of(const likeness *model, const examples *all, double emphasis)
+{
+    margin found = {0, INFINITY};
+    for (size_t i = 0; i < all->count; i++) {
+        const double *point = all->points + i * all->width;
+        double remote = remoteness(model, point) + (emphasis - 1) * fabs(along(model, point));
+        if (all->is_good[i])
+            found.good = fmax(found.good, remote);
+        else
+            found.bad = fmin(found.bad, remote);
     }
+    return found;
+}
+
+/* Very remote bad examples pull a regression's border out past the near ones. If that happened and some emphasis leaves
+ * a gap between the two kinds, the border goes in the widest such gap. */
+static void separate(likeness *model, const examples *all)
+{
+    margin widest = margin_of(model, all, 1);
+    if (widest.good < model->height - CLEAR_ODDS / 2 && widest.bad > model->height + CLEAR_ODDS / 2)
+        return;
+    double emphasis = 1;
+    for (size_t i = 1; i < G_N_ELEMENTS(EMPHASES); i++) {
+        margin other = margin_of(model, all, EMPHASES[i]);
+        if (other.bad * widest.good > widest.bad * other.good) {
+            widest = other;
+            emphasis = EMPHASES[i];
+        }
+    }
+    if (widest.bad <= widest.good)
+        return;
+    for (size_t i = 0; i < model->metrics; i++)
+        model->weights[i] *= emphasis;
+    double fall = fmax(2 * CLEAR_ODDS / (widest.bad - widest.good), 1);
+    steepen(model, fall);
+    model->height = fall * (widest.good + widest.bad) / 2;
 }
 
 likeness *likeness_fit(const examples *examples)
@@ -95,10 +149,16 @@ likeness *likeness_fit(const examples *examples)
                         g_new0(double, examples->width)};
     find_shape(model, examples);
     calibrate(model, examples);
+    separate(model, examples);
     return model;
 }
 
-double likeness_accuracy(const examples *all)
+static bool is_right(const likeness *model, const examples *all, size_t index)
+{
+    return (remoteness(model, all->points + index * all->width) < model->height) == all->is_good[index];
+}
+
+double likeness_accuracy(const likeness *whole, const examples *all)
 {
     size_t width = all->width;
     size_t folds = MIN(all->count, MOST_FOLDS);
@@ -119,8 +179,7 @@ double likeness_accuracy(const examples *all)
             }
         g_autoptr(likeness) model = likeness_fit(&others);
         for (size_t i = 0; i < all->count; i++)
-            right[all->is_good[i]] +=
-                fold_of[i] == fold && (remoteness(model, all->points + i * width) < model->height) == all->is_good[i];
+            right[all->is_good[i]] += fold_of[i] == fold && is_right(model, all, i) && is_right(whole, all, i);
     }
     return (right[false] / examples_count(all, false) + right[true] / examples_count(all, true)) / 2;
 }

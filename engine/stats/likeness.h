@@ -21,8 +21,9 @@ typedef struct likeness {
 /* It needs an example of each kind. */
 likeness *likeness_fit(const examples *examples);
 
-/* The share that a fit to the others gets right, as the mean over the two kinds. Each needs two examples. */
-double likeness_accuracy(const examples *all);
+/* The share that both `whole`, the fit to all, and a fit to the others get right, as the mean over the two kinds. Each
+ * needs two examples. */
+double likeness_accuracy(const likeness *whole, const examples *all);
 
 void likeness_free(likeness *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(likeness, likeness_free)

@@ -237,6 +237,16 @@ describe("a metric from examples", () => {
     assert.ok(mean(scored.filter(({ density }) => density > 0.45).map(({ airy }) => Number(airy))) < 0.2);
   });
 
+  it("parts good examples from bad ones that lie on both sides, some near and some far", async () => {
+    const good = "960376474,1146675824,369007178,2020408315";
+    const bad = "1645095400,938052557,1056157554,1496376029";
+    const words = ["fit", "drunkard", "--good", good, "--bad", bad];
+    const { derive } = await resultOf(words);
+    const rows = parseCsv(await csvOf([...words, "--as=other", "--derive", derive, "--metrics=quality"]));
+    assert.equal(rows.length, 8);
+    for (const { seed, quality } of rows) assertNear(Number(quality), good.includes(seed) ? 1 : 0, 0.15, seed);
+  });
+
   it("serves as a tuning target", async () => {
     const rows = parseCsv(await csvOf(["era", "cave", "--samples", 40])).sort((a, b) => a.density - b.density);
     const { derive } = await resultOf(["fit", "cave", ...marks(rows.slice(0, 6), rows.slice(-6))]);
