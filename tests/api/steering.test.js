@@ -199,6 +199,19 @@ describe("tuning a metric with a long tail", () => {
 });
 
 describe("smoothness", { concurrency: 2 }, () => {
+  it("finds a narrow peak between the even steps", async () => {
+    const source = fileOf(
+      "peak.lua",
+      `local p = 0.5
+      rf.tunable("p", 0.0, 1.0)
+      function generate() return math.exp(-((p - 0.321) / 0.008)^2) + 0.05 * p end
+      rf.metric("height", function(height) return height end)`,
+    );
+    const { span, remarks } = await resultOf(["smoothness", source]);
+    assertNear(span, 1.016, 0.05);
+    assert.match(remarks.join(), /Between the even steps, "height" reaches/);
+  });
+
   it("draws the paper's S-curve, and a slider that straightens it", async () => {
     const words = ["--parameter=solid_chance", "--metric=density", "--set=birth_limit=4"];
     const { points } = await resultOf(["smoothness", "cave", ...words]);

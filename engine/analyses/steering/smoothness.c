@@ -73,6 +73,30 @@ static void remark_on_jump(const experiment *experiment, const sweep *sweep, con
     }
 }
 
+/* A table of the even steps would not show it. */
+static void remark_on_peak(const experiment *experiment, const sweep *sweep, const GArray *curve, size_t metric)
+{
+    summary even = {0};
+    for (size_t i = 0; i < sweep->stops->len; i++) {
+        const sweep_stop *stop = &g_array_index(sweep->stops, sweep_stop, i);
+        double mean = summary_mean(&stop->measured[metric]);
+        summary_add(&even, &mean, stop->row >= 0);
+    }
+    const curve_point *peak = NULL;
+    double furthest = LARGE_JUMP * curve_travel(curve);
+    for (size_t i = 0; i < curve->len; i++) {
+        const curve_point *point = &g_array_index(curve, curve_point, i);
+        double beyond = fmax(point->mean - even.max, even.min - point->mean) - point->error;
+        if (beyond > furthest) {
+            furthest = beyond;
+            peak = point;
+        }
+    }
+    if (peak)
+        sampler_remark(experiment->sampler, "Between the even steps, \"%s\" reaches %.4g where \"%s\" is %.6g.",
+                       experiment_metric_name(experiment, metric), peak->mean, sweep->parameter->name, peak->value);
+}
+
 /* `sparse` counts the even stops at which the metric was mostly undefined. */
 static json_t *curve_of(const experiment *experiment, const sweep *sweep, size_t metric, size_t samples, size_t *sparse)
 {
@@ -95,6 +119,7 @@ static json_t *curve_of(const experiment *experiment, const sweep *sweep, size_t
     g_autoptr(GArray) defined = sweep_curve(sweep, experiment, metric);
     add_shape(curve, sweep->parameter, defined, experiment_rounding(experiment, metric));
     remark_on_jump(experiment, sweep, defined, metric);
+    remark_on_peak(experiment, sweep, defined, metric);
     return curve;
 }
 

@@ -4,6 +4,9 @@
 
 enum { MOST_HALVINGS = 12, MOST_ADDED = 48 };
 
+/* Glances between the even steps get a small share of a stop's samples, and are left out if that would be costly. */
+enum { GLANCES_A_STEP = 3, SAMPLES_A_GLANCE_SAMPLE = 100, FEWEST_SAMPLES_TO_GLANCE = 16 };
+
 /* How far a smoothed slider may be from even, as a share of its travel. */
 static const double UNEVENNESS = 0.025;
 static const double SIGNIFICANT_ERRORS = 4;
@@ -17,6 +20,8 @@ GArray *sweep_curve(const sweep *sweep, const experiment *experiment, size_t met
 {
     GArray *curve = g_array_new(false, false, sizeof(curve_point));
     for (size_t i = 0; i < sweep->stops->len; i++) {
+        if (!stop_at(sweep, i)->measured)
+            continue;
         const summary *here = &stop_at(sweep, i)->measured[metric];
         curve_point point = {
             stop_at(sweep, i)->value, summary_mean(here),
@@ -88,13 +93,81 @@ static void halve_coarse_steps(sweep *sweep, const experiment *experiment, size_
     g_array_sort(sweep->stops, by_value);
 }
 
+/* Every setting gets the same seeds, so that a curve shows the parameter and not luck. */
+static batch *batch_of_same_seeds(experiment *experiment, size_t samples)
+{
+    batch *points = experiment_batch(experiment, samples);
+    points->seed = experiment->model->seed;
+    points->same_seeds = true;
+    return points;
+}
+
+typedef struct glance {
+    sweep *sweep;
+    size_t step; /* the even stop before it */
+    double value;
+} glance;
+
+/* Whether some metric lies well outside all that the stops on either side measured. */
+static bool is_surprising(const glance *glance, const summary *measured, const experiment *experiment)
+{
+    for (size_t metric = 0; metric < experiment->metric_count; metric++) {
+        const summary *before = &stop_at(glance->sweep, glance->step)->measured[metric];
+        const summary *after = &stop_at(glance->sweep, glance->step + 1)->measured[metric];
+        double mean = summary_mean(&measured[metric]);
+        double beyond = fmax(mean - fmax(before->max, after->max), fmin(before->min, after->min) - mean);
+        if (before->count == 0 || after->count == 0 || !(beyond > experiment_rounding(experiment, metric)))
+            continue;
+        g_autoptr(GArray) curve = sweep_curve(glance->sweep, experiment, metric);
+        if (beyond > UNEVENNESS * curve_travel(curve))
+            return true;
+    }
+    return false;
+}
+
+/* A narrow peak may leave no trace at the even steps. Adds a stop, not yet measured, where a glance finds one. */
+static bool look_between_steps(GArray *sweeps, experiment *experiment, size_t samples, size_t most_stops,
+                               GError **error)
+{
+    g_autoptr(batch) points = batch_of_same_seeds(experiment, MAX(samples / SAMPLES_A_GLANCE_SAMPLE, 1));
+    g_autoptr(GArray) glances = g_array_new(false, false, sizeof(glance));
+    for (size_t i = 0; i < sweeps->len; i++) {
+        sweep *each = &g_array_index(sweeps, sweep, i);
+        settings point = experiment->base;
+        for (size_t step = 0; step + 1 < each->stops->len; step++) {
+            double from = stop_at(each, step)->value;
+            double to = stop_at(each, step + 1)->value;
+            double last = from;
+            for (int part = 1; part <= GLANCES_A_STEP; part++) {
+                double value = parameter_tidy(each->parameter, from + (to - from) * part / (GLANCES_A_STEP + 1));
+                if (value == last || value == to)
+                    continue;
+                last = point.values[each->position] = value;
+                batch_add_point(points, point.values);
+                g_array_append_vals(glances, &(glance){each, step, value}, 1);
+            }
+        }
+    }
+    if (glances->len == 0)
+        return true;
+    experiment->sampler->expect(experiment->sampler, experiment->spent + points->rows);
+    g_autofree summary *measured = experiment_measure(experiment, points, TABLE_WORKING, error);
+    for (size_t i = 0; measured && i < glances->len; i++) {
+        const glance *each = &g_array_index(glances, glance, i);
+        if (each->sweep->stops->len < most_stops &&
+            is_surprising(each, measured + i * experiment->metric_count, experiment))
+            g_array_append_vals(each->sweep->stops, &(sweep_stop){each->value, NULL, -1}, 1);
+    }
+    for (size_t i = 0; i < sweeps->len; i++)
+        g_array_sort(g_array_index(sweeps, sweep, i).stops, by_value);
+    return measured != NULL;
+}
+
 /* Measures the stops that have not been. `count` gets how many there were. */
 static bool measure_stops(GArray *sweeps, experiment *experiment, size_t samples, size_t *count, GError **error)
 {
     bool is_first = experiment->spent == 0;
-    g_autoptr(batch) points = experiment_batch(experiment, samples);
-    points->seed = experiment->model->seed;
-    points->same_seeds = true;
+    g_autoptr(batch) points = batch_of_same_seeds(experiment, samples);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     for (size_t i = 0; i < sweeps->len; i++) {
         const sweep *each = &g_array_index(sweeps, sweep, i);
@@ -142,9 +215,13 @@ GArray *sweeps_measure(experiment *experiment, size_t steps, size_t samples, GEr
             g_array_append_vals(next.stops, &(sweep_stop){g_array_index(values, double, j)}, 1);
         g_array_append_val(sweeps, next);
     }
-    size_t count = 1;
-    for (int halvings = 0; halvings <= MOST_HALVINGS && count > 0; halvings++) {
-        for (size_t i = 0; halvings > 0 && i < sweeps->len; i++)
+    size_t count;
+    if (!measure_stops(sweeps, experiment, samples, &count, error) ||
+        (samples >= FEWEST_SAMPLES_TO_GLANCE &&
+         !look_between_steps(sweeps, experiment, samples, steps + MOST_ADDED / 2, error)))
+        return NULL;
+    for (int halvings = 0; halvings < MOST_HALVINGS && count > 0; halvings++) {
+        for (size_t i = 0; i < sweeps->len; i++)
             halve_coarse_steps(&g_array_index(sweeps, sweep, i), experiment, steps + MOST_ADDED);
         if (!measure_stops(sweeps, experiment, samples, &count, error))
             return NULL;
