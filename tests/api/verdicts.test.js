@@ -25,6 +25,9 @@ const awkward = fileOf(
   rf.metric("pole", function(u) return 1 / (x - 0.37) + u - 0.5 end)
   rf.metric("queue", function(u) return -math.log(1 - u) * x / (1.0001 - x) end)
   rf.metric("loot", function(u) return 600 * x * (1 - u) ^ -0.4 end)
+  rf.metric("gold", function(u) return (1 + 99 * x) * (u < 0.0005 and 1000 or 1) end)
+  rf.metric("toll", function(u) return 3 + 1000 * x end)
+  rf.metric("gap", function(u) return 1000 * math.abs(x - 0.6137) end)
   rf.metric("drop", function(u) return u < x / 5 end)
   rf.metric("corridor", function(u) return 0.009 + x / 2 + u / 500 end, "", 0, 1)
   rf.metric("solution", function(u) return u > x and 10 + 55 * x or nil end)
@@ -65,6 +68,20 @@ describe("a tuning's verdict", { concurrency: 2 }, () => {
     ]) {
       const { reached, outcome, budget_needed } = await tuned(source, target, "--budget=3000");
       assert.deepEqual([reached, outcome, budget_needed], [false, "missed", null], target);
+    }
+  });
+
+  it("does not call 0 reached by a metric that stops just short of it", async () => {
+    assert.equal((await tuned(awkward, "toll=0")).outcome, "missed");
+    assert.equal((await tuned(awkward, "toll=0", "--within=toll=4")).outcome, "reached");
+    assert.equal((await tuned(awkward, "gap=0")).outcome, "reached");
+  });
+
+  it("allows for a jackpot that the search met and the check did not", async () => {
+    for (const seed of [1, 2, 3, 4, 5, 6]) {
+      const { outcome, targets } = await tuned(awkward, "gold=50", "--seed", seed);
+      assert.equal(outcome, "undecided");
+      assert.ok(targets[0].error > 2.5);
     }
   });
 

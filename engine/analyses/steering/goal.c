@@ -166,6 +166,7 @@ void goal_calibrate(goal *goal, const experiment *experiment, const summary *sur
         }
         aim->unit = fmin(aim->scale, own_scale_of(aim, &seen));
         aim->tolerance = goal->tolerance * aim->unit;
+        aim->is_at_edge = aim->value == 0 && !seen.has_both_signs;
         /* Other targets are not given up for an exactness that the noise would hide. */
         double resolved = RESOLVED_ERRORS * seen.near_noise / sqrt((double)experiment->spent) / USUAL_TOLERANCE;
         double least = fmax(resolved, isfinite(aimed->max - aimed->min) ? aim->scale / MOST_WEIGHT : 0);

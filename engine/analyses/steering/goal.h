@@ -10,10 +10,12 @@ typedef struct aim {
     size_t metric; /* among the experiment's */
     bool is_spread;
     double value;
-    double scale;     /* the metric's natural range or, without one, as much as the survey and the target span */
-    double tolerance; /* the miss that counts as reached, in the metric's own units; 0 until it is known */
-    double unit;      /* a search measures misses in this, so that each target counts as its tolerance says */
-    double grain;     /* the least that the seed was seen to change the metric by: 1 for a rare event */
+    double scale;            /* the metric's natural range or, without one, as much as the survey and the target span */
+    double tolerance;        /* the miss that counts as reached, in the metric's own units; 0 until it is known */
+    double unit;             /* a search measures misses in this, so that each target counts as its tolerance says */
+    double grain;            /* the least that the seed was seen to change the metric by: 1 for a rare event */
+    double outlier_variance; /* what the rare large values that the search met would add to the metric's variance */
+    bool is_at_edge;         /* the target is 0, which the metric stays on one side of, and no tolerance was given */
 } aim;
 
 typedef struct goal {

@@ -44,6 +44,7 @@ static bool run_heat(race *race, size_t samples, GError **error)
     g_autofree summary *measured = experiment_measure(experiment, points, TABLE_WORKING, error);
     if (!measured)
         return false;
+    outliers_collect(race->round.search->outliers, &race->round.search->goal, experiment, points, measured);
     for (guint i = 0; i < race->runners->len; i++)
         local_search_advance(runner_at(race, i), &race->round,
                              &g_array_index(points->points, double, (i * probes * experiment->about->parameter_count)),

@@ -31,6 +31,7 @@ bool search_try(search *search, GArray *attempts, size_t repeats, GError **error
         return false;
     if (is_first)
         goal_calibrate(&search->goal, experiment, measured, attempts->len);
+    outliers_collect(search->outliers, &search->goal, experiment, points, measured);
     for (guint i = 0; i < attempts->len; i++) {
         attempt *tried = &g_array_index(attempts, attempt, i);
         const summary *own = measured + i * experiment->metric_count;

@@ -1,7 +1,7 @@
 /* What the methods of tuning share: a budget, a first look at random settings, and the trail that people watch. */
 #pragma once
 
-#include "analyses/steering/goal.h"
+#include "analyses/steering/outliers.h"
 #include "base/random.h"
 
 typedef struct search {
@@ -11,6 +11,7 @@ typedef struct search {
     bool surveys_evenly; /* by Sobol's sequence, and not by chance */
     rng random;
     json_t *trail;
+    GArray *outliers;
 } search;
 
 /* A setting, and what is known of it. */

@@ -107,13 +107,15 @@ static json_t *run(const study *study, GError **error)
         return NULL;
     size_t budget = (size_t)json_get_integer(study->options, "budget", 0);
     json_auto_t *trail = search.trail = json_array();
+    g_autoptr(GArray) outliers = search.outliers = g_array_new(false, false, sizeof(outlier));
     search.budget = budget - MAX(budget / CHECK_DIVISOR, FEWEST_CHECKED);
     search.random = rng_new(experiment->model->seed, 0);
     study->sampler->expect(study->sampler, budget);
     bool races = g_str_equal(json_get_text(study->options, "method", ""), "racing");
     search.surveys_evenly = races;
     settings best;
-    if (!(races ? search_by_racing : search_by_climbing)(&search, &best, error))
+    if (!(races ? search_by_racing : search_by_climbing)(&search, &best, error) ||
+        !outliers_weigh(outliers, &search.goal, experiment, budget - experiment->spent, error))
         return NULL;
     return check_afresh(study, &search, &best, budget - experiment->spent, error);
 }

@@ -20,11 +20,14 @@ static const double LEAST_BUDGET_GROWTH = 4;
 /* What did not happen in n samples may still happen up to three times in n. */
 static const double UNSEEN_EVENTS = 3;
 
+/* Settings have six digits, so a search can come about this share of the usual tolerance from an exact 0. */
+static const double FINEST_SHARE = 1e-3;
+
 static const double NORMAL_KURTOSIS = 3;
 static const double MOST_FAILED_SHARE = 0.1;
 
 typedef struct finding {
-    double found, error;
+    double found, error, tolerance;
     double count;
     outcome outcome;
     double budget_needed; /* 0 if this one is enough */
@@ -41,25 +44,37 @@ static double standard_error(const aim *aim, const examination *check)
 {
     const summary *own = &check->measured[aim->metric];
     double share = aim->is_spread ? (fmax(check->kurtosis[aim->metric], NORMAL_KURTOSIS) - 1) / 4 : 1;
-    return summary_deviation(own) * sqrt(share / (double)own->count);
+    double deviation = summary_deviation(own);
+    double error = deviation * sqrt(share / (double)own->count);
+    double rare = sqrt(aim->outlier_variance);
+    double least = aim->is_spread ? rare - deviation : rare / sqrt((double)own->count);
+    return least > error ? least : error;
+}
+
+/* A miss of 0 cannot be small beside its target. Where the metric may never get there, only noise excuses one. */
+static double tolerance_of(const aim *aim, double doubt)
+{
+    return aim->is_at_edge ? fmin(aim->tolerance, fmax(FINEST_SHARE * aim->tolerance, DECISIVE_ERRORS * doubt))
+                           : aim->tolerance;
 }
 
 static finding judge(const aim *aim, const goal *goal, const experiment *experiment, const examination *check)
 {
     const summary *own = &check->measured[aim->metric];
-    finding judged = {aim_reading(aim, check->measured), standard_error(aim, check), (double)own->count};
+    finding judged = {aim_reading(aim, check->measured), standard_error(aim, check), .count = (double)own->count};
     double count = judged.count;
     double miss = fabs(judged.found - aim->value);
     double unseen = UNSEEN_EVENTS / ERRORS_TO_REACH * aim->grain / count;
     /* The last factor is Student's allowance for a small count, to first order. */
     double doubt = hypot(judged.error, unseen) * count / (count - 1);
-    if (own->count == 0 || miss - ERRORS_TO_MISS * doubt > aim->tolerance)
+    judged.tolerance = tolerance_of(aim, doubt);
+    if (own->count == 0 || miss - ERRORS_TO_MISS * doubt > judged.tolerance)
         judged.outcome = MISSED;
     else if (is_mostly_undefined(own, expected_count(goal, check)) ||
              (!goal->counts_failures && (double)check->failed > MOST_FAILED_SHARE * (double)check->samples))
         judged.outcome = UNRELIABLE;
     else
-        judged.outcome = miss + ERRORS_TO_REACH * doubt <= aim->tolerance ? REACHED : UNDECIDED;
+        judged.outcome = miss + ERRORS_TO_REACH * doubt <= judged.tolerance ? REACHED : UNDECIDED;
 
     /* A rare event that the check saw too seldom is noisier at the target than it was here. */
     double variance = fmax(pow(judged.error, 2), aim->grain * fmin(miss, aim->grain) / count);
@@ -85,12 +100,12 @@ static void describe(GString *text, const aim *aim, const char *name, const find
         return;
     }
     /* Enough digits to show a miss of one tolerance. */
-    int digits = (int)CLAMP(2 + log10(fmax(fabs(judged->found), fabs(aim->value)) / aim->tolerance), 4, 15);
+    int digits = (int)CLAMP(2 + log10(fmax(fabs(judged->found), fabs(aim->value)) / judged->tolerance), 4, 15);
     g_string_append_printf(text, "is %.*g", digits, judged->found);
     if (judged->outcome == MISSED)
         g_string_append_printf(text, ", not %.*g", digits, aim->value);
     else
-        g_string_append_printf(text, ", and should be within %.2g of %.*g", aim->tolerance, digits, aim->value);
+        g_string_append_printf(text, ", and should be within %.2g of %.*g", judged->tolerance, digits, aim->value);
 }
 
 static void append_outcome(GString *verdict, outcome worst, const char *details, double budget_needed)
@@ -141,7 +156,7 @@ json_t *verdict_on(const goal *goal, const experiment *experiment, const examina
                               json_pack("{s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:b, s:s}", "metric",
                                         experiment_metric_name(experiment, aim->metric), "of",
                                         aim->is_spread ? "sd" : "mean", "target", json_measure(aim->value), "tolerance",
-                                        json_measure(aim->tolerance), "found", json_measure(judged.found), "error",
+                                        json_measure(judged.tolerance), "found", json_measure(judged.found), "error",
                                         json_measure(judged.error), "count", json_measure(judged.count), "reached",
                                         judged.outcome == REACHED, "outcome", OUTCOME_NAMES[judged.outcome]));
     }
