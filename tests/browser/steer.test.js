@@ -26,8 +26,16 @@ rf.tunable("luck", 0.0, 1.0)
 function generate() return luck + (math.random() - 0.5) / 10 end
 rf.metric("worth", function(drop) return drop end)`;
 
+const FAR = `
+local a, b = 1.0, 0.5
+rf.tunable("a", 0.0, 20.0)
+rf.tunable("b", 0.0, 1.0)
+function generate() return math.random() end
+rf.metric("cost", function(u) return math.exp(a) * (1 + u / 10) end)
+rf.metric("year", function(u) return 1001 + 3 * b + u end, "", 1001, 1005)`;
+
 describe("Steer", () => {
-  const { server, visit } = useBrowser({ words: [folderOf({ "drop.lua": DROP })] });
+  const { server, visit } = useBrowser({ words: [folderOf({ "drop.lua": DROP, "far.lua": FAR })] });
 
   it("tunes to a click, and applies and copies what it found", () =>
     visit("steer", async (page) => {
@@ -42,6 +50,21 @@ describe("Steer", () => {
       await until(async () => (await valueOf(page, "The value of solid chance")) === settings.solid_chance);
       const { result } = await server.run({ kind: "era", source: "cave", set: settings });
       assertNear(result.metrics.openness.mean, 0.55, 0.02);
+    }));
+
+  it("aims as finely as the axis shows, shows a long target whole, and offers log axes and the whole tail", () =>
+    visit("steer?source=far.lua&x=cost&y=year", async (page) => {
+      await page.mouse.click(...(await placeOf(page, 0.5, 0.5)));
+      assertNear(await valueOf(page, "The target for year"), 1003, 0.2);
+      const cost = page.getByLabel("The target for cost", { exact: true });
+      assert.ok(await cost.evaluate((box) => box.scrollWidth <= box.clientWidth));
+      await button(page, "Show the whole tail").click();
+      await page.getByText("Beyond the axes").waitFor({ state: "detached" });
+      await button(page, "A log axis for cost").click();
+      await until(async () => {
+        await page.mouse.click(...(await placeOf(page, 0.5, 0.5)));
+        return (await valueOf(page, "The target for cost")) < 1e6;
+      });
     }));
 
   it("copies the settings of rules as rules", () =>

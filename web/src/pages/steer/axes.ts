@@ -3,6 +3,13 @@ import { formatSetting, labelOf } from "../../core/format";
 import type { Range, Setting } from "../../core/types";
 
 const LONGEST_TICK = 9;
+const STEPS_AN_AXIS = 200;
+
+/** With three digits, or as many more as it takes to tell places on the axis apart. */
+export function roundOnAxis(value: number, [low, high]: Range): number {
+  const digits = 1 + Math.ceil(Math.log10((STEPS_AN_AXIS * Math.abs(value)) / (high - low)));
+  return Number(value.toPrecision(Math.min(15, Math.max(3, digits || 0))));
+}
 
 /** Round bounds that hold all the values, and are never equal. */
 export function rangeOf(values: (number | null)[]): Range {

@@ -23,7 +23,7 @@ function TargetRow({ name, target, bounds }: { name: string; target: Target; bou
         value={mean}
         min={bounds.min ?? -Infinity}
         max={bounds.max ?? Infinity}
-        format={formatSetting}
+        format={String}
         onChange={(mean) => change({ mean, sd })}
       />
       <button
@@ -113,7 +113,10 @@ export function TargetList({ about, targets, tolerances, result, method }: Targe
     <section class="stack">
       <h2>Targets</h2>
       {Object.entries(targets).map(([name, target]) => (
-        <div key={name}>
+        <div
+          key={name}
+          style={{ "--mean-digits": `${target.mean}`.length, "--sd-digits": formatSetting(target.sd ?? 0).length }}
+        >
           <TargetRow name={name} target={target} bounds={boundsOf(name)} />
           <ToleranceRow
             name={name}

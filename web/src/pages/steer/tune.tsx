@@ -2,9 +2,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { BinSample } from "../../content/bin-sample";
 import { changeView } from "../../core/address";
-import type { Range } from "../../core/types";
+import type { Plot, Range } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { useSize } from "../../core/use-size";
+import { LogButton, TailsButton } from "../../plot/axis-controls";
 import { seriesColour } from "../../plot/colours";
 import type { Area } from "../../plot/frame";
 import { HaloedPath } from "../../plot/marks";
@@ -16,6 +17,7 @@ import { affordable } from "../../source/curves";
 import { Notice } from "../../ui/notice";
 import { isOnAxesOf, useRanges } from "../explore/use-ranges";
 import { readView } from "../explore/view";
+import { roundOnAxis } from "./axes";
 import { StudyBar, useStudy, type TabProps } from "./study";
 import { TargetList } from "./target-list";
 import {
@@ -53,22 +55,26 @@ function useReplay(id: string | undefined, trail: TrailStep[]): TrailStep[] {
   return trail.slice(0, steps);
 }
 
-function targetPath(area: Area, x?: Target, y?: Target): string {
-  const reach = (scale: Area["x"], { mean, sd = 0 }: Target): Range => [
-    scale(mean - BRUSH_DEVIATIONS * sd),
-    scale(mean + BRUSH_DEVIATIONS * sd),
+function targetPath(area: Area, plot: Plot, x?: Target, y?: Target): string {
+  // A log axis has no place for what lies below zero.
+  const reach = (axis: "x" | "y", { mean, sd = 0 }: Target): Range => [
+    area[axis](Math.max(mean - BRUSH_DEVIATIONS * sd, Math.min(mean, plot[axis].range[0]))),
+    area[axis](mean + BRUSH_DEVIATIONS * sd),
   ];
-  const [left, right] = x ? reach(area.x, x) : [0, area.width];
-  const [bottom, top] = y ? reach(area.y, y) : [area.height, 0];
+  const [left, right] = x ? reach("x", x) : [0, area.width];
+  const [bottom, top] = y ? reach("y", y) : [area.height, 0];
   const box = x || y ? `M${left},${top}H${right}V${bottom}H${left}Z` : "";
   return x && y ? box + circle(RING_RADIUS, [area.x(x.mean), area.y(y.mean)]) : box;
 }
 
 function SearchMarks({ area, trail, x, y }: { area: Area; trail: TrailStep[]; x: string; y: string }) {
+  // An estimate may be below zero, where a log axis has no place for it.
   const placesOf = (field: TrailStep["field"]) =>
-    field.flatMap(({ [x]: across, [y]: up }): Range[] =>
-      typeof across !== "number" || typeof up !== "number" ? [] : [[area.x(across), area.y(up)]],
-    );
+    field
+      .flatMap(({ [x]: across, [y]: up }): Range[] =>
+        typeof across !== "number" || typeof up !== "number" ? [] : [[area.x(across), area.y(up)]],
+      )
+      .filter((place) => place.every(Number.isFinite));
   const leaders = placesOf(trail.flatMap(({ field }) => field.slice(0, 1)));
   const dots = placesOf(trail.at(-1)?.field ?? []).map((place) => circle(DOT_RADIUS, place));
   const line = leaders.length > 0 ? `M${leaders.join("L")}` : "";
@@ -118,8 +124,8 @@ export function Tune(props: TabProps) {
   const tuned = isOnAxesOf(check, plot) ? [{ label: "the tuned settings", colour: seriesColour(0), plot: check }] : [];
 
   const aim = (across: Range, up: Range) => {
-    const round = (value: number) => Number(value.toPrecision(3));
     const targetOf = (name: string, [from, to]: Range): Target => {
+      const round = (value: number) => roundOnAxis(value, plot?.[name === x ? "x" : "y"].range ?? [from, to]);
       const { min = 0, max = 1 } = about.metrics.find((metric) => metric.name === name) ?? {};
       const within = (value: number) => Math.min(max ?? Infinity, Math.max(min ?? -Infinity, value));
       const sd = (within(to) - within(from)) / 2 / BRUSH_DEVIATIONS;
@@ -137,6 +143,7 @@ export function Tune(props: TabProps) {
           {tabs}
           <div class="row explore-axes">
             <ColumnSelect label="x" value={x} metrics={about.metrics} onChange={(x) => changeView({ x })} />
+            <LogButton column={x} logs={view.logs} />
             <ColumnSelect
               label="y"
               value={y}
@@ -144,10 +151,14 @@ export function Tune(props: TabProps) {
               parameters={about.parameters.filter(({ name }) => name === y)}
               onChange={(y) => changeView({ y })}
             />
+            <LogButton column={y} logs={view.logs} />
           </div>
         </div>
         <div class="card explore-plot" aria-busy={filled.isStale}>
-          <h1>Where should {about.name} land?</h1>
+          <div class="row heading">
+            <h1>Where should {about.name} land?</h1>
+            <TailsButton tails={view.tails} isCut={!!plot?.beyond} />
+          </div>
           {error && <Notice tone="error">{error}</Notice>}
           <div class="canvas" ref={canvas}>
             {job && plot && (
@@ -169,7 +180,7 @@ export function Tune(props: TabProps) {
                   <>
                     <SearchMarks area={area} trail={trail} x={x} y={y} />
                     <HaloedPath
-                      path={targetPath(area, targets[x], targets[y])}
+                      path={targetPath(area, plot, targets[x], targets[y])}
                       colour={TARGET_COLOUR}
                       clip={area.clip}
                     />
