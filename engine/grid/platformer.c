@@ -49,20 +49,33 @@ static bool is_bottomless(const rf_grid *grid, int x, int bottom)
     return is_open(grid, x, bottom);
 }
 
+/* The place on top of blocks that run unbroken over the pit from `start` to `end` and over both its banks, or -1. */
+static int top_of_ceiling(const rf_grid *grid, int start, int end)
+{
+    int top = ground_of(grid, start);
+    for (int x = MAX(start - 1, 0); top >= 0 && x <= MIN(end, grid->width - 1); x++)
+        if (is_open(grid, x, top + 1))
+            return -1;
+    return start > 0 && ground_of(grid, start - 1) > top ? top : -1;
+}
+
 /* Whether each column is in a gap. Blocks over a pit are ground if they carry the floor on, as a bridge does, or if the
- * pit is too wide to jump and they are within a jump's height. */
+ * pit is too wide to jump and they are within a jump's height, and are no ceiling. */
 static const bool *find_gaps(const rf_grid *grid)
 {
     bool *is_gap = arena_new(grid->arena, bool, (size_t)grid->width);
     int bottom = bottom_of(grid);
     int last_ground = -1;
+    int ceiling = -1;
     for (int x = 0, start = 0, end = 0; x < grid->width; x++) {
-        if (x >= end)
+        if (x >= end) {
             for (start = end = x; end < grid->width && is_bottomless(grid, end, bottom);)
                 end++;
+            ceiling = end - start > JUMP_WIDTH ? top_of_ceiling(grid, start, end) : -1;
+        }
         int ground = ground_of(grid, x);
         bool is_bridge = x > 0 && !is_gap[x - 1] && ground == last_ground;
-        bool is_island = end - start > JUMP_WIDTH && last_ground - ground <= JUMP_HEIGHT;
+        bool is_island = end - start > JUMP_WIDTH && last_ground - ground <= JUMP_HEIGHT && ground != ceiling;
         is_gap[x] = x < end && (ground < 0 || !(is_bridge || is_island));
         last_ground = is_gap[x] || ground < 0 ? last_ground : ground;
     }

@@ -11,6 +11,10 @@ enum { SURVEYED_VALUES = 1024 };
  * never by more than a tenth of the rows. It is cut only if that makes the range three times narrower. */
 enum { FENCE = 6, LEAST_NARROWING = 3, FEWEST_ROWS_TO_CUT = 20, FEWEST_POINTS_TO_CUT = 64 };
 
+/* Rows past a fence are a cluster, and no tail, if they are one in this many and lie together. A cluster is shown
+ * unless it is so many interquartile ranges away that the other rows would fall in one bin. */
+enum { ROWS_FOR_A_CLUSTER = 50, FEWEST_IN_CLUSTER = 4, FARTHEST_CLUSTER = 100 };
+
 static const json_t *member(const json_t *spec, const char *name, const char *suffix)
 {
     g_autofree char *key = g_strconcat(name, suffix, NULL);
@@ -76,12 +80,32 @@ bool axis_from_json(axis *result, const batch *batch, const json_t *spec, const 
     return !cover || join_pair(cover, &result->cover, error);
 }
 
+/* Moves a fence past the `count` sorted values beyond it, if they are a cluster. A tail is densest at the fence. */
+static double past_cluster(double fence, const double *beyond, size_t count, size_t rows, double spread)
+{
+    if (count < FEWEST_IN_CLUSTER || count * ROWS_FOR_A_CLUSTER < rows)
+        return fence;
+    double middle = beyond[count / 2];
+    double width = beyond[count - 1 - count / 4] - beyond[count / 4];
+    double distance = fabs(middle - fence);
+    bool is_cluster = 2 * width < distance && distance < FARTHEST_CLUSTER * spread;
+    return is_cluster ? middle + copysign(FENCE * width, middle - fence) : fence;
+}
+
 static interval within_fences(const double *sorted, size_t count)
 {
     double lower = sorted[count / 4];
     double upper = sorted[count - 1 - count / 4];
-    return (interval){fmin(lower - FENCE * (upper - lower), sorted[count / 10]),
-                      fmax(upper + FENCE * (upper - lower), sorted[count - 1 - count / 10])};
+    double low = fmin(lower - FENCE * (upper - lower), sorted[count / 10]);
+    double high = fmax(upper + FENCE * (upper - lower), sorted[count - 1 - count / 10]);
+    size_t below = 0;
+    size_t above = 0;
+    while (sorted[below] < low)
+        below++;
+    while (sorted[count - 1 - above] > high)
+        above++;
+    return (interval){past_cluster(low, sorted, below, count, upper - lower),
+                      past_cluster(high, sorted + count - above, above, count, upper - lower)};
 }
 
 /* Where most rows have one value, as when most are 0, the others show how long a tail is. */

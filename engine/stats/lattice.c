@@ -1,5 +1,6 @@
 #include "stats/lattice.h"
 
+#include <float.h>
 #include <glib.h>
 #include <gsl/gsl_fit.h>
 #include <gsl/gsl_statistics_double.h>
@@ -22,6 +23,9 @@ static const double SLACK = 0.02;
 static const double MOST_STRAYS = 0.02;
 enum { VALUES_FOR_A_STRAY = 6 };
 
+/* A value is rare if the average one comes this many times as often. */
+enum { RARITY = 4 };
+
 /* Larger values would overflow when squared. */
 static const double LARGEST_VALUE = 1e150;
 
@@ -29,18 +33,38 @@ typedef struct column {
     const double *sorted;
     size_t count;
     double *distinct, *numbers; /* `numbers` is room for each distinct value's number on a lattice */
+    size_t *repeats;            /* of each distinct value */
     size_t values;
     double unit; /* of the last decimal place that any value uses, or 0 */
 } column;
+
+double floating_point_error(double value)
+{
+    return fmax(fmin(1e-12 * fabs(value), 0.5), 2 * DBL_EPSILON * fabs(value));
+}
 
 /* Values that differ only by floating-point error count as one. */
 static void find_distinct(column *column)
 {
     const double *sorted = column->sorted;
     double least_gap = 1e-6 * (sorted[column->count * 9 / 10] - sorted[column->count / 10]);
-    for (size_t i = 0; i < column->count; i++)
-        if (i == 0 || sorted[i] - sorted[i - 1] > fmax(least_gap, 1e-12 * fabs(sorted[i])))
+    for (size_t i = 0; i < column->count; i++) {
+        double gap = i == 0 ? INFINITY : sorted[i] - sorted[i - 1];
+        if (gap > least_gap && gap > floating_point_error(sorted[i]))
             column->distinct[column->values++] = sorted[i];
+        column->repeats[column->values - 1]++;
+    }
+}
+
+/* Whether some were rare, and enough are left to show a lattice. */
+static bool drop_rare_values(column *column)
+{
+    size_t all = column->values;
+    column->values = 0;
+    for (size_t i = 0; i < all; i++)
+        if (RARITY * column->repeats[i] * all >= column->count)
+            column->distinct[column->values++] = column->distinct[i];
+    return column->values < all && column->values >= VALUES_FOR_A_STRAY;
 }
 
 static double decimal_unit(const column *column)
@@ -107,14 +131,20 @@ static lattice refine(const column *column, lattice rough, size_t reach)
     return rough;
 }
 
+static bool has_few_strays(const column *column, lattice points)
+{
+    double allowed = tolerance(column, points.step);
+    size_t strays = 0;
+    for (size_t i = 0; i < column->count; i++)
+        strays += distance_from(points, column->sorted[i]) > allowed;
+    return (double)strays <= MOST_STRAYS * (double)column->count;
+}
+
 static bool holds(const column *column, lattice points)
 {
     if (!isnormal(points.step) || points.step <= column->unit * (1 + SLACK))
         return false;
     double allowed = tolerance(column, points.step);
-    size_t strays = 0;
-    for (size_t i = 0; i < column->count; i++)
-        strays += distance_from(points, column->sorted[i]) > allowed;
     size_t fitting = 0;
     double last = NAN;
     for (size_t i = 0; i < column->values; i++) {
@@ -128,8 +158,8 @@ static bool holds(const column *column, lattice points)
     }
     bool is_convincing = column->count >= CONVINCING_REPEATS * column->values ||
                          pow(2 * allowed / points.step, (double)fitting - 3) < CONVINCING_CHANCE;
-    return is_convincing && (double)strays <= MOST_STRAYS * (double)column->count &&
-           column->values - fitting <= column->values / VALUES_FOR_A_STRAY;
+    return is_convincing && column->values - fitting <= column->values / VALUES_FOR_A_STRAY &&
+           has_few_strays(column, points);
 }
 
 /* Supposes that no point is missing, but in this share of the values at each end. That finds a step which is barely
@@ -158,7 +188,11 @@ static lattice fit_to_gap(const column *column, double quantile)
             sum += gaps[i];
             alike++;
         }
-    return refine(column, (lattice){column->distinct[column->values / 2], sum / alike}, 2);
+    /* A stray is no place to count from, and is seldom a step from the next value. */
+    size_t origin = column->values / 2;
+    while (origin < count && fabs(column->distinct[origin + 1] - column->distinct[origin] - gap) > gap / 8)
+        origin++;
+    return refine(column, (lattice){column->distinct[origin < count ? origin : column->values / 2], sum / alike}, 2);
 }
 
 static lattice find_coarser_than_decimals(const column *column)
@@ -178,22 +212,34 @@ static lattice find_coarser_than_decimals(const column *column)
     return (lattice){0};
 }
 
+static lattice fit_distinct_values(column *column)
+{
+    column->unit = decimal_unit(column);
+    lattice found = find_coarser_than_decimals(column);
+    return found.step > 0 ? found : (lattice){0, column->unit};
+}
+
 lattice lattice_find(const double *sorted, size_t count)
 {
     if (count < 2 || fmax(-sorted[0], sorted[count - 1]) > LARGEST_VALUE)
         return (lattice){0};
     g_autofree double *room = g_new0(double, 2 * count);
-    column column = {sorted, count, room, room + count};
+    g_autofree size_t *repeats = g_new0(size_t, count);
+    column column = {sorted, count, room, room + count, repeats};
     find_distinct(&column);
     if (column.values < 2)
         return (lattice){0};
-    column.unit = decimal_unit(&column);
-    lattice found = find_coarser_than_decimals(&column);
-    if (found.step == 0)
-        found = (lattice){0, column.unit};
+    size_t values = column.values;
+    lattice found = fit_distinct_values(&column);
+    /* A few stray rows can be many of the distinct values, and have more decimals than the rest. */
+    if (found.step == column.unit && drop_rare_values(&column)) {
+        lattice common = fit_distinct_values(&column);
+        if (common.step > found.step && has_few_strays(&column, common))
+            found = common;
+    }
     /* An origin among the values keeps their digits, however far from 0 they are. */
     if (found.step > 0)
         found.origin += number_on(found, sorted[count / 2]) * found.step;
-    found.values = column.values;
+    found.values = values;
     return found;
 }

@@ -9,5 +9,8 @@ typedef struct lattice {
     size_t values;       /* how many distinct ones it was found from */
 } lattice;
 
+/* How far apart values of this size may be through floating-point error alone. Whole numbers are exact. */
+double floating_point_error(double value);
+
 /* The coarsest lattice that sorted values lie on, allowing for their having been rounded to a few decimals. */
 lattice lattice_find(const double *sorted, size_t count);

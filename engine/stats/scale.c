@@ -24,7 +24,7 @@ static double round_up(double rough)
 
 static interval round_evenly(interval values)
 {
-    bool is_one_value = values.high - values.low <= fmax(fabs(values.low) * 1e-9, 1e-300);
+    bool is_one_value = values.high - values.low <= fmax(floating_point_error(values.low), 1e-300);
     double margin = is_one_value ? fmax(fabs(values.low), 1) / STEPS_IN_RANGE : 0;
     double step = round_up((values.high / STEPS_IN_RANGE - values.low / STEPS_IN_RANGE) + margin / 2);
     /* Division can land a hair past a whole step, and multiplying back a hair inside the values. */

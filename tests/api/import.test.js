@@ -263,10 +263,11 @@ describe("platformer metrics", () => {
       "3 bricks over a pit.txt": "------\n-SSSS-\n------\n------\nXX--XX\n",
       "4 two islands.txt": "----------------\n----XX----XX----\nX--------------X\n",
       "5 an empty row below.txt": "------\nXX--XX\n------\n",
+      "6 a low ceiling.txt": "--------------\nSSSSSSSSSSSSSS\n--------------\nXX----------XX\n",
     };
     assert.deepEqual(
       (await measure(levels, "gaps")).map(({ gaps }) => Number(gaps)),
-      [0, 0, 1, 3, 1],
+      [0, 0, 1, 3, 1, 1],
     );
     const flat = (row) => `----------\n${row}\n${row.replaceAll("g", "-")}\nXXXXXXXXXX\n`;
     const harsher = { "1.txt": flat("----------"), "2.txt": flat("----TT----"), "3.txt": flat("-g---ggg--") };

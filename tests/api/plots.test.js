@@ -103,6 +103,35 @@ describe("plots", () => {
     );
   });
 
+  it("see a lattice through a few stray rows", async () => {
+    const even = everyPair(points(45, 2), points(33, 5));
+    const repeated = points(10).flatMap(() => [
+      [7, 12],
+      [31.5, 77],
+    ]);
+    const scattered = points(14).map((place) => [1 + place * Math.PI, 1 + place * Math.E]);
+    for (const rows of [
+      [...even, ...even, ...even, ...repeated],
+      [...even.slice(0, 990), ...scattered],
+    ]) {
+      const { x, y } = await (await plotterOf(rows))({});
+      assertNear(x.step, 2, 0.01);
+      assertNear(y.step, 5, 0.01);
+    }
+  });
+
+  it("tell apart whole numbers that are far from zero", async () => {
+    const { x } = await (await plotterOf(everyPair(points(40, 1, 1.7e12), [0, 1])))({ x_bins: 50 });
+    assert.deepEqual(x.histogram.filter(Boolean), Array(40).fill(2));
+  });
+
+  it("do not take a second cluster for a tail", async () => {
+    for (const far of [50, -50]) {
+      const rows = points(1000).map((row) => [Math.sin(row) + (row < 90 ? far : 0), Math.cos(row)]);
+      assert.equal((await (await plotterOf(rows))({})).plotted, 1000);
+    }
+  });
+
   it("cut a long tail and count the rows in it, unless asked not to", async () => {
     const nodes = lognormal(2000).map((value) => Math.round(value) + 1);
     const plot = await plotterOf(nodes.map((value, row) => [value, Math.sin(row)]));
