@@ -62,7 +62,7 @@ static bool act(const arguments *typed, const json_t *options, GError **error)
     if (action == WATCH || action == FETCH)
         return invocation_run(
             &(invocation){.command_options = options, .job_id = id, .must_have_ended = action == FETCH}, error);
-    g_autofree char *route = g_strdup_printf("api/runs/%s/%s", id, ACTIONS[action]);
+    g_autofree char *route = g_strdup_printf("api/jobs/%s/%s", id, ACTIONS[action]);
     return call_and_print(options, "POST", route, error);
 }
 

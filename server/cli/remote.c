@@ -45,7 +45,7 @@ static json_t *upload(client *client, const char *path, GError **error)
     json_auto_t *body = json_pack("{s:o, s:O}", "files", list, "options", files->options);
     g_autofree char *name = disk_name(path);
     g_autofree char *escaped = g_uri_escape_string(name, NULL, false);
-    g_autofree char *route = g_strconcat("api/sources/sources/", escaped, NULL);
+    g_autofree char *route = g_strconcat("api/sources/", escaped, NULL);
     json_auto_t *saved = client_call(client, "PUT", route, body, error);
     return saved ? json_sprintf("%s@%ld", name, json_get_integer(saved, "version", 0)) : NULL;
 }
@@ -83,7 +83,7 @@ static bool is_under_way(const json_t *job)
 
 static json_t *find(client *client, const invocation *invocation, GError **error)
 {
-    g_autofree char *route = g_strconcat("api/runs/", invocation->job_id, NULL);
+    g_autofree char *route = g_strconcat("api/jobs/", invocation->job_id, NULL);
     json_auto_t *job = client_call(client, "GET", route, NULL, error);
     if (invocation->must_have_ended && is_under_way(job))
         return fail_null(error, ERROR_CONFLICT,
@@ -114,7 +114,7 @@ static bool accept_bounds(client *client, const invocation *invocation, GError *
         return true;
     const json_t *source = json_array_get(json_object_get(invocation->job, "sources"), 0);
     g_autofree char *name = g_uri_escape_string(json_get_text(source, "name", ""), NULL, false);
-    g_autofree char *route = g_strconcat("api/sources/sources/", name, "/bounds", NULL);
+    g_autofree char *route = g_strconcat("api/sources/", name, "/bounds", NULL);
     json_auto_t *body = json_pack("{s:o}", "parameters", exposure_parse(found, NULL));
     json_auto_t *saved = client_call(client, "PUT", route, body, error);
     return saved != NULL;
@@ -127,7 +127,7 @@ bool invocation_run_on_server(invocation *invocation, GError **error)
     if (!invocation->job || json_get_flag(invocation->command_options, "detach"))
         return invocation->job != NULL;
     invocation->analysis = analysis_require(json_get_text(invocation->job, "kind", ""), error);
-    g_autofree char *route = g_strconcat("api/runs/", json_get_text(invocation->job, "id", ""), NULL);
+    g_autofree char *route = g_strconcat("api/jobs/", json_get_text(invocation->job, "id", ""), NULL);
     if (!invocation->analysis || !follow(client, invocation, route, error) || !accept_bounds(client, invocation, error))
         return false;
     g_autofree char *csv_route = g_strconcat(route, "/table.csv", NULL);

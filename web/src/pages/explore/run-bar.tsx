@@ -81,7 +81,7 @@ export function RunBar({ source, about, view, ranges }: RunBarProps) {
       <div class="row push">
         <PinButton source={source} about={about} view={view} />
         {measured && (
-          <a class="button" href={`api/runs/${measured.id}/table.csv`} download>
+          <a class="button" href={`api/jobs/${measured.id}/table.csv`} download>
             <Download /> CSV
           </a>
         )}

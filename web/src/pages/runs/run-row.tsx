@@ -61,7 +61,7 @@ export function RunRow({ job }: { job: Job }) {
         {doing === "naming" ? (
           <NameField job={job} onDone={() => setDoing(undefined)} />
         ) : (
-          <a class="title" href={page ? linkTo(page.name, page.opens?.(job)) : `api/runs/${job.id}`}>
+          <a class="title" href={page ? linkTo(page.name, page.opens?.(job)) : `api/jobs/${job.id}`}>
             {title}
           </a>
         )}
@@ -92,7 +92,7 @@ export function RunRow({ job }: { job: Job }) {
           class="button icon"
           title="Download the CSV"
           aria-label={`Download ${title} as CSV`}
-          href={`api/runs/${job.id}/table.csv`}
+          href={`api/jobs/${job.id}/table.csv`}
           download
           style={{ visibility: job.has_tables ? "visible" : "hidden" }}
         >
