@@ -51,13 +51,15 @@ static json_t *draw(source *source, rf_sample *sample, content content)
     g_autoptr(GString) text = g_string_new("");
     for (guint i = 0; i < columns->len; i++) {
         const column *each = columns->pdata[i];
+        bool has_number = each->numbers && sample->seed <= each->numbers->len;
+        double number = has_number ? g_array_index(each->numbers, double, sample->seed - 1) : NAN;
         if (word_at(each, sample->seed - 1))
             g_string_append_printf(text, "%s: %s\n", each->name, word_at(each, sample->seed - 1));
-        else if (each->numbers && sample->seed <= each->numbers->len)
-            g_string_append_printf(text, "%s: %g\n", each->name,
-                                   g_array_index(each->numbers, double, sample->seed - 1));
+        else if (has_number)
+            g_string_append_printf(text, fabs(number) < 1e15 && number == rint(number) ? "%s: %.0f\n" : "%s: %g\n",
+                                   each->name, number);
     }
-    return json_pack("{s:s, s:o}", "kind", "text", "text", json_text(text->str));
+    return json_pack("{s:s, s:o, s:I}", "kind", "text", "text", json_text(text->str), "row", (json_int_t)sample->seed);
 }
 
 static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};

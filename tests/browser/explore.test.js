@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { assertAccessible, button, copiedBy, downloadedBy, placeOf, useBrowser } from "../support/browser.js";
 import { assertNear, fixture, OPTIMISED, parseCsv, resultOf, until } from "../support/program.js";
-import { csvText, lognormal } from "../support/tables.js";
+import { csvText, lognormal, points } from "../support/tables.js";
 
 const plotted = (page, count = "10,000") =>
   page.locator('.explore-plot[aria-busy="false"]').getByText(`${count} samples ·`).waitFor();
@@ -96,6 +96,25 @@ describe("Explore", () => {
       const [ten, hundred, thousand] = await Promise.all(["10", "100", "1,000"].map(placeOfTick));
       assertNear(thousand - hundred, hundred - ten, 2);
       await until(() => page.url().includes("log="));
+    });
+  });
+
+  it("labels huge and tiny values, a mean beyond the axes, and a table's rows", async () => {
+    const tables = {
+      "far.csv": points(1200).map((row) => [1.7e12 + (row % 40), 1e-9 * Math.floor(row / 40)]),
+      "outlier.csv": points(1000).map((row) => [row === 500 ? 1e6 : Math.sin(row), Math.cos(3 * row)]),
+    };
+    for (const [name, rows] of Object.entries(tables))
+      await server.call("PUT", `sources/${name}`, { files: [{ name, text: csvText("a,b", rows) }] });
+    await visit("explore?source=far.csv", async (page) => {
+      for (const label of ["a − 1,700,000,000,000", "20", "2e-8"])
+        await page.locator(".plot").getByText(label, { exact: true }).first().waitFor();
+      await page.locator(".sample-card").first().click();
+      await page.getByText("Row 1 of far.csv").waitFor();
+    });
+    await visit("explore?source=outlier.csv", async (page) => {
+      await page.getByText("the mean is beyond the axes: a 1,000.").waitFor();
+      assert.equal(await page.getByText("mean ± sd").count(), 0);
     });
   });
 

@@ -20,7 +20,8 @@ export function isWide(picture: Picture | undefined): boolean {
 }
 
 export function nameOf(sample: Sample): string {
-  return sample.name ?? `Seed ${sample.seed}`;
+  const row = sample.picture?.kind === "text" && sample.picture.row;
+  return sample.name ?? (row ? `Row ${row}` : `Seed ${sample.seed}`);
 }
 
 function PixelsView({ picture, label }: { picture: GridPicture | ImagePicture; label: string }) {

@@ -119,9 +119,16 @@ export interface VoxelsPicture {
   eye?: Triple;
 }
 
-export type Picture = (
-  GridPicture | ImagePicture | ShapesPicture | VoxelsPicture | { kind: "text"; text: string } | { kind: "none" }
-) & { output?: string };
+interface TextPicture {
+  kind: "text";
+  text: string;
+  /** Of the table that it shows a row of, counted from 1. */
+  row?: number;
+}
+
+export type Picture = (GridPicture | ImagePicture | ShapesPicture | VoxelsPicture | TextPicture | { kind: "none" }) & {
+  output?: string;
+};
 
 export interface Sample {
   row?: number;

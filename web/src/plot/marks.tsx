@@ -3,6 +3,7 @@ import type { Axis, Plot, Range } from "../core/types";
 import { outlineOf, shapesOf, type Bin } from "./bins";
 import { SHADES } from "./colours";
 import type { Area } from "./frame";
+import { isMeanBeyond } from "./omissions";
 
 /** An outline holds this share of its samples. */
 export const OUTLINED_SHARE = 0.9;
@@ -46,7 +47,7 @@ export function HaloedPath({ path, colour, clip }: { path: string; colour: strin
 
 /** A cross at the mean, whose arms reach one standard deviation each way. A category has no mean. */
 export function meanAndSpread({ x, y }: Plot, area: Area): string {
-  if (x.mean === null || y.mean === null || x.choices || y.choices) return "";
+  if (x.mean === null || y.mean === null || x.choices || y.choices || [x, y].some(isMeanBeyond)) return "";
   const [left, top] = [area.x(x.mean), area.y(y.mean)];
   // A plain log axis has no place for an end at or below zero, which is off its low side.
   const end = (place: number, otherwise: number) => (Number.isFinite(place) ? place : otherwise);

@@ -11,6 +11,15 @@ export function tailsOf({ column, range: [low, high], step, log, below, above }:
   ];
 }
 
+export function isMeanBeyond({ mean, range: [low, high], choices }: Axis): boolean {
+  return !choices && mean !== null && (mean < low || mean > high);
+}
+
+export function describeMeansBeyond({ x, y }: Plot): string | undefined {
+  const means = [x, y].filter(isMeanBeyond).map(({ column, mean }) => `${labelOf(column)} ${formatNumber(mean)}`);
+  return means.length > 0 ? `No cross, as the mean is beyond the axes: ${means.join(", ")}.` : undefined;
+}
+
 /** Plots that share their axes, as one. */
 export function pooledAxes(plots: Plot[]): Axis[] {
   return (["x", "y"] as const).flatMap((name) => {

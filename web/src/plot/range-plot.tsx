@@ -8,7 +8,7 @@ import { countScale, sequentialColour, type ColourScale } from "./colours";
 import { PlotFrame, USUAL_MARGINS, type Area } from "./frame";
 import { COUNT_LEGEND_WIDTH, CountLegend, heightOfKeys, KeyLegend, type Key } from "./legend";
 import { FilledBins, HaloedPath, Marginals, MARGINAL_SIZE, meanAndSpread, Outline, OUTLINED_SHARE } from "./marks";
-import { describeTails, describeUnpaired, tailsOf } from "./omissions";
+import { describeMeansBeyond, describeTails, describeUnpaired, tailsOf } from "./omissions";
 import { BinPointer, type Brush } from "./pointer";
 import { frameAxisOf } from "./scales";
 
@@ -90,14 +90,17 @@ export function RangePlot({
   const most = bins.reduce((most, bin) => Math.max(most, bin.count), 2);
   const shareOf = countScale(most, scale);
   const ranges = drawnRanges(plot);
+  const meansBeyond = describeMeansBeyond(plot);
   const allKeys = [
-    ...((plot.x.choices ?? plot.y.choices) ? [] : [{ label: "mean ± sd", colour: "var(--text)", symbol: CROSS }]),
+    ...((plot.x.choices ?? plot.y.choices ?? meansBeyond)
+      ? []
+      : [{ label: "mean ± sd", colour: "var(--text)", symbol: CROSS }]),
     ...overlays.map(({ label, colour }) => ({ label: `${OUTLINED_SHARE * 100}% of ${label}`, colour, symbol: RING })),
     ...keys,
   ];
   const notes = [
     describeTails([plot.x, plot.y]),
-    isBackdrop ? undefined : describeUnpaired(plot),
+    isBackdrop ? undefined : (meansBeyond ?? describeUnpaired(plot)),
     ...overlays.map(({ label, plot: { x, y, beyond } }) =>
       beyond > 0 ? `Of ${label}, beyond the axes: ${[x, y].flatMap(tailsOf).join("; ")}.` : undefined,
     ),

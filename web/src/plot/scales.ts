@@ -14,6 +14,8 @@ export interface Tick {
 export interface FrameAxis extends Partial<Pick<Axis, "log" | "linear_below" | "step" | "choices">> {
   label: string;
   range: Range;
+  /** Taken from the value of each tick, as the label says. */
+  offset?: number;
   /** In place of round numbers. */
   ticks?: Tick[];
 }
@@ -31,20 +33,31 @@ export function binScale(axis: Axis): Scale {
   return scaleOf(axis, [0, axis.histogram.length]);
 }
 
+/** A round number near a range that is so narrow for its size that its ticks would differ only in far digits. */
+function offsetOf([low, high]: Range): number {
+  if (high - low > 1e-4 * Math.abs(low)) return 0;
+  const power = Math.ceil(Math.log10(high - low)) + 1;
+  return Number(`${Math.round(low / 10 ** power)}e${power}`);
+}
+
 export function frameAxisOf(axis: Axis, range = axis.range): FrameAxis {
-  return { ...axis, range, label: `${labelOf(axis.column)}${axis.log ? " (log)" : ""}` };
+  const offset = offsetOf(range);
+  const less = offset ? ` ${offset > 0 ? "−" : "+"} ${format(",.15~g")(Math.abs(offset))}` : "";
+  return { ...axis, range, offset, label: `${labelOf(axis.column)}${less}${axis.log ? " (log)" : ""}` };
 }
 
 export function shortened(text: string, characters: number): string {
   return text.length > characters ? `${text.slice(0, Math.max(0, characters - 1))}…` : text;
 }
 
-function linearTicks({ range, step = 0 }: FrameAxis, count: number): Tick[] {
+function linearTicks({ range: [low, high], step = 0, offset = 0 }: FrameAxis, count: number): Tick[] {
+  const range: Range = [low - offset, high - offset];
   const scale = scaleLinear(range, [0, 1]);
   // No tick falls between two whole numbers that are a step apart.
   const wanted = step >= 1 ? Math.min(count, range[1] - range[0]) : count;
-  const label = scale.tickFormat(wanted, Math.max(...range.map(Math.abs)) >= 1e4 ? "~s" : undefined);
-  return scale.ticks(wanted).map((value) => ({ value, label: label(value).replace(/^0\D$/, "0") }));
+  const size = Math.max(...range.map(Math.abs));
+  const label = size < 1e-3 ? format("~e") : scale.tickFormat(wanted, size >= 1e4 ? "~s" : undefined);
+  return scale.ticks(wanted).map((value) => ({ value: value + offset, label: value ? label(value) : "0" }));
 }
 
 /** Powers of ten, with 2 and 5 times them if there is room. */
@@ -79,7 +92,7 @@ export function ticksOf(axis: FrameAxis, count: number, isAcross = false): Tick[
         label: shortened(name, NAME_CHARACTERS * (isAcross ? (1.6 * count) / choices.names.length : 1)),
       }))
       .filter(({ value }) => value >= range[0] && value <= range[1]);
-  return axis.log ? logTicks(axis, count) : linearTicks(axis, count);
+  return axis.log && !axis.offset ? logTicks(axis, count) : linearTicks(axis, count);
 }
 
 export function onAxes(x: Axis, y: Axis, shape: Shape): PlotOptions {
