@@ -189,7 +189,7 @@ json_t *source_draw(const made_row *row, rf_sample *sample)
 }
 
 /* Only some rows are ever drawn, so a visualiser's failure must not be its row's. */
-static json_t *draw_or_explain(const made_row *row, rf_sample *sample)
+json_t *source_draw_or_explain(const made_row *row, rf_sample *sample)
 {
     if (!setjmp(sample->escape))
         return source_draw(row, sample);
@@ -203,7 +203,8 @@ static void fill_order(source *source, rf_sample *sample, const row_order *order
     for (size_t i = 0; i < order->metric_count; i++)
         order->values[i] = source_measure(&row, sample, order->metrics[i]);
     if (order->picture)
-        *order->picture = order->draws_level && row.content.grid ? draw_content(&row) : draw_or_explain(&row, sample);
+        *order->picture =
+            order->draws_level && row.content.grid ? draw_content(&row) : source_draw_or_explain(&row, sample);
 }
 
 bool source_make_row(source *source, rf_sample *sample, const row_order *order)

@@ -85,6 +85,9 @@ made_row source_make(source *source, rf_sample *sample, const double *settings);
 double source_measure(made_row *row, rf_sample *sample, size_t metric);
 json_t *source_draw(const made_row *row, rf_sample *sample);
 
+/* Gives a text picture with `failed` if the visualiser fails. It takes over the sample's escape, so it comes last. */
+json_t *source_draw_or_explain(const made_row *row, rf_sample *sample);
+
 /* Ends the last row, whose content may go with it. The next row does this anyway, unless its sample `keeps_state`. */
 bool source_restore(source *source, json_t *names);
 

@@ -170,7 +170,8 @@ static void add_content(const probe *probe, const made_row *row, rf_sample *samp
         add_to_checksum((const char *)&hash, sizeof hash, probe->made);
         return;
     }
-    json_auto_t *content = row->content.voxels ? voxels_to_picture(row->content.voxels) : source_draw(row, sample);
+    json_auto_t *content =
+        row->content.voxels ? voxels_to_picture(row->content.voxels) : source_draw_or_explain(row, sample);
     json_dump_callback(content, add_to_checksum, probe->made, JSON_COMPACT | JSON_SORT_KEYS);
 }
 
@@ -202,7 +203,7 @@ static void make_sample(probe *probe, rf_sample *sample)
     note_moved(probe, sample);
     add_content(probe, &row, sample);
     if (probe->wants_picture && !json_object_get(probe->answer, "picture"))
-        json_object_set_new(probe->answer, "picture", source_draw(&row, sample));
+        json_object_set_new(probe->answer, "picture", source_draw_or_explain(&row, sample));
 }
 
 static bool try_sample(probe *probe, rf_sample *sample)
@@ -211,6 +212,12 @@ static bool try_sample(probe *probe, rf_sample *sample)
         return false;
     make_sample(probe, sample);
     return true;
+}
+
+double variables_swept_value(const json_t *sweep, gint64 seed)
+{
+    size_t position = (size_t)((seed - 1) / json_get_integer(sweep, "seeds", 1));
+    return json_number_value(json_array_get(json_object_get(sweep, "values"), position));
 }
 
 json_t *variables_probe(source *source, rf_sample *sample, const json_t *arguments, const json_t *given, GError **error)
@@ -225,6 +232,10 @@ json_t *variables_probe(source *source, rf_sample *sample, const json_t *argumen
                    .answer = answer};
     if (!list_variables(source, error) || !assign_values(&probe, error))
         return NULL;
+    const json_t *sweep = json_object_get(arguments, "sweep");
+    int swept = sweep ? exposure_require(source->variables, json_get_text(sweep, "variable", ""), error) : 0;
+    if (swept < 0)
+        return NULL;
     int seeds = (int)json_get_integer(arguments, "seeds", 1);
     double slowest = json_get_number(arguments, "slowest", INFINITY);
     probe.seconds = -json_get_number(arguments, "warm_up", 0);
@@ -233,6 +244,8 @@ json_t *variables_probe(source *source, rf_sample *sample, const json_t *argumen
     while (seed < seeds && probe.seconds <= slowest * (seed + 1)) {
         seed++;
         sample_begin(sample, (uint32_t)(json_get_integer(arguments, "first_seed", 1) + seed - 1));
+        if (sweep && source->methods->assign)
+            source->methods->assign(source, (size_t)swept, variables_swept_value(sweep, seed));
         sample->given = json_array_get(given, (size_t)seed - 1);
         if (json_get_flag(sample->given, "timed_out"))
             return fail_null(error, ERROR_TIMED_OUT, "%s", json_get_text(sample->given, "error", ""));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/exposure.h"
+#include "sources/variables.h"
 
 #include <math.h>
 
@@ -46,6 +47,10 @@ static json_t *rows_to_probe(const description *about, const json_t *arguments)
     for (gint64 i = 0; i < json_get_integer(arguments, "seeds", 1); i++) {
         json_t *row = row_to_make(about, (double)(json_get_integer(arguments, "first_seed", 1) + i), chosen.values);
         json_object_update(json_object_get(row, "variables"), variables);
+        const json_t *sweep = json_object_get(arguments, "sweep");
+        if (sweep)
+            json_object_set_new(json_object_get(row, "variables"), json_get_text(sweep, "variable", ""),
+                                json_measure(variables_swept_value(sweep, i + 1)));
         json_array_append_new(rows, row);
     }
     return rows;

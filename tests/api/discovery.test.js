@@ -177,6 +177,22 @@ describe("discovery", () => {
     assert.match(remarks[0], /as it stands goes past the end of an array/);
   });
 
+  it("stops short of a value that fails inside the range, and searches without a working visualiser", async () => {
+    const python = `import random, rangefinder as rf
+margin, spawn_prob = 2, 0.002
+@rf.generator
+def make(): return [[int(random.random() < spawn_prob)] + [0] * (margin + 0 // (margin - 11))]
+@rf.visualiser
+def draw(level): raise ValueError("boom")
+rf.run()`;
+    const lua = `local margin = 2\nfunction generate() return tostring(margin + 0 // (margin - 11)) end`;
+    assert.equal((await resultOf(["discover", fileOf("hole.lua", lua)])).expose, "margin:0:10");
+    writeFileSync(join(folder, "hole.py"), python);
+    const { expose, remarks } = await resultOf(["discover", join(folder, "hole.py"), "--effort", 0]);
+    assert.match(expose, /margin:0:10\b.*spawn_prob:0(.0)?:1\b/);
+    assert.match(remarks.join(), /visualiser failed.*boom/);
+  });
+
   it("does not blame a bound for what the defaults do too", async () => {
     const code = `local side = 8
       function generate()

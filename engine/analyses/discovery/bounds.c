@@ -4,20 +4,22 @@
  *        o-----o--o----o--------o----------------x        climb until something goes wrong, or the limit
  *                               o----o--x                 close in on that
  *                  ==========================             or pull back to where the output stops changing
- *        o---o---o---o---o---o---O                        confirm what lies between, and stress the end
+ *        o---o---o---o---o---o---O                        stress the end, and sweep what lies between
  *                        O<--x                            back away from a rare failure, and leave a margin */
 #include "analyses/discovery/candidate.h"
 #include "analyses/discovery/conventions.h"
+#include "base/random.h"
 
 #include <math.h>
 
-enum { MOST_RUNGS = 80, PLACES_BETWEEN = 8 };
+enum { MOST_RUNGS = 80 };
 
 /* A real bound that stops having an effect this near 0 or 1 is taken there: a few samples miss a chance's last part. */
-static const double NEAR_AN_END = 0.15;
+static const double NEAR_AN_END = 0.25;
 
-/* A chance whose effect goes on past this is a percentage. */
+/* A chance whose effect ends between these is a percentage. */
 static const double LEAST_PERCENTAGE = 10;
+static const double MOST_PERCENTAGE = 115;
 
 /* The share of the way back to the default that is given up where failures thin out by degrees, and how much more for
  * each halving of the seeds that could be afforded. */
@@ -34,7 +36,8 @@ typedef struct climb {
     const char *stop;
     double beyond; /* the nearest place that went wrong, or NaN */
     outcome trouble;
-    int seeds; /* that the bound, or a value beyond it, has passed */
+    int seeds;      /* that the bound, or a value beyond it, has passed */
+    double seconds; /* that a sample took there */
 } climb;
 
 static double value_at(const climb *climb, double steps)
@@ -55,11 +58,8 @@ static outcome try_at(const climb *climb, double steps, probe_kind kind)
                           kind, NULL);
 }
 
-static bool is_safe(climb *climb, double steps, probe_kind kind, outcome *result)
+static bool note_outcome(climb *climb, double steps, outcome tried)
 {
-    outcome tried = try_at(climb, steps, kind);
-    if (result)
-        *result = tried;
     if (tried.verdict == VERDICT_FINE)
         return true;
     climb->beyond = steps;
@@ -68,13 +68,40 @@ static bool is_safe(climb *climb, double steps, probe_kind kind, outcome *result
     return false;
 }
 
+static bool is_safe(climb *climb, double steps, probe_kind kind, outcome *result)
+{
+    *result = try_at(climb, steps, kind);
+    return note_outcome(climb, steps, *result);
+}
+
+static bool works_at(climb *climb, double steps)
+{
+    return note_outcome(climb, steps, try_at(climb, steps, PROBE_PLAIN));
+}
+
+/* Tries every step up to `steps` or, if they are too many, a random one from each of equal parts. */
+static bool works_up_to(climb *climb, double steps)
+{
+    double seconds = fmax(climb->seconds, climb->prober->usual_seconds);
+    int parts = (int)fmin(steps, prober_sweep_length(climb->prober, seconds));
+    json_auto_t *values = json_array();
+    for (int part = 0; part < parts; part++) {
+        double first = floor(steps * part / parts);
+        uint64_t within = rf_mix_bits((uint64_t)part) % (uint64_t)(floor(steps * (part + 1) / parts) - first);
+        json_array_append_new(values, json_measure(value_at(climb, first + 1 + (double)within)));
+    }
+    const candidate *candidate = climb->candidate;
+    return note_outcome(climb, steps,
+                        prober_sweep(climb->prober, candidate->context, candidate->variable, values, seconds));
+}
+
 /* Slowness has no sharp edge, so closing in on it would end somewhere else each time. The bound stays where it was. */
-static void close_in(climb *climb, double safe, probe_kind kind)
+static void close_in(climb *climb, double safe, bool (*works)(struct climb *climb, double steps))
 {
     climb->bound = safe;
     while (climb->beyond - safe > 1 && climb->trouble.verdict != VERDICT_SLOW) {
         double middle = floor((safe + climb->beyond) / 2);
-        if (is_safe(climb, middle, kind, NULL))
+        if (works(climb, middle))
             safe = middle;
     }
     if (climb->trouble.verdict != VERDICT_SLOW)
@@ -124,25 +151,12 @@ static void search(climb *climb, double limit)
     bool is_at_floor = g_str_equal(climb->stop, "zero") || g_str_equal(climb->stop, "size");
     bool ends_level = rungs[top] - rungs[level] >= (is_at_floor ? 1 : fmax(2, rungs[top] / 8));
     if (!isnan(climb->beyond) && !(ends_level && level > 0)) {
-        close_in(climb, rungs[top], PROBE_PLAIN);
+        close_in(climb, rungs[top], works_at);
         outcome edge = try_at(climb, climb->bound, PROBE_PLAIN);
         ends_level = ends_level && outcomes_match(&edge, &outcomes[top]);
     }
     if (ends_level)
         pull_back(climb, level > 0 ? rungs[level - 1] : 0, rungs[level], &outcomes[top]);
-}
-
-static void confirm_between(climb *climb)
-{
-    double safe = 0;
-    for (int place = 1; place < PLACES_BETWEEN; place++) {
-        double steps = floor(climb->bound * place / PLACES_BETWEEN);
-        if (steps > safe && !is_safe(climb, steps, PROBE_BRIEF, NULL)) {
-            close_in(climb, safe, PROBE_BRIEF);
-            return;
-        }
-        safe = steps;
-    }
 }
 
 static bool is_near_failure(const climb *climb)
@@ -169,6 +183,7 @@ static void stress_end(climb *climb)
         retreat = ceil(retreat * 1.5);
     }
     climb->seeds = climb->bound > 0 ? passed.seeds : 0;
+    climb->seconds = passed.seconds;
     if (!is_near_failure(climb) || climb->bound <= 1 ||
         (climb->bound == first && (passed.seeds >= STRESS_SEEDS || fails_just_beyond(climb))))
         return;
@@ -193,7 +208,7 @@ static void stop_at(climb *climb, double value, const char *stop)
 }
 
 /* A chance goes down to 0, and a percentage up to 100, even if a few seeds miss the last part. Any other chance of 1 or
- * less stops at 1. Gives NaN if `found` is best left as it is. */
+ * less goes to 1. Gives NaN if `found` is best left as it is. */
 static double end_of_chance(const climb *climb, double found)
 {
     const candidate *candidate = climb->candidate;
@@ -201,10 +216,10 @@ static double end_of_chance(const climb *climb, double found)
     if (climb->side == SIDE_LOW)
         return has_faded ? 0 : NAN;
     bool is_percentage = (is_named_a_percentage(candidate->variable) && found > 1) ||
-                         (found > LEAST_PERCENTAGE && found <= 100 * (1 + NEAR_AN_END));
+                         (found > LEAST_PERCENTAGE && found <= MOST_PERCENTAGE);
     if (is_percentage && candidate->initial <= 100)
         return has_faded || found > 100 ? 100 : found;
-    return candidate->type == PARAMETER_REAL && candidate->initial <= 1 && found > 1 ? 1 : NAN;
+    return candidate->type == PARAMETER_REAL && candidate->initial <= 1 && (found > 1 || has_faded) ? 1 : NAN;
 }
 
 /* Few who wrote a positive number meant it to go on below zero, unless its effect ends there as a threshold's may. A
@@ -246,8 +261,11 @@ static json_t *find_end(candidate *candidate, prober *prober, side side)
     double limit = fmin(steps_to(&climb, side == SIDE_LOW ? candidate->floor : candidate->ceiling), MOST_STEPS);
     search(&climb, limit);
     make_sensible(&climb);
-    confirm_between(&climb);
     stress_end(&climb);
+    if (climb.bound > 1 && !works_up_to(&climb, climb.bound - 1)) {
+        close_in(&climb, 0, works_up_to);
+        stress_end(&climb);
+    }
     json_t *end = describe_end(candidate, prober, side, value_at(&climb, climb.bound), climb.stop, climb.seeds);
     if (is_near_failure(&climb) && climb.beyond > climb.bound + 1)
         json_object_set_new(end, "has_margin", json_true());

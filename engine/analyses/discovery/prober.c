@@ -34,6 +34,10 @@ static const double PROGRAM_ROW_SECONDS = 0.0005;
 
 enum { SINGLE_SEEDS = 3 };
 
+/* A sweep takes this share of a bound's effort. */
+enum { FEWEST_SWEPT_VALUES = 7, SWEPT_VALUES_A_SEED = 8, MOST_SWEPT_VALUES = 256, MOST_SWEPT_SEEDS = 1200 };
+static const double SWEEP_SHARE = 0.2;
+
 /* Probes wait for workers like any other task, so more threads than workers only queue. */
 enum { MOST_AT_ONCE = 16 };
 
@@ -42,14 +46,16 @@ typedef struct question {
     int seeds, first_seed;
     double slowest;
     bool is_brief, wants_picture;
+    json_t *sweep;
 } question;
 
 static json_t *ask(prober *prober, question asked, double timeout, GError **error)
 {
     json_auto_t *arguments =
-        json_pack("{s:o?, s:i, s:i, s:o, s:f, s:b, s:b}", "values", json_deep_copy(asked.values), "seeds", asked.seeds,
-                  "first_seed", asked.first_seed, "slowest", json_measure(asked.slowest), "warm_up",
-                  asked.is_brief ? 0 : prober->warm_up, "brief", asked.is_brief, "picture", asked.wants_picture);
+        json_pack("{s:o?, s:i, s:i, s:o, s:f, s:b, s:b, s:O*}", "values", json_deep_copy(asked.values), "seeds",
+                  asked.seeds, "first_seed", asked.first_seed, "slowest", json_measure(asked.slowest), "warm_up",
+                  asked.is_brief ? 0 : prober->warm_up, "brief", asked.is_brief, "picture", asked.wants_picture,
+                  "sweep", asked.sweep);
     atomic_fetch_add(&prober->probes, 1);
     return prober->sampler->call(prober->sampler, prober->source,
                                  &(source_request){"probe", arguments, .fresh = true, .timeout = timeout}, error);
@@ -74,6 +80,10 @@ json_t *prober_begin(prober *prober, double timeout, GError **error)
         return fail_null(error, ERROR_INPUT,
                          "The same seeds gave different content twice, so a variable's effect cannot be told from "
                          "chance. Take all randomness from the sample.");
+    const json_t *picture = json_object_get(usual, "picture");
+    if (json_get_flag(picture, "failed"))
+        sampler_remark(prober->sampler, "%s. So only grids, voxels and metrics can show a variable's effect.",
+                       json_get_text(picture, "text", ""));
     double seconds = fmin(json_get_number(usual, "seconds", 0), json_get_number(again, "seconds", 0));
     prober->usual_seconds = seconds;
     prober->slowest = CLAMP(SLOWDOWN * seconds, QUICK_SECONDS, fmax(LESSER_SLOWDOWN * seconds, WAITING_SECONDS));
@@ -148,10 +158,15 @@ static int seeds_afforded(int tried, double seconds_each, double seconds)
     return afforded;
 }
 
+static double seconds_to_carry(const prober *prober)
+{
+    return json_object_get(prober->source->about->json, "program") ? PROGRAM_ROW_SECONDS : 0;
+}
+
 /* Tries STRESS_SEEDS seeds, or as many as fit in `seconds`, but never fewer than a thorough probe does. */
 static outcome stress(prober *prober, const json_t *values, double seconds, double usual_share)
 {
-    double carrying = json_object_get(prober->source->about->json, "program") ? PROGRAM_ROW_SECONDS : 0;
+    double carrying = seconds_to_carry(prober);
     int least = prober->seeds * THOROUGHNESS;
     outcome total = {VERDICT_FINE, .seconds = prober->slowest};
     for (int wanted = least; total.seeds < wanted && total.verdict == VERDICT_FINE;) {
@@ -189,15 +204,20 @@ static void learn_baseline(prober *prober)
             usual.failed, usual.seeds, usual.reason);
 }
 
+static void require_baseline(prober *prober)
+{
+    if (g_once_init_enter(&prober->has_baseline)) {
+        learn_baseline(prober);
+        g_once_init_leave(&prober->has_baseline, 1);
+    }
+}
+
 static outcome try_under_stress(prober *prober, const json_t *values, double seconds)
 {
     outcome strict = stress(prober, values, seconds, 0);
     if (strict.verdict == VERDICT_FINE)
         return strict;
-    if (g_once_init_enter(&prober->has_baseline)) {
-        learn_baseline(prober);
-        g_once_init_leave(&prober->has_baseline, 1);
-    }
+    require_baseline(prober);
     if (prober->breaks_anyway)
         return prober_try(prober, values, PROBE_THOROUGH, NULL);
     bool may_fail = strict.verdict == VERDICT_FAILS && prober->rare_failing_share > 0;
@@ -219,6 +239,50 @@ outcome prober_try(prober *prober, const json_t *values, probe_kind kind, json_t
         if (result.verdict != VERDICT_SLOW || is_sure || timings == TIMINGS)
             return result;
     }
+}
+
+/* Each new value may need warming up again, as when a Lua file is run or rules are grounded. A program's does not. */
+int prober_sweep_length(const prober *prober, double seconds)
+{
+    double allowed = SWEEP_SHARE * prober->effort;
+    double warming = seconds_to_carry(prober) > 0 ? 0 : prober->warm_up / LESSER_SLOWDOWN;
+    if (MOST_SWEPT_VALUES * (seconds + warming) <= allowed)
+        return MOST_SWEPT_VALUES;
+    int usual = MIN(SWEPT_VALUES_A_SEED * prober->seeds, MOST_SWEPT_VALUES);
+    return warming <= fmax(seconds, allowed / usual) ? usual : FEWEST_SWEPT_VALUES;
+}
+
+static outcome sweep_once(prober *prober, const json_t *context, json_t *sweep, int seeds, double seconds)
+{
+    int count = (int)json_array_size(json_object_get(sweep, "values"));
+    int each = MAX(seeds / count, 1);
+    json_object_set_new(sweep, "seeds", json_integer(each));
+    question asked = {context, each * count, 1, INFINITY, .is_brief = true, .sweep = sweep};
+    return run(prober, asked, prober->slowest * prober->seeds + asked.seeds * seconds + count * prober->warm_up, NULL);
+}
+
+outcome prober_sweep(prober *prober, const json_t *context, const char *name, json_t *values, double seconds)
+{
+    json_auto_t *sweep = json_pack("{s:s, s:O}", "variable", name, "values", values);
+    seconds += seconds_to_carry(prober);
+    int least = prober->seeds * (int)MIN(json_array_size(values), FEWEST_SWEPT_VALUES);
+    int seeds = MIN(seeds_afforded(least, seconds, SWEEP_SHARE * prober->effort), MOST_SWEPT_SEEDS);
+    outcome result = sweep_once(prober, context, sweep, seeds, seconds);
+    if (result.verdict == VERDICT_FINE && result.failed == 0)
+        return result;
+    require_baseline(prober);
+    /* Then only the first seeds are known to work at the defaults. */
+    if (prober->breaks_anyway) {
+        json_auto_t *fewer = json_array();
+        for (size_t i = 0; i < json_array_size(values);
+             i += 1 + json_array_size(values) / (size_t)(prober->seeds * THOROUGHNESS))
+            json_array_append(fewer, json_array_get(values, i));
+        json_object_set(sweep, "values", fewer);
+        result = sweep_once(prober, context, sweep, prober->seeds * THOROUGHNESS, seconds);
+    }
+    if (result.verdict == VERDICT_FINE && fails_too_often(&result, prober->rare_failing_share))
+        result.verdict = VERDICT_FAILS;
+    return result;
 }
 
 outcome prober_try_slower(prober *prober, const json_t *values, double slowdown)

@@ -59,6 +59,12 @@ outcome prober_try(prober *prober, const json_t *values, probe_kind kind, json_t
 outcome prober_try_one(prober *prober, const json_t *context, const char *name, double value, probe_kind kind,
                        json_t **answer);
 
+/* How many different values a sweep can afford, if a sample takes `seconds`. */
+int prober_sweep_length(const prober *prober, double seconds);
+
+/* Whether a variable works at each of a list of values. They share one process, and each has seeds of its own. */
+outcome prober_sweep(prober *prober, const json_t *context, const char *name, json_t *values, double seconds);
+
 /* A brief probe of values that may take `slowdown` times as long as the defaults without having hung. */
 outcome prober_try_slower(prober *prober, const json_t *values, double slowdown);
 
