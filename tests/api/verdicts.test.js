@@ -26,6 +26,7 @@ const awkward = fileOf(
   rf.metric("queue", function(u) return -math.log(1 - u) * x / (1.0001 - x) end)
   rf.metric("loot", function(u) return 600 * x * (1 - u) ^ -0.4 end)
   rf.metric("gold", function(u) return (1 + 99 * x) * (u < 0.0005 and 1000 or 1) end)
+  rf.metric("wealth", function(u) return math.exp(11 * x - 3 + 2 * rf.random_normal()) end)
   rf.metric("toll", function(u) return 3 + 1000 * x end)
   rf.metric("gap", function(u) return 1000 * math.abs(x - 0.6137) end)
   rf.metric("drop", function(u) return u < x / 5 end)
@@ -58,6 +59,14 @@ describe("a tuning's verdict", { concurrency: 2 }, () => {
   it("attains a small mean where the noise grows with it", async () => {
     for (const seed of [1, 2, 3])
       assertNear((await tuned(awkward, "loot=3", "--seed", seed)).parameters.x * 1000, 3, 0.3);
+  });
+
+  it("aims the mean of a long tail, and not its median", async () => {
+    // A lognormal's mean is exp(mu + sigma² / 2).
+    let sum = 0;
+    for (const seed of [1, 2, 3, 4, 5, 6])
+      sum += Math.exp(11 * (await tuned(awkward, "wealth=100", "--hold=idle", "--seed", seed)).parameters.x - 1);
+    assertNear(sum / 6, 100, 30);
   });
 
   it("judges a miss by the target's own size", async () => {

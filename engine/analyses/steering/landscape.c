@@ -10,6 +10,10 @@ static const double DISTINCT = 0.3;
 
 /* A line fits the survey if it leaves no more than this many times the variance of pure noise. */
 static const double WITHIN_NOISE = 1.3;
+static const double MOSTLY_NOISE = 1.6;
+
+/* The same among the quieter settings, which are few enough to need more allowance. */
+static const double WITHIN_QUIET_NOISE = 4;
 
 /* A start that is read off a line through two settings is doubted by this share of the way along it. */
 static const double BEND = 0.03;
@@ -82,15 +86,47 @@ static void find_safer_ways(landscape *landscape, const experiment *experiment, 
             landscape->safer[i] = -copysign(1, gaps->slopes[i]);
 }
 
+/* Where noise grows with the mean, the loudest settings can hide that a line misses all the others. So it must also fit
+ * the half of the survey for which it predicts less, and the half for which it predicts more. */
+static bool fits_both_halves(const landscape *landscape, const search *search, const GArray *surveyed,
+                             const local_fit *trend, size_t index)
+{
+    const aim *aim = &search->goal.aims[index];
+    double middle[MAX_PARAMETERS];
+    for (size_t i = 0; i < landscape->sliding_count; i++) {
+        const parameter *moved = sliding_parameter(landscape, i);
+        middle[i] =
+            0.5 - (search->experiment->base.values[landscape->sliding[i]] - moved->min) / (moved->max - moved->min);
+    }
+    double median = local_fit_predict(trend, index, middle);
+    double excess[2] = {0};
+    for (const attempt *each = attempt_at(surveyed, 0); each < attempt_at(surveyed, surveyed->len); each++) {
+        double offsets[MAX_PARAMETERS];
+        landscape_offsets(landscape, search->experiment->base.values, each->at.values, offsets);
+        double predicted = local_fit_predict(trend, index, offsets);
+        double noise = (each->variances[index] + aim->grain * aim->grain) / pow(aim->unit, 2);
+        if (each->defined > 1)
+            excess[predicted > median] +=
+                pow(aim_miss(aim, each->readings[index]) - predicted, 2) * (double)each->defined -
+                WITHIN_QUIET_NOISE * noise;
+    }
+    return excess[0] <= 0 && excess[1] <= 0;
+}
+
 /* Where noise is most of what varies, as for a rare event, a line through the whole survey says more of each setting
  * than its own few samples do, and close probes would show no slope at all. */
 static void find_trend(landscape *landscape, const search *search, GArray *surveyed)
 {
     const goal *goal = &search->goal;
     g_autoptr(local_fit) trend = goal->has_spread ? NULL : fit_survey(landscape, search->experiment, goal, surveyed);
+    for (size_t i = 0; trend && i < goal->count; i++)
+        landscape->is_noisy |= trend->noise[i] * (double)attempt_at(surveyed, 0)->samples <=
+                               MOSTLY_NOISE * noise_among(surveyed, surveyed->len, &goal->aims[i], i);
     for (size_t i = 0; i < goal->count; i++)
-        if (!trend || !(trend->noise[i] * (double)attempt_at(surveyed, 0)->samples <=
-                        WITHIN_NOISE * noise_among(surveyed, surveyed->len, &goal->aims[i], i)))
+        if (!trend ||
+            !(trend->noise[i] * (double)attempt_at(surveyed, 0)->samples <=
+              WITHIN_NOISE * noise_among(surveyed, surveyed->len, &goal->aims[i], i)) ||
+            !fits_both_halves(landscape, search, surveyed, trend, i))
             return;
     for (attempt *each = attempt_at(surveyed, 0); each < attempt_at(surveyed, surveyed->len); each++) {
         double offsets[MAX_PARAMETERS];

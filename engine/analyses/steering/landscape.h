@@ -13,6 +13,7 @@ typedef struct landscape {
     double noise[MAX_AIMS];       /* the variance of one probe near the target, in units */
     double safer[MAX_PARAMETERS]; /* for each sliding parameter, 1 or -1 if that way fewer samples lack a value */
     local_fit *trend;             /* a fit to the whole survey if noise hides all else, or NULL */
+    bool is_noisy;                /* noise, and not the settings, made most of the survey's variance */
 } landscape;
 
 /* Only the sliding parameters are known before the survey. */

@@ -21,6 +21,8 @@ static const double UNFIT_NOISES = 6;
 static const double SMALL_MISS = 0.03, NEGLIGIBLE_MISS = 0.001;
 static const double LEAST_CLOSER = 2, MOST_CLOSER = 8;
 
+static const double LONG_TAIL_RATIO = 10, ROUNDED_ZERO_RATIO = 1e12;
+
 static const double SIGNIFICANT_ERRORS = 3;
 
 /* A move that changes the readings by less than this many units is not worth a round of its own. */
@@ -159,6 +161,19 @@ static double pure_noise(const probing *round, const probe_table *table, size_t 
     return fmax(round->landscape->noise[aim], pow(summary_deviation(&table->centre[aim]), 2));
 }
 
+/* Whether noise rules, the metric has no bound, and the centre's samples are of one sign and differ many times over. A
+ * few such samples understate both its mean and its noise. */
+static bool is_long_tailed(const probing *round, const probe_table *table, size_t index)
+{
+    const aim *aim = &round->search->goal.aims[index];
+    const metric *aimed = experiment_metric(round->search->experiment, aim->metric);
+    const summary *centre = &table->centre[index];
+    double ratio = (aim->value + centre->max * aim->unit) / (aim->value + centre->min * aim->unit);
+    ratio = ratio > 0 ? fmax(ratio, 1 / ratio) : 0;
+    return round->landscape->is_noisy && !aim->is_spread && !isfinite(aimed->max - aimed->min) &&
+           ratio > LONG_TAIL_RATIO && ratio < ROUNDED_ZERO_RATIO;
+}
+
 /* The miss where the runner stands. The fit's is the less noisy, but curvature bends it, and the centre's shows when.
  * What earlier rounds predicted and what this one measured are then weighed by how sure each is, unless they
  * plainly disagree. */
@@ -175,11 +190,15 @@ static double estimate_miss(local_search *runner, const probing *round, const pr
     double variance = noise / count + pow(grain / count, 2);
     double at_centre = summary_mean(&table->centre[index]);
     double centre_variance = pure_noise(round, table, index) / (double)table->centre[index].count;
-    if (fabs(at_centre - measured) > SIGNIFICANT_ERRORS * sqrt(centre_variance)) {
+    if (fabs(at_centre - measured) > SIGNIFICANT_ERRORS * sqrt(centre_variance) &&
+        !is_long_tailed(round, table, index)) {
         measured = at_centre;
         variance = centre_variance;
     }
+    /* On a long tail a round that met no large value looks the surest, and would pull the estimate down. */
     double earlier = runner->variances[index];
+    if (isfinite(earlier) && is_long_tailed(round, table, index))
+        earlier = fmax(earlier, variance);
     runner->variances[index] = variance;
     double predicted = aim_miss(aim, runner->attempt.readings[index]);
     if (!isfinite(earlier) || variance == 0 ||
@@ -195,6 +214,8 @@ static double lack_of_fit(const local_search *runner, const probing *round, cons
     double excess = 0;
     double explained = 0;
     for (size_t i = 0; i < runner->fit->outputs; i++) {
+        if (is_long_tailed(round, table, i))
+            continue;
         double noise = pure_noise(round, table, i);
         double bulge = summary_mean(&table->centre[i]) - runner->fit->levels[i];
         excess += fmax(fmax(runner->fit->noise[i] - UNFIT_NOISES * noise, 0),
