@@ -104,6 +104,9 @@ static interval within_fences(const double *sorted, size_t count)
         below++;
     while (sorted[count - 1 - above] > high)
         above++;
+    /* No room is kept for a tail that is not there, but a little for the rows that were not surveyed. */
+    low = fmax(low, sorted[below] - (upper - lower));
+    high = fmin(high, sorted[count - 1 - above] + (upper - lower));
     return (interval){past_cluster(low, sorted, below, count, upper - lower),
                       past_cluster(high, sorted + count - above, above, count, upper - lower)};
 }

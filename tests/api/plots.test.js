@@ -132,6 +132,11 @@ describe("plots", () => {
     }
   });
 
+  it("keep no room for the way to a lone outlier", async () => {
+    const { x } = await (await plotterOf(points(1000).map((row) => [row ? Math.sin(row) : 1e6, Math.cos(row)])))({});
+    assert.ok(x.above === 1 && x.range[1] <= 3, `${x.range}`);
+  });
+
   it("cut a long tail and count the rows in it, unless asked not to", async () => {
     const nodes = lognormal(2000).map((value) => Math.round(value) + 1);
     const plot = await plotterOf(nodes.map((value, row) => [value, Math.sin(row)]));
