@@ -35,7 +35,7 @@ static const double PROGRAM_ROW_SECONDS = 0.0005;
 enum { SINGLE_SEEDS = 3 };
 
 /* A sweep takes this share of a bound's effort. */
-enum { FEWEST_SWEPT_VALUES = 7, SWEPT_VALUES_A_SEED = 8, MOST_SWEPT_VALUES = 256, MOST_SWEPT_SEEDS = 1200 };
+enum { FEWEST_SWEPT_VALUES = 7, SWEPT_VALUES_A_SEED = 8, MOST_SWEPT_VALUES = 256, MOST_SWEPT_SEEDS = 512 };
 static const double SWEEP_SHARE = 0.2;
 
 /* Probes wait for workers like any other task, so more threads than workers only queue. */
