@@ -20,8 +20,15 @@ int main(int count, char **arguments)
     /* An endless generator must not outlive a daemon that was killed. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "rangefinder-work");
+    setpgid(0, 0);
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)signal(SIGXFSZ, SIG_DFL);
+    closefrom(FIRST_FREE_DESCRIPTOR);
     if (count < 3)
         _exit(worker_serve());
+    dup2(CHANNEL_DESCRIPTOR, STDOUT_FILENO);
+    dup2(CHANNEL_DESCRIPTOR, STDERR_FILENO);
+    closefrom(CHANNEL_DESCRIPTOR);
     if (chdir(arguments[1]) == 0) {
         confine_compiler(".");
         execvp(arguments[2], arguments + 2);

@@ -1,13 +1,14 @@
 #include "analyses/compare_tiles.h"
 
 #include "base/text.h"
+#include "content/content.h"
 
 /* A generator has no end of levels. Each column takes 16 bytes. */
 enum { USUAL_GENERATED_LEVELS = 10000, MOST_COLUMNS = 20000000 };
 
 static bool has_grids(const study_source *source)
 {
-    return g_str_equal(json_get_text(source->about->json, "content", ""), "grid");
+    return content_kind_of(source->about)->has_tiles;
 }
 
 void tile_sample_begin(tile_sample *sample, const study *study, const study_source *source, const batch *rows)

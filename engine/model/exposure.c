@@ -124,3 +124,9 @@ int exposure_require(const json_t *variables, const char *name, GError **error)
         g_ptr_array_add(names, (char *)json_get_text(json_array_get(variables, i), "name", ""));
     return names_require(name, names, "unannotated variable", error);
 }
+
+double exposure_swept_value(const json_t *sweep, gint64 seed)
+{
+    size_t position = (size_t)((seed - 1) / json_get_integer(sweep, "seeds", 1));
+    return json_number_value(json_array_get(json_object_get(sweep, "values"), position));
+}

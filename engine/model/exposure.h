@@ -19,6 +19,9 @@ bundle *exposure_apply(bundle *files, const char *text);
 /* What a variable holds at a setting. That of a choice is among the "values" of `described`, if it has any. */
 double exposure_value(const json_t *described, double setting);
 
+/* What a probe's `sweep` gives its variable for a seed. */
+double exposure_swept_value(const json_t *sweep, gint64 seed);
+
 /* The position of the object with this "name", or -1. */
 int exposure_find(const json_t *variables, const char *name);
 

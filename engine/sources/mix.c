@@ -145,8 +145,8 @@ static source *open_mix(bundle *files, GError **error)
             g_prefix_error(error, "The member \"%s\": ", json_get_text(json_array_get(entries, i), "name", ""));
             return NULL;
         }
-        if (!g_str_equal(json_get_text(mixed->members[i].source->description, "content", ""), "grid"))
-            json_object_set_new(mixed->source.description, "content", json_string("other"));
+        if (mixed->members[i].source->content_kind != &GRID_CONTENT)
+            source_set_content(&mixed->source, OTHER_CONTENT.name);
     }
     gather_metrics(mixed);
     return &mixed->source;

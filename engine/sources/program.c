@@ -6,17 +6,6 @@
 
 #include <stdio.h>
 
-static const rf_grid *grid_of(rf_sample *sample, const json_t *rows)
-{
-    if (!json_is_array(rows))
-        rf_fail(sample, "the generator made a grid at first, and this sample is not one");
-    const char **texts = arena_new(&sample->arena, const char *, json_array_size(rows));
-    for (size_t y = 0; y < json_array_size(rows); y++)
-        if (!(texts[y] = json_string_value(json_array_get(rows, y))))
-            rf_fail(sample, "row %zu of the grid is not text", y + 1);
-    return grid_from_glyphs(sample, texts, json_array_size(rows));
-}
-
 static content make(source *source, rf_sample *sample, const double *settings)
 {
     const json_t *given = sample->given;
@@ -25,22 +14,22 @@ static content make(source *source, rf_sample *sample, const double *settings)
     (void)fputs(json_get_text(given, "output", ""), stdout);
     if (json_object_get(given, "error"))
         rf_fail(sample, "%s", json_get_text(given, "error", "failed"));
-    bool is_grid = g_str_equal(json_get_text(source->description, "content", ""), "grid");
-    return (content){is_grid ? grid_of(sample, json_object_get(given, "rows")) : NULL, given};
+    const content_kind *kind = source->content_kind;
+    return kind->read ? (content){kind, kind->read(sample, given)} : (content){&OTHER_CONTENT};
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
-    return json_get_number(json_object_get(content.value, "metrics"), source->about->metrics[metric].name, NAN);
+    return json_get_number(json_object_get(sample->given, "metrics"), source->about->metrics[metric].name, NAN);
 }
 
 static json_t *draw(source *source, rf_sample *sample, content content)
 {
-    if (json_object_get(content.value, "picture_error"))
-        rf_fail(sample, "%s", json_get_text(content.value, "picture_error", "failed"));
-    json_t *picture = json_object_get(content.value, "picture");
+    if (json_object_get(sample->given, "picture_error"))
+        rf_fail(sample, "%s", json_get_text(sample->given, "picture_error", "failed"));
+    json_t *picture = json_object_get(sample->given, "picture");
     if (json_object_get(picture, "rows"))
-        return grid_to_picture(grid_of(sample, json_object_get(picture, "rows")));
+        return GRID_CONTENT.draw(GRID_CONTENT.read(sample, picture));
     return json_is_object(picture) ? json_copy(picture) : NULL;
 }
 
@@ -68,13 +57,13 @@ static bool declare_tiles(source *source, const json_t *tiles, GError **error)
     return true;
 }
 
-static void adopt_example(source *source, const json_t *rows)
+static void adopt_example(source *source, const json_t *row)
 {
     static rf_sample sample;
     sample_begin(&sample, 0);
     sample.legend = &source->legend;
     if (!setjmp(sample.escape))
-        source->solidity_unknown = !glyphs_adopt(&source->legend, grid_of(&sample, rows), source->description);
+        source->solidity_unknown = !glyphs_adopt(&source->legend, GRID_CONTENT.read(&sample, row), source->description);
 }
 
 static source *open_program(bundle *files, GError **error)
@@ -107,7 +96,8 @@ static source *open_program(bundle *files, GError **error)
     if (json_get_flag(described, "numbered") && json_array_size(json_object_get(described, "tiles")) == 0)
         description_add_note(opened->description, "The grid is of numbers, so 1 was taken for a wall (#) and 0 for "
                                                   "floor (.) (the option \"solid\" changes this).");
-    adopt_example(opened, json_object_get(described, "example"));
+    json_auto_t *example = json_pack("{s:O*}", "rows", json_object_get(described, "example"));
+    adopt_example(opened, example);
     return opened;
 }
 

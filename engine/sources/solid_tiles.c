@@ -58,7 +58,7 @@ static void drop_notes_on_solidity(json_t *description)
 void solid_tiles_apply(source *source, const char *option)
 {
     if (!option || source->is_wrapper || json_object_get(source->description, "rows") ||
-        !g_str_equal(json_get_text(source->description, "content", ""), "grid"))
+        source->content_kind != &GRID_CONTENT)
         return;
     g_autofree solid_tiles *solid = g_new(solid_tiles, 1);
     solid->legend = source->legend;

@@ -6,9 +6,7 @@
 #include "sources/derived_metrics.h"
 #include "sources/runtime.h"
 #include "sources/solid_tiles.h"
-#include "sources/stock.h"
 #include "sources/variables.h"
-#include "voxel/voxels.h"
 
 extern const source_kind C_GENERATOR_KIND;
 extern const source_kind DUNGEON_FILES_KIND;
@@ -56,6 +54,13 @@ static const source_kind *kind_of(const bundle *files, GError **error)
 void source_init(source *source, const source_methods *methods, const char *content)
 {
     *source = (struct source){.methods = methods, .description = description_begin(content), .legend = *legend_plain()};
+    source->content_kind = content_kind_named(content);
+}
+
+void source_set_content(source *source, const char *content)
+{
+    json_object_set_new(source->description, "content", json_string(content));
+    source->content_kind = content_kind_named(content);
 }
 
 static bool choose_stage(source *source, const char *name, GError **error)
@@ -111,9 +116,9 @@ source *source_open(bundle *given, GError **error)
     if (bundle_without_additions(files) == files)
         list_unused_options(source, files);
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
-    if (!source->is_wrapper && g_str_equal(json_get_text(source->description, "content", ""), "grid"))
-        stock_describe(source);
-    description_rename_parameters(source->description);
+    const legend *legend = source->solid_tiles ? solid_tiles_legend(source->solid_tiles) : &source->legend;
+    if (!source->is_wrapper && source->content_kind->add_metrics)
+        source->stock_metrics = source->content_kind->add_metrics(source->description, legend, !source->solidity_unknown);
     if (!derived_describe(source, json_get_text(files->options, "derive", ""), error))
         return NULL;
     source->about = description_parse(source->description, error);
@@ -140,20 +145,19 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
     if (source->exposed)
         variables_assign(source, settings);
     content content = source->methods->make(source, sample, settings);
-    const rf_grid *own_grid = content.grid;
-    if (source->solid_tiles && !source->is_wrapper && content.grid)
-        content.grid = solid_tiles_convert(source->solid_tiles, content.grid);
+    const void *own_data = content.data;
+    if (source->solid_tiles && !source->is_wrapper)
+        content.data = solid_tiles_convert(source->solid_tiles, content.data);
     double *known =
         source->derived_metrics->len ? arena_new(&sample->arena, double, source->about->metric_count) : NULL;
     for (size_t i = 0; known && i < source->about->metric_count; i++)
         known[i] = INFINITY;
-    return (made_row){source, content, content.grid ? metric_cache_begin(content.grid) : (metric_cache){0}, known,
-                      own_grid};
+    return (made_row){source, content, own_data, NULL, known};
 }
 
 static content own_content(const made_row *row)
 {
-    return (content){row->own_grid, row->content.value, row->content.voxels};
+    return (content){row->content.kind, row->own_data};
 }
 
 double source_measure(made_row *row, rf_sample *sample, size_t metric)
@@ -165,7 +169,7 @@ double source_measure(made_row *row, rf_sample *sample, size_t metric)
     if (metric < source->own_metrics)
         value = source->methods->measure(source, sample, own_content(row), metric);
     else if (metric < source->first_derived)
-        value = stock_measure(source, &row->cache, metric - source->own_metrics);
+        value = row->content.kind->measure(row->content.data, source->stock_metrics, metric - source->own_metrics, &row->cache);
     else
         value = derived_measure(row, sample, metric - source->first_derived);
     value = isfinite(value) ? value : NAN;
@@ -176,9 +180,7 @@ double source_measure(made_row *row, rf_sample *sample, size_t metric)
 
 static json_t *draw_content(const made_row *row)
 {
-    if (row->content.voxels)
-        return voxels_to_picture(row->content.voxels);
-    return row->content.grid ? grid_to_picture(row->content.grid) : NULL;
+    return row->content.kind->draw ? row->content.kind->draw(row->content.data) : NULL;
 }
 
 json_t *source_draw(const made_row *row, rf_sample *sample)
@@ -204,7 +206,7 @@ static void fill_order(source *source, rf_sample *sample, const row_order *order
         order->values[i] = source_measure(&row, sample, order->metrics[i]);
     if (order->picture)
         *order->picture =
-            order->draws_level && row.content.grid ? draw_content(&row) : source_draw_or_explain(&row, sample);
+            order->draws_level && row.content.kind->has_tiles ? draw_content(&row) : source_draw_or_explain(&row, sample);
 }
 
 bool source_make_row(source *source, rf_sample *sample, const row_order *order)

@@ -1,19 +1,12 @@
 /* A source: anything that yields numbered rows. Sources open users' bytes, so they exist only inside a worker, and each
- * lives as long as its process. A kind of source supplies the content; the stock metrics and the pictures of grids are
- * added here. */
+ * lives as long as its process. A kind of source supplies the content, and that content's kind adds the stock metrics
+ * and the picture. */
 #pragma once
 
-#include "grid/metrics.h"
+#include "content/content.h"
 #include "model/bundle.h"
 #include "model/description.h"
 #include "toolkit/sample.h"
-
-/* What one row holds. It lasts until the sample is begun again. */
-typedef struct content {
-    const rf_grid *grid;     /* set if the description's content is "grid" */
-    const void *value;       /* whatever the source's own metrics need */
-    const rf_voxels *voxels; /* set if it is "voxels" */
-} content;
 
 typedef struct source source;
 
@@ -45,6 +38,7 @@ typedef struct source_methods {
 struct source {
     const source_methods *methods;
     json_t *description;
+    const content_kind *content_kind;
     legend legend;
     bool solidity_unknown;
     bool is_wrapper; /* it passes on the stock metrics of what it wraps, and needs none of its own */
@@ -72,13 +66,16 @@ source *source_open(bundle *given, GError **error);
 /* For kinds: starts a source with the plain legend and an empty description. */
 void source_init(source *source, const source_methods *methods, const char *content);
 
+/* For a kind that learns what it makes only once it is open. */
+void source_set_content(source *source, const char *content);
+
 /* A row that has been made. A source that wraps another works through these three calls, which may call rf_fail. */
 typedef struct made_row {
     source *source;
     content content;
-    metric_cache cache;
+    const void *own_data; /* as the source made it, before the option "solid" */
+    void *cache;          /* of the stock metrics */
     double *known;           /* where there are derived metrics: each metric, or infinity until it is measured */
-    const rf_grid *own_grid; /* as the source made it, before the option "solid" */
 } made_row;
 
 made_row source_make(source *source, rf_sample *sample, const double *settings);

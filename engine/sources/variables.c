@@ -5,9 +5,6 @@
 #include "base/names.h"
 #include "model/exposure.h"
 #include "model/settings.h"
-#include "voxel/voxels.h"
-
-#include <xxhash.h>
 
 static bool list_variables(source *source, GError **error)
 {
@@ -164,14 +161,14 @@ static int add_to_checksum(const char *bytes, size_t size, void *checksum)
 /* Where the content itself is known, a visualiser's colours are no part of it. */
 static void add_content(const probe *probe, const made_row *row, rf_sample *sample)
 {
-    const rf_grid *grid = row->content.grid;
-    if (grid) {
-        XXH64_hash_t hash = XXH3_64bits_withSeed(grid_tiles(grid), grid_cells(grid), (XXH64_hash_t)grid->width);
+    const content_kind *kind = row->content.kind;
+    if (kind->hash) {
+        uint64_t hash = kind->hash(row->content.data);
         add_to_checksum((const char *)&hash, sizeof hash, probe->made);
         return;
     }
     json_auto_t *content =
-        row->content.voxels ? voxels_to_picture(row->content.voxels) : source_draw_or_explain(row, sample);
+        kind->draw ? kind->draw(row->content.data) : source_draw_or_explain(row, sample);
     json_dump_callback(content, add_to_checksum, probe->made, JSON_COMPACT | JSON_SORT_KEYS);
 }
 
@@ -214,12 +211,6 @@ static bool try_sample(probe *probe, rf_sample *sample)
     return true;
 }
 
-double variables_swept_value(const json_t *sweep, gint64 seed)
-{
-    size_t position = (size_t)((seed - 1) / json_get_integer(sweep, "seeds", 1));
-    return json_number_value(json_array_get(json_object_get(sweep, "values"), position));
-}
-
 json_t *variables_probe(source *source, rf_sample *sample, const json_t *arguments, const json_t *given, GError **error)
 {
     g_autoptr(GChecksum) made = g_checksum_new(G_CHECKSUM_MD5);
@@ -245,7 +236,7 @@ json_t *variables_probe(source *source, rf_sample *sample, const json_t *argumen
         seed++;
         sample_begin(sample, (uint32_t)(json_get_integer(arguments, "first_seed", 1) + seed - 1));
         if (sweep && source->methods->assign)
-            source->methods->assign(source, (size_t)swept, variables_swept_value(sweep, seed));
+            source->methods->assign(source, (size_t)swept, exposure_swept_value(sweep, seed));
         sample->given = json_array_get(given, (size_t)seed - 1);
         if (json_get_flag(sample->given, "timed_out"))
             return fail_null(error, ERROR_TIMED_OUT, "%s", json_get_text(sample->given, "error", ""));

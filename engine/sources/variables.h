@@ -12,9 +12,6 @@ void variables_assign(source *source, const double *settings);
 /* The call "variables": {variables, in_editor}. */
 json_t *variables_describe(source *source, GError **error);
 
-/* What a probe's `sweep` gives its variable for a seed. */
-double variables_swept_value(const json_t *sweep, gint64 seed);
-
 /* The call "probe". It overwrites variables, so its worker is discarded afterwards. It makes `seeds` seeds from
  * `first_seed`, or from 1, with `values`, {parameter or variable: number}, and gives up once a sample takes `slowest`
  * seconds on average, past the first `warm_up` seconds. `given` has a program's rows. With `brief`, only `failed`,

@@ -84,8 +84,23 @@ void request_revoke_sockets(const request *request, gint64 person)
     services_announce(&request->app->services, REVOKED_TOPIC "%ld", person);
 }
 
+bool request_park(request *request, double seconds)
+{
+    gint64 until = request->began_at + (gint64)(seconds * G_TIME_SPAN_SECOND);
+    request->parked_until = request->began_at && until > g_get_monotonic_time() ? until : 0;
+    return request->parked_until != 0;
+}
+
+void request_stop_counting(request *request)
+{
+    if (request->counted_for)
+        quotas_give_back(request->app->services.quotas, request->counted_for, LIMIT_REQUESTS);
+    request->counted_for = 0;
+}
+
 void request_clear(request *request)
 {
+    request_stop_counting(request);
     g_clear_pointer(&request->name, g_free);
     g_clear_pointer(&request->job, job_unref);
     g_clear_pointer(&request->options, json_decref);

@@ -1,4 +1,4 @@
-/* An operation is a plain function from a request to JSON. It runs on a thread of its own and may wait. By the time it
+/* An operation is a plain function from a request to JSON. It runs on a thread of its own, and may wait for workers. By the time it
  * is called, routes.c has checked who is asking, what about, and with which options. */
 #pragma once
 
@@ -9,6 +9,9 @@ enum { LONGEST_LABEL = 100 };
 
 /* Announcing this, with a person's id after it, closes their sockets. Those that are still allowed come back. */
 #define REVOKED_TOPIC "revoked/"
+
+/* Announcing this, with a program's name after it, says that its copies should ask for work again. */
+#define PROGRAM_WORK_TOPIC "work/"
 
 typedef struct app {
     services services;
@@ -44,8 +47,11 @@ typedef struct request {
     char *name;      /* the {id} or {name} in the path */
     job *job;        /* for routes about a job */
     json_t *options; /* from the body, or the query of a GET; checked, if the operation declares them */
+    gint64 began_at;  /* on the monotonic clock; 0 where the request cannot be parked */
+    gint64 counted_for; /* the person whose requests under way it counts among, or 0 */
 
     /* What an operation may leave besides its answer. */
+    gint64 parked_until; /* see request_park */
     download download;
     char *new_cookie; /* empty to sign the browser out */
 } request;
@@ -58,12 +64,20 @@ typedef struct operation {
     json_t *(*schema)(void);
     size_t most_body_bytes; /* 0 for the usual limit */
     bool stores;            /* it is refused if the caller has no room for the body */
+    const char *waits_on;   /* for one that may park its request: the topic, less the {id} or {name} at its end */
 } operation;
 
 static inline store *request_store(const request *request)
 {
     return request->app->services.store;
 }
+
+/* Has the operation run again, in place of an answer, when its topic is announced or the request is that old. It gives
+ * false if that time has passed. */
+bool request_park(request *request, double seconds);
+
+/* The request no longer counts among its caller's that are under way. */
+void request_stop_counting(request *request);
 
 /* For work that the caller is waiting to see. */
 requester request_as_requester(const request *request);

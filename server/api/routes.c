@@ -1,6 +1,7 @@
 #include "api/routes.h"
 
 #include "api/operations.h"
+#include "base/clock.h"
 #include "base/error.h"
 
 #include <string.h>
@@ -178,13 +179,17 @@ json_t *route_call(const route *route, request *request, json_t *body, const jso
     if (route->operation->stores && !quotas_allow_storing(services->quotas, services->store, request->caller.person,
                                                           (gint64)request->body_size, error))
         return NULL;
+    json_decref(request->options);
     request->options = check_options(route->operation, body, query, error);
     /* The readers of someone's links cannot use up that person's own share. */
     gint64 holder = request->caller.is_guest ? -request->caller.person : request->caller.person;
-    if (!request->options || (holder && !quotas_take(services->quotas, holder, LIMIT_REQUESTS, error)))
+    if (!request->options || (holder && !request->counted_for && !quotas_take(services->quotas, holder, LIMIT_REQUESTS, error)))
         return NULL;
+    request->counted_for = holder;
+    double began = processor_seconds();
     json_t *answer = route->operation->run(request, error);
-    if (holder)
-        quotas_give_back(services->quotas, holder, LIMIT_REQUESTS);
+    scheduler_charge(services->scheduler, request->caller.person, processor_seconds() - began);
+    if (!request->parked_until)
+        request_stop_counting(request);
     return answer;
 }

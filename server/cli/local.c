@@ -11,6 +11,7 @@
 #include "library/bundled.h"
 #include "library/disk.h"
 #include "store/bounds.h"
+#include "workers/pool.h"
 
 #include <string.h>
 
@@ -26,7 +27,7 @@ static void refuse_unknown(const char *typed, GError **error)
                     (char *)names->pdata[similar]);
 }
 
-static named_bundle *load_source(const char *typed, int workers, GError **error)
+static named_bundle *load_source(const char *typed, scheduler *scheduler, GError **error)
 {
     g_autoptr(bundle) files = bundled_find(typed);
     bool is_on_disk = g_file_test(typed, G_FILE_TEST_EXISTS);
@@ -38,7 +39,7 @@ static named_bundle *load_source(const char *typed, int workers, GError **error)
         refuse_unknown(typed, error);
         return NULL;
     }
-    files = local_program_is_one(typed) ? local_program_start(typed, workers, error) : disk_load(typed, error);
+    files = local_program_is_one(typed) ? local_program_start(scheduler, typed, error) : disk_load(typed, error);
     g_autofree char *name = disk_name(typed);
     return files ? named_bundle_new(name, 0, files) : NULL;
 }
@@ -96,30 +97,28 @@ static bool accept_bounds(const invocation *invocation, store *store, const name
 
 bool invocation_run_here(invocation *invocation, GError **error)
 {
-    int workers = command_workers(invocation->command_options);
+    static quotas no_limits;
+    static app app = {.services.quotas = &no_limits};
+    services_start(&app.services, command_workers(invocation->command_options));
     const char *with = json_get_text(invocation->options, "with", NULL);
-    g_autoptr(named_bundle) script = with ? load_source(with, workers, error) : NULL;
+    g_autoptr(named_bundle) script = with ? load_source(with, app.services.scheduler, error) : NULL;
     if (with && !script)
         return false;
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)named_bundle_free);
     for (guint i = 0; i < invocation->sources->len; i++) {
-        named_bundle *source = load_source(invocation->sources->pdata[i], workers, error);
+        named_bundle *source = load_source(invocation->sources->pdata[i], app.services.scheduler, error);
         if (!source)
             return false;
         if (script)
             named_bundle_add(source, script);
         g_ptr_array_add(sources, source);
     }
-    static app app;
     const char *folder = json_get_text(invocation->command_options, "data", NULL);
     app.services.store = folder ? store_open(folder, error) : NULL;
     if (folder && !app.services.store)
         return false;
     for (guint i = 0; folder && i < sources->len; i++)
         recall_bounds(app.services.store, sources->pdata[i]);
-    app.services.pool = pool_new(workers);
-    static quotas no_limits;
-    app.services.quotas = &no_limits;
     app.jobs = jobs_new(&app.services);
 
     csv_writer writer = {invocation->csv,
@@ -137,7 +136,7 @@ bool invocation_run_here(invocation *invocation, GError **error)
         return false;
     follow(app.jobs, job);
     table_csv_clear(&writer.table);
-    pool_end_idle_workers(app.services.pool);
+    pool_end_idle_workers(app.services.scheduler);
     invocation->job = runs_show(job);
     invocation->plot = invocation->wants_plot ? plot_of(job, invocation) : NULL;
     return accept_bounds(invocation, app.services.store, sources->pdata[0], error);

@@ -3,12 +3,12 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "execution/subprocess.h"
 #include "library/disk.h"
 #include "store/people.h"
-#include "workers/programs.h"
-#include "workers/spawn.h"
+#include "programs/program.h"
 
-#include <poll.h>
+#include <glib-unix.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,10 +28,7 @@ static const char *const INTERPRETERS[][2] = {
 typedef struct copy {
     char *path;
     program *program;
-    GPid id;
-    FILE *input;
-    int output;
-    GString *unread;
+    subprocess child;
 } copy;
 
 static const char *interpreter_of(const char *path)
@@ -50,14 +47,14 @@ bool local_program_is_one(const char *path)
 static json_t *take_message(copy *copy)
 {
     json_t *message = NULL;
-    for (const char *end; !message && (end = memchr(copy->unread->str, '\n', copy->unread->len));) {
-        size_t length = (size_t)(end - copy->unread->str) + 1;
-        const char *marked = g_strstr_len(copy->unread->str, (gssize)length, MARK);
+    for (const char *end; !message && (end = memchr(copy->child.unread->str, '\n', copy->child.unread->len));) {
+        size_t length = (size_t)(end - copy->child.unread->str) + 1;
+        const char *marked = g_strstr_len(copy->child.unread->str, (gssize)length, MARK);
         if (marked)
             message = json_loadb(marked + strlen(MARK), (size_t)(end - marked) - strlen(MARK), 0, NULL);
         if (!message && length > 1)
-            (void)fwrite(copy->unread->str, 1, length, stderr);
-        g_string_erase(copy->unread, 0, (gssize)length);
+            (void)fwrite(copy->child.unread->str, 1, length, stderr);
+        g_string_erase(copy->child.unread, 0, (gssize)length);
     }
     return message;
 }
@@ -67,24 +64,19 @@ static json_t *receive(copy *copy, double seconds, GError **error)
 {
     gint64 deadline =
         g_get_monotonic_time() + (gint64)((seconds + PROGRAM_REPLY_SECONDS + MARGIN_SECONDS) * G_TIME_SPAN_SECOND);
-    ssize_t size = 1;
-    for (gint64 left; size > 0 && (left = deadline - g_get_monotonic_time()) > 0;) {
-        char buffer[1 << 16];
-        if (poll(&(struct pollfd){copy->output, POLLIN, 0}, 1, (int)(left / G_TIME_SPAN_MILLISECOND) + 1) <= 0)
-            continue;
-        size = read(copy->output, buffer, sizeof buffer);
-        g_string_append_len(copy->unread, buffer, MAX(size, 0));
-        json_t *message = size > 0 && memchr(buffer, '\n', (size_t)size) ? take_message(copy) : NULL;
+    gssize size = 0;
+    for (gint64 left; size >= 0 && (left = deadline - g_get_monotonic_time()) > 0;) {
+        size = subprocess_exchange(&copy->child, (int)(left / G_TIME_SPAN_MILLISECOND) + 1);
+        const GString *unread = copy->child.unread;
+        json_t *message = size > 0 && memchr(unread->str + unread->len - size, '\n', (size_t)size) ? take_message(copy) : NULL;
         if (message)
             return message;
     }
-    (void)fclose(copy->input);
-    close(copy->output);
     /* It may be a moment from exiting by itself, and its own status says more than our signal would. */
-    if (size <= 0)
+    if (size < 0)
         g_usleep(50 * G_TIME_SPAN_MILLISECOND);
-    int status = spawn_reap(copy->id);
-    if (size > 0)
+    int status = subprocess_end(&copy->child);
+    if (size >= 0)
         return fail_null(error, ERROR_TIMED_OUT, "timed out after %s s", number_text(seconds).text);
     if (WIFEXITED(status))
         return fail_null(error, ERROR_INPUT, "exited with status %d", WEXITSTATUS(status));
@@ -104,13 +96,13 @@ static json_t *launch(copy *copy, GError **error)
     /* Or the order of a set of strings would differ between copies. */
     environment = g_environ_setenv(environment, "PYTHONHASHSEED", "0", false);
     char *command[] = {(char *)interpreter_of(copy->path), copy->path, NULL};
-    int input;
+    subprocess_clear(&copy->child);
+    copy->child = SUBPROCESS_INIT;
     if (!g_spawn_async_with_pipes(NULL, command, environment,
                                   G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
-                                  die_with_parent, NULL, &copy->id, &input, &copy->output, NULL, error))
+                                  die_with_parent, NULL, &copy->child.id, &copy->child.input, &copy->child.output, NULL, error))
         return NULL;
-    copy->input = fdopen(input, "w");
-    g_string_truncate(copy->unread, 0);
+    g_unix_set_fd_nonblocking(copy->child.input, true, NULL);
     json_t *hello = receive(copy, STARTING_SECONDS, error);
     if (!hello)
         g_prefix_error(error,
@@ -120,49 +112,54 @@ static json_t *launch(copy *copy, GError **error)
     return hello;
 }
 
+static json_t *send_work(copy *copy, const json_t *work, GError **error)
+{
+    g_autofree char *text = json_to_text(work);
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    copy->child.unsent = line;
+    copy->child.unsent_size = strlen(line);
+    json_t *answer = receive(copy, json_get_number(work, "timeout", 0), error);
+    copy->child.unsent_size = 0;
+    return answer;
+}
+
 /* A copy that cannot be started again fails the rows that it is given, so that the job ends. */
 static void *keep_working(void *data)
 {
     copy *copy = data;
-    bool is_alive = copy->id > 0;
-    for (json_t *answer = NULL;;) {
-        json_auto_t *work = program_exchange(copy->program, answer);
-        g_clear_pointer(&answer, json_decref);
-        if (!json_object_get(work, "ticket"))
+    for (;;) {
+        json_auto_t *work = program_take_work(copy->program, PROGRAM_POLL_SECONDS);
+        if (!work)
             continue;
         g_autoptr(GError) error = NULL;
-        json_auto_t *hello = is_alive ? NULL : launch(copy, &error);
-        if (is_alive || hello) {
-            json_dumpf(work, copy->input, JSON_COMPACT);
-            (void)fputc('\n', copy->input);
-            (void)fflush(copy->input);
-            answer = receive(copy, json_get_number(work, "timeout", 0), &error);
-        }
-        is_alive = answer != NULL;
-        if (!is_alive)
+        json_auto_t *hello = copy->child.id > 0 ? NULL : launch(copy, &error);
+        json_auto_t *answer = copy->child.id > 0 ? send_work(copy, work, &error) : NULL;
+        if (answer)
+            program_hand_in(copy->program, answer);
+        else
             program_lose(copy->program, json_get_integer(work, "ticket", 0), error->message,
                          error_kind_of(error) == ERROR_TIMED_OUT);
     }
     return NULL;
 }
 
-bundle *local_program_start(const char *path, int copies, GError **error)
+bundle *local_program_start(scheduler *scheduler, const char *path, GError **error)
 {
     (void)signal(SIGPIPE, SIG_IGN);
     bundle *files = NULL;
-    for (int i = 0; i < copies; i++) {
+    for (int i = 0; i < scheduler_slots(scheduler); i++) {
         static GSList *started;
         copy *added = g_new(copy, 1);
-        *added = (copy){.path = g_canonicalize_filename(path, NULL), .unread = g_string_new("")};
+        *added = (copy){.path = g_canonicalize_filename(path, NULL), .child = SUBPROCESS_INIT};
         started = g_slist_prepend(started, added);
         if (!files) {
             json_auto_t *hello = launch(added, error);
             g_autofree char *name = disk_name(path);
             if (!hello)
                 return NULL;
-            files = program_introduce(OWNERS_WORKSPACE, name, hello);
+            files = program_introduce(scheduler, OWNERS_WORKSPACE, name, hello);
         }
-        added->program = program_of(files);
+        added->program = program_of(scheduler, files);
         program_mark_local(added->program);
         g_thread_unref(g_thread_new("program", keep_working, added));
     }

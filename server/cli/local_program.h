@@ -2,6 +2,7 @@
  * standard input and output. It is the user's own program, started by the user, and is not confined. */
 #pragma once
 
+#include "execution/scheduler.h"
 #include "model/bundle.h"
 
 #include <stdbool.h>
@@ -10,4 +11,4 @@ bool local_program_is_one(const char *path);
 
 /* Starts copies of the program, and gives the source that they make. A copy that dies is started again, and all of them
  * end with this process. */
-bundle *local_program_start(const char *path, int copies, GError **error);
+bundle *local_program_start(scheduler *scheduler, const char *path, GError **error);

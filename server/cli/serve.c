@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "http/server.h"
 #include "library/watcher.h"
+#include "programs/program.h"
 #include "relay/dispatcher.h"
 #include "sessions/map_session.h"
 
@@ -49,10 +50,23 @@ static bool open_app(app *app, const json_t *options, GError **error)
     app->services.quotas = &limits;
     g_autofree char *folder = command_data_folder(options);
     app->services.store = store_open(folder, error);
-    app->services.pool = pool_new(command_workers(options));
+    services_start(&app->services, command_workers(options));
     app->jobs = jobs_new(&app->services);
     app->maps = map_sessions_new(&app->services);
     return app->services.store && lock_folder(folder, error);
+}
+
+static void announce(const char *topic, void *context)
+{
+    const http_server *server = context;
+    sockets_announce(topic, server->sockets);
+    long_polls_announce(server->long_polls, topic);
+}
+
+static void announce_work(const char *program, void *long_polls)
+{
+    g_autofree char *topic = g_strconcat(PROGRAM_WORK_TOPIC, program, NULL);
+    long_polls_announce(long_polls, topic);
 }
 
 static bool start_servers(http_server *server, uv_loop_t *loop, const json_t *options, GError **error)
@@ -60,8 +74,10 @@ static bool start_servers(http_server *server, uv_loop_t *loop, const json_t *op
     server->request_seconds = json_get_number(options, "request_timeout", 0);
     server->bridge = bridge_new(loop);
     server->sockets = sockets_new(loop, server->bridge, server->app, error);
-    server->app->services.announce = sockets_announce;
-    server->app->services.context = server->sockets;
+    server->long_polls = long_polls_new(loop, server->bridge);
+    server->app->services.announce = announce;
+    server->app->services.context = server;
+    programs_set_listener(announce_work, server->long_polls);
     return server->sockets && http_server_start(server, loop, json_get_text(options, "listen", ""),
                                                 (int)json_get_integer(options, "port", 0),
                                                 json_get_text(options, "public_url", NULL), error);
@@ -99,7 +115,7 @@ static bool serve(const arguments *typed, const json_t *options, GError **error)
     }
     const char *nats = json_get_text(options, "nats", NULL);
     if (!open_app(&app, options, error) || !start_servers(&server, loop, options, error) ||
-        (nats && !nats_dispatcher_start(app.services.pool, nats, error)) ||
+        (nats && !nats_dispatcher_start(app.services.scheduler, nats, error)) ||
         !watcher_start(&app.services, typed->words, error) || !jobs_resume(app.jobs, error) ||
         !print_link(&server, error))
         return false;

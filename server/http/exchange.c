@@ -2,6 +2,7 @@
  * needs the store is done on a thread, with the connection suspended; the same call then comes again.
  *
  *     headers --> [ADMITTING] --> RECEIVING --> ANSWERING --> response
+ *                      |                        \--> parked, and answered again, for a long poll
  *                      \--> HANDED_OVER, for a WebSocket
  */
 #include "http/exchange.h"
@@ -31,6 +32,8 @@ typedef struct exchange {
     char *handshake;
     json_t *query;
     GString *body;
+    json_t *parsed_body;
+    long_poll *long_poll;
     struct MHD_Response *response;
     GError *error;
 } exchange;
@@ -90,18 +93,21 @@ static json_t *parse_body(const GString *body, GError **error)
 static void answer(void *data)
 {
     exchange *exchange = data;
-    json_auto_t *body = NULL;
-    if (exchange->body->len > 0) {
+    if (exchange->body && exchange->body->len > 0) {
         /* Someone with no token is told that first, whatever they sent. */
         g_autoptr(GError) malformed = NULL;
-        body = parse_body(exchange->body, &malformed);
+        exchange->parsed_body = parse_body(exchange->body, &malformed);
         g_string_free(g_steal_pointer(&exchange->body), true);
-        if (!body && route_admit(exchange->route, &exchange->request, &exchange->error))
+        if (!exchange->parsed_body && route_admit(exchange->route, &exchange->request, &exchange->error))
             exchange->error = g_steal_pointer(&malformed);
-        if (!body)
+        if (!exchange->parsed_body)
             return;
     }
-    json_auto_t *result = route_call(exchange->route, &exchange->request, body, exchange->query, &exchange->error);
+    exchange->request.parked_until = 0;
+    json_auto_t *result = route_call(exchange->route, &exchange->request, exchange->parsed_body, exchange->query, &exchange->error);
+    if (exchange->request.parked_until)
+        return;
+    g_clear_pointer(&exchange->parsed_body, json_decref);
     if (result && !exchange->request.download.next)
         exchange->response = response_from_json(result);
 }
@@ -109,6 +115,10 @@ static void answer(void *data)
 static void come_back(void *data)
 {
     exchange *exchange = data;
+    if (exchange->request.parked_until) {
+        long_poll_park(exchange->long_poll, exchange->request.parked_until);
+        return;
+    }
     if (exchange->handshake && !exchange->error) {
         upgrade_hand_over(exchange->server, exchange->connection, exchange->handshake, &exchange->request);
         exchange->phase = HANDED_OVER;
@@ -123,6 +133,22 @@ static enum MHD_Result go_to_thread(exchange *exchange, phase phase, bridge_func
     MHD_suspend_connection(exchange->connection);
     bridge_offload(exchange->server->bridge, work, come_back, exchange);
     return MHD_YES;
+}
+
+static void answer_again(void *data)
+{
+    bridge_offload(((exchange *)data)->server->bridge, answer, come_back, data);
+}
+
+static enum MHD_Result begin_answering(exchange *exchange)
+{
+    const char *waits_on = exchange->route->operation->waits_on;
+    if (waits_on) {
+        g_autofree char *topic = g_strconcat(waits_on, exchange->request.name, NULL);
+        exchange->long_poll = long_poll_begin(exchange->server->long_polls, topic, answer_again, exchange);
+        exchange->request.began_at = g_get_monotonic_time();
+    }
+    return go_to_thread(exchange, ANSWERING, answer);
 }
 
 /* The log has refusals, the server's own faults, and what admins and newcomers do. Paths hold no secrets. */
@@ -228,7 +254,7 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
             receive(present, upload, upload_size);
             return MHD_YES;
         }
-        return present->route && !present->error ? go_to_thread(present, ANSWERING, answer) : respond(present);
+        return present->route && !present->error ? begin_answering(present) : respond(present);
     case ANSWERING:
         return respond(present);
     default:
@@ -246,6 +272,8 @@ void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
     request_clear(&ended->request);
     g_free(ended->handshake);
     json_decref(ended->query);
+    json_decref(ended->parsed_body);
+    g_clear_pointer(&ended->long_poll, long_poll_end);
     if (ended->body)
         g_string_free(ended->body, true);
     g_clear_pointer(&ended->response, MHD_destroy_response);

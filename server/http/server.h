@@ -1,6 +1,7 @@
 /* The HTTP server: libmicrohttpd, driven by the event loop. */
 #pragma once
 
+#include "http/long_poll.h"
 #include "http/origin.h"
 #include "ws/sockets.h"
 
@@ -10,6 +11,7 @@ typedef struct http_server {
     app *app;
     bridge *bridge;
     sockets *sockets;
+    long_polls *long_polls;
     double request_seconds;
     server_origin own_origin;
     struct MHD_Daemon *daemon;
@@ -20,7 +22,7 @@ typedef struct http_server {
     size_t body_bytes; /* of all the requests that are here */
 } http_server;
 
-/* Starts listening. The caller has set the first four members. Port 0 takes any free one. */
+/* Starts listening. The caller has set the first five members. Port 0 takes any free one. */
 bool http_server_start(http_server *server, uv_loop_t *loop, const char *address, int port, const char *public_url,
                        GError **error);
 

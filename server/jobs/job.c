@@ -4,12 +4,26 @@
 #include "base/names.h"
 #include "store/job_records.h"
 #include "store/series.h"
+#include "workers/pool.h"
 
 enum { ANNOUNCE_MILLISECONDS = 35, DEFAULT_TIMEOUT_SECONDS = 10 };
 
 static const GTimeSpan LIST_INTERVAL = G_TIME_SPAN_SECOND / 4;
 
 static const char *const STATE_NAMES[] = {"queued", "running", "done", "failed", "cancelled", "paused", NULL};
+
+static void charge(gint64 person, double seconds, void *context)
+{
+    const services *services = context;
+    if (services->store && person > 0)
+        quotas_charge(services->quotas, services->store, person, seconds);
+}
+
+void services_start(services *services, int workers)
+{
+    services->scheduler = scheduler_new(charge, services);
+    pool_start(services->scheduler, workers);
+}
 
 void services_announce(const services *services, const char *format, ...)
 {
@@ -267,6 +281,8 @@ bool job_end(job *job, json_t *result, const GError *error)
         json_object_set(job->record, "result", result);
     g_cond_broadcast(&job->changed);
     job_announce(job);
+    if (!job->is_preview)
+        services_announce(job->services, JOB_ENDED_TOPIC "%s", job->id);
     return !unsaved;
 }
 

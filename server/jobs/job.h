@@ -5,17 +5,23 @@
 #include "jobs/quotas.h"
 #include "jobs/run_table.h"
 #include "jobs/spot_check.h"
-#include "workers/loaded_source.h"
+#include "execution/loaded_source.h"
 
 /* What all jobs share. */
 typedef struct services {
-    pool *pool;
+    scheduler *scheduler;
     store *store; /* NULL if nothing is kept */
     quotas *quotas;
     /* Is told, on any thread, the address of whatever has changed, such as "/api/jobs/ID". May be NULL. */
     void (*announce)(const char *address, void *context);
     void *context;
 } services;
+
+/* Starts the scheduler and the workers. With a store, people's time counts toward their quotas. */
+void services_start(services *services, int workers);
+
+/* Announcing this, with a job's id after it, says that the job has ended. */
+#define JOB_ENDED_TOPIC "ended/"
 
 void services_announce(const services *services, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

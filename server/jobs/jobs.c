@@ -107,7 +107,7 @@ static bool check_order(jobs *jobs, const job_order *order, GError **error)
         return fail(error, ERROR_USAGE, "%s takes %zu to %zu sources, not %u.", analysis->name, analysis->min_sources,
                     analysis->max_sources, count);
     }
-    if (!quotas_charge(jobs->services->quotas, jobs->services->store, order->person, 0, error))
+    if (!quotas_allow_computing(jobs->services->quotas, jobs->services->store, order->person, error))
         return false;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
     return order->is_preview || count_of(&jobs->waiting, order->person) < JOBS_WAITING_A_PERSON ||

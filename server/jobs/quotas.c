@@ -46,14 +46,16 @@ static day_of_work add_to_today(quotas *quotas, store *store, gint64 person, dou
     return before_saving;
 }
 
-bool quotas_charge(quotas *quotas, store *store, gint64 person, double seconds, GError **error)
+void quotas_charge(quotas *quotas, store *store, gint64 person, double seconds)
 {
-    if (!store)
-        return true;
     day_of_work work = add_to_today(quotas, store, person, seconds);
     if (work.seconds - work.saved_seconds > UNSAVED_SECONDS)
         usage_set_compute(store, person, work.day, (gint64)(work.seconds * 1000));
-    return person == OWNER || !quotas->seconds_a_day || work.seconds < (double)quotas->seconds_a_day ||
+}
+
+bool quotas_allow_computing(quotas *quotas, store *store, gint64 person, GError **error)
+{
+    return person == OWNER || !quotas->seconds_a_day || add_to_today(quotas, store, person, 0).seconds < (double)quotas->seconds_a_day ||
            fail(error, ERROR_TOO_MANY,
                 "You have used today's %g minutes of computing. They come back at midnight, UTC.",
                 (double)quotas->seconds_a_day / 60);

@@ -21,8 +21,11 @@ typedef struct quotas {
 /* Whether the person may store so many more bytes. The error is ERROR_TOO_MANY. */
 bool quotas_allow_storing(quotas *quotas, store *store, gint64 person, gint64 bytes, GError **error);
 
-/* Adds to the person's time for today, and gives false, with ERROR_TOO_MANY, if that is used up. */
-bool quotas_charge(quotas *quotas, store *store, gint64 person, double seconds, GError **error);
+/* Adds to the person's time for today. Only the scheduler's meter calls it. */
+void quotas_charge(quotas *quotas, store *store, gint64 person, double seconds);
+
+/* Whether the person has time left today. The error is ERROR_TOO_MANY. */
+bool quotas_allow_computing(quotas *quotas, store *store, gint64 person, GError **error);
 
 /* {stored, storage_quota, computed, compute_quota}, in bytes and seconds. A quota of 0 is none. */
 json_t *quotas_show(quotas *quotas, store *store, gint64 person);

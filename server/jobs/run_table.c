@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "store/bundles.h"
 #include "store/series.h"
-#include "workers/loaded_source.h"
+#include "execution/loaded_source.h"
 
 run_table *run_table_new(const char *name, batch *batch, bundle *files, bool repeatable)
 {

@@ -1,7 +1,6 @@
 #include "jobs/spot_check.h"
 
-#include "workers/dispatch.h"
-#include "workers/repeatability.h"
+#include "execution/repeatability.h"
 
 enum {
     ROWS_PER_CHECKED_ROW = 200,
@@ -14,13 +13,11 @@ enum {
 
 /* Each check is a trip to a worker, whatever its size. */
 static const double SECONDS_BETWEEN_CHECKS = 0.25;
-static const double FREE_SECONDS = 0.0001;
-static const double FREE_PROGRAM_SECONDS = 0.005;
 static const double SLOW_ROW_SECONDS = 0.25;
 
 static size_t rows_to_check(const spot_check *check, size_t rows_since)
 {
-    double affordable = (check->source->program ? FREE_PROGRAM_SECONDS : FREE_SECONDS) * (double)check->rows /
+    double affordable = check->source->executor->methods->trip_seconds * (double)check->rows /
                         MAX(check->seconds, 1e-9);
     return MAX(rows_since / ROWS_PER_CHECKED_ROW, (size_t)CLAMP(affordable, 1, MOST_FREE_ROWS));
 }
@@ -42,9 +39,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(comparison, comparison_free)
 /* A check that cannot be made, as when a program has gone, shows nothing either way. */
 static bool await(loaded_source *source, task *task)
 {
-    while (!dispatch_wait(source, task))
-        if (source->program && !program_is_running(source->program)) {
-            dispatch_withdraw(source, task);
+    while (!scheduler_wait_a_moment(source->scheduler, task))
+        if (executor_missing(source->executor)) {
+            scheduler_withdraw(source->scheduler, task);
             return false;
         }
     return !task->error && repeatability_judge_state(source, task);
@@ -77,7 +74,7 @@ static void submit(spot_check *check, table *expected, bool in_new_process)
     const row_note *last = table_note(expected, expected->rows - 1);
     if (last && last->picture && check->source->usual_cost == 0 && !check->has_drawn_levels)
         added->task.pictures = 1;
-    dispatch_submit(check->source, &added->task);
+    loaded_source_submit(check->source, &added->task);
     g_queue_push_tail(&check->under_way, added);
     check->checks++;
 }
@@ -122,7 +119,7 @@ static void make_one_row(spot_check *check, const requester *requester)
     g_autoptr(table) made = table_new(single, 0, 1);
     task first = {.requester = *requester, .table = made};
     first.requester.timeout = MIN(requester->timeout, SLOW_ROW_SECONDS);
-    dispatch_run(check->source, &first);
+    loaded_source_run(check->source, &first);
     if (!first.error)
         spot_check_add(check, &first);
     g_clear_error(&first.error);
@@ -131,20 +128,20 @@ static void make_one_row(spot_check *check, const requester *requester)
 void spot_check_finish(spot_check *check, const requester *requester)
 {
     loaded_source *source = check->source;
-    bool is_absent = source->program && !program_is_running(source->program);
-    if (check->rows == 0 && source->about->rows == 0 && source->usual_cost == 0 && !is_absent)
+    bool isolates = source->executor->methods->isolates_samples;
+    if (check->rows == 0 && source->about->rows == 0 && source->usual_cost == 0 && !executor_missing(source->executor))
         make_one_row(check, requester);
     bool is_too_costly = check->rows < FEWEST_SLOW_ROWS && check->seconds > SLOW_ROW_SECONDS * (double)check->rows;
     if (check->seconds > 0 && !source->unrepeatable && !is_too_costly) {
         /* A new process shows what comes from the clock, or from an address. */
         bool affords_process = check->seconds > RUNS_PER_NEW_PROCESS * source->opening_seconds;
-        /* Two at once go to different copies of a program, and at least one of those did not make the rows. */
-        if (source->program && check->latest)
+        /* Two at once go to different processes, and at least one of those did not make the rows. */
+        if (!isolates && check->latest)
             submit(check, table_slice(check->latest, check->latest->first_row, check->latest->rows), false);
         submit(check, g_steal_pointer(&check->latest), false);
-        if (affords_process || source->program || source->state_policy != STATE_RESTORED)
+        if (affords_process || !isolates || source->state_policy != STATE_RESTORED)
             submit(check, repeatability_first_rows(source, rows_to_check(check, check->rows)),
-                   affords_process && !source->program);
+                   affords_process);
     }
     collect(check);
 }
@@ -153,7 +150,7 @@ void spot_check_clear(spot_check *check)
 {
     while (check->under_way.length > 0) {
         g_autoptr(comparison) unwanted = g_queue_pop_head(&check->under_way);
-        dispatch_withdraw(check->source, &unwanted->task);
+        scheduler_withdraw(check->source->scheduler, &unwanted->task);
     }
     g_clear_pointer(&check->latest, table_free);
 }

@@ -4,7 +4,7 @@
  * which shows state that builds up slowly. */
 #pragma once
 
-#include "workers/loaded_source.h"
+#include "execution/loaded_source.h"
 
 typedef struct spot_check {
     loaded_source *source;

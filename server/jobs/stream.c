@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "store/series.h"
-#include "workers/dispatch.h"
-#include "workers/repeatability.h"
+#include "workers/worker_task.h"
+#include "execution/repeatability.h"
 
 #include <math.h>
 
@@ -25,7 +25,6 @@ enum {
     QUOTA_CHECK_BYTES = 1 << 20,
 };
 
-static const double TASK_SECONDS = 0.008;
 static const double SLOW_OPENING_SECONDS = 0.05;
 
 /* A preview keeps the pictures of rows that cost more than this, so that nobody waits for them twice. */
@@ -58,8 +57,7 @@ static bool begin(stream *stream, GError **error)
 {
     const stream_order *order = &stream->order;
     const loaded_source *source = source_of(stream);
-    /* Nothing vouches that a program elsewhere is still the one that made the rows. */
-    bool repeatable = !source->unrepeatable && !source->program;
+    bool repeatable = !source->unrepeatable && source->executor->methods->is_cacheable;
     if (order->use == TABLE_SHOWN)
         stream->shown = run_table_new(order->source->source.name, order->batch, source->files, repeatable);
     if (stream->store) {
@@ -116,9 +114,8 @@ static size_t next_task_rows(const stream *stream, size_t slots)
 {
     const batch *batch = stream->order.batch;
     double cost = stream->cost;
-    /* A program elsewhere pays for each trip, and holds up nobody else. */
-    double seconds = source_of(stream)->program ? PROGRAM_REPLY_SECONDS * 0.8 : TASK_SECONDS;
-    size_t rows = cost > 0 ? (size_t)CLAMP(seconds / cost, 1, (double)task_capacity(batch)) : 1;
+    double seconds = source_of(stream)->executor->methods->task_seconds;
+    size_t rows = cost > 0 ? (size_t)CLAMP(seconds / cost, 1, (double)worker_task_capacity(batch)) : 1;
     rows = MIN(rows, MAX(FIRST_TASK_ROWS, GROWTH * stream->measured));
     rows = is_drawn(stream->order.use) ? MIN(rows, MOST_DRAWN_TASK_ROWS) : rows;
     /* A small batch is still shared between the slots. */
@@ -146,13 +143,13 @@ static bool is_worth_sharing(const stream *stream)
 {
     double opening = source_of(stream)->opening_seconds;
     double left = stream->cost * (double)(stream->order.batch->rows - stream->delivered);
-    return opening < SLOW_OPENING_SECONDS || (stream->seconds > TASK_SECONDS && left > opening);
+    return opening < SLOW_OPENING_SECONDS || (stream->seconds > source_of(stream)->executor->methods->task_seconds && left > opening);
 }
 
 static void submit_tasks(stream *stream)
 {
     job *job = stream->order.job;
-    size_t slots = (size_t)pool_slots(job->services->pool);
+    size_t slots = (size_t)scheduler_slots(job->services->scheduler);
     size_t most = slots * (stream->measured > 0 && !job->is_preview ? TASKS_A_SLOT : FEW_TASKS_A_SLOT);
     most = is_worth_sharing(stream) ? most : 1;
     while (stream->tasks.length < most && stream->submitted < stream->order.batch->rows) {
@@ -167,7 +164,7 @@ static void submit_tasks(stream *stream)
         next->pictures = MIN(rows, pictures - MIN(pictures, stream->submitted));
         stream->submitted += rows;
         g_queue_push_tail(&stream->tasks, next);
-        dispatch_submit(source_of(stream), next);
+        loaded_source_submit(source_of(stream), next);
     }
 }
 
@@ -185,7 +182,7 @@ static void withdraw_tasks(stream *stream)
         atomic_store(&((task *)each->data)->withdrawn, true);
     while (stream->tasks.length > 0) {
         g_autoptr(task) unwanted = g_queue_pop_tail(&stream->tasks);
-        dispatch_withdraw(source_of(stream), unwanted);
+        scheduler_withdraw(source_of(stream)->scheduler, unwanted);
     }
 }
 
@@ -194,7 +191,7 @@ static bool keep_within_quotas(stream *stream, const task *done, GError **error)
 {
     const job *job = stream->order.job;
     const services *services = job->services;
-    if (!quotas_charge(services->quotas, services->store, job->person, done->seconds, error))
+    if (!quotas_allow_computing(services->quotas, services->store, job->person, error))
         return false;
     gint64 bytes = (gint64)(done->table->rows * done->table->batch->metrics->len * sizeof(double) +
                             done->pictures * PICTURE_BYTES);
@@ -208,9 +205,8 @@ static bool keep_within_quotas(stream *stream, const task *done, GError **error)
 static void wait_for(const stream *stream, task *task)
 {
     loaded_source *source = source_of(stream);
-    while (!dispatch_wait(source, task)) {
-        bool is_absent = source->program && !program_is_running(source->program);
-        job_set_waiting_for(stream->order.job, is_absent ? program_name(source->program) : NULL);
+    while (!scheduler_wait_a_moment(source->scheduler, task)) {
+        job_set_waiting_for(stream->order.job, executor_missing(source->executor));
         job_catch_up(stream->order.job);
     }
     job_set_waiting_for(stream->order.job, NULL);

@@ -1,7 +1,7 @@
 #include "relay/dispatcher.h"
 
 #include "relay/link.h"
-#include "workers/loaded_source.h"
+#include "execution/loaded_source.h"
 
 #include <string.h>
 
@@ -14,8 +14,8 @@ typedef struct machine {
 } machine;
 
 typedef struct nats_dispatcher {
+    executor executor;
     nats_link link;
-    pool *pool;
     GMutex lock;
     GHashTable *machines;
     int senders, slots;
@@ -28,10 +28,19 @@ static bool fits_in_a_message(const task *task)
            batch->points->len + batch->seeds->len < MOST_LISTED_NUMBERS;
 }
 
+/* Whatever someone is waiting to see stays here, as does all that is not plain numbers. */
+static bool can_help_with(const task *task)
+{
+    return task->table && !task->requester.urgent && !task->fresh && !task->pictures && !task->given &&
+           task->state_policy == STATE_RESTORED && !task->pace && !task->is_suspect && fits_in_a_message(task);
+}
+
+static const executor_methods METHODS = {.can_help_with = can_help_with};
+
 static bool publish(nats_dispatcher *dispatcher, const task *task, const char *reply)
 {
-    json_auto_t *order = json_pack("{s:s, s:s, s:s, s:o, s:I, s:I, s:f}", "reply", reply, "maker", task->maker.text,
-                                   "source", task->source.text, "batch", batch_to_json(task->table->batch), "first_row",
+    json_auto_t *order = json_pack("{s:s, s:s, s:s, s:o, s:I, s:I, s:f}", "reply", reply, "maker", task->source->maker.text,
+                                   "source", task->source->files->hash.text, "batch", batch_to_json(task->table->batch), "first_row",
                                    (json_int_t)task->table->first_row, "rows", (json_int_t)task->table->rows, "timeout",
                                    task->requester.timeout);
     g_autofree char *text = json_to_text(order);
@@ -96,7 +105,7 @@ static void count_slots(nats_dispatcher *dispatcher)
     if (slots != dispatcher->slots)
         g_message("Other machines now lend %d workers.", slots);
     dispatcher->slots = slots;
-    pool_set_borrowed_slots(dispatcher->pool, slots);
+    scheduler_set_helper(dispatcher->executor.scheduler, &dispatcher->executor, slots);
 }
 
 static bool is_still_needed(nats_dispatcher *dispatcher)
@@ -112,9 +121,14 @@ static void *send_tasks(void *context)
 {
     nats_dispatcher *dispatcher = context;
     while (is_still_needed(dispatcher)) {
-        task *task = pool_lend(dispatcher->pool, fits_in_a_message, LINK_BEAT_MILLISECONDS);
-        if (task)
-            pool_take_back(dispatcher->pool, task, send_task(dispatcher, task));
+        task *task = scheduler_take(&dispatcher->executor, LINK_BEAT_MILLISECONDS / 1000.0);
+        if (!task)
+            continue;
+        task->is_suspect = !send_task(dispatcher, task);
+        if (task->is_suspect)
+            scheduler_hand_on(task, scheduler_workers(dispatcher->executor.scheduler), 0);
+        else
+            scheduler_finish(task, task->seconds);
     }
     return NULL;
 }
@@ -149,12 +163,12 @@ static void on_source_wanted(natsConnection *connection, natsSubscription *subsc
                            (int)MIN(size - offset, LINK_MESSAGE_BYTES));
 }
 
-bool nats_dispatcher_start(pool *pool, const char *url, GError **error)
+bool nats_dispatcher_start(scheduler *scheduler, const char *url, GError **error)
 {
     static nats_dispatcher only;
     static natsSubscription *heartbeats;
     static natsSubscription *sources;
-    only.pool = pool;
+    only.executor = (executor){&METHODS, scheduler};
     only.machines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (!link_open(&only.link, url, error))
         return false;

@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 #include "relay/link.h"
-#include "workers/dispatch.h"
+#include "execution/loaded_source.h"
+#include "workers/pool.h"
 #include "workers/spawn.h"
+#include "workers/worker_task.h"
 
 #include <string.h>
 
@@ -11,7 +13,7 @@ enum { NANOSECONDS_A_MILLISECOND = 1000000 };
 
 typedef struct nats_worker {
     nats_link link;
-    pool *pool;
+    scheduler *scheduler;
     GMutex lock;
     GHashTable *under_way; /* natsMsg -> its task's reply subject */
 } nats_worker;
@@ -42,7 +44,7 @@ static table *measure(const nats_worker *worker, const json_t *order, double *se
     if (!files)
         files = fetch_source(worker, hash, error);
     requester requester = {.timeout = json_get_number(order, "timeout", 0)};
-    g_autoptr(loaded_source) source = files ? loaded_source_open(worker->pool, files, &requester, error) : NULL;
+    g_autoptr(loaded_source) source = files ? loaded_source_open(worker->scheduler, files, &requester, error) : NULL;
     g_autoptr(batch) rule = source ? batch_from_json(source->about, json_object_get(order, "batch"), error) : NULL;
     if (!rule)
         return NULL;
@@ -51,11 +53,11 @@ static table *measure(const nats_worker *worker, const json_t *order, double *se
                          "This machine has other versions of the compiler or libraries than the server. `rangefinder "
                          "describe --json` lists them.");
     size_t rows = (size_t)json_get_integer(order, "rows", 0);
-    if (rows > task_capacity(rule))
+    if (rows > worker_task_capacity(rule))
         return fail_null(error, ERROR_TOO_LARGE, "The task has too many rows.");
     g_autoptr(table) made = table_new(rule, (size_t)json_get_integer(order, "first_row", 0), rows);
     task work = {.requester = requester, .table = made};
-    dispatch_run(source, &work);
+    loaded_source_run(source, &work);
     *seconds = work.seconds;
     if (work.error)
         g_propagate_error(error, work.error);
@@ -140,7 +142,7 @@ static void *beat(void *context)
     nats_worker *worker = context;
     g_autofree char *machine = random_name(ID_BYTES);
     g_autofree char *heartbeat =
-        g_strdup_printf("{\"machine\": \"%s\", \"slots\": %d}", machine, pool_slots(worker->pool));
+        g_strdup_printf("{\"machine\": \"%s\", \"slots\": %d}", machine, scheduler_slots(worker->scheduler));
     for (;; g_usleep(LINK_BEAT_MILLISECONDS * G_TIME_SPAN_MILLISECOND)) {
         natsConnection_PublishString(worker->link.connection, worker->link.alive_subject, heartbeat);
         g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&worker->lock);
@@ -152,7 +154,8 @@ static void *beat(void *context)
 bool nats_worker_start(const char *url, int slots, GError **error)
 {
     static nats_worker only;
-    only.pool = pool_new(slots);
+    only.scheduler = scheduler_new(NULL, NULL);
+    pool_start(only.scheduler, slots);
     only.under_way = g_hash_table_new(NULL, NULL);
     if (!link_open(&only.link, url, error))
         return false;

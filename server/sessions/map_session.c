@@ -1,5 +1,6 @@
 #include "sessions/map_session.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "sessions/turns.h"
 #include "store/maps.h"
@@ -40,7 +41,10 @@ static void evolve(void *data, void *context)
 {
     map_sessions *sessions = context;
     g_autoptr(map_session) session = data;
-    if (turns_take_next(session, sessions->services))
+    double began = processor_seconds();
+    bool has_more = turns_take_next(session, sessions->services);
+    scheduler_charge(sessions->services->scheduler, session->last_person, processor_seconds() - began);
+    if (has_more)
         g_thread_pool_push(sessions->evolvers, map_session_ref(session), NULL);
 }
 
@@ -84,7 +88,7 @@ static map_session *open_session(map_sessions *sessions, gint64 workspace, const
     return opened;
 }
 
-map_session *map_sessions_find(map_sessions *sessions, gint64 workspace, const char *id, GError **error)
+map_session *map_sessions_find(map_sessions *sessions, gint64 workspace, gint64 person, const char *id, GError **error)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sessions->lock);
     map_session *found = g_hash_table_lookup(sessions->open, id);
@@ -93,6 +97,7 @@ map_session *map_sessions_find(map_sessions *sessions, gint64 workspace, const c
     if (!found && !(found = open_session(sessions, workspace, id, error)))
         return NULL;
     found->used_at = store_now();
+    found->last_person = person;
     return map_session_ref(found);
 }
 

@@ -19,7 +19,8 @@ typedef struct map_session {
     map_sessions *owner;
     char *id;
     gint64 workspace;
-    gint64 used_at; /* guarded by the owner's lock */
+    gint64 used_at;            /* guarded by the owner's lock */
+    _Atomic gint64 last_person; /* who asked for it last, and so pays for its evolution */
 
     GMutex writing; /* held from reading the state to storing the next one; taken before `lock` */
 
@@ -40,7 +41,7 @@ typedef struct map_session {
 map_sessions *map_sessions_new(const services *services);
 
 /* A map of another workspace is reported as not existing. */
-map_session *map_sessions_find(map_sessions *sessions, gint64 workspace, const char *id, GError **error);
+map_session *map_sessions_find(map_sessions *sessions, gint64 workspace, gint64 person, const char *id, GError **error);
 
 bool map_session_delete(map_session *session, GError **error);
 

@@ -6,14 +6,10 @@
 #include "sources/c/library.h"
 #include "workers/spawn.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
-#include <poll.h>
 #include <semaphore.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { COMPILE_SECONDS = 30, MESSAGE_BYTES = 6000, FOLDER_DEPTH = 16 };
@@ -62,7 +58,7 @@ static GStrv command_for(const char *folder, const bundle *files)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_auto(GStrv) flags = g_strsplit(GENERATOR_COMMAND, " ", -1);
-    g_strv_builder_add_many(command, "rangefinder-worker", folder, NULL);
+    g_strv_builder_add(command, folder);
     g_strv_builder_addv(command, (const char **)flags);
     g_strv_builder_add_many(command, "-isystem", ".", "-o", COMPILED_LIBRARY_NAME, NULL);
     if (json_get_flag(files->options, "checks_arrays"))
@@ -80,39 +76,25 @@ static GStrv command_for(const char *folder, const bundle *files)
 }
 
 /* Gives false if the compiler was still running at the deadline. */
-static bool read_messages(int pipe, GString *messages)
+static bool read_messages(subprocess *compiler)
 {
     gint64 deadline = g_get_monotonic_time() + COMPILE_SECONDS * G_TIME_SPAN_SECOND;
-    for (gint64 now = g_get_monotonic_time(); now < deadline; now = g_get_monotonic_time()) {
-        char buffer[4096];
-        if (poll(&(struct pollfd){pipe, POLLIN, 0}, 1, (int)((deadline - now) / G_TIME_SPAN_MILLISECOND) + 1) <= 0)
-            continue;
-        ssize_t size = read(pipe, buffer, sizeof buffer);
-        if (size <= 0)
+    for (gint64 left; (left = deadline - g_get_monotonic_time()) > 0; g_string_truncate(compiler->unread, MESSAGE_BYTES))
+        if (subprocess_exchange(compiler, (int)(left / G_TIME_SPAN_MILLISECOND) + 1) < 0)
             return true;
-        g_string_append_len(messages, buffer, MIN(size, MESSAGE_BYTES - (gssize)messages->len));
-    }
     return false;
 }
 
 static bool run_compiler(const char *folder, const bundle *files, GError **error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return fail(error, ERROR_ENVIRONMENT, "Cannot start the compiler: %s.", g_strerror(errno));
-    g_auto(descriptor) reading = ends[0];
+    g_auto(subprocess) compiler = SUBPROCESS_INIT;
     g_auto(GStrv) command = command_for(folder, files);
-    pid_t child = spawn_worker((const char *const *)command, (int[]){-1, ends[1], ends[1]}, 3, error);
-    close(ends[1]);
-    if (child < 0)
+    if (!spawn_confined(&compiler, command, error))
         return false;
-    g_autoptr(GString) messages = g_string_new("");
-    bool finished = read_messages(reading, messages);
-    int status = spawn_reap(child);
-    if (!finished)
+    if (!read_messages(&compiler))
         return fail(error, ERROR_INPUT, "The compiler was stopped after %d seconds.", COMPILE_SECONDS);
-    return (WIFEXITED(status) && WEXITSTATUS(status) == 0) ||
-           fail(error, ERROR_INPUT, "The generator does not compile:\n%s", g_strchomp(messages->str));
+    return g_spawn_check_wait_status(subprocess_end(&compiler), NULL) ||
+           fail(error, ERROR_INPUT, "The generator does not compile:\n%s", g_strchomp(compiler.unread->str));
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)

@@ -7,13 +7,10 @@
 #include "workers/spawn.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     TICK_MILLISECONDS = 20,
@@ -21,18 +18,10 @@ enum {
     GRACE_MILLISECONDS = 60,
     OPENING_SECONDS = 10,
     OPENING_BYTES_A_SECOND = 1 << 19,
-    READ_BYTES = 1 << 16,
     MOST_REPLY_MEGABYTES = 256,
     LAST_WORDS_BYTES = 300,
     IDLE_STRAGGLER_RATIO = 50,
 };
-
-static int end_process(process *process)
-{
-    int status = process->id > 0 ? spawn_reap(process->id) : 0;
-    process->id = 0;
-    return status;
-}
 
 /* The last line printed, which for a failed assert says where and what. */
 static char *last_words(const process *process)
@@ -47,7 +36,7 @@ static char *last_words(const process *process)
 
 static bool explain_death(process *process, GError **error)
 {
-    int status = end_process(process);
+    int status = subprocess_end(&process->child);
     g_autofree char *words = last_words(process);
     if (atomic_load(&process->row_buffer->out_of_memory))
         return fail(error, ERROR_TOO_LARGE, "ran out of memory (the limit is %d MB)", WORKER_MEMORY_MEGABYTES);
@@ -65,7 +54,7 @@ static bool explain_death(process *process, GError **error)
 /* Takes the notes out of the inbox, and then the reply if it has come. */
 static json_t *take_reply(process *process, json_t *notes)
 {
-    GString *inbox = process->inbox;
+    GString *inbox = process->child.unread;
     json_t *reply = NULL;
     size_t start = 0;
     const char *end;
@@ -84,8 +73,6 @@ static json_t *take_reply(process *process, json_t *notes)
 }
 
 typedef struct conversation {
-    const char *unsent;
-    size_t unsent_size;
     size_t received;
     unsigned rows_done;
     gint64 began, last_progress, stopped_at;
@@ -95,21 +82,9 @@ typedef struct conversation {
 /* Moves what bytes it can in one tick. Gives false if the worker has hung up. */
 static bool exchange(process *process, conversation *talk)
 {
-    if (talk->unsent_size > 0) {
-        ssize_t sent = send(process->channel, talk->unsent, talk->unsent_size, MSG_DONTWAIT | MSG_NOSIGNAL);
-        talk->unsent += MAX(sent, 0);
-        talk->unsent_size -= (size_t)MAX(sent, 0);
-    }
-    struct pollfd channel = {process->channel, talk->unsent_size > 0 ? POLLIN | POLLOUT : POLLIN, 0};
-    if (poll(&channel, 1, TICK_MILLISECONDS) <= 0 || channel.revents == POLLOUT)
-        return true;
-    char buffer[READ_BYTES];
-    ssize_t size = recv(process->channel, buffer, sizeof buffer, MSG_DONTWAIT);
-    if (size <= 0)
-        return size < 0 && (errno == EAGAIN || errno == EINTR);
-    g_string_append_len(process->inbox, buffer, size);
-    talk->received += (size_t)size;
-    return true;
+    gssize size = subprocess_exchange(&process->child, TICK_MILLISECONDS);
+    talk->received += (size_t)MAX(size, 0);
+    return size >= 0;
 }
 
 /* It goes by processor time, so that a busy machine makes no stragglers. A row that sleeps gets much longer. */
@@ -117,7 +92,7 @@ static bool is_straggling(const process *process, conversation *talk, const pace
 {
     clockid_t clock;
     if (!pace || now - talk->last_progress < TICK_MILLISECONDS * G_TIME_SPAN_MILLISECOND / 2 ||
-        clock_getcpuclockid(process->id, &clock) != 0)
+        clock_getcpuclockid(process->child.id, &clock) != 0)
         return false;
     double used = clock_seconds(clock);
     talk->stalled_at = talk->stalled_at > 0 ? talk->stalled_at : used;
@@ -166,14 +141,16 @@ static json_t *read_reply(const json_t *reply, const conversation *talk, GError 
 
 static json_t *converse(process *process, const char *request, const wait_policy *policy, json_t *notes, GError **error)
 {
-    conversation talk = {.unsent = request, .unsent_size = strlen(request)};
+    process->child.unsent = request;
+    process->child.unsent_size = strlen(request);
+    conversation talk = {0};
     talk.began = talk.last_progress = g_get_monotonic_time();
     while (exchange(process, &talk)) {
         json_auto_t *reply = take_reply(process, notes);
         if (reply)
             return read_reply(reply, &talk, error);
         if (!may_go_on(process, &talk, policy, error)) {
-            end_process(process);
+            subprocess_end(&process->child);
             /* Notes on rows that the row buffer counts as done may still be on their way. */
             while (exchange(process, &talk))
                 json_decref(take_reply(process, notes));
@@ -199,23 +176,16 @@ static bool launch(process *process, const bundle *files, GError **error)
     g_auto(descriptor) bundle_file = row_buffer_file < 0 ? -1 : memory_file_from_bytes("bundle", files->packed, error);
     if (bundle_file < 0)
         return false;
-    int ends[2];
     process->row_buffer = mmap(NULL, sizeof(row_buffer), PROT_READ | PROT_WRITE, MAP_SHARED, row_buffer_file, 0);
-    if (process->row_buffer == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (process->row_buffer == MAP_FAILED)
         return fail(error, ERROR_ENVIRONMENT, "Cannot start a worker: %s.", g_strerror(errno));
-    process->channel = ends[0];
-    g_auto(descriptor) their_end = ends[1];
-    const int descriptors[FIRST_FREE_DESCRIPTOR] = {-1, -1, -1, their_end, row_buffer_file, bundle_file};
-    pid_t id =
-        spawn_worker((const char *const[]){"rangefinder-worker", NULL}, descriptors, FIRST_FREE_DESCRIPTOR, error);
-    process->id = MAX(id, 0);
-    return id > 0;
+    return spawn_worker(&process->child, row_buffer_file, bundle_file, error);
 }
 
 process *process_start(bundle *files, const wait_policy *policy, GError **error)
 {
     g_autoptr(process) started = g_new(process, 1);
-    *started = (process){.source = files->hash, .channel = -1, .row_buffer = MAP_FAILED, .inbox = g_string_new("")};
+    *started = (process){.source = files->hash, .child = SUBPROCESS_INIT, .row_buffer = MAP_FAILED};
     if (!launch(started, files, error))
         return NULL;
     struct wait_policy opening = *policy;
@@ -225,7 +195,7 @@ process *process_start(bundle *files, const wait_policy *policy, GError **error)
     json_auto_t *ready = converse(started, "", &opening, NULL, error);
     if (ready)
         return g_steal_pointer(&started);
-    if (started->id == 0 && error && error_kind_of(*error) != ERROR_CANCELLED)
+    if (!process_is_alive(started) && error && error_kind_of(*error) != ERROR_CANCELLED)
         g_prefix_error(error, "While loading, the source ");
     return NULL;
 }
@@ -233,17 +203,14 @@ process *process_start(bundle *files, const wait_policy *policy, GError **error)
 void process_check_alive(process *process)
 {
     /* An idle worker has nothing to say, so anything to read is its hanging up, or mischief. */
-    if (poll(&(struct pollfd){process->channel, POLLIN, 0}, 1, 0) > 0)
-        end_process(process);
+    if (subprocess_exchange(&process->child, 0) != 0)
+        subprocess_end(&process->child);
 }
 
 void process_free(process *process)
 {
-    end_process(process);
-    if (process->channel >= 0)
-        close(process->channel);
+    subprocess_clear(&process->child);
     if (process->row_buffer != MAP_FAILED)
         munmap(process->row_buffer, sizeof(row_buffer));
-    g_string_free(process->inbox, true);
     g_free(process);
 }

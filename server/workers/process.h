@@ -4,17 +4,14 @@
 #include "base/json.h"
 #include "model/bundle.h"
 #include "worker/protocol.h"
-#include "workers/pace.h"
-
-#include <sys/types.h>
+#include "execution/pace.h"
+#include "execution/subprocess.h"
 
 typedef struct process {
     digest source;
-    pid_t id; /* 0 once it has ended */
-    int channel;
+    subprocess child;
     row_buffer *row_buffer;
-    GString *inbox;
-    size_t searched;  /* how much of the inbox is known to hold no end of line */
+    size_t searched;  /* how much of what is unread is known to hold no end of line */
     size_t rows_made; /* in all its life */
     gint64 idle_since;
     bool was_killed_from_outside, was_straggling;
@@ -33,10 +30,15 @@ typedef struct wait_policy {
 process *process_start(bundle *files, const wait_policy *policy, GError **error);
 
 /* Sends a request and gives the answer. Notes sent on the way are added to `notes`, if that is not NULL. If the worker
- * crashes or has to be killed, `id` becomes 0 and the error says what happened, as a row's reason would. */
+ * crashes or has to be killed, it is no longer alive, and the error says what happened, as a row's reason would. */
 json_t *process_ask(process *process, const json_t *request, const wait_policy *policy, json_t *notes, GError **error);
 
-/* Sets `id` to 0 if the worker has died while idle. */
+static inline bool process_is_alive(const process *process)
+{
+    return process->child.id > 0;
+}
+
+/* Notices if the worker has died while idle. */
 void process_check_alive(process *process);
 
 void process_free(process *process);

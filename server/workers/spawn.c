@@ -3,14 +3,10 @@
 #include "base/assets.h"
 #include "base/error.h"
 #include "base/memory_file.h"
+#include "worker/protocol.h"
 
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
-
-/* Descriptors are moved above this first, so that putting one in its place cannot overwrite another. */
-enum { PARKING_DESCRIPTOR = 16 };
+#include <errno.h>
+#include <sys/socket.h>
 
 static const asset *worker_program(void)
 {
@@ -51,56 +47,45 @@ static GStrv clean_environment(void)
     return environment;
 }
 
-static void begin_attributes(posix_spawnattr_t *attributes)
-{
-    sigset_t signals;
-    posix_spawnattr_init(attributes);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(attributes, &signals);
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(attributes, &signals);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-}
-
-pid_t spawn_worker(const char *const *arguments, const int *descriptors, int descriptor_count, GError **error)
+/* Each of `sources` becomes the child's descriptor in `targets`. The first is its end of a new socket and the last is
+ * the program, and both are filled in here. With these flags GLib uses
+ * posix_spawn, which does not copy the daemon's page tables; the worker closes what it should not have. */
+static bool spawn(subprocess *child, char **arguments, int *sources, const int *targets, size_t count, GError **error)
 {
     int program = program_file(error);
+    int ends[2];
     if (program < 0)
-        return -1;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    int parked[PARKING_DESCRIPTOR];
-    for (int i = 0; i <= descriptor_count; i++) {
-        int wanted = i < descriptor_count ? descriptors[i] : program;
-        parked[i] = wanted < 0 ? -1 : fcntl(wanted, F_DUPFD_CLOEXEC, PARKING_DESCRIPTOR);
-        if (wanted < 0)
-            posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0);
-        else
-            posix_spawn_file_actions_adddup2(&actions, parked[i], i);
-    }
-    posix_spawn_file_actions_addclosefrom_np(&actions, descriptor_count + 1);
-    posix_spawnattr_t attributes;
-    begin_attributes(&attributes);
+        return false;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return fail(error, ERROR_ENVIRONMENT, "Cannot start a worker: %s.", g_strerror(errno));
+    child->input = child->output = ends[0];
+    g_auto(descriptor) their_end = ends[1];
+    sources[0] = their_end;
+    sources[count] = program;
 
-    g_autofree char *path = memory_file_path(descriptor_count);
+    g_autofree char *path = memory_file_path(targets[count]);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, path, "rangefinder-worker", NULL);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
     g_auto(GStrv) environment = clean_environment();
-    pid_t child = -1;
-    int problem = posix_spawn(&child, path, &actions, &attributes, (char *const *)arguments, environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    for (int i = 0; i <= descriptor_count; i++)
-        if (parked[i] >= 0)
-            descriptor_close(parked[i]);
-    if (problem == 0)
-        return child;
-    g_set_error(error, error_domain(), ERROR_ENVIRONMENT, "Cannot start a worker: %s.", g_strerror(problem));
-    return -1;
+    GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_FILE_AND_ARGV_ZERO |
+                        G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
+    g_autoptr(GError) problem = NULL;
+    return g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command, (const char *const *)environment, flags,
+                                            NULL, NULL, -1, -1, -1, sources, targets, count + 1, &child->id, NULL, NULL,
+                                            NULL, &problem) ||
+           fail(error, ERROR_ENVIRONMENT, "Cannot start a worker: %s.", problem->message);
 }
 
-int spawn_reap(pid_t child)
+bool spawn_worker(subprocess *child, int row_buffer, int bundle, GError **error)
 {
-    int status = 0;
-    kill(-child, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    return status;
+    static const int TARGETS[] = {CHANNEL_DESCRIPTOR, ROW_BUFFER_DESCRIPTOR, BUNDLE_DESCRIPTOR, FIRST_FREE_DESCRIPTOR};
+    return spawn(child, (char *[]){NULL}, (int[G_N_ELEMENTS(TARGETS)]){-1, row_buffer, bundle}, TARGETS, 3, error);
+}
+
+bool spawn_confined(subprocess *child, char **folder_and_command, GError **error)
+{
+    static const int TARGETS[] = {CHANNEL_DESCRIPTOR, FIRST_FREE_DESCRIPTOR};
+    return spawn(child, folder_and_command, (int[G_N_ELEMENTS(TARGETS)]){-1}, TARGETS, 1, error);
 }

@@ -2,16 +2,13 @@
 #pragma once
 
 #include "base/digest.h"
+#include "execution/subprocess.h"
 
-#include <glib.h>
-#include <sys/types.h>
-
-/* Names the code that makes and measures rows. Rows from another version are never reused. */
+/* Changes whenever the code that makes rows does. */
 const char *engine_version(void);
 
-/* The child's descriptor n is `descriptors[n]`, or /dev/null where that is -1, and it has no others. It leads a process
- * group of its own, and dies with the calling thread. Gives -1 on failure. */
-pid_t spawn_worker(const char *const *arguments, const int *descriptors, int descriptor_count, GError **error);
+/* Starts a worker that serves a source, and talks over a socket. worker/protocol.h has the descriptors. */
+bool spawn_worker(subprocess *child, int row_buffer, int bundle, GError **error);
 
-/* Kills the child's group, and gives the child's wait status. */
-int spawn_reap(pid_t child);
+/* Runs a command confined to a folder. All that it prints comes as its output. */
+bool spawn_confined(subprocess *child, char **folder_and_command, GError **error);

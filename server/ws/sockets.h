@@ -13,5 +13,5 @@ sockets *sockets_new(uv_loop_t *loop, bridge *bridge, app *app, GError **error);
 /* Takes over a connection whose token has been checked. `handshake` is the request that asked for the upgrade. */
 void sockets_adopt(sockets *sockets, int connection, const char *handshake, const request *admitted);
 
-/* From any thread: feeds with this topic make a new frame. It fits services.announce, with the sockets as context. */
+/* From any thread: feeds with this topic make a new frame. */
 void sockets_announce(const char *topic, void *context);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "content/content.h"
 
 /* The authors' tables have no header. */
 static const char *const PUBLISHED_COLUMNS[PLACE_COLUMNS] = {
@@ -51,10 +52,9 @@ bundle *world_bundle(sampler *sampler, const study_source *source, const json_t 
                      GError **error)
 {
     const json_t *items = json_object_get(source->about->json, "items");
-    const char *content = json_get_text(source->about->json, "content", "");
     size_t level = (size_t)json_get_integer(options, "level", 1);
     bool is_world = is_of_kind(source, "world");
-    if (!is_world && !g_str_equal(content, "grid") && !g_str_equal(content, "voxels"))
+    if (!is_world && !content_kind_of(source->about)->to_blocks)
         return fail_null(error, ERROR_INPUT, "%s holds neither voxels nor grids, so it has no places to stand.",
                          source->name);
     if (items && level > json_array_size(items))

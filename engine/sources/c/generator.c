@@ -6,12 +6,10 @@
 #include "sources/c/statics.h"
 #include "sources/source.h"
 #include "toolkit/picture.h"
-#include "voxel/voxels.h"
 
 typedef struct c_generator {
     source source;
     c_library library;
-    bool makes_grids, makes_voxels;
     GBytes *compiled;
     GArray *statics; /* of c_static */
     c_state state;
@@ -53,26 +51,19 @@ static content make(source *source, rf_sample *sample, const double *settings)
     const void *made = sample->wanted_stage ? generate_up_to_stage(library, sample) : library->generate(sample);
     if (!made)
         rf_fail(sample, "%s returned NULL", library->generator_name);
-    return (content){generator->makes_grids ? made : NULL, made, generator->makes_voxels ? made : NULL};
+    return (content){source->content_kind, made};
 }
 
 /* The compiler only warns of a metric that writes to its grid, which would change what the next one sees. */
-static const void *own_copy_of(content content)
-{
-    if (content.voxels)
-        return voxels_copy(content.voxels);
-    return content.grid ? rf_grid_copy(content.grid) : content.value;
-}
-
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
-    return g_array_index(((c_generator *)source)->library.metrics, c_metric, metric).function(own_copy_of(content));
+    return g_array_index(((c_generator *)source)->library.metrics, c_metric, metric).function(content_copy(content));
 }
 
 static json_t *draw(source *source, rf_sample *sample, content content)
 {
     rf_visualiser_function *visualise = ((c_generator *)source)->library.visualise;
-    const rf_picture *picture = visualise ? visualise(sample, own_copy_of(content)) : NULL;
+    const rf_picture *picture = visualise ? visualise(sample, content_copy(content)) : NULL;
     return picture ? json_incref(picture->json) : NULL;
 }
 
@@ -147,8 +138,6 @@ static source *open_generator(bundle *files, GError **error)
     source *source = &generator->source;
     source_init(source, &METHODS, library->content);
     source->legend = library->legend;
-    generator->makes_grids = g_str_equal(library->content, "grid");
-    generator->makes_voxels = g_str_equal(library->content, "voxels");
     for (guint i = 0; i < library->variables->len; i++)
         describe_variable(source->description, &g_array_index(library->variables, c_variable, i));
     for (guint i = 0; i < library->metrics->len; i++)

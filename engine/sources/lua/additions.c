@@ -49,12 +49,8 @@ static void push_json(lua_State *state, const json_t *value)
 /* Content other than grids and voxels is known only by its picture and its metrics. */
 static void push_content(additions *wrapper, rf_sample *sample)
 {
-    if (wrapper->row.content.grid) {
-        handle_push(wrapper->script.state, GRID_TYPE, (void *)wrapper->row.content.grid);
-        return;
-    }
-    if (wrapper->row.content.voxels) {
-        handle_push(wrapper->script.state, VOXELS_TYPE, (void *)wrapper->row.content.voxels);
+    if (handle_type_of(wrapper->row.content.kind)) {
+        handle_push(wrapper->script.state, handle_type_of(wrapper->row.content.kind), (void *)wrapper->row.content.data);
         return;
     }
     const description *about = wrapper->inner->about;
@@ -131,6 +127,7 @@ static source *open_additions(bundle *files, GError **error)
     json_array_extend(metrics, json_object_get(wrapper->inner->description, "metrics"));
     json_object_update(source->description, wrapper->inner->description);
     json_object_set(source->description, "metrics", metrics);
+    source->content_kind = wrapper->inner->content_kind;
     source->is_wrapper = true;
     return source;
 }

@@ -12,7 +12,6 @@ enum { PROBES = 3, PROBE_STEPS = 100000000 };
 typedef struct lua_generator {
     source source;
     script script;
-    bool makes_grids, makes_voxels;
 } lua_generator;
 
 static bool push_generate(script *script)
@@ -53,13 +52,15 @@ static content make(source *source, rf_sample *sample, const double *settings)
     script *script = &generator->script;
     script_prepare(script, sample, settings, source->about->parameter_count);
     generate(script, sample);
-    const rf_grid *grid = generator->makes_grids ? value_to_grid(script, -1) : NULL;
-    if (lua_isnil(script->state, -1) || (generator->makes_grids && !grid))
-        refuse_content(script, generator->makes_grids ? "a grid or rows of text" : "its content");
-    const rf_voxels *voxels = generator->makes_voxels ? handle_test(script->state, -1, VOXELS_TYPE) : NULL;
-    if (generator->makes_voxels && !voxels)
-        refuse_content(script, "voxels");
-    return (content){grid, NULL, voxels};
+    const content_kind *kind = source->content_kind;
+    if (kind == &OTHER_CONTENT && lua_isnil(script->state, -1))
+        refuse_content(script, "its content");
+    if (kind == &OTHER_CONTENT)
+        return (content){kind};
+    const void *data = kind->has_tiles ? value_to_grid(script, -1) : handle_test(script->state, -1, handle_type_of(kind));
+    if (!data)
+        refuse_content(script, kind->has_tiles ? "a grid or rows of text" : kind->name);
+    return (content){kind, data};
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
@@ -71,7 +72,7 @@ static json_t *draw(source *source, rf_sample *sample, content content)
 {
     script *script = &((lua_generator *)source)->script;
     json_t *drawn = script_draw(script);
-    if (drawn || content.grid)
+    if (drawn || content.kind->draw)
         return drawn;
     /* Text and pictures show themselves. */
     script_push_slot(script->state, SLOT_CONTENT);
@@ -118,7 +119,10 @@ static bool probe(lua_generator *generator, rf_sample *sample)
     if (!setjmp(sample->escape)) {
         generate(script, sample);
         was_made = !lua_isnil(script->state, -1);
-        generator->makes_voxels = handle_test(script->state, -1, VOXELS_TYPE);
+        if (handle_test(script->state, -1, VOXELS_TYPE) && !script->declared_content) {
+            source_set_content(&generator->source, VOXELS_CONTENT.name);
+            return true;
+        }
         const rf_grid *grid = value_to_grid(script, -1);
         if (grid) {
             generator->source.solidity_unknown =
@@ -128,18 +132,18 @@ static bool probe(lua_generator *generator, rf_sample *sample)
     }
     bool has_own_metrics = json_array_size(json_object_get(generator->source.description, "metrics")) > 0;
     if (was_made && !script->declared_content && (has_own_metrics || !*sample->failure))
-        generator->makes_grids = false;
+        source_set_content(&generator->source, OTHER_CONTENT.name);
     return was_made;
 }
 
 static void learn_content(lua_generator *generator)
 {
     script *script = &generator->script;
-    generator->makes_grids = !script->declared_content || g_str_equal(script->declared_content, "grid");
-    generator->makes_voxels = g_strcmp0(script->declared_content, "voxels") == 0;
+    if (script->declared_content)
+        source_set_content(&generator->source, script->declared_content);
     static rf_sample sample;
     lua_sethook(script->state, cut_short, LUA_MASKCOUNT, PROBE_STEPS);
-    for (uint32_t seed = 1; generator->makes_grids && seed <= PROBES; seed++) {
+    for (uint32_t seed = 1; generator->source.content_kind->has_tiles && seed <= PROBES; seed++) {
         sample_begin(&sample, seed);
         sample.legend = &generator->source.legend;
         *sample.failure = '\0';
@@ -147,9 +151,6 @@ static void learn_content(lua_generator *generator)
             break;
     }
     lua_sethook(script->state, NULL, 0, 0);
-    const char *unless_grids = generator->makes_voxels ? "voxels" : "other";
-    json_object_set_new(generator->source.description, "content",
-                        json_string(generator->makes_grids ? "grid" : unless_grids));
 }
 
 /* Other Lua files, such as a game's levels, have readers of their own. */

@@ -29,6 +29,9 @@ uint32_t argument_as_colour(lua_State *state, int place);
 #define GRID_TYPE "rf.grid"
 #define VOXELS_TYPE "rf.voxels"
 
+/* The type of handle that stands for this kind of content, or NULL. */
+const char *handle_type_of(const content_kind *kind);
+
 /* These run outside Lua, give NULL for a value of another kind, and may call rf_fail. A list of strings is a grid. */
 const rf_grid *value_to_grid(script *script, int place);
 const rf_picture *value_to_picture(script *script, int place);

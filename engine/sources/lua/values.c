@@ -54,6 +54,11 @@ void *handle_check(lua_State *state, int place, const char *type)
     return found->object;
 }
 
+const char *handle_type_of(const content_kind *kind)
+{
+    return kind == &GRID_CONTENT ? GRID_TYPE : kind == &VOXELS_CONTENT ? VOXELS_TYPE : NULL;
+}
+
 int argument_as_int(lua_State *state, int place)
 {
     lua_Integer value = luaL_checkinteger(state, place);

@@ -1,6 +1,7 @@
 /* A specification in Answer Set Programming as a source. */
 #include "base/error.h"
 #include "base/on_demand.h"
+#include "grid/grid.h"
 #include "sources/rules/clingo.h"
 #include "sources/rules/strip_sampler.h"
 #include "sources/runtime.h"
@@ -24,6 +25,7 @@ typedef struct rules_generator {
     vocabulary assets;
     settings settings; /* for the parameters and the other constants */
     GQueue samplers;   /* the last used first */
+    double values[G_N_ELEMENTS(METRICS)]; /* of the row that was made last */
 } rules_generator;
 
 static void forget_the_oldest(GQueue *samplers)
@@ -116,15 +118,15 @@ static content make(source *source, rf_sample *sample, const double *settings)
     stretch level = {{strips, 1, true}, sampler->length};
     if (!build(sampler, &level, &sample->random, &error))
         give_up(sample, error);
-    double *values = arena_new(&sample->arena, double, G_N_ELEMENTS(METRICS));
+    double *values = ((rules_generator *)source)->values;
     values[METRIC_BACKTRACKS] = level.backtracks;
     values[METRIC_VARIATION] = measure_variation(sampler, strips);
-    return (content){lay_out(sampler, strips, sample), values};
+    return (content){&GRID_CONTENT, lay_out(sampler, strips, sample)};
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
-    return ((const double *)content.value)[metric];
+    return ((rules_generator *)source)->values[metric];
 }
 
 static json_t *call(source *source, const char *name, const json_t *arguments, GError **error)

@@ -54,12 +54,12 @@ static content make(source *source, rf_sample *sample, const double *settings)
         rf_fail(sample, "%s", problem->message);
     viewpoint *made = arena_new0(&sample->arena, viewpoint, 1);
     made->head = g_array_index(world->world_index->places, place, sample->seed - 1);
-    return (content){.value = made};
+    return (content){&OTHER_CONTENT, made};
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
-    viewpoint *point = (viewpoint *)content.value;
+    viewpoint *point = (viewpoint *)content.data;
     if (metric < PLACE_AXES)
         return (int[]){point->head.x, point->head.y, point->head.z}[metric];
     if (!point->is_measured)
@@ -71,7 +71,7 @@ static double measure(source *source, rf_sample *sample, content content, size_t
 /* Cut away above the head, so that a place indoors shows too. */
 static json_t *draw(source *source, rf_sample *sample, content content)
 {
-    place head = ((const viewpoint *)content.value)->head;
+    place head = ((const viewpoint *)content.data)->head;
     box around = box_grown((box){head, head}, PICTURE_REACH);
     around.low.y = head.y - PICTURE_DEPTH;
     around.high.y = head.y;

@@ -117,7 +117,7 @@ static json_t *show_activity(request *request, GError **error)
     }
     services *services = &request->app->services;
     return json_pack("{s:o, s:I, s:i, s:o}", "jobs", shown, "all_jobs", (json_int_t)under_way->len, "workers",
-                     pool_slots(services->pool), "usage",
+                     scheduler_slots(services->scheduler), "usage",
                      quotas_show(services->quotas, services->store, request->caller.person));
 }
 

@@ -15,7 +15,7 @@ static loaded_source *host(const request *request, bundle *files, GError **error
     requester requester = request_as_requester(request);
     if (!upload_is_allowed(request, error))
         return NULL;
-    loaded_source *source = loaded_source_open(request->app->services.pool, files, &requester, error);
+    loaded_source *source = loaded_source_open(request->app->services.scheduler, files, &requester, error);
     if (!source || g_str_equal(json_get_text(source->about->json, "kind", ""), "levels"))
         return source;
     loaded_source_unref(source);
@@ -101,7 +101,7 @@ static bundle *uploaded_version(const request *request, const json_t *state, GEr
 static json_t *write_back(const request *request, const json_t *state, bundle *files, GError **error)
 {
     requester requester = request_as_requester(request);
-    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.pool, files, &requester, error);
+    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.scheduler, files, &requester, error);
     json_auto_t *arguments = json_pack("{s:O, s:O}", "rows", json_object_get(state, "rows"), "level",
                                        json_object_get(json_object_get(state, "file"), "level"));
     return source ? loaded_source_call(source, &(source_request){"write_map", arguments}, &requester, error) : NULL;

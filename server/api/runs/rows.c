@@ -130,7 +130,7 @@ static bool add_pictures(const request *request, const run_table *run, json_t *r
         }
         if (!source) {
             g_autoptr(bundle) files = run_table_files(run, error);
-            source = files ? loaded_source_open(request->app->services.pool, files, &requester, error) : NULL;
+            source = files ? loaded_source_open(request->app->services.scheduler, files, &requester, error) : NULL;
         }
         json_auto_t *again = source ? make_again(source, row, &requester, error) : NULL;
         if (!again)

@@ -110,10 +110,15 @@ static const option LIST_OPTIONS[] = {
 
 const operation LIST_JOBS = {"List the workspace's jobs, newest first.", list_jobs, LIST_OPTIONS};
 
+static json_t *show_once_ended(request *request, double seconds)
+{
+    bool is_parked = !job_state_is_final(job_get_state(request->job)) && request_park(request, seconds);
+    return is_parked ? json_null() : runs_show(request->job);
+}
+
 static json_t *get_job(request *request, GError **error)
 {
-    job_wait(request->job, json_get_number(request->options, "wait", 0), false);
-    return runs_show(request->job);
+    return show_once_ended(request, json_get_number(request->options, "wait", 0));
 }
 
 static const option GET_OPTIONS[] = {
@@ -121,7 +126,7 @@ static const option GET_OPTIONS[] = {
     {NULL},
 };
 
-const operation GET_JOB = {"Show a job's state, progress and result.", get_job, GET_OPTIONS};
+const operation GET_JOB = {"Show a job's state, progress and result.", get_job, GET_OPTIONS, .waits_on = JOB_ENDED_TOPIC};
 
 static json_t *rename_job(request *request, GError **error)
 {
@@ -139,11 +144,10 @@ const operation RENAME_JOB = {"Name a job.", rename_job, RENAME_OPTIONS};
 static json_t *cancel_job(request *request, GError **error)
 {
     jobs_cancel(request->app->jobs, request->job);
-    job_wait(request->job, JOB_STOP_SECONDS, false);
-    return runs_show(request->job);
+    return show_once_ended(request, JOB_STOP_SECONDS);
 }
 
-const operation CANCEL_JOB = {"Stop a job. The rows that it has are kept.", cancel_job};
+const operation CANCEL_JOB = {"Stop a job. The rows that it has are kept.", cancel_job, .waits_on = JOB_ENDED_TOPIC};
 
 static json_t *pause_job(request *request, GError **error)
 {
@@ -151,7 +155,7 @@ static json_t *pause_job(request *request, GError **error)
     return cancel_job(request, error);
 }
 
-const operation PAUSE_JOB = {"Stop a job until it is resumed.", pause_job};
+const operation PAUSE_JOB = {"Stop a job until it is resumed.", pause_job, .waits_on = JOB_ENDED_TOPIC};
 
 static json_t *resume_job(request *request, GError **error)
 {

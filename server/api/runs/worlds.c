@@ -16,7 +16,7 @@ static const double DRAWING_SECONDS = 120;
 static json_t *ask_world(const request *request, bundle *files, const char *call, GError **error)
 {
     requester requester = request_as_requester(request);
-    g_autoptr(loaded_source) world = loaded_source_open(request->app->services.pool, files, &requester, error);
+    g_autoptr(loaded_source) world = loaded_source_open(request->app->services.scheduler, files, &requester, error);
     return world ? loaded_source_call(world, &(source_request){call, request->options, .timeout = DRAWING_SECONDS},
                                       &requester, error)
                  : NULL;
@@ -63,7 +63,7 @@ static json_t *map_source(request *request, GError **error)
         return NULL;
     requester requester = request_as_requester(request);
     g_autoptr(bundle) given = analysis_apply_reading_options(named->files, request->options);
-    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.pool, given, &requester, error);
+    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.scheduler, given, &requester, error);
     lone_source lone = {{.call = call_lone_source}, source, requester};
     g_autoptr(bundle) files = source ? world_bundle(&lone.sampler, &(study_source){named->name, given, source->about},
                                                     request->options, NULL, error)

@@ -14,7 +14,7 @@ static loaded_source *open_with(const request *request, bundle *files, const cha
 {
     requester requester = request_as_requester(request);
     g_autoptr(bundle) changed = exposure_apply(files, exposed);
-    return loaded_source_open(request->app->services.pool, changed, &requester, error);
+    return loaded_source_open(request->app->services.scheduler, changed, &requester, error);
 }
 
 static json_t *list_variables(request *request, GError **error)

@@ -3,6 +3,7 @@
 #include "api/sources/sources.h"
 #include "base/assets.h"
 #include "base/error.h"
+#include "programs/program.h"
 #include "store/bounds.h"
 #include "store/versions.h"
 
@@ -12,11 +13,11 @@ static json_t *introduce_program(request *request, GError **error)
 {
     if (!sources_check_saving(request, error))
         return NULL;
-    g_autoptr(bundle) introduced = program_introduce(request->caller.workspace, request->name, request->options);
+    g_autoptr(bundle) introduced = program_introduce(request->app->services.scheduler, request->caller.workspace, request->name, request->options);
     g_autoptr(bundle) files =
         bounds_apply(request_store(request), request->caller.workspace, request->name, introduced);
     requester requester = request_as_requester(request);
-    g_autoptr(loaded_source) checked = loaded_source_open(request->app->services.pool, files, &requester, error);
+    g_autoptr(loaded_source) checked = loaded_source_open(request->app->services.scheduler, files, &requester, error);
     json_t *saved = checked ? versions_save(request_store(request), request->caller.workspace, request->caller.person,
                                             request->name, files, error)
                             : NULL;
@@ -41,8 +42,14 @@ static json_t *exchange_work(request *request, GError **error)
         program_find(request->caller.workspace, request->name, json_get_text(request->options, "program", ""));
     if (!found)
         return fail_null(error, ERROR_NOT_FOUND, "The server does not know this program. Introduce it again.");
-    json_t *work = program_exchange(found, request->options);
-    return work ? work : fail_null(error, ERROR_NOT_FOUND, "This program's code has changed. Introduce it again.");
+    if (!program_hand_in(found, request->options))
+        return fail_null(error, ERROR_NOT_FOUND, "This program's code has changed. Introduce it again.");
+    /* After a restart, the copy that asked may be dead. It gets no work, and asks again if it is not. */
+    if (program_has_restarted(found, request->began_at) || !request_park(request, PROGRAM_POLL_SECONDS))
+        return json_object();
+    json_t *work = program_take_work(found, 0);
+    request->parked_until = work ? 0 : request->parked_until;
+    return work ? work : json_null();
 }
 
 static const option EXCHANGE_OPTIONS[] = {
@@ -54,8 +61,7 @@ static const option EXCHANGE_OPTIONS[] = {
     {NULL},
 };
 
-const operation EXCHANGE_WORK = {"Hand in rows, and wait a moment for more to make.", exchange_work, EXCHANGE_OPTIONS,
-                                 .most_body_bytes = MOST_MESSAGE_BYTES};
+const operation EXCHANGE_WORK = {"Hand in rows, and wait a moment for more to make.", exchange_work, EXCHANGE_OPTIONS, .most_body_bytes = MOST_MESSAGE_BYTES, .waits_on = PROGRAM_WORK_TOPIC};
 
 static bool give_whole_file(void *state, GString *piece, GError **error)
 {

@@ -8,9 +8,10 @@
 #include "library/bundled.h"
 #include "library/library.h"
 #include "model/mix_file.h"
+#include "programs/program.h"
 #include "store/bounds.h"
 #include "store/versions.h"
-#include "workers/initial_check.h"
+#include "execution/initial_check.h"
 
 enum { MOST_UPLOAD_BYTES = 256 << 20, LONGEST_NAME = 120 };
 
@@ -36,7 +37,7 @@ static json_t *describe_source(request *request, GError **error)
         return NULL;
     requester requester = request_as_requester(request);
     g_autoptr(bundle) files = analysis_apply_reading_options(named->files, request->options);
-    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.pool, files, &requester, error);
+    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.scheduler, files, &requester, error);
     if (!source || !initial_check_run(source, &requester, error))
         return NULL;
     json_t *described = json_copy(source->about->json);
@@ -49,8 +50,8 @@ static json_t *describe_source(request *request, GError **error)
         !json_object_get(bundle_without_additions(files)->options, "expose"))
         json_object_set_new(described, "has_earlier_bounds", json_true());
     json_copy_member(described, bundle_without_additions(files)->options, "expose");
-    if (source->program)
-        json_object_set_new(described, "is_running", json_boolean(program_is_running(source->program)));
+    if (source->executor->methods->missing)
+        json_object_set_new(described, "is_running", json_boolean(!executor_missing(source->executor)));
     return described;
 }
 

@@ -17,7 +17,7 @@ enum { MOST_DRAFT_BYTES = 4 << 20, MOST_DRAFT_FILES = 32 };
 static json_t *make_strips(const request *request, bundle *files, GError **error)
 {
     requester requester = request_as_requester(request);
-    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.pool, files, &requester, error);
+    g_autoptr(loaded_source) source = loaded_source_open(request->app->services.scheduler, files, &requester, error);
     json_t *answer =
         source ? loaded_source_call(source, &(source_request){"strips", request->options}, &requester, error) : NULL;
     if (answer) {

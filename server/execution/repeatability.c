@@ -1,4 +1,4 @@
-#include "workers/repeatability.h"
+#include "execution/repeatability.h"
 
 #include "base/text.h"
 
@@ -115,7 +115,7 @@ static void choose_state_policy(loaded_source *source, const json_t *found)
 static void examine_state(loaded_source *source, const task *done)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&source->state_lock);
-    if (source->is_state_examined || source->program)
+    if (source->is_state_examined)
         return;
     double cost = MAX(done->seconds / (double)done->table->rows, 1e-9);
     int rows = (int)CLAMP(EXAMINING_SECONDS / cost, FEWEST_EXAMINED_ROWS, MOST_EXAMINED_ROWS);

@@ -3,14 +3,13 @@
 #pragma once
 
 #include "analyses/sampler.h"
-#include "workers/pool.h"
-#include "workers/programs.h"
+#include "execution/scheduler.h"
 
 typedef struct loaded_source {
-    pool *pool;
+    scheduler *scheduler;
     bundle *files;
     bundle *prepared;
-    program *program; /* NULL unless it runs elsewhere */
+    executor *executor; /* the one that makes its rows */
     description *about;
     digest maker;        /* of all that its rows depend on: the files, the engine, the compiler and the libraries */
     _Atomic double cost; /* seconds a row, as last measured; 0 until then */
@@ -31,10 +30,16 @@ typedef struct loaded_source {
     GMutex first_rows_lock;
 } loaded_source;
 
-loaded_source *loaded_source_open(pool *pool, bundle *files, const requester *requester, GError **error);
+loaded_source *loaded_source_open(scheduler *scheduler, bundle *files, const requester *requester, GError **error);
 
 /* The bundle with this hash if it is in memory, which saves reading a large one from the store; or NULL. */
 bundle *loaded_source_files(const char *hash);
+
+/* Every submitted task must be waited for to its end, or withdrawn. */
+void loaded_source_submit(loaded_source *source, task *task);
+
+/* Submits, and waits to the end. */
+void loaded_source_run(loaded_source *source, task *task);
 
 /* A "fetch" that kills its worker is answered as a failed row. */
 json_t *loaded_source_call(loaded_source *source, const source_request *request, const requester *requester,

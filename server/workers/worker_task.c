@@ -1,16 +1,12 @@
-#include "workers/task.h"
+#include "workers/worker_task.h"
 
 #include "base/error.h"
+#include "execution/loaded_source.h"
 
 #include <math.h>
 #include <string.h>
 
-bool task_is_unwanted(const task *task)
-{
-    return atomic_load(&task->withdrawn) || (task->requester.cancelled && atomic_load(task->requester.cancelled));
-}
-
-size_t task_capacity(const batch *batch)
+size_t worker_task_capacity(const batch *batch)
 {
     return ROW_BUFFER_CELLS / batch_failed_column(batch);
 }
@@ -88,7 +84,7 @@ static bool measure_on(task *task, process *worker, const wait_policy *policy, s
     }
     if (answer)
         return fail(&task->error, ERROR_INPUT, "The worker stopped before its last row.");
-    if (worker->id > 0 || error_kind_of(problem) == ERROR_CANCELLED) {
+    if (process_is_alive(worker) || error_kind_of(problem) == ERROR_CANCELLED) {
         task->error = g_steal_pointer(&problem);
         return false;
     }
@@ -103,29 +99,28 @@ static bool measure_on(task *task, process *worker, const wait_policy *policy, s
 
 static bool have_worker(task *task, process **worker, const wait_policy *policy)
 {
-    if (*worker && (*worker)->id == 0)
+    if (*worker && !process_is_alive(*worker))
         g_clear_pointer(worker, process_free);
     if (!policy->keep_waiting(policy->context))
         return fail(&task->error, ERROR_CANCELLED, "Cancelled.");
     if (*worker)
         return true;
     gint64 began = g_get_monotonic_time();
-    *worker = process_start(task->files, policy, &task->error);
+    *worker = process_start(task->source->prepared, policy, &task->error);
     task->opening_seconds = (double)(g_get_monotonic_time() - began) / G_TIME_SPAN_SECOND;
     return *worker != NULL;
 }
 
-void task_run(task *task, process **worker, const wait_policy *policy)
+void worker_task_run(task *task, process **worker, const wait_policy *policy)
 {
     if (task->table) {
         for (size_t next = 0; next < task->table->rows;)
             if (!have_worker(task, worker, policy) || !measure_on(task, *worker, policy, &next))
                 return;
     } else if (have_worker(task, worker, policy)) {
-        if (task->given)
-            json_object_set(task->request, "given", task->given);
+        json_object_set(task->request, "given", task->given);
         task->answer = ask(task, *worker, task->request, policy, NULL, &task->error);
-        task->killed_its_worker = (*worker)->id == 0 && error_kind_of(task->error) != ERROR_CANCELLED;
+        task->killed_its_worker = !process_is_alive(*worker) && error_kind_of(task->error) != ERROR_CANCELLED;
         (*worker)->rows_made++;
     }
 }

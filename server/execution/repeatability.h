@@ -2,7 +2,7 @@
  * carries. What is learned is kept with the source. */
 #pragma once
 
-#include "workers/loaded_source.h"
+#include "execution/loaded_source.h"
 
 /* Compares a row with the same one made again, and marks the source if they differ. Pictures count if both have one. */
 void repeatability_compare(loaded_source *source, table *first, size_t first_row, const table *again, size_t again_row);

@@ -1,8 +1,8 @@
-/* One piece of work for a worker: a table to fill, or a call to answer. */
+/* One piece of work on a source: a table to fill, or a call to answer. */
 #pragma once
 
+#include "execution/pace.h"
 #include "model/table.h"
-#include "workers/process.h"
 
 /* On whose behalf work is done. */
 typedef struct requester {
@@ -17,15 +17,13 @@ typedef enum state_policy {
     STATE_RESTORED,
     STATE_CHECKED,         /* they are large, and no sample has changed them, so they are compared once a task */
     STATE_KEPT_FOR_SPEED,  /* they seem to be only a cache, which is slow to fill */
-    STATE_KEPT_FOR_CHANCE, /* they are all the randomness that it has */
+    STATE_KEPT_FOR_CHANCE, /* they are most of the randomness that it has */
 } state_policy;
 
 typedef struct task {
     requester requester;
-    digest source; /* of the files as they are stored */
-    digest maker;
-    bundle *files; /* as compiler_prepare left them */
-    bool fresh;    /* in a new process, which is then thrown away */
+    const struct loaded_source *source;
+    bool fresh; /* in a new process, which is then thrown away */
     state_policy state_policy;
     pace *pace; /* NULL unless stragglers are set aside */
 
@@ -34,9 +32,9 @@ typedef struct task {
     bool draws_levels;
     json_t *request; /* if there is no table */
 
-    /* For a generator that runs elsewhere: the rows while they are on order, and then as it made them. */
-    struct program_order *order;
-    json_t *given;
+    /* What one executor leaves for the next. */
+    json_t *given;   /* the rows that have been made, and that the workers are only to measure */
+    bool is_suspect; /* it was lost with a program or a machine */
 
     /* The outcome. A row that fails is a note in the table, not an error. */
     json_t *answer;
@@ -47,17 +45,14 @@ typedef struct task {
     bool has_stragglers;
     double seconds, opening_seconds; /* spent on the work itself, and on opening the source in a new worker */
 
-    /* The pool's own. */
+    /* The scheduler's own. */
+    struct executor *executor; /* that it is queued for, or that has taken it */
     GCond changed;
     atomic_bool withdrawn;
-    bool finished, overstayed, stays_here;
-    gint64 started_at;
+    bool finished, overstayed;
 } task;
 
-bool task_is_unwanted(const task *task);
-
-/* The most rows of this batch that one task can hold. */
-size_t task_capacity(const batch *batch);
-
-/* Does the task with `*worker`, starting a new process whenever there is none or it has died. */
-void task_run(task *task, process **worker, const wait_policy *policy);
+static inline bool task_is_unwanted(const task *task)
+{
+    return atomic_load(&task->withdrawn) || (task->requester.cancelled && atomic_load(task->requester.cancelled));
+}

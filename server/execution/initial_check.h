@@ -2,7 +2,7 @@
  * shown. The check also gives a first measure of the source's speed. */
 #pragma once
 
-#include "workers/loaded_source.h"
+#include "execution/loaded_source.h"
 
 /* Does nothing after the first time. The verdict is left in `source->unrepeatable`. */
 bool initial_check_run(loaded_source *source, const requester *requester, GError **error);

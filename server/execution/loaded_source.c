@@ -1,8 +1,8 @@
-#include "workers/loaded_source.h"
+#include "execution/loaded_source.h"
 
 #include "base/error.h"
+#include "programs/program.h"
 #include "workers/compiler.h"
-#include "workers/dispatch.h"
 #include "workers/spawn.h"
 
 #include <string.h>
@@ -42,16 +42,17 @@ bundle *loaded_source_files(const char *hash)
     return known ? bundle_ref(known->files) : NULL;
 }
 
-static loaded_source *find_or_add(pool *pool, bundle *files)
+static loaded_source *find_or_add(scheduler *scheduler, bundle *files)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&remembered_lock);
     loaded_source *known = recall(files->hash.text);
     if (known)
         return loaded_source_ref(known);
     loaded_source *added = g_atomic_rc_box_new0(loaded_source);
-    added->pool = pool;
+    added->scheduler = scheduler;
     added->files = bundle_ref(files);
-    added->program = program_of(files);
+    program *elsewhere = program_of(scheduler, files);
+    added->executor = elsewhere ? program_executor(elsewhere) : scheduler_workers(scheduler);
     g_queue_push_head(&remembered, loaded_source_ref(added));
     forget_the_oldest();
     return added;
@@ -77,10 +78,23 @@ static bool prepare(loaded_source *source, const requester *requester, GError **
     return source->about != NULL;
 }
 
-loaded_source *loaded_source_open(pool *pool, bundle *files, const requester *requester, GError **error)
+loaded_source *loaded_source_open(scheduler *scheduler, bundle *files, const requester *requester, GError **error)
 {
-    g_autoptr(loaded_source) source = find_or_add(pool, files);
+    g_autoptr(loaded_source) source = find_or_add(scheduler, files);
     return prepare(source, requester, error) ? g_steal_pointer(&source) : NULL;
+}
+
+void loaded_source_submit(loaded_source *source, task *task)
+{
+    task->source = source;
+    task->state_policy = source->state_policy;
+    scheduler_submit(source->executor, task);
+}
+
+void loaded_source_run(loaded_source *source, task *task)
+{
+    loaded_source_submit(source, task);
+    scheduler_wait(source->scheduler, task);
 }
 
 json_t *loaded_source_call(loaded_source *source, const source_request *request, const requester *requester,
@@ -90,7 +104,7 @@ json_t *loaded_source_call(loaded_source *source, const source_request *request,
     task call = {.requester = *requester, .fresh = request->fresh, .request = message};
     if (request->timeout > 0)
         call.requester.timeout = request->timeout;
-    dispatch_run(source, &call);
+    loaded_source_run(source, &call);
     if (call.opening_seconds > 0)
         source->opening_seconds = call.opening_seconds;
     if (call.killed_its_worker && g_str_equal(request->name, "fetch")) {

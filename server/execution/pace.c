@@ -1,4 +1,4 @@
-#include "workers/pace.h"
+#include "execution/pace.h"
 
 #include <math.h>
 

@@ -1,8 +1,7 @@
-#include "workers/initial_check.h"
+#include "execution/initial_check.h"
 
 #include "base/error.h"
-#include "workers/dispatch.h"
-#include "workers/repeatability.h"
+#include "execution/repeatability.h"
 
 /* Cheap generators are tried on more seeds. Nobody should wait long to learn that a generator is slow. */
 enum { FEWEST_SEEDS = 2, MOST_SEEDS = 8, LONGEST_SAMPLE_SECONDS = 3 };
@@ -35,9 +34,8 @@ static table *make_rows(loaded_source *source, const requester *requester, pass 
                   .pace = pass.pace,
                   .table = made,
                   .pictures = pass.timed_rounds ? 0 : rows->rows};
-    if (!source->program)
-        check.requester.timeout = MIN(requester->timeout, LONGEST_SAMPLE_SECONDS);
-    dispatch_run(source, &check);
+    check.requester.timeout = MIN(requester->timeout, LONGEST_SAMPLE_SECONDS);
+    loaded_source_run(source, &check);
     if (check.error) {
         g_propagate_error(error, check.error);
         return NULL;
@@ -55,7 +53,7 @@ static table *make_rows(loaded_source *source, const requester *requester, pass 
 /* A quick generator's time is lost beside that of its pictures and of the trip to the worker, so it is timed again. */
 static bool time_seeds(loaded_source *source, const requester *requester, pace *pace, int seeds, GError **error)
 {
-    for (int timing = 0; timing < TIMINGS && !source->program; timing++) {
+    for (int timing = 0; timing < TIMINGS && source->cost < source->executor->methods->task_seconds; timing++) {
         int rounds = (int)MIN(TIMING_SECONDS / (source->cost * seeds), MOST_TIMED_ROUNDS);
         g_autoptr(table) timed =
             rounds > 0 ? make_rows(source, requester, (pass){pace, 1, seeds, false, rounds}, error) : NULL;
@@ -86,7 +84,7 @@ static bool try_seeds(loaded_source *source, const requester *requester, GError 
 bool initial_check_run(loaded_source *source, const requester *requester, GError **error)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&source->lock);
-    if (source->program && !program_is_running(source->program))
+    if (executor_missing(source->executor))
         return true;
     /* Rows that are read from files have no randomness to check. */
     if (!source->tried)

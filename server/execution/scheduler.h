@@ -1,0 +1,45 @@
+/* The scheduler: one queue for every executor, by virtual-time fair queuing, and the one meter of people's time.
+ *
+ *     submit --> queue --> urgent work first, then whoever has had the least time --> an executor --> finish
+ *                  ^------------------------------- hand on ------------------------------'
+ *
+ * Tasks for this machine's cores are sized to take a few milliseconds, so a slot is never far away. One that overstays,
+ * such as a slow or endless sample, keeps running but gives up its slot to other people's work, and to its own person's
+ * urgent work. */
+#pragma once
+
+#include "execution/executor.h"
+
+typedef struct scheduler scheduler;
+
+/* Is told of all the time that a person has caused, on any thread. */
+typedef void time_meter(gint64 person, double seconds, void *context);
+
+/* It lasts as long as the program. `meter` may be NULL. */
+scheduler *scheduler_new(time_meter *meter, void *context);
+
+/* Every task that is not finished elsewhere ends with the workers. A helper may take their tasks too. */
+void scheduler_set_workers(scheduler *scheduler, executor *workers);
+executor *scheduler_workers(const scheduler *scheduler);
+void scheduler_set_helper(scheduler *scheduler, executor *helper, int slots);
+
+/* The workers' and the helper's together. */
+int scheduler_slots(const scheduler *scheduler);
+
+/* For work that is not a task, such as an analysis's own arithmetic. */
+void scheduler_charge(scheduler *scheduler, gint64 person, double seconds);
+
+/* For requesters. Every submitted task must be waited for to its end, or withdrawn, before it is freed. */
+void scheduler_submit(executor *first, task *task);
+bool scheduler_wait_a_moment(scheduler *scheduler, task *task);
+void scheduler_wait(scheduler *scheduler, task *task);
+void scheduler_withdraw(scheduler *scheduler, task *task);
+
+/* For executors. Gives NULL if there is no task within that time. */
+task *scheduler_take(executor *executor, double seconds);
+
+/* Each ends the executor's hold on the task, and charges its person that time. */
+void scheduler_finish(task *task, double seconds);
+void scheduler_hand_on(task *task, executor *next, double seconds);
+
+void scheduler_note_overstay(task *task);
