@@ -13,14 +13,14 @@ static const option OPTIONS[] = {RANGE_OPTIONS("5,000"), {NULL}};
 typedef struct feeding {
     pca_fit *fit;
     size_t width;
-    filter filter;
+    filter *filter;
 } feeding;
 
 /* The fit's metrics are the batch's first ones. */
 static bool add_passing_rows(table *rows, void *context, GError **error)
 {
     feeding *feeding = context;
-    g_autofree bool *passes = filter_apply(&feeding->filter, rows);
+    g_autofree bool *passes = filter_apply(feeding->filter, rows);
     double values[MAX_METRICS];
     for (size_t row = 0; row < rows->rows; row++) {
         for (size_t i = 0; i < feeding->width; i++)
@@ -66,10 +66,11 @@ static json_t *run(const study *study, GError **error)
     g_autoptr(pca_fit) fit = pca_fit_new(metrics);
     size_t total = 0;
     for (size_t i = 0; i < study->source_count; i++) {
-        feeding feeding = {fit, json_array_size(metrics)};
+        g_auto(filter) filter = {0};
+        feeding feeding = {fit, json_array_size(metrics), &filter};
         g_autoptr(batch) rows = range_batch(study, i, metrics, USUAL_SAMPLES, error);
         json_auto_t *filters = rows ? range_filters(study, rows, error) : NULL;
-        if (!filters || !filter_from_json(&feeding.filter, rows, filters, error))
+        if (!filters || !filter_from_json(feeding.filter, rows, filters, error))
             return NULL;
         total += rows->rows;
         study->sampler->expect(study->sampler, total);

@@ -1,20 +1,23 @@
 /* Expressive range analysis (Smith and Whitehead), and Danesh's randomised form of it. */
-#include "analyses/analysis.h"
 #include "analyses/printing.h"
 #include "analyses/range_summary.h"
+#include "analyses/ranges.h"
 #include "base/error.h"
+#include "stats/filter.h"
 
 enum { ERA_SAMPLES = 500 };
 
 static const option ERA_OPTIONS[] = {
     {"samples", OPTION_INTEGER, "How many samples to take: 500 of a generator, or every row of files.", NULL, 1,
      MAX_ROWS},
+    WHERE_OPTION,
     {NULL},
 };
 
 static const option RERA_OPTIONS[] = {
     {"samples", OPTION_INTEGER, "How many samples to take.", "5000", 1, MAX_ROWS},
     {"vary", OPTION_NAMES, "Held parameters to randomise as well.", .max = MAX_PARAMETERS},
+    WHERE_OPTION,
     {NULL},
 };
 
@@ -35,7 +38,9 @@ static batch *plan(const study *study, bool randomised, GError **error)
     if (randomised && about->parameter_count == 0)
         return fail_null(error, ERROR_INPUT, "%s has no parameters to randomise. Use \"era\" for it.",
                          study->sources[0]->name);
-    return g_steal_pointer(&rows);
+    json_t *where = json_object_get(study->options, "where");
+    rows->where = json_array_size(where) > 0 ? json_incref(where) : NULL;
+    return filter_add_metrics(rows, rows->where, error) ? g_steal_pointer(&rows) : NULL;
 }
 
 static void remark_on_held(const study *study, const batch *rows)

@@ -23,7 +23,7 @@ static const option OPTIONS[] = {
 };
 
 typedef struct selection {
-    filter filter;
+    filter *filter;
     size_t limit, tried, failed, matching;
     bool stops_at_limit;
     GArray *rows;
@@ -41,7 +41,7 @@ static bool has_enough(const selection *selection)
 static bool select_rows(table *rows, void *context, GError **error)
 {
     selection *selection = context;
-    g_autofree bool *passes = filter_apply(&selection->filter, rows);
+    g_autofree bool *passes = filter_apply(selection->filter, rows);
     for (size_t row = 0; row < rows->rows && !has_enough(selection); row++) {
         const row_note *note = table_note(rows, row);
         selection->tried++;
@@ -163,7 +163,9 @@ static json_t *run(const study *study, GError **error)
     g_autoptr(GString) index = g_string_new("");
     g_auto(table_csv) writer = {0};
     table_csv_begin(&writer, index, study->sources[0]->name, rows);
-    selection selection = {.limit = limit,
+    g_auto(filter) filter = {0};
+    selection selection = {.filter = &filter,
+                           .limit = limit,
                            .stops_at_limit = has_limit && rows->about->rows == 0 && rows->rows == samples &&
                                              !json_object_get(study->options, "samples"),
                            .rows = chosen,
@@ -171,7 +173,7 @@ static json_t *run(const study *study, GError **error)
                            .index = index,
                            .metrics = measured};
     study->sampler->expect(study->sampler, selection.stops_at_limit ? limit : rows->rows);
-    if (!filter_from_json(&selection.filter, rows, filters, error) ||
+    if (!filter_from_json(selection.filter, rows, filters, error) ||
         (!study->sampler->stream(study->sampler, study->sources[0], rows, TABLE_WORKING, select_rows, &selection,
                                  error) &&
          !has_enough(&selection)))

@@ -85,7 +85,7 @@ static bool check(const study *study, GError **error)
 }
 
 typedef struct panels {
-    filter filter;
+    filter *filter;
     GPtrArray *reports; /* a metric_report for each */
     size_t matching[MOST_PANELS], failed;
 } panels;
@@ -94,7 +94,7 @@ static bool add_rows(table *rows, void *context, GError **error)
 {
     panels *panels = context;
     size_t repeats = rows->batch->repeats;
-    g_autofree bool *passes = filter_apply(&panels->filter, rows);
+    g_autofree bool *passes = filter_apply(panels->filter, rows);
     for (size_t row = 0; row < rows->rows;) {
         size_t panel = (rows->first_row + row) / repeats;
         size_t end = MIN(rows->rows, (panel + 1) * repeats - rows->first_row);
@@ -133,9 +133,10 @@ static json_t *run(const study *study, GError **error)
     g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)metric_report_free);
     for (size_t panel = 0; panel < count; panel++)
         g_ptr_array_add(reports, metric_report_new(rows, rows->repeats, count));
-    panels found = {.reports = reports};
+    g_auto(filter) filter = {0};
+    panels found = {.filter = &filter, .reports = reports};
     study->sampler->expect(study->sampler, rows->rows);
-    if (!filter_from_json(&found.filter, rows, filters, error) ||
+    if (!filter_from_json(found.filter, rows, filters, error) ||
         !study->sampler->stream(study->sampler, study->sources[0], rows, TABLE_SHOWN, add_rows, &found, error))
         return NULL;
     range_summary_remark_on_failures(study->sampler, found.failed, rows->rows);

@@ -4,6 +4,7 @@
 #include "analyses/printing.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "stats/filter.h"
 
 /* A generator is given up on if this many rows fail, or time out, before any succeeds. */
 enum { HOPELESS_FAILURES = 100, HOPELESS_TIMEOUTS = 6 };
@@ -12,7 +13,8 @@ enum { MOST_REASONS = 10 };
 
 typedef struct range_summary {
     metric_report *metrics;
-    size_t rows, failed, timed_out;
+    const filter *filter;
+    size_t rows, matching, failed, timed_out;
     size_t unlisted;  /* rows that failed for a reason past the first few */
     json_t *failures; /* the first row to fail for each reason, and how many did */
 } range_summary;
@@ -49,7 +51,10 @@ static bool fail_as_hopeless(const range_summary *totals, const char *which, GEr
 static bool add_table(table *table, void *context, GError **error)
 {
     range_summary *totals = context;
-    metric_report_add(totals->metrics, table, 0, table->rows, NULL);
+    g_autofree bool *passes = filter_is_empty(totals->filter) ? NULL : filter_apply(totals->filter, table);
+    metric_report_add(totals->metrics, table, 0, table->rows, passes);
+    for (size_t row = 0; passes && row < table->rows; row++)
+        totals->matching += passes[row];
     for (guint i = 0; i < table->notes->len; i++) {
         const row_note *note = &g_array_index(table->notes, row_note, i);
         if (!note->failure)
@@ -77,8 +82,10 @@ json_t *range_summary_run(sampler *sampler, const study_source *source, batch *b
 {
     g_autoptr(metric_report) metrics = metric_report_new(batch, batch->rows, 1);
     json_auto_t *failures = json_array();
-    range_summary totals = {.metrics = metrics, .failures = failures};
-    if (!sampler->stream(sampler, source, batch, TABLE_SHOWN, add_table, &totals, error))
+    g_auto(filter) filter = {0};
+    range_summary totals = {metrics, &filter, .failures = failures};
+    if (!filter_from_json(&filter, batch, NULL, error) ||
+        !sampler->stream(sampler, source, batch, TABLE_SHOWN, add_table, &totals, error))
         return NULL;
     if (totals.failed == totals.rows && !fail_as_hopeless(&totals, "All", error))
         return NULL;
@@ -88,8 +95,13 @@ json_t *range_summary_run(sampler *sampler, const study_source *source, batch *b
             sampler,
             "Only the first %d reasons for failing are listed. %s more rows failed for others, which the CSV gives.",
             MOST_REASONS, count_text(totals.unlisted).text);
-    return json_pack("{s:I, s:I, s:o, s:O}", "samples", (json_int_t)totals.rows, "failed", (json_int_t)totals.failed,
-                     "metrics", metric_report_finish(metrics, sampler, ""), "failures", failures);
+    if (batch->where)
+        sampler_remark(sampler, "The figures are of the %s of %s samples that meet the conditions.",
+                       count_text(totals.matching).text, count_text(totals.rows).text);
+    return json_pack("{s:I, s:o*, s:I, s:o, s:O}", "samples", (json_int_t)totals.rows, "matching",
+                     batch->where ? json_integer((json_int_t)totals.matching) : NULL, "failed",
+                     (json_int_t)totals.failed, "metrics", metric_report_finish(metrics, sampler, ""), "failures",
+                     failures);
 }
 
 void range_summary_print(const json_t *result, GString *text)

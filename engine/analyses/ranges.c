@@ -1,10 +1,7 @@
 #include "analyses/ranges.h"
 
 #include "base/error.h"
-#include "base/text.h"
 #include "stats/filter.h"
-
-#include <math.h>
 
 static const metric *metric_named(const description *about, const char *name)
 {
@@ -98,42 +95,12 @@ batch *range_batch(const study *study, size_t index, const json_t *metrics, size
     return g_steal_pointer(&rows);
 }
 
-static bool read_bound(batch *rows, const char *column, const char *text, double *bound, GError **error)
-{
-    int metric = description_find_metric(rows->about, column, NULL);
-    if (metric >= 0)
-        batch_add_metric(rows, (size_t)metric);
-    int position = description_find_parameter(rows->about, column, NULL);
-    json_auto_t *word = json_string(text);
-    if (position >= 0 && rows->about->parameters[position].choices &&
-        setting_from_json(&rows->about->parameters[position], word, bound, NULL))
-        return true;
-    return text_to_number(text, bound) ||
-           fail(error, ERROR_USAGE, "In a condition on \"%s\", \"%s\" is not a number.", column, text);
-}
-
 json_t *range_filters(const study *study, batch *rows, GError **error)
 {
-    json_auto_t *filters = json_array();
-    size_t index;
-    json_t *condition;
-    json_array_foreach(json_object_get(study->options, "where"), index, condition) {
-        g_auto(GStrv) parts = g_regex_split_simple("^\\s*(.+?)\\s*(<=|>=|==?|<|>)\\s*([^<>=]+?)\\s*$",
-                                                   json_string_value(condition), 0, 0);
-        double bound;
-        if (g_strv_length(parts) < 4)
-            return fail_null(error, ERROR_USAGE, "\"%s\" is not a condition such as density<0.4.",
-                             json_string_value(condition));
-        if (!read_bound(rows, parts[1], parts[3], &bound, error))
-            return NULL;
-        double min = g_str_equal(parts[2], ">") ? nextafter(bound, INFINITY) : bound;
-        double max = g_str_equal(parts[2], "<") ? nextafter(bound, -INFINITY) : bound;
-        json_array_append_new(filters, json_pack("{s:s, s:o, s:o}", "column", parts[1], "min",
-                                                 json_measure(*parts[2] == '<' ? NAN : min), "max",
-                                                 json_measure(*parts[2] == '>' ? NAN : max)));
-    }
-    filter tried;
-    return filter_from_json(&tried, rows, filters, error) ? json_incref(filters) : NULL;
+    json_t *conditions = json_object_get(study->options, "where");
+    if (!filter_add_metrics(rows, conditions, error))
+        return NULL;
+    return conditions ? json_incref(conditions) : json_array();
 }
 
 bool range_check(const study *study, GError **error)

@@ -79,7 +79,7 @@ bool expression_uses(const expression *expression, size_t column)
 bool expression_is_share(const expression *expression)
 {
     opcode last = instruction_at(expression, expression->instructions->len - 1)->code;
-    return last == OP_LOGISTIC || last == OP_NOT || last >= OP_LESS;
+    return last == OP_LOGISTIC || opcode_is_condition(last);
 }
 
 void expression_free(expression *expression)

@@ -15,6 +15,8 @@ typedef struct expression_scope {
     const GPtrArray *names;
     const char *what;         /* "metric", say, for errors */
     const json_t *categories; /* optional: {name: [category]}, for columns whose values are positions in such a list */
+    /* It must be a condition. A comma then joins conditions as `and` does, and a bare name may hold " - ". */
+    bool is_condition;
 } expression_scope;
 
 /* If `rest` is not NULL, a semicolon also ends the expression, and `rest` gets where it ended. */

@@ -39,6 +39,11 @@ static inline size_t opcode_operands(opcode code)
     return (size_t)(code >= OP_NEGATE) + (code >= OP_ADD);
 }
 
+static inline bool opcode_is_condition(opcode code)
+{
+    return code == OP_NOT || code >= OP_LESS;
+}
+
 typedef struct instruction {
     opcode code;
     double number;

@@ -84,14 +84,15 @@ static bool emit(parser *parser, instruction next)
     return true;
 }
 
-/* A plus or a minus between spaces is always arithmetic. */
-static size_t longest_name(const char *text, const GPtrArray *names)
+/* In a formula, a plus or a minus between spaces is always arithmetic. */
+static size_t longest_name(const parser *parser, const GPtrArray *names)
 {
+    const char *text = parser->at;
     size_t longest = 0;
     for (guint i = 0; i < names->len; i++) {
         size_t length = name_starts(text, names->pdata[i]) ? strlen(names->pdata[i]) : 0;
-        if (length > longest && !splits_word(text, length) && !g_strstr_len(text, (gssize)length, " + ") &&
-            !g_strstr_len(text, (gssize)length, " - "))
+        bool is_sum = g_strstr_len(text, (gssize)length, " + ") || g_strstr_len(text, (gssize)length, " - ");
+        if (length > longest && !splits_word(text, length) && (!is_sum || parser->scope->is_condition))
             longest = length;
     }
     return longest;
@@ -116,7 +117,7 @@ static int take_name(parser *parser, const char *quotes, const GPtrArray *names,
     if (peek(parser) && strchr(quotes, *parser->at)) {
         name = take_quoted(parser);
     } else {
-        size_t length = longest_name(parser->at, names);
+        size_t length = longest_name(parser, names);
         for (bool is_unknown = length == 0; is_unknown && is_in_word(parser->at[length]);)
             length++;
         if (length > 0 || expected(parser, "a number or a name"))
@@ -201,7 +202,7 @@ static bool parse_operand(parser *parser)
 {
     peek(parser);
     const char *start = parser->at;
-    size_t named = longest_name(start, parser->scope->names);
+    size_t named = longest_name(parser, parser->scope->names);
     double number = 0;
     size_t digits = scan_number(parser, &number);
     if (digits > 0 && digits >= named) {
@@ -233,8 +234,8 @@ static bool parse_compared(parser *parser)
     for (size_t i = 0; i < json_array_size(listed); i++)
         g_ptr_array_add(categories, (char *)json_string_value(json_array_get(listed, i)));
     bool is_number = g_ascii_isdigit(peek(parser));
-    bool is_other = is_number || *parser->at == '`' || longest_name(parser->at, parser->scope->names) > 0;
-    if (!listed || (is_other && longest_name(parser->at, categories) == 0))
+    bool is_other = is_number || *parser->at == '`' || longest_name(parser, parser->scope->names) > 0;
+    if (!listed || (is_other && longest_name(parser, categories) == 0))
         return parse(parser, SUM);
     int position = take_name(parser, "\"'", categories, "category");
     return position >= 0 && emit(parser, (instruction){OP_NUMBER, position});
@@ -269,12 +270,26 @@ static bool parse(parser *parser, precedence weakest)
     return true;
 }
 
+static bool parse_conditions(parser *parser)
+{
+    for (bool is_first = true; is_first || (take(parser, ",") && peek(parser)); is_first = false) {
+        if (!parse(parser, ANY))
+            return false;
+        const GArray *code = parser->made->instructions;
+        if (!opcode_is_condition(g_array_index(code, instruction, code->len - 1).code))
+            return fail(parser->error, ERROR_USAGE, "\"%.80s\" is not a condition such as density<0.4.", parser->text);
+        if (!is_first)
+            emit(parser, (instruction){OP_AND});
+    }
+    return true;
+}
+
 expression *expression_parse(const char *text, const expression_scope *scope, const char **rest, GError **error)
 {
     g_autoptr(expression) made = g_new0(expression, 1);
     made->instructions = g_array_new(false, false, sizeof(instruction));
     parser parser = {text, text, scope, made, .error = error};
-    if (!parse(&parser, ANY))
+    if (scope->is_condition ? !parse_conditions(&parser) : !parse(&parser, ANY))
         return NULL;
     if (peek(&parser) && !(rest && *parser.at == ';') && !expected(&parser, "an operator"))
         return NULL;

@@ -17,6 +17,7 @@ static const struct {
     [OPTION_TEXT] = {"string", "text"},
     [OPTION_CHOICE] = {"string", "text"},
     [OPTION_NAMES] = {"array", "a list of names"},
+    [OPTION_TEXTS] = {"array", "a list of texts"},
     [OPTION_ASSIGNMENTS] = {"object", "an object of names and values"},
     [OPTION_LIST] = {"array", "a list"},
     [OPTION_OBJECT] = {"object", "an object"},
@@ -25,6 +26,11 @@ static const struct {
 static bool is_numeric(const option *option)
 {
     return option->type == OPTION_INTEGER || option->type == OPTION_NUMBER;
+}
+
+static bool is_list_of_text(const option *option)
+{
+    return option->type == OPTION_NAMES || option->type == OPTION_TEXTS;
 }
 
 static bool holds_only_names(const json_t *list)
@@ -60,6 +66,7 @@ static bool has_type(const option *option, const json_t *value)
     case OPTION_CHOICE:
         return json_is_string(value);
     case OPTION_NAMES:
+    case OPTION_TEXTS:
         return holds_only_names(value);
     case OPTION_LIST:
         return json_is_array(value);
@@ -89,7 +96,7 @@ static json_t *check_value(const option *option, json_t *value, GError **error)
     if (option->max > 0 && (double)length > option->max)
         return fail_null(error, ERROR_INPUT, "\"%s\" may have at most %.0f %s, not %zu.", option->name, option->max,
                          json_is_string(value) ? "characters" : "items", length);
-    return option->type == OPTION_NAMES ? spell_out(value) : json_incref(value);
+    return is_list_of_text(option) ? spell_out(value) : json_incref(value);
 }
 
 const option *options_require(const option *const *lists, const char *name, GError **error)
@@ -111,7 +118,7 @@ static json_t *read_as_typed(const option *option, json_t *value, GError **error
 {
     bool is_typed = option->type == OPTION_ASSIGNMENTS
                         ? json_is_string(value) || json_is_string(json_array_get(value, 0))
-                        : option->type == OPTION_NAMES && json_is_string(value);
+                        : is_list_of_text(option) && json_is_string(value);
     if (!is_typed)
         return json_incref(value);
     json_auto_t *texts = json_is_array(value) ? json_incref(value) : json_pack("[O]", value);
@@ -199,6 +206,9 @@ bool option_add_typed(const option *option, const char *text, json_t *given, GEr
     case OPTION_NAMES:
         add_names(member_or_new(given, option->name, json_array), text);
         return true;
+    case OPTION_TEXTS:
+        json_array_append_new(member_or_new(given, option->name, json_array), json_text(text));
+        return true;
     case OPTION_ASSIGNMENTS:
         return add_assignment(option, member_or_new(given, option->name, json_object), text, error);
     default:
@@ -213,7 +223,7 @@ static json_t *option_schema(const option *option)
         json_object_set_new(schema, "minimum", json_measure(option->min));
         json_object_set_new(schema, "maximum", json_measure(option->max));
     }
-    if (option->type == OPTION_NAMES)
+    if (is_list_of_text(option))
         json_object_set_new(schema, "items", json_pack("{s:s}", "type", "string"));
     for (const char *const *choice = option->choices; choice && *choice; choice++)
         json_array_append_new(member_or_new(schema, "enum", json_array), json_string(*choice));

@@ -109,4 +109,5 @@ static volume to_blocks(const void *grid, rf_sample *sample, palette *palette, i
     return storey_build(sample, grid, palette);
 }
 
-const content_kind GRID_CONTENT = {"grid", add_metrics, measure, draw, hash, copy, read_rows, to_blocks, .has_tiles = true};
+const content_kind GRID_CONTENT = {"grid",    add_metrics, measure,          draw, hash, copy,
+                                   read_rows, to_blocks,   .has_tiles = true};

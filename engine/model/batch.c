@@ -197,10 +197,10 @@ json_t *batch_to_json(const batch *batch)
     json_t *metrics = json_array();
     for (guint i = 0; i < batch->metrics->len; i++)
         json_array_append_new(metrics, json_string(batch_metric(batch, i)->name));
-    return json_pack("{s:I, s:I, s:I, s:b, s:b, s:o, s:o, s:o, s:o}", "rows", (json_int_t)batch->rows, "seed",
+    return json_pack("{s:I, s:I, s:I, s:b, s:b, s:o, s:o, s:o, s:o, s:O*}", "rows", (json_int_t)batch->rows, "seed",
                      (json_int_t)batch->seed, "repeats", (json_int_t)batch->repeats, "same_seeds", batch->same_seeds,
                      "shuffled", batch->shuffled, "points", points, "seeds", seeds, "varied", varied, "metrics",
-                     metrics);
+                     metrics, "where", batch->where);
 }
 
 batch *batch_from_json(description *about, const json_t *json, GError **error)
@@ -210,6 +210,7 @@ batch *batch_from_json(description *about, const json_t *json, GError **error)
     parsed->repeats = (size_t)json_get_integer(json, "repeats", 0);
     parsed->same_seeds = json_get_flag(json, "same_seeds");
     parsed->shuffled = json_get_flag(json, "shuffled");
+    parsed->where = json_incref(json_object_get(json, "where"));
     size_t index;
     json_t *each;
     json_array_foreach(json_object_get(json, "points"), index, each) {
@@ -239,6 +240,7 @@ static void clear_batch(void *data)
     g_array_unref(batch->points);
     g_array_unref(batch->seeds);
     g_array_unref(batch->metrics);
+    json_decref(batch->where);
 }
 
 void batch_unref(batch *batch)

@@ -26,6 +26,7 @@ typedef struct batch {
     GArray *seeds;        /* uint32_t: if there are any, the rows' own seeds */
     parameter_set varied; /* these are drawn at random for each row */
     GArray *metrics;      /* guint: positions in the description */
+    json_t *where;        /* conditions, or NULL. The rows are all made, and only those that meet these are shown */
 } batch;
 
 batch *batch_new(description *about, uint32_t seed);

@@ -17,7 +17,8 @@ typedef struct level_files {
 static content make(source *source, rf_sample *sample, const double *settings)
 {
     const level *level = ((level_files *)source)->set.levels->pdata[sample->seed - 1];
-    return (content){&GRID_CONTENT, grid_from_tiles(&sample->arena, &source->legend, level->width, level->height, level->tiles)};
+    return (content){&GRID_CONTENT,
+                     grid_from_tiles(&sample->arena, &source->legend, level->width, level->height, level->tiles)};
 }
 
 static json_t *call(source *source, const char *name, const json_t *arguments, GError **error)

@@ -118,7 +118,8 @@ source *source_open(bundle *given, GError **error)
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
     const legend *legend = source->solid_tiles ? solid_tiles_legend(source->solid_tiles) : &source->legend;
     if (!source->is_wrapper && source->content_kind->add_metrics)
-        source->stock_metrics = source->content_kind->add_metrics(source->description, legend, !source->solidity_unknown);
+        source->stock_metrics =
+            source->content_kind->add_metrics(source->description, legend, !source->solidity_unknown);
     if (!derived_describe(source, json_get_text(files->options, "derive", ""), error))
         return NULL;
     source->about = description_parse(source->description, error);
@@ -169,7 +170,8 @@ double source_measure(made_row *row, rf_sample *sample, size_t metric)
     if (metric < source->own_metrics)
         value = source->methods->measure(source, sample, own_content(row), metric);
     else if (metric < source->first_derived)
-        value = row->content.kind->measure(row->content.data, source->stock_metrics, metric - source->own_metrics, &row->cache);
+        value = row->content.kind->measure(row->content.data, source->stock_metrics, metric - source->own_metrics,
+                                           &row->cache);
     else
         value = derived_measure(row, sample, metric - source->first_derived);
     value = isfinite(value) ? value : NAN;
@@ -205,8 +207,8 @@ static void fill_order(source *source, rf_sample *sample, const row_order *order
     for (size_t i = 0; i < order->metric_count; i++)
         order->values[i] = source_measure(&row, sample, order->metrics[i]);
     if (order->picture)
-        *order->picture =
-            order->draws_level && row.content.kind->has_tiles ? draw_content(&row) : source_draw_or_explain(&row, sample);
+        *order->picture = order->draws_level && row.content.kind->has_tiles ? draw_content(&row)
+                                                                            : source_draw_or_explain(&row, sample);
 }
 
 bool source_make_row(source *source, rf_sample *sample, const row_order *order)

@@ -75,7 +75,7 @@ typedef struct made_row {
     content content;
     const void *own_data; /* as the source made it, before the option "solid" */
     void *cache;          /* of the stock metrics */
-    double *known;           /* where there are derived metrics: each metric, or infinity until it is measured */
+    double *known;        /* where there are derived metrics: each metric, or infinity until it is measured */
 } made_row;
 
 made_row source_make(source *source, rf_sample *sample, const double *settings);

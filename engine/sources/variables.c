@@ -167,8 +167,7 @@ static void add_content(const probe *probe, const made_row *row, rf_sample *samp
         add_to_checksum((const char *)&hash, sizeof hash, probe->made);
         return;
     }
-    json_auto_t *content =
-        kind->draw ? kind->draw(row->content.data) : source_draw_or_explain(row, sample);
+    json_auto_t *content = kind->draw ? kind->draw(row->content.data) : source_draw_or_explain(row, sample);
     json_dump_callback(content, add_to_checksum, probe->made, JSON_COMPACT | JSON_SORT_KEYS);
 }
 

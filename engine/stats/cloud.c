@@ -79,6 +79,7 @@ double *points_standardised(const double *points, size_t count, size_t width)
 
 void cloud_free(cloud *cloud)
 {
+    filter_clear(&cloud->filter);
     g_free(cloud->values);
     g_free(cloud->rows);
     g_free(cloud->columns);

@@ -1,6 +1,7 @@
 #include "stats/filter.h"
 
 #include "base/error.h"
+#include "base/expression.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,22 +16,86 @@ static bool read_end(const json_t *range, const char *key, double *end, GError *
     return true;
 }
 
-bool filter_from_json(filter *result, const batch *batch, const json_t *json, GError **error)
+static expression *parse_condition(const batch *batch, const char *text, GError **error)
 {
-    result->count = json_array_size(json);
-    if (result->count > MAX_FILTERS)
-        return fail(error, ERROR_TOO_LARGE, "There may be at most %d filters.", MAX_FILTERS);
-    for (size_t i = 0; i < result->count; i++) {
-        const json_t *range = json_array_get(json, i);
-        int column = batch_find_column(batch, json_get_text(range, "column", ""), error);
-        result->ranges[i].column = (size_t)column;
-        result->ranges[i].min = -INFINITY;
-        result->ranges[i].max = INFINITY;
-        if (column < 0 || !read_end(range, "min", &result->ranges[i].min, error) ||
-            !read_end(range, "max", &result->ranges[i].max, error))
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t column = 0; column <= batch_failed_column(batch); column++)
+        g_ptr_array_add(names, (char *)batch_column_name(batch, column));
+    json_auto_t *categories = json_object();
+    for (size_t i = 0; i < batch->about->parameter_count; i++)
+        json_object_set(categories, batch->about->parameters[i].name, batch->about->parameters[i].choices);
+    for (guint i = 0; i < batch->metrics->len; i++) {
+        const metric *each = batch_metric(batch, i);
+        json_auto_t *listed = each->choices ? json_array() : NULL;
+        /* A category is its position in this list, and a metric's may count from 1. */
+        for (int unused = 0; listed && unused < MIN(each->min, 1); unused++)
+            json_array_append_new(listed, json_string("(none)"));
+        json_array_extend(listed, each->choices);
+        json_object_set(categories, each->name, listed);
+    }
+    return expression_parse(text, &(expression_scope){names, "column", categories, .is_condition = true}, NULL, error);
+}
+
+bool filter_add_metrics(batch *batch, const json_t *conditions, GError **error)
+{
+    g_autoptr(batch) whole = batch_new(batch->about, 0);
+    for (guint i = 0; conditions && i < batch->about->metric_count; i++)
+        g_array_append_val(whole->metrics, i);
+    for (size_t i = 0; i < json_array_size(conditions); i++) {
+        g_autoptr(expression) condition =
+            parse_condition(whole, json_string_value(json_array_get(conditions, i)), error);
+        if (!condition)
+            return false;
+        for (guint metric = 0; metric < whole->metrics->len; metric++)
+            if (expression_uses(condition, batch_metric_column(whole, metric)))
+                batch_add_metric(batch, metric);
+    }
+    return true;
+}
+
+static bool add_condition(filter *filter, const batch *batch, const char *text, GError **error)
+{
+    expression *condition = parse_condition(batch, text, error);
+    if (condition && !filter->conditions)
+        filter->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)expression_free);
+    if (condition)
+        g_ptr_array_add(filter->conditions, condition);
+    return condition != NULL;
+}
+
+static bool add_range(filter *filter, const batch *batch, const json_t *range, GError **error)
+{
+    int column = batch_find_column(batch, json_get_text(range, "column", ""), error);
+    size_t i = filter->count++;
+    filter->ranges[i].column = (size_t)column;
+    filter->ranges[i].min = -INFINITY;
+    filter->ranges[i].max = INFINITY;
+    return column >= 0 && read_end(range, "min", &filter->ranges[i].min, error) &&
+           read_end(range, "max", &filter->ranges[i].max, error);
+}
+
+static bool add_all(filter *filter, const batch *batch, const json_t *list, GError **error)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *each = json_array_get(list, i);
+        if (json_is_string(each) ? !add_condition(filter, batch, json_string_value(each), error)
+                                 : !add_range(filter, batch, each, error))
             return false;
     }
     return true;
+}
+
+bool filter_from_json(filter *result, const batch *batch, const json_t *json, GError **error)
+{
+    *result = (filter){0};
+    if (json_array_size(json) > MAX_FILTERS)
+        return fail(error, ERROR_TOO_LARGE, "There may be at most %d filters.", MAX_FILTERS);
+    return add_all(result, batch, json, error) && add_all(result, batch, batch->where, error);
+}
+
+static const double *read_column(size_t column, void *table)
+{
+    return table_column(table, column);
 }
 
 bool *filter_apply(const filter *filter, table *table)
@@ -42,6 +107,12 @@ bool *filter_apply(const filter *filter, table *table)
         double max = filter->ranges[i].max;
         for (size_t row = 0; row < table->rows; row++)
             passes[row] &= (values[row] >= min) & (values[row] <= max);
+    }
+    g_autofree double *verdicts = filter->conditions ? g_new(double, table->rows + 1) : NULL;
+    for (guint i = 0; verdicts && i < filter->conditions->len; i++) {
+        expression_evaluate(filter->conditions->pdata[i], read_column, table, table->rows, verdicts);
+        for (size_t row = 0; row < table->rows; row++)
+            passes[row] &= verdicts[row] == 1;
     }
     return passes;
 }
@@ -61,9 +132,14 @@ GArray *filter_select(const filter *filter, table *table)
 
 bool filter_equal(const filter *first, const filter *second)
 {
-    bool is_same = first->count == second->count;
+    bool is_same = first->count == second->count && first->conditions == second->conditions;
     for (size_t i = 0; is_same && i < first->count; i++)
         is_same = first->ranges[i].column == second->ranges[i].column &&
                   first->ranges[i].min == second->ranges[i].min && first->ranges[i].max == second->ranges[i].max;
     return is_same;
+}
+
+void filter_clear(filter *filter)
+{
+    g_clear_pointer(&filter->conditions, g_ptr_array_unref);
 }

@@ -24,7 +24,7 @@ const option PLOT_OPTIONS[] = {
      0, 1e300},
     {"tails", OPTION_FLAG, "Show every row, even if a long tail squeezes the rest into a few bins."},
     {"fit", OPTION_FLAG, "Fit the axes to the rows, not to the metrics' natural bounds."},
-    {"filters", OPTION_LIST, "Only rows within these ranges: [{column, min, max}]."},
+    {"filters", OPTION_LIST, "Only rows that meet these conditions, each as text or as {column, min, max}."},
     {"table", OPTION_INTEGER, "Which of the job's tables, from 0.", "0", 0, G_MAXINT},
     {NULL},
 };
@@ -192,6 +192,7 @@ json_t *plot_to_json(const plot *plot)
 void plot_free(plot *plot)
 {
     batch_unref(plot->batch);
+    filter_clear(&plot->filter);
     axis_clear(&plot->x);
     axis_clear(&plot->y);
     g_clear_pointer(&plot->bins, bins_free);

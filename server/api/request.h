@@ -1,5 +1,5 @@
-/* An operation is a plain function from a request to JSON. It runs on a thread of its own, and may wait for workers. By the time it
- * is called, routes.c has checked who is asking, what about, and with which options. */
+/* An operation is a plain function from a request to JSON. It runs on a thread of its own, and may wait for workers. By
+ * the time it is called, routes.c has checked who is asking, what about, and with which options. */
 #pragma once
 
 #include "jobs/jobs.h"
@@ -44,10 +44,10 @@ typedef struct request {
     gint64 wanted_workspace; /* 0 for the token's usual one */
     size_t body_size;
     caller caller;
-    char *name;      /* the {id} or {name} in the path */
-    job *job;        /* for routes about a job */
-    json_t *options; /* from the body, or the query of a GET; checked, if the operation declares them */
-    gint64 began_at;  /* on the monotonic clock; 0 where the request cannot be parked */
+    char *name;         /* the {id} or {name} in the path */
+    job *job;           /* for routes about a job */
+    json_t *options;    /* from the body, or the query of a GET; checked, if the operation declares them */
+    gint64 began_at;    /* on the monotonic clock; 0 where the request cannot be parked */
     gint64 counted_for; /* the person whose requests under way it counts among, or 0 */
 
     /* What an operation may leave besides its answer. */

@@ -183,7 +183,8 @@ json_t *route_call(const route *route, request *request, json_t *body, const jso
     request->options = check_options(route->operation, body, query, error);
     /* The readers of someone's links cannot use up that person's own share. */
     gint64 holder = request->caller.is_guest ? -request->caller.person : request->caller.person;
-    if (!request->options || (holder && !request->counted_for && !quotas_take(services->quotas, holder, LIMIT_REQUESTS, error)))
+    if (!request->options ||
+        (holder && !request->counted_for && !quotas_take(services->quotas, holder, LIMIT_REQUESTS, error)))
         return NULL;
     request->counted_for = holder;
     double began = processor_seconds();

@@ -63,15 +63,11 @@ void arguments_clear(arguments *arguments)
 static void print_option(const option *option)
 {
     static const char *const VALUES[] = {
-        [OPTION_INTEGER] = " N",
-        [OPTION_NUMBER] = " NUMBER",
-        [OPTION_FLAG] = "",
-        [OPTION_TEXT] = " TEXT",
-        [OPTION_CHOICE] = " WORD",
-        [OPTION_NAMES] = " A,B",
-        [OPTION_ASSIGNMENTS] = " NAME=VALUE",
-        [OPTION_LIST] = " JSON",
-        [OPTION_OBJECT] = " JSON",
+        [OPTION_INTEGER] = " N",   [OPTION_NUMBER] = " NUMBER",
+        [OPTION_FLAG] = "",        [OPTION_TEXT] = " TEXT",
+        [OPTION_CHOICE] = " WORD", [OPTION_NAMES] = " A,B",
+        [OPTION_TEXTS] = " TEXT",  [OPTION_ASSIGNMENTS] = " NAME=VALUE",
+        [OPTION_LIST] = " JSON",   [OPTION_OBJECT] = " JSON",
     };
     g_autofree char *usage = g_strdelimit(g_strconcat("  --", option->name, VALUES[option->type], NULL), "_", '-');
     g_autoptr(GString) help = g_string_new(option->help);

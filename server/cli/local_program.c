@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "execution/subprocess.h"
 #include "library/disk.h"
-#include "store/people.h"
 #include "programs/program.h"
+#include "store/people.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -68,7 +68,8 @@ static json_t *receive(copy *copy, double seconds, GError **error)
     for (gint64 left; size >= 0 && (left = deadline - g_get_monotonic_time()) > 0;) {
         size = subprocess_exchange(&copy->child, (int)(left / G_TIME_SPAN_MILLISECOND) + 1);
         const GString *unread = copy->child.unread;
-        json_t *message = size > 0 && memchr(unread->str + unread->len - size, '\n', (size_t)size) ? take_message(copy) : NULL;
+        json_t *message =
+            size > 0 && memchr(unread->str + unread->len - size, '\n', (size_t)size) ? take_message(copy) : NULL;
         if (message)
             return message;
     }
@@ -98,9 +99,9 @@ static json_t *launch(copy *copy, GError **error)
     char *command[] = {(char *)interpreter_of(copy->path), copy->path, NULL};
     subprocess_clear(&copy->child);
     copy->child = SUBPROCESS_INIT;
-    if (!g_spawn_async_with_pipes(NULL, command, environment,
-                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
-                                  die_with_parent, NULL, &copy->child.id, &copy->child.input, &copy->child.output, NULL, error))
+    if (!g_spawn_async_with_pipes(
+            NULL, command, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
+            die_with_parent, NULL, &copy->child.id, &copy->child.input, &copy->child.output, NULL, error))
         return NULL;
     g_unix_set_fd_nonblocking(copy->child.input, true, NULL);
     json_t *hello = receive(copy, STARTING_SECONDS, error);

@@ -28,10 +28,10 @@ typedef struct executor_methods {
     /* Optional: the name of what must be started before it can work, or NULL. */
     const char *(*missing)(executor *executor);
 
-    double task_seconds;     /* how long a task should take: much longer than the trip to it */
-    double trip_seconds;     /* work that costs little beside that trip */
-    bool is_cacheable;       /* a source's hash covers all the code that it runs */
-    bool isolates_samples;   /* it puts a generator's state back, and starts a new process when asked */
+    double task_seconds;   /* how long a task should take: much longer than the trip to it */
+    double trip_seconds;   /* work that costs little beside that trip */
+    bool is_cacheable;     /* a source's hash covers all the code that it runs */
+    bool isolates_samples; /* it puts a generator's state back, and starts a new process when asked */
 } executor_methods;
 
 /* Each kind's own struct begins with this. */

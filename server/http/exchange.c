@@ -104,7 +104,8 @@ static void answer(void *data)
             return;
     }
     exchange->request.parked_until = 0;
-    json_auto_t *result = route_call(exchange->route, &exchange->request, exchange->parsed_body, exchange->query, &exchange->error);
+    json_auto_t *result =
+        route_call(exchange->route, &exchange->request, exchange->parsed_body, exchange->query, &exchange->error);
     if (exchange->request.parked_until)
         return;
     g_clear_pointer(&exchange->parsed_body, json_decref);

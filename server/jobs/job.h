@@ -2,10 +2,10 @@
 #pragma once
 
 #include "analyses/analysis.h"
+#include "execution/loaded_source.h"
 #include "jobs/quotas.h"
 #include "jobs/run_table.h"
 #include "jobs/spot_check.h"
-#include "execution/loaded_source.h"
 
 /* What all jobs share. */
 typedef struct services {

@@ -55,7 +55,8 @@ void quotas_charge(quotas *quotas, store *store, gint64 person, double seconds)
 
 bool quotas_allow_computing(quotas *quotas, store *store, gint64 person, GError **error)
 {
-    return person == OWNER || !quotas->seconds_a_day || add_to_today(quotas, store, person, 0).seconds < (double)quotas->seconds_a_day ||
+    return person == OWNER || !quotas->seconds_a_day ||
+           add_to_today(quotas, store, person, 0).seconds < (double)quotas->seconds_a_day ||
            fail(error, ERROR_TOO_MANY,
                 "You have used today's %g minutes of computing. They come back at midnight, UTC.",
                 (double)quotas->seconds_a_day / 60);

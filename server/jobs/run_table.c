@@ -1,9 +1,9 @@
 #include "jobs/run_table.h"
 
 #include "base/error.h"
+#include "execution/loaded_source.h"
 #include "store/bundles.h"
 #include "store/series.h"
-#include "execution/loaded_source.h"
 
 run_table *run_table_new(const char *name, batch *batch, bundle *files, bool repeatable)
 {

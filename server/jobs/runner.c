@@ -2,12 +2,12 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "execution/initial_check.h"
 #include "jobs/computed_table.h"
 #include "jobs/stream.h"
 #include "jobs/unused_options.h"
 #include "store/bundles.h"
 #include "store/series.h"
-#include "execution/initial_check.h"
 
 typedef struct runner {
     sampler sampler;

@@ -17,8 +17,8 @@ static const double SLOW_ROW_SECONDS = 0.25;
 
 static size_t rows_to_check(const spot_check *check, size_t rows_since)
 {
-    double affordable = check->source->executor->methods->trip_seconds * (double)check->rows /
-                        MAX(check->seconds, 1e-9);
+    double affordable =
+        check->source->executor->methods->trip_seconds * (double)check->rows / MAX(check->seconds, 1e-9);
     return MAX(rows_since / ROWS_PER_CHECKED_ROW, (size_t)CLAMP(affordable, 1, MOST_FREE_ROWS));
 }
 
@@ -140,8 +140,7 @@ void spot_check_finish(spot_check *check, const requester *requester)
             submit(check, table_slice(check->latest, check->latest->first_row, check->latest->rows), false);
         submit(check, g_steal_pointer(&check->latest), false);
         if (affords_process || !isolates || source->state_policy != STATE_RESTORED)
-            submit(check, repeatability_first_rows(source, rows_to_check(check, check->rows)),
-                   affords_process);
+            submit(check, repeatability_first_rows(source, rows_to_check(check, check->rows)), affords_process);
     }
     collect(check);
 }

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "execution/repeatability.h"
 #include "store/series.h"
 #include "workers/worker_task.h"
-#include "execution/repeatability.h"
 
 #include <math.h>
 
@@ -143,7 +143,8 @@ static bool is_worth_sharing(const stream *stream)
 {
     double opening = source_of(stream)->opening_seconds;
     double left = stream->cost * (double)(stream->order.batch->rows - stream->delivered);
-    return opening < SLOW_OPENING_SECONDS || (stream->seconds > source_of(stream)->executor->methods->task_seconds && left > opening);
+    return opening < SLOW_OPENING_SECONDS ||
+           (stream->seconds > source_of(stream)->executor->methods->task_seconds && left > opening);
 }
 
 static void submit_tasks(stream *stream)

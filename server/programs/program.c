@@ -137,8 +137,8 @@ static bool watch(executor *executor, task *task, GError **error)
         return true;
     const struct program *latest = g_hash_table_lookup(newest, program->library_key);
     if (program->was_edited || (latest && latest != program && is_running(latest)))
-        return fail(error, ERROR_CONFLICT, "%s has been edited since, and a run never mixes two versions. Start a new run.",
-                    program->name);
+        return fail(error, ERROR_CONFLICT,
+                    "%s has been edited since, and a run never mixes two versions. Start a new run.", program->name);
     return !task->requester.urgent ||
            fail(error, ERROR_CONFLICT, "%s is not running. Start it, and it will connect by itself.", program->name);
 }
@@ -262,7 +262,8 @@ void program_lose(program *program, gint64 ticket, const char *reason, bool time
 
 bool program_hand_in(program *program, const json_t *answer)
 {
-    bool is_this_version = g_str_equal(json_get_text(answer, "fingerprint", program->fingerprint), program->fingerprint);
+    bool is_this_version =
+        g_str_equal(json_get_text(answer, "fingerprint", program->fingerprint), program->fingerprint);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     program->was_edited |= !is_this_version && program->is_local;
     if (is_this_version)

@@ -1,7 +1,7 @@
 #include "relay/dispatcher.h"
 
-#include "relay/link.h"
 #include "execution/loaded_source.h"
+#include "relay/link.h"
 
 #include <string.h>
 
@@ -39,10 +39,10 @@ static const executor_methods METHODS = {.can_help_with = can_help_with};
 
 static bool publish(nats_dispatcher *dispatcher, const task *task, const char *reply)
 {
-    json_auto_t *order = json_pack("{s:s, s:s, s:s, s:o, s:I, s:I, s:f}", "reply", reply, "maker", task->source->maker.text,
-                                   "source", task->source->files->hash.text, "batch", batch_to_json(task->table->batch), "first_row",
-                                   (json_int_t)task->table->first_row, "rows", (json_int_t)task->table->rows, "timeout",
-                                   task->requester.timeout);
+    json_auto_t *order = json_pack("{s:s, s:s, s:s, s:o, s:I, s:I, s:f}", "reply", reply, "maker",
+                                   task->source->maker.text, "source", task->source->files->hash.text, "batch",
+                                   batch_to_json(task->table->batch), "first_row", (json_int_t)task->table->first_row,
+                                   "rows", (json_int_t)task->table->rows, "timeout", task->requester.timeout);
     g_autofree char *text = json_to_text(order);
     if (js_Publish(NULL, dispatcher->link.jetstream, dispatcher->link.work_subject, text, (int)strlen(text), NULL,
                    NULL) == NATS_OK)

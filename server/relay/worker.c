@@ -1,8 +1,8 @@
 #include "relay/worker.h"
 
 #include "base/error.h"
-#include "relay/link.h"
 #include "execution/loaded_source.h"
+#include "relay/link.h"
 #include "workers/pool.h"
 #include "workers/spawn.h"
 #include "workers/worker_task.h"

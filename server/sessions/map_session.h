@@ -19,7 +19,7 @@ typedef struct map_session {
     map_sessions *owner;
     char *id;
     gint64 workspace;
-    gint64 used_at;            /* guarded by the owner's lock */
+    gint64 used_at;             /* guarded by the owner's lock */
     _Atomic gint64 last_person; /* who asked for it last, and so pays for its evolution */
 
     GMutex writing; /* held from reading the state to storing the next one; taken before `lock` */

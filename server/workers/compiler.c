@@ -79,7 +79,8 @@ static GStrv command_for(const char *folder, const bundle *files)
 static bool read_messages(subprocess *compiler)
 {
     gint64 deadline = g_get_monotonic_time() + COMPILE_SECONDS * G_TIME_SPAN_SECOND;
-    for (gint64 left; (left = deadline - g_get_monotonic_time()) > 0; g_string_truncate(compiler->unread, MESSAGE_BYTES))
+    for (gint64 left; (left = deadline - g_get_monotonic_time()) > 0;
+         g_string_truncate(compiler->unread, MESSAGE_BYTES))
         if (subprocess_exchange(compiler, (int)(left / G_TIME_SPAN_MILLISECOND) + 1) < 0)
             return true;
     return false;

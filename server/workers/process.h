@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/json.h"
-#include "model/bundle.h"
-#include "worker/protocol.h"
 #include "execution/pace.h"
 #include "execution/subprocess.h"
+#include "model/bundle.h"
+#include "worker/protocol.h"
 
 typedef struct process {
     digest source;

@@ -1,6 +1,7 @@
 #include "formats/writers/table_csv.h"
 
 #include "base/text.h"
+#include "stats/filter.h"
 
 #include <math.h>
 #include <string.h>
@@ -110,7 +111,12 @@ bool table_csv_begin(table_csv *writer, GString *csv, const char *source, const 
 
 void table_csv_append(const table_csv *writer, GString *csv, table *table)
 {
+    g_auto(filter) shown = {0};
+    filter_from_json(&shown, table->batch, NULL, NULL);
+    g_autofree bool *passes = filter_apply(&shown, table);
     for (size_t row = 0; row < table->rows; row++) {
+        if (!passes[row])
+            continue;
         if (writer->joins) {
             csv_append_text(csv, writer->names->pdata[writer->names->len - 1]);
             g_string_append_c(csv, ',');

@@ -50,7 +50,8 @@ static void push_json(lua_State *state, const json_t *value)
 static void push_content(additions *wrapper, rf_sample *sample)
 {
     if (handle_type_of(wrapper->row.content.kind)) {
-        handle_push(wrapper->script.state, handle_type_of(wrapper->row.content.kind), (void *)wrapper->row.content.data);
+        handle_push(wrapper->script.state, handle_type_of(wrapper->row.content.kind),
+                    (void *)wrapper->row.content.data);
         return;
     }
     const description *about = wrapper->inner->about;

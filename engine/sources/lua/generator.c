@@ -57,7 +57,8 @@ static content make(source *source, rf_sample *sample, const double *settings)
         refuse_content(script, "its content");
     if (kind == &OTHER_CONTENT)
         return (content){kind};
-    const void *data = kind->has_tiles ? value_to_grid(script, -1) : handle_test(script->state, -1, handle_type_of(kind));
+    const void *data =
+        kind->has_tiles ? value_to_grid(script, -1) : handle_test(script->state, -1, handle_type_of(kind));
     if (!data)
         refuse_content(script, kind->has_tiles ? "a grid or rows of text" : kind->name);
     return (content){kind, data};

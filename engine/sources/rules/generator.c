@@ -23,8 +23,8 @@ typedef struct rules_generator {
     source source;
     specification rules;
     vocabulary assets;
-    settings settings; /* for the parameters and the other constants */
-    GQueue samplers;   /* the last used first */
+    settings settings;                    /* for the parameters and the other constants */
+    GQueue samplers;                      /* the last used first */
     double values[G_N_ELEMENTS(METRICS)]; /* of the row that was made last */
 } rules_generator;
 

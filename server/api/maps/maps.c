@@ -12,7 +12,8 @@ enum { LONGEST_NAME = 200, MOST_EDITS = 4 * CELL_SET_MAX_CELLS };
 
 map_session *request_find_map(const request *request, GError **error)
 {
-    return map_sessions_find(request->app->maps, request->caller.workspace, request->caller.person, request->name, error);
+    return map_sessions_find(request->app->maps, request->caller.workspace, request->caller.person, request->name,
+                             error);
 }
 
 bool request_hold_pen(const request *request, map_session *session, GError **error)
@@ -90,7 +91,8 @@ static json_t *create_map(request *request, GError **error)
     if (!maps_add(request_store(request), id, request->caller.workspace, request->caller.person, state, files, error))
         return NULL;
     services_announce(&request->app->services, "/api/maps");
-    g_autoptr(map_session) session = map_sessions_find(request->app->maps, request->caller.workspace, request->caller.person, id, error);
+    g_autoptr(map_session) session =
+        map_sessions_find(request->app->maps, request->caller.workspace, request->caller.person, id, error);
     return session ? map_to_json(session, error) : NULL;
 }
 

@@ -45,7 +45,7 @@ static const option LANDMARK_OPTIONS[] = {
     {"metrics", OPTION_NAMES, "The columns to look at.", .required = true},
     {"x", OPTION_TEXT, "With y, the pair in which to look for holes. Default: the most telling."},
     {"y", OPTION_TEXT, "The other of that pair."},
-    {"filters", OPTION_LIST, "Only rows within these ranges: [{column, min, max}]."},
+    {"filters", OPTION_LIST, "Only rows that meet these conditions, each as text or as {column, min, max}."},
     {"table", OPTION_INTEGER, "Which of the job's tables, from 0.", "0", 0, G_MAXINT},
     {NULL},
 };

@@ -10,7 +10,7 @@ enum { MOST_ROWS = 200 };
 static const option OPTIONS[] = {
     {"rows", OPTION_LIST, "The rows to show, numbered from 0. Without it, the first that pass the filters.",
      .max = MOST_ROWS},
-    {"filters", OPTION_LIST, "Only rows within these ranges: [{column, min, max}]."},
+    {"filters", OPTION_LIST, "Only rows that meet these conditions, each as text or as {column, min, max}."},
     {"offset", OPTION_INTEGER, "How many of the rows that pass to leave out.", "0", 0, MAX_ROWS},
     {"limit", OPTION_INTEGER, "How many rows to show.", "12", 0, MOST_ROWS},
     {"pictures", OPTION_FLAG, "Make the pictures that were not kept.", "true"},
@@ -28,7 +28,7 @@ json_t *row_with_kept_picture(const table *rows, size_t row)
 }
 
 typedef struct selection {
-    filter filter;
+    filter *filter;
     size_t offset, limit, matching;
     json_t *rows;
 } selection;
@@ -36,7 +36,7 @@ typedef struct selection {
 static bool select_from(table *rows, void *context, GError **error)
 {
     selection *selection = context;
-    g_autofree bool *passes = filter_apply(&selection->filter, rows);
+    g_autofree bool *passes = filter_apply(selection->filter, rows);
     size_t matching = selection->matching;
     size_t row = 0;
     for (; row < rows->rows && matching < selection->offset + selection->limit; row++)
@@ -50,11 +50,11 @@ static bool select_from(table *rows, void *context, GError **error)
 
 static bool select_by_filter(run_table *run, const json_t *options, selection *selection, GError **error)
 {
-    if (!filter_from_json(&selection->filter, run->batch, json_object_get(options, "filters"), error))
+    if (!filter_from_json(selection->filter, run->batch, json_object_get(options, "filters"), error))
         return false;
     selection->offset = (size_t)json_get_integer(options, "offset", 0);
     selection->limit = (size_t)json_get_integer(options, "limit", 0);
-    if (selection->filter.count > 0)
+    if (!filter_is_empty(selection->filter))
         return run_table_scan(run, 0, select_from, selection, error);
     /* Every row passes, so only those that are shown need be read. */
     size_t rows = run->rows;
@@ -150,7 +150,8 @@ static json_t *show_rows(request *request, GError **error)
     if (!run)
         return NULL;
     json_auto_t *rows = json_array();
-    selection selection = {.rows = rows};
+    g_auto(filter) filter = {0};
+    selection selection = {.filter = &filter, .rows = rows};
     const json_t *numbers = json_object_get(request->options, "rows");
     bool selected = numbers ? select_by_number(run, numbers, &selection, error)
                             : select_by_filter(run, request->options, &selection, error);

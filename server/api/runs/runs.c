@@ -126,7 +126,8 @@ static const option GET_OPTIONS[] = {
     {NULL},
 };
 
-const operation GET_JOB = {"Show a job's state, progress and result.", get_job, GET_OPTIONS, .waits_on = JOB_ENDED_TOPIC};
+const operation GET_JOB = {"Show a job's state, progress and result.", get_job, GET_OPTIONS,
+                           .waits_on = JOB_ENDED_TOPIC};
 
 static json_t *rename_job(request *request, GError **error)
 {

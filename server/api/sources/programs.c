@@ -13,7 +13,8 @@ static json_t *introduce_program(request *request, GError **error)
 {
     if (!sources_check_saving(request, error))
         return NULL;
-    g_autoptr(bundle) introduced = program_introduce(request->app->services.scheduler, request->caller.workspace, request->name, request->options);
+    g_autoptr(bundle) introduced =
+        program_introduce(request->app->services.scheduler, request->caller.workspace, request->name, request->options);
     g_autoptr(bundle) files =
         bounds_apply(request_store(request), request->caller.workspace, request->name, introduced);
     requester requester = request_as_requester(request);
@@ -61,7 +62,8 @@ static const option EXCHANGE_OPTIONS[] = {
     {NULL},
 };
 
-const operation EXCHANGE_WORK = {"Hand in rows, and wait a moment for more to make.", exchange_work, EXCHANGE_OPTIONS, .most_body_bytes = MOST_MESSAGE_BYTES, .waits_on = PROGRAM_WORK_TOPIC};
+const operation EXCHANGE_WORK = {"Hand in rows, and wait a moment for more to make.", exchange_work, EXCHANGE_OPTIONS,
+                                 .most_body_bytes = MOST_MESSAGE_BYTES, .waits_on = PROGRAM_WORK_TOPIC};
 
 static bool give_whole_file(void *state, GString *piece, GError **error)
 {

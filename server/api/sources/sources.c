@@ -5,13 +5,13 @@
 #include "api/sources/references.h"
 #include "api/sources/uploads.h"
 #include "base/error.h"
+#include "execution/initial_check.h"
 #include "library/bundled.h"
 #include "library/library.h"
 #include "model/mix_file.h"
 #include "programs/program.h"
 #include "store/bounds.h"
 #include "store/versions.h"
-#include "execution/initial_check.h"
 
 enum { MOST_UPLOAD_BYTES = 256 << 20, LONGEST_NAME = 120 };
 

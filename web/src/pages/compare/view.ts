@@ -96,11 +96,13 @@ export function measuredBy({ metrics, x, y, filters, available }: CompareView): 
   );
 }
 
+const quoted = (name: string) => (/^[a-z_]\w*$/i.test(name) ? name : `\`${name.replaceAll("`", "``")}\``);
+
 /** Filters as the option "where" takes them. */
 export function conditionsOf(filters: Filter[]): string[] {
   return filters.flatMap(({ column, min, max }) => [
-    ...(min === undefined ? [] : [`${column}>=${min}`]),
-    ...(max === undefined ? [] : [`${column}<=${max}`]),
+    ...(min === undefined ? [] : [`${quoted(column)}>=${min}`]),
+    ...(max === undefined ? [] : [`${quoted(column)}<=${max}`]),
   ]);
 }
 
