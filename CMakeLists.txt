@@ -27,19 +27,21 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ENGINE_LIBRARIES REQUIRED IMPORTED_TARGET
-    expat
     glib-2.0>=2.72
     gsl
     jansson>=2.14
-    libdw
-    libelf
-    liblz4
     libpng
     libsodium
-    lua5.4
     libxxhash
     libzstd
     zlib
+)
+pkg_check_modules(WORKER_LIBRARIES REQUIRED IMPORTED_TARGET
+    expat
+    libdw
+    libelf
+    liblz4
+    lua5.4
 )
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
     libuv
@@ -49,10 +51,11 @@ pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
 
 # Only their headers are used in building.
 pkg_check_modules(RARE_LIBRARIES REQUIRED libarchive libcurl libmicrohttpd libnats libwebsockets uchardet)
-include_directories(SYSTEM ${RARE_LIBRARIES_INCLUDE_DIRS})
+include_directories(SYSTEM ${RARE_LIBRARIES_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/generated)
 include(cmake/on_demand.cmake)
 add_on_demand(archive clingo curl microhttpd nats uchardet websockets)
 
+include(cmake/limits.cmake)
 include(cmake/assets.cmake)
 add_subdirectory(engine)
 add_subdirectory(worker)

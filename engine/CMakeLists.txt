@@ -1,10 +1,16 @@
+# Two libraries. Whatever runs users' code or parses their files is in worker_engine, which the daemon does not link.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
+file(GLOB_RECURSE worker_sources CONFIGURE_DEPENDS
+    sources/*.c sources/*.cc formats/levels/*.c formats/minecraft/*.c formats/tables/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS grid/kernels/*.c)
-list(REMOVE_ITEM sources ${kernel_sources})
+list(REMOVE_ITEM sources ${kernel_sources} ${worker_sources})
 
 add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC . include)
-target_link_libraries(engine PUBLIC PkgConfig::ENGINE_LIBRARIES on_demand csv m)
+target_link_libraries(engine PUBLIC PkgConfig::ENGINE_LIBRARIES m)
+
+add_library(worker_engine STATIC ${worker_sources})
+target_link_libraries(worker_engine PUBLIC engine PkgConfig::WORKER_LIBRARIES csv)
 
 function(add_kernel_set name)
     add_library(${name}_kernels OBJECT ${kernel_sources})

@@ -10,7 +10,7 @@ list(TRANSFORM toolkit REPLACE "(.*)\\(" "-Wl,--require-defined=\\1")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/include/rangefinder.h)
 
 add_executable(rangefinder-worker main.c last_words.c serve.c)
-target_link_libraries(rangefinder-worker PRIVATE confinement)
+target_link_libraries(rangefinder-worker PRIVATE confinement worker_engine)
 target_link_options(rangefinder-worker PRIVATE ${toolkit} -Wl,--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/exports.list)
 set_target_properties(rangefinder-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS_FOLDER})
 embed_assets(rangefinder-worker FOLDERS ${ENGINE_ASSETS})

@@ -68,7 +68,7 @@ const option READING_OPTIONS[] = {
     {"solid", OPTION_TEXT, "The solid tiles: their characters (X#?), or names between commas.", .max = 20000},
     {"derive", OPTION_TEXT, "Adds metrics worked out from others: \"roomy = 2 * openness - density\".", .max = 20000},
     {"layer", OPTION_TEXT, "The layer of Tiled or LDtk maps to read.", .max = MAX_NAME_BYTES},
-    {"tile_size", OPTION_INTEGER, "How many pixels across a cell of a PNG tile map is.", NULL, 1, 1024},
+    {"tile_size", OPTION_INTEGER, "How many pixels across a cell of a PNG tile map is.", NULL, 1, MAX_TILE_SIZE},
     {"decimal", OPTION_CHOICE, "The decimal mark of a table, where its cells do not tell.",
      .choices = (const char *const[]){"point", "comma", NULL}},
     {NULL},

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "colleague/colleague.h"
 #include "formats/writers/level_files.h"
-#include "sources/level_maps.h"
 
 static const option OPTIONS[] = {
     {"level", OPTION_INTEGER, "Which of the source's levels, from 1. For a generator, the sample's seed.", "1", 1,

@@ -19,6 +19,9 @@ typedef enum error_kind {
     ERROR_ENVIRONMENT, /* the disk, the system or a library let us down */
 } error_kind;
 
+/* As a failed job's reply has them, in the same order, and then NULL. */
+extern const char *const ERROR_KIND_NAMES[];
+
 GQuark error_domain(void);
 
 /* Both set the error and give what the caller returns: `return fail(error, ...)`. */

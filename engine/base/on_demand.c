@@ -3,8 +3,14 @@
 #include <dlfcn.h>
 #include <glib.h>
 
-void library_need(const char *soname)
+void *library_function(void *_Atomic *known, const char *soname, const char *name)
 {
-    if (!dlopen(soname, RTLD_LAZY | RTLD_GLOBAL))
+    void *function = *known;
+    if (function)
+        return function;
+    void *library = dlopen(soname, RTLD_LAZY);
+    function = library ? dlsym(library, name) : NULL;
+    if (!function)
         g_error("%s", dlerror());
+    return *known = function;
 }

@@ -1,16 +1,15 @@
 #include "base/text.h"
 
 #include "base/error.h"
-#include "base/on_demand.h"
 #include "base/shortest.h"
 
 #include <math.h>
 #include <string.h>
 #include <uchardet.h>
+#include <on_demand/uchardet.h>
 
 static char *convert_to_utf8(const char *bytes, size_t size, GError **error)
 {
-    library_need(LIBUCHARDET);
     uchardet_t detector = uchardet_new();
     uchardet_handle_data(detector, bytes, size);
     uchardet_data_end(detector);

@@ -4,6 +4,7 @@
 #include "base/options.h"
 
 #include <stdint.h>
+#include <shared_limits.h>
 
 typedef enum goal { GOAL_HALLS, GOAL_ROOMS } goal;
 
@@ -30,11 +31,11 @@ extern const char *const PREFERENCE_PRESETS[], *const PREFERENCE_GOALS[];
     {"user_map", OPTION_NUMBER, "How much to build on the map. Default: 1.", NULL, 0, 1}, \
     {"size", OPTION_NUMBER, "How much floor to aim for.", "0.5", 0, 1}, \
     {"complexity", OPTION_NUMBER, "From a few large features to many small ones.", "0.5", 0, 1}, \
-    {"effort", OPTION_INTEGER, "Quality against time: each step doubles the generations. Default: 2.", NULL, 1, 7}, \
+    {"effort", OPTION_INTEGER, "Quality against time: each step doubles the generations. Default: 2.", NULL, 1, MAX_EFFORT}, \
     {"patterns", OPTION_FLAG, "Reuse the map's own shapes."}, \
     {"keep_path", OPTION_FLAG, "Leave the floor along the path from start to exit."}, \
     {"keep_regions", OPTION_FLAG, "Neither join nor fill separate regions. Default: on for Grimrock levels."}, \
-    {"seed", OPTION_INTEGER, "The seed from which every random choice follows.", "1", 0, G_MAXINT32}
+    {"seed", OPTION_INTEGER, "The seed from which every random choice follows.", "1", 0, MAX_SEED}
 /* clang-format on */
 extern const option PREFERENCE_OPTIONS[];
 

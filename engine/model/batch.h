@@ -13,7 +13,6 @@
 
 #include <stdint.h>
 
-enum { MAX_SEED = G_MAXINT32, MAX_ROWS = 1000000000 };
 
 typedef struct batch {
     description *about;

@@ -5,6 +5,9 @@
 #include "base/digest.h"
 #include "base/json.h"
 
+/* The name under which the compiler's output joins a generator's files. */
+#define COMPILED_LIBRARY_NAME ".compiled.so"
+
 enum { BUNDLE_MAX_FILES = 200000, BUNDLE_MAX_BYTES = 512 << 20 };
 
 typedef struct bundle_file {

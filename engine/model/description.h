@@ -15,7 +15,9 @@
 
 #include "base/json.h"
 
-enum { MAX_PARAMETERS = 64, MAX_METRICS = 1024, MAX_NAME_BYTES = 200 };
+#include <shared_limits.h>
+
+enum { MAX_PARAMETERS = 64, MAX_METRICS = 1024 };
 
 typedef enum parameter_type { PARAMETER_INT, PARAMETER_REAL, PARAMETER_BOOL, PARAMETER_CHOICE } parameter_type;
 

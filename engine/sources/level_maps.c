@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "colleague/draft.h"
 #include "colleague/routes.h"
+#include "formats/writers/level_files.h"
 
 #include <string.h>
 
@@ -149,12 +150,6 @@ static void retile(const palette *palette, const legend *legend, const draft *wa
     }
     move_end(palette, legend, was->start, now->start, tiles);
     move_end(palette, legend, was->exit, now->exit, tiles);
-}
-
-json_t *file_to_answer(const char *name, GBytes *bytes)
-{
-    return json_pack("{s:o, s:o}", "name", json_text(name), "base64",
-                     json_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
 }
 
 static json_t *write_map(level_set *set, const bundle *files, const level *level, const draft *was,

@@ -11,6 +11,3 @@
 
 json_t *level_maps_call(level_set *set, const bundle *files, bool solidity_known, const char *name,
                         const json_t *arguments, GError **error);
-
-/* {name, base64} */
-json_t *file_to_answer(const char *name, GBytes *bytes);

@@ -36,7 +36,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
     const char *failure = word_at(((metric_tables *)source)->failures, sample->seed - 1);
     if (failure)
         rf_fail(sample, "%s", failure);
-    return (content){0};
+    return (content){&OTHER_CONTENT};
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)

@@ -120,6 +120,7 @@ source *source_open(bundle *given, GError **error)
     if (!source->is_wrapper && source->content_kind->add_metrics)
         source->stock_metrics =
             source->content_kind->add_metrics(source->description, legend, !source->solidity_unknown);
+    description_rename_parameters(source->description);
     if (!derived_describe(source, json_get_text(files->options, "derive", ""), error))
         return NULL;
     source->about = description_parse(source->description, error);

@@ -13,7 +13,7 @@ static const double LEAST_SILHOUETTE = 0.6;
 typedef struct clustering {
     const double *points;
     size_t count, width, clusters;
-    double centres[MOST_CLUSTERS * LANDMARK_MOST_METRICS];
+    double centres[MOST_CLUSTERS * MAX_LANDMARK_METRICS];
     double sizes[MOST_CLUSTERS];
     uint8_t labels[LANDMARK_POINTS];
     double distances[LANDMARK_POINTS]; /* squared, to the point's own centre */

@@ -13,10 +13,10 @@ static const double USUAL_QUANTILE = 0.9;
 
 cloud *landmarks_cloud(const batch *batch, const json_t *names, const json_t *filters, GError **error)
 {
-    if (json_array_size(names) > LANDMARK_MOST_METRICS)
+    if (json_array_size(names) > MAX_LANDMARK_METRICS)
         return fail_null(error, ERROR_TOO_LARGE,
                          "At most %d metrics can be looked at together. Choose some with \"metrics\".",
-                         LANDMARK_MOST_METRICS);
+                         MAX_LANDMARK_METRICS);
     return cloud_new(batch, names, filters, LANDMARK_POINTS, error);
 }
 

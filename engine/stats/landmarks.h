@@ -3,7 +3,9 @@
 
 #include "stats/cloud.h"
 
-enum { LANDMARK_POINTS = 3000, LANDMARK_MOST_METRICS = 64 };
+#include <shared_limits.h>
+
+enum { LANDMARK_POINTS = 3000 };
 
 /* A cloud of the size that the calls below can work on. */
 cloud *landmarks_cloud(const batch *batch, const json_t *names, const json_t *filters, GError **error);

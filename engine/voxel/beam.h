@@ -5,8 +5,9 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <shared_limits.h>
 
-enum { MAX_RADIUS = 256, SLOPE_BITS = 22, SLOPE_ONE = 1 << SLOPE_BITS };
+enum { SLOPE_BITS = 22, SLOPE_ONE = 1 << SLOPE_BITS };
 
 /* A rectangle of slopes within one pyramid, both ends included. */
 typedef struct beam {

@@ -1,6 +1,7 @@
 /* rangefinder KIND SOURCE... */
 #include "analyses/range_summary.h"
 #include "base/error.h"
+#include "base/names.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/heat_map.h"
@@ -78,6 +79,12 @@ static bool write_made_file(const invocation *invocation, json_t *result, GError
     return file && output_file_write(file, bytes, size, error) && output_file_finish(file, error);
 }
 
+static error_kind failure_kind(const json_t *job)
+{
+    g_autoptr(GPtrArray) kinds = names_from_list(ERROR_KIND_NAMES);
+    return (error_kind)MAX(names_find(json_get_text(job, "error_kind", ""), kinds), ERROR_INPUT);
+}
+
 static bool report(const invocation *invocation, GError **error)
 {
     const char *state = json_get_text(invocation->job, "state", "");
@@ -97,7 +104,7 @@ static bool report(const invocation *invocation, GError **error)
     if (keeps_csv && !output_file_finish(invocation->csv, error))
         return false;
     if (!is_done)
-        return fail(error, ERROR_INPUT, "%s", json_get_text(invocation->job, "error", "The job failed."));
+        return fail(error, failure_kind(invocation->job), "%s", json_get_text(invocation->job, "error", "The job failed."));
     if (invocation->csv && !keeps_csv)
         return fail(error, ERROR_USAGE, "%s makes no table, so there is nothing for --csv.",
                     invocation->analysis->name);

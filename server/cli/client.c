@@ -1,9 +1,9 @@
 #include "cli/client.h"
 
 #include "base/error.h"
-#include "base/on_demand.h"
 
 #include <curl/curl.h>
+#include <on_demand/curl.h>
 #include <string.h>
 
 enum { CONNECT_SECONDS = 15, FIRST_FAILING_STATUS = 300 };
@@ -28,7 +28,6 @@ client *client_new(const char *address, GError **error)
         in_link ? g_uri_unescape_string(in_link + strlen("#token="), NULL) : g_strdup(g_getenv("RANGEFINDER_TOKEN"));
     if (!token || !*token || strpbrk(token, "\r\n"))
         return fail_null(error, ERROR_USAGE, "Set RANGEFINDER_TOKEN to the token that is in the server's link.");
-    library_need(LIBCURL);
     client *created = g_new0(client, 1);
     created->curl = curl_easy_init();
     created->base = g_strndup(address, strcspn(address, "#?"));

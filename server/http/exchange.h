@@ -2,6 +2,7 @@
 #pragma once
 
 #include <microhttpd.h>
+#include <on_demand/microhttpd.h>
 
 enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *path, const char *method,
                                  const char *version, const char *upload, size_t *upload_size, void **state);

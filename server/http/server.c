@@ -1,7 +1,6 @@
 #include "http/server.h"
 
 #include "base/error.h"
-#include "base/on_demand.h"
 #include "http/deadlines.h"
 #include "http/exchange.h"
 #include "http/listener.h"
@@ -44,7 +43,6 @@ bool http_server_start(http_server *server, uv_loop_t *loop, const char *address
         !server_origin_init(&server->own_origin, address, listener.port, public_url, error))
         return false;
     server->app->is_loopback = listener.is_loopback && !public_url;
-    library_need(LIBMICROHTTPD);
     server->daemon =
         MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_advance, server,
                          MHD_OPTION_LISTEN_SOCKET, listener.socket, MHD_OPTION_NOTIFY_COMPLETED, exchange_end, NULL,

@@ -6,6 +6,7 @@
 #include "ws/sockets.h"
 
 #include <microhttpd.h>
+#include <on_demand/microhttpd.h>
 
 typedef struct http_server {
     app *app;

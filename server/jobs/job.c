@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/names.h"
-#include "store/job_records.h"
 #include "store/series.h"
 #include "workers/pool.h"
 
@@ -63,18 +62,18 @@ static void free_source(void *data)
     g_free(each);
 }
 
-job *job_from_record(const services *services, json_t *record)
+job *job_from_record(const services *services, job_record *record)
 {
     g_autoptr(GPtrArray) states = names_from_list(STATE_NAMES);
-    const json_t *outcome = json_object_get(record, "outcome");
+    const json_t *outcome = record->outcome;
     job *created = g_atomic_rc_box_new0(job);
     created->services = services;
-    created->id = g_strdup(json_get_text(record, "id", ""));
-    created->person = json_get_integer(record, "person", 0);
-    created->workspace = json_get_integer(record, "workspace", 0);
+    created->id = record->id;
+    created->person = record->person;
+    created->workspace = record->workspace;
     created->sources = g_ptr_array_new_with_free_func(free_source);
     created->record = record;
-    created->state = (job_state)MAX(names_find(json_get_text(record, "state", ""), states), JOB_QUEUED);
+    created->state = (job_state)MAX(names_find(record->state, states), JOB_QUEUED);
     created->done = (size_t)json_get_integer(outcome, "done", 0);
     created->total = (size_t)json_get_integer(outcome, "total", 0);
     created->remarks = json_array();
@@ -94,8 +93,7 @@ job_state job_get_state(job *job)
 
 requester job_requester(job *job, bool urgent)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    double timeout = json_get_number(json_object_get(job->record, "options"), "timeout", DEFAULT_TIMEOUT_SECONDS);
+    double timeout = json_get_number(job->record->options, "timeout", DEFAULT_TIMEOUT_SECONDS);
     return (requester){job->person, urgent, timeout, &job->cancelled};
 }
 
@@ -116,17 +114,26 @@ static json_t *progress_of(const job *job)
     return progress;
 }
 
+static json_t *record_to_json(const job_record *record)
+{
+    json_t *sources = json_array();
+    for (guint i = 0; i < record->sources->len; i++) {
+        const job_record_source *source = job_record_source_at(record, i);
+        json_array_append_new(sources, json_pack("{s:s, s:o?, s:s}", "name", source->name, "version",
+                                                 source->version ? json_integer(source->version) : NULL, "hash", source->hash.text));
+    }
+    return json_pack("{s:s, s:s, s:s, s:o, s:O, s:I}", "id", record->id, "name", record->name, "kind", record->kind, "sources", sources,
+                     "options", record->options, "created", (json_int_t)record->created);
+}
+
 json_t *job_to_json(job *job, bool brief)
 {
-    static const char *const SHOWN[] = {"id", "name", "kind", "sources", "options", "created"};
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    json_t *json = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++)
-        json_copy_member(json, job->record, SHOWN[i]);
+    json_t *json = record_to_json(job->record);
     json_object_set_new(json, "state", json_string(STATE_NAMES[job->state]));
     json_object_update_new(json, progress_of(job));
     if (job_state_is_final(job->state)) {
-        json_object_update(json, json_object_get(job->record, "outcome"));
+        json_object_update(json, job->record->outcome);
     } else if (job->state == JOB_QUEUED) {
         json_object_set_new(json, "queue_place", json_integer(atomic_load(&job->queue_place)));
     } else if (job->waiting_for) {
@@ -138,7 +145,7 @@ json_t *job_to_json(job *job, bool brief)
             json_object_set_new(json, "seconds_left", json_measure((double)(job->total - job->done) / rate));
     }
     if (!brief) {
-        json_t *result = json_object_get(job->record, "result");
+        json_t *result = job->record->result;
         json_object_set(json, "result", result ? result : json_null());
         if (job->partial && !result)
             json_object_set(json, "partial", job->partial);
@@ -255,6 +262,12 @@ static job_state state_after(const job *job, const GError *error)
     return error_kind_of(error) == ERROR_TOO_MANY && job_store(job) ? JOB_PAUSED : JOB_FAILED;
 }
 
+static void note_failure(json_t *outcome, const GError *error)
+{
+    json_object_set_new(outcome, "error", json_text(error->message));
+    json_object_set_new(outcome, "error_kind", json_string(ERROR_KIND_NAMES[error_kind_of(error)]));
+}
+
 bool job_end(job *job, json_t *result, const GError *error)
 {
     job_state state = state_after(job, error);
@@ -264,7 +277,7 @@ bool job_end(job *job, json_t *result, const GError *error)
     json_t *outcome = progress_of(job);
     g_mutex_unlock(&job->lock);
     if (error && error_kind_of(error) != ERROR_CANCELLED)
-        json_object_set_new(outcome, "error", json_text(error->message));
+        note_failure(outcome, error);
 
     /* Nobody is told that a job is done until the store says so. */
     g_autoptr(GError) unsaved = NULL;
@@ -272,13 +285,14 @@ bool job_end(job *job, json_t *result, const GError *error)
         !job_records_set_state(job_store(job), job->id, STATE_NAMES[state], outcome, result, &unsaved)) {
         state = JOB_FAILED;
         result = NULL;
-        json_object_set_new(outcome, "error", json_text(unsaved->message));
+        note_failure(outcome, unsaved);
     }
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     job->state = state;
-    json_object_set_new(job->record, "outcome", outcome);
-    if (result)
-        json_object_set(job->record, "result", result);
+    json_decref(job->record->outcome);
+    job->record->outcome = outcome;
+    json_decref(job->record->result);
+    job->record->result = json_incref(result);
     g_cond_broadcast(&job->changed);
     job_announce(job);
     if (!job->is_preview)
@@ -304,9 +318,8 @@ job *job_ref(job *job)
 static void clear_job(void *data)
 {
     job *job = data;
-    g_free(job->id);
     g_ptr_array_unref(job->sources);
-    json_decref(job->record);
+    job_record_free(job->record);
     json_decref(job->partial);
     json_decref(job->remarks);
     g_clear_pointer(&job->tables, g_ptr_array_unref);

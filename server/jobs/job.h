@@ -6,6 +6,7 @@
 #include "jobs/quotas.h"
 #include "jobs/run_table.h"
 #include "jobs/spot_check.h"
+#include "store/job_records.h"
 
 /* What all jobs share. */
 typedef struct services {
@@ -64,7 +65,7 @@ typedef struct job_order {
 
 typedef struct job {
     const services *services;
-    char *id;
+    const char *id; /* the record's */
     gint64 person, workspace;
     bool is_preview;
     rows_watcher *on_rows;
@@ -77,7 +78,7 @@ typedef struct job {
 
     GMutex lock; /* guards the rest */
     GCond changed;
-    json_t *record; /* as store/job_records.h has it, less what the fields below hold */
+    job_record *record; /* only its name, outcome and result ever change, and the rest needs no lock */
     job_state state;
     size_t done, total;
     size_t measured; /* of the rows done, those that did not come from the store */
@@ -97,7 +98,7 @@ typedef struct job_source {
 } job_source;
 
 /* Takes the record. */
-job *job_from_record(const services *services, json_t *record);
+job *job_from_record(const services *services, job_record *record);
 
 /* The store that holds this job, or NULL. */
 store *job_store(const job *job);

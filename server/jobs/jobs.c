@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "jobs/runner.h"
-#include "store/job_records.h"
 #include "workers/spawn.h"
 
 struct jobs {
@@ -86,7 +85,7 @@ static void enqueue(jobs *jobs, job *job)
 {
     job->tables = g_ptr_array_new_with_free_func((GDestroyNotify)run_table_free);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
-    g_hash_table_replace(jobs->live, job->id, job_ref(job));
+    g_hash_table_replace(jobs->live, job->record->id, job_ref(job));
     if (job->is_preview) {
         g_thread_pool_push(jobs->threads, job_ref(job), NULL);
         return;
@@ -118,23 +117,18 @@ static bool check_order(jobs *jobs, const job_order *order, GError **error)
 static job *job_from_order(jobs *jobs, const job_order *order, const GPtrArray *bundles)
 {
     g_autofree char *id = random_name(ID_BYTES);
-    json_t *sources = json_array();
+    job_record *record = job_record_new(id, order->name ? order->name : "", order->analysis->name, order->options);
+    record->workspace = order->workspace;
+    record->person = order->person;
+    record->created = store_now();
     for (guint i = 0; i < bundles->len; i++) {
         const named_bundle *source = order->sources->pdata[i];
-        json_array_append_new(sources, json_pack("{s:s, s:o?, s:s}", "name", source->name, "version",
-                                                 source->version ? json_integer(source->version) : NULL, "hash",
-                                                 ((bundle *)bundles->pdata[i])->hash.text));
+        job_record_add_source(record, source->name, source->version, ((bundle *)bundles->pdata[i])->hash.text);
     }
-    json_t *record = json_pack("{s:s, s:I, s:I, s:s, s:s, s:O, s:o, s:I}", "id", id, "workspace",
-                               (json_int_t)order->workspace, "person", (json_int_t)order->person, "name",
-                               order->name ? order->name : "", "kind", order->analysis->name, "options", order->options,
-                               "sources", sources, "created", (json_int_t)store_now());
     job *created = job_from_record(jobs->services, record);
     created->is_preview = order->is_preview;
     created->on_rows = order->on_rows;
     created->context = order->context;
-    if (job_store(created))
-        json_object_set_new(record, "engine", json_string(engine_version()));
     return created;
 }
 
@@ -156,7 +150,7 @@ job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
         return NULL;
     }
     if (!runner_check(job, error) ||
-        (job_store(job) && !job_records_add(job_store(job), job->record, (bundle **)bundles->pdata, error)))
+        (job_store(job) && !job_records_add(job_store(job), job->record, engine_version(), (bundle **)bundles->pdata, error)))
         return NULL;
     enqueue(jobs, job);
     return g_steal_pointer(&job);
@@ -165,7 +159,7 @@ job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
 static job *take_up_again(jobs *jobs, const char *id, GError **error)
 {
     store *store = jobs->services->store;
-    json_t *record = job_records_adopt(store, id, engine_version(), error) ? job_records_get(store, id, error) : NULL;
+    job_record *record = job_records_adopt(store, id, engine_version(), error) ? job_records_get(store, id, error) : NULL;
     job *loaded = record ? job_from_record(jobs->services, record) : NULL;
     if (loaded)
         enqueue(jobs, loaded);
@@ -233,20 +227,19 @@ job *jobs_find(jobs *jobs, const char *id, GError **error)
     job *found = find_live(jobs, id);
     if (found)
         return found;
-    json_t *record = job_records_get(jobs->services->store, id, error);
+    job_record *record = job_records_get(jobs->services->store, id, error);
     return record ? job_from_record(jobs->services, record) : NULL;
 }
 
 json_t *jobs_list(jobs *jobs, gint64 workspace, gint64 limit, gint64 offset, GError **error)
 {
-    json_t *list = job_records_list(jobs->services->store, workspace, limit, offset, error);
-    size_t index;
-    json_t *record;
-    json_array_foreach(list, index, record) {
+    g_autoptr(GPtrArray) records = job_records_list(jobs->services->store, workspace, limit, offset, error);
+    json_t *list = records ? json_array() : NULL;
+    for (guint i = 0; records && i < records->len; i++) {
         /* A job that the list calls unfinished may have ended, and left memory, since the list was read. */
-        g_autoptr(job) job = job_from_record(jobs->services, json_incref(record));
+        g_autoptr(job) job = job_from_record(jobs->services, records->pdata[i]);
         g_autoptr(job) fresher = job_state_is_final(job->state) ? NULL : jobs_find(jobs, job->id, NULL);
-        json_array_set_new(list, index, job_to_json(fresher ? fresher : job, true));
+        json_array_append_new(list, job_to_json(fresher ? fresher : job, true));
     }
     return list;
 }
@@ -263,7 +256,8 @@ bool jobs_rename(jobs *jobs, job *job, const char *name, GError **error)
     if (!job_records_rename(jobs->services->store, job->id, name, error))
         return false;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    json_object_set_new(job->record, "name", json_string(name));
+    g_free(job->record->name);
+    job->record->name = g_strdup(name);
     job_announce(job);
     return true;
 }

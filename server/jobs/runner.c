@@ -23,11 +23,8 @@ static job *job_of(sampler *sampler)
 
 static void remark_on_source(job *job, const char *source_name, const char *note)
 {
-    g_mutex_lock(&job->lock);
-    bool has_several = json_array_size(json_object_get(job->record, "sources")) > 1;
-    g_mutex_unlock(&job->lock);
     g_autofree char *named = g_strdup_printf("%s: %s", source_name, note);
-    job_remark(job, has_several ? named : note);
+    job_remark(job, job->record->sources->len > 1 ? named : note);
 }
 
 const study_source *runner_open(job *job, const char *name, bundle *files, GError **error)
@@ -102,25 +99,15 @@ static void remark(sampler *sampler, const char *sentence)
     job_remark(job_of(sampler), sentence);
 }
 
-/* These members of the record never change, so they outlast the lock. */
-static const analysis *read_record(job *job, study *study, const json_t **listed, GError **error)
-{
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    *listed = json_object_get(job->record, "sources");
-    *study =
-        (struct study){.options = json_object_get(job->record, "options"), .source_count = json_array_size(*listed)};
-    return analysis_require(json_get_text(job->record, "kind", ""), error);
-}
-
 static const analysis *begin_study(job *job, study *study, GError **error)
 {
-    const json_t *listed;
-    const analysis *analysis = read_record(job, study, &listed, error);
+    *study = (struct study){.options = job->record->options, .source_count = job->record->sources->len};
+    const analysis *analysis = analysis_require(job->record->kind, error);
     for (size_t i = 0; analysis && i < study->source_count; i++) {
-        const json_t *loaded = json_array_get(listed, i);
+        const job_record_source *stored = job_record_source_at(job->record, i);
         if (i == job->sources->len) {
-            g_autoptr(bundle) files = bundles_get(job_store(job), json_get_text(loaded, "hash", ""), error);
-            if (!files || !runner_open(job, json_get_text(loaded, "name", ""), files, error))
+            g_autoptr(bundle) files = bundles_get(job_store(job), stored->hash.text, error);
+            if (!files || !runner_open(job, stored->name, files, error))
                 return NULL;
         }
         study->sources[i] = job->sources->pdata[i];

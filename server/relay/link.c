@@ -1,7 +1,6 @@
 #include "relay/link.h"
 
 #include "base/error.h"
-#include "base/on_demand.h"
 #include "workers/spawn.h"
 
 #include <string.h>
@@ -24,7 +23,6 @@ bool link_make_queue(const nats_link *link)
 
 bool link_open(nats_link *link, const char *url, GError **error)
 {
-    library_need(LIBNATS);
     natsOptions *options = NULL;
     natsOptions_Create(&options);
     natsOptions_SetMaxReconnect(options, -1);

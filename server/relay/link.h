@@ -12,6 +12,7 @@
 #include "base/json.h"
 
 #include <nats/nats.h>
+#include <on_demand/nats.h>
 
 /* NATS refuses messages of over 1 MB. */
 enum { LINK_MESSAGE_BYTES = 900 << 10, LINK_BEAT_MILLISECONDS = 500, LINK_PATIENCE_MILLISECONDS = 3000 };

@@ -3,7 +3,6 @@
 #include "base/assets.h"
 #include "base/error.h"
 #include "base/memory_file.h"
-#include "sources/c/library.h"
 #include "workers/spawn.h"
 
 #include <ftw.h>

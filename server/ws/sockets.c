@@ -1,10 +1,10 @@
 #include "ws/sockets.h"
 
 #include "base/error.h"
-#include "base/on_demand.h"
 #include "ws/channel.h"
 
 #include <libwebsockets.h>
+#include <on_demand/websockets.h>
 #include <string.h>
 
 enum { MOST_CHANNELS = 64, MOST_MESSAGE_BYTES = 256 << 10, PING_SECONDS = 25, HANG_UP_SECONDS = 60 };
@@ -163,7 +163,6 @@ sockets *sockets_new(uv_loop_t *loop, bridge *bridge, app *app, GError **error)
                                               .secs_since_valid_hangup = HANG_UP_SECONDS};
     sockets *created = g_new0(sockets, 1);
     *created = (sockets){.bridge = bridge, .app = app, .passes = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    library_need(LIBWEBSOCKETS);
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info settings = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,

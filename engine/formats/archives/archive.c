@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/names.h"
-#include "base/on_demand.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <on_demand/archive.h>
 #include <locale.h>
 #include <string.h>
 
@@ -86,7 +86,6 @@ static bool add_entry(expansion *expansion, archive *reader, const char *name, s
 
 static bool add_archive(expansion *expansion, const bundle_file *file, const char *prefix, GError **error)
 {
-    library_need(LIBARCHIVE);
     g_autoptr(archive) reader = archive_read_new();
     archive_read_support_format_zip(reader);
     archive_read_support_format_tar(reader);
@@ -168,7 +167,6 @@ GBytes *archive_zip(const bundle *files)
 {
     GByteArray *zip = g_byte_array_new();
     locale_t before = use_utf8();
-    library_need(LIBARCHIVE);
     g_autoptr(archive) writer = archive_write_new();
     archive_write_set_format_zip(writer);
     archive_write_set_options(writer, "compression-level=1");

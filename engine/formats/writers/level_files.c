@@ -141,3 +141,9 @@ GBytes *level_write(const json_t *picture, const char *type, GError **error)
         return g_string_free_to_bytes(write_text(&drawn));
     return g_string_free_to_bytes(g_str_equal(type, "tmx") ? write_tmx(&drawn) : write_tmj(&drawn));
 }
+
+json_t *file_to_answer(const char *name, GBytes *bytes)
+{
+    return json_pack("{s:o, s:o}", "name", json_text(name), "base64",
+                     json_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+}

@@ -10,3 +10,6 @@
 extern const char *const LEVEL_FILE_TYPES[];
 
 GBytes *level_write(const json_t *picture, const char *type, GError **error);
+
+/* {name, base64} */
+json_t *file_to_answer(const char *name, GBytes *bytes);

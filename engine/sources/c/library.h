@@ -6,9 +6,6 @@
 
 #include <rangefinder.h>
 
-/* The name under which the compiler's output joins a generator's files. */
-#define COMPILED_LIBRARY_NAME ".compiled.so"
-
 typedef struct c_variable {
     rf_parameter_annotation annotation; /* without its choices, which do not outlive the declaration */
     json_t *choices;

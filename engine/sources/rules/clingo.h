@@ -58,3 +58,5 @@ bool clingo_symbol_name(clingo_symbol symbol, const char **name);
 bool clingo_symbol_arguments(clingo_symbol symbol, const clingo_symbol **arguments, size_t *count);
 bool clingo_symbol_to_string_size(clingo_symbol symbol, size_t *size);
 bool clingo_symbol_to_string(clingo_symbol symbol, char *text, size_t size);
+
+#include <on_demand/clingo.h>

@@ -1,6 +1,5 @@
 /* A specification in Answer Set Programming as a source. */
 #include "base/error.h"
-#include "base/on_demand.h"
 #include "grid/grid.h"
 #include "sources/rules/clingo.h"
 #include "sources/rules/strip_sampler.h"
@@ -181,9 +180,8 @@ static void describe(rules_generator *generator, const solver *grounded)
             description, "A rule reads the whole level, so answers cannot be remembered, and levels come more slowly.");
 }
 
-static void load_solver(void)
+static void note_solver_version(void)
 {
-    library_need(LIBCLINGO);
     int parts[3];
     clingo_version(&parts[0], &parts[1], &parts[2]);
     g_autofree char *version = g_strdup_printf("%d.%d.%d", parts[0], parts[1], parts[2]);
@@ -192,7 +190,7 @@ static void load_solver(void)
 
 static source *open_rules(bundle *files, GError **error)
 {
-    load_solver();
+    note_solver_version();
     rules_generator *generator = g_new0(rules_generator, 1);
     source *source = &generator->source;
     source_init(source, &METHODS, "grid");

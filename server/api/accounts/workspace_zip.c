@@ -2,7 +2,6 @@
 #include "api/operations.h"
 #include "api/runs/runs.h"
 #include "base/error.h"
-#include "base/on_demand.h"
 #include "formats/writers/table_csv.h"
 #include "store/bundles.h"
 #include "store/kept.h"
@@ -11,6 +10,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <on_demand/archive.h>
 #include <string.h>
 
 enum { MOST_PATH_PARTS = 32 };
@@ -243,7 +243,6 @@ static json_t *export_workspace(request *request, GError **error)
     json_auto_t *workspace = workspaces_get(request_store(request), request->caller.workspace, error);
     if (!workspace)
         return NULL;
-    library_need(LIBARCHIVE);
     packing *begun = g_memdup2(&(packing){request->app, archive_write_new(), .steps = json_array()}, sizeof *begun);
     archive_write_set_format_zip(begun->zip);
     archive_write_set_options(begun->zip, "hdrcharset=UTF-8");

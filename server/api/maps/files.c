@@ -6,7 +6,6 @@
 #include "api/sources/uploads.h"
 #include "base/error.h"
 #include "formats/writers/level_files.h"
-#include "sources/level_maps.h"
 #include "store/bundles.h"
 #include "store/maps.h"
 

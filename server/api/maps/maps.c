@@ -8,7 +8,7 @@
 #include "colleague/variety.h"
 #include "store/maps.h"
 
-enum { LONGEST_NAME = 200, MOST_EDITS = 4 * CELL_SET_MAX_CELLS };
+enum { MOST_EDITS = 4 * CELL_SET_MAX_CELLS };
 
 map_session *request_find_map(const request *request, GError **error)
 {
@@ -97,7 +97,7 @@ static json_t *create_map(request *request, GError **error)
 }
 
 static const option CREATE_OPTIONS[] = {
-    {"name", OPTION_TEXT, "What to call it.", .max = LONGEST_NAME},
+    {"name", OPTION_TEXT, "What to call it.", .max = LONGEST_TITLE},
     {"width", OPTION_INTEGER, "Of a blank map.", "32", CELL_SET_MIN_SIDE, CELL_SET_MAX_SIDE},
     {"height", OPTION_INTEGER, "Of a blank map.", "32", CELL_SET_MIN_SIDE, CELL_SET_MAX_SIDE},
     {"rows", OPTION_LIST, "Start from these rows of #, ., S and E."},
@@ -154,9 +154,9 @@ static const option EDIT_OPTIONS[] = {
     {"settings", OPTION_OBJECT,
      "All the colleague's settings: the options of suggest. A new seed gives another suggestion."},
     {"area", OPTION_LIST, "Rows with x where suggestions may change the map and . elsewhere; [] for everywhere."},
-    {"name", OPTION_TEXT, "What to call it.", .max = LONGEST_NAME},
+    {"name", OPTION_TEXT, "What to call it.", .max = LONGEST_TITLE},
     {"forget_overwritten", OPTION_FLAG, "Drop the edits that the file's last change undid."},
-    {"pen", OPTION_TEXT, "A name that tells this window from the caller's others.", .max = LONGEST_NAME},
+    {"pen", OPTION_TEXT, "A name that tells this window from the caller's others.", .max = LONGEST_TITLE},
     {"take_pen", OPTION_FLAG, "Take the pen from whoever has it."},
     {NULL},
 };

@@ -5,8 +5,6 @@
 #include "api/sources/references.h"
 #include "base/error.h"
 
-enum { LONGEST_NAME = 200 };
-
 /* A job that needs no worker is worth waiting for, so that a request from the cache is answered in one go. */
 static const double CACHE_SECONDS = 0.04;
 
@@ -14,7 +12,7 @@ static const option JOB_OPTIONS[] = {
     {"kind", OPTION_TEXT, "The kind of analysis.", .required = true},
     {"source", OPTION_TEXT, "A bundled generator's name, or a saved source's: NAME, NAME@VERSION or run:ID."},
     {"sources", OPTION_NAMES, "In place of \"source\", for analyses of several.", .max = MAX_SOURCES},
-    {"name", OPTION_TEXT, "What to call the run.", .max = LONGEST_NAME},
+    {"name", OPTION_TEXT, "What to call the run.", .max = LONGEST_TITLE},
     {NULL},
 };
 
@@ -136,7 +134,7 @@ static json_t *rename_job(request *request, GError **error)
 }
 
 static const option RENAME_OPTIONS[] = {
-    {"name", OPTION_TEXT, "What to call the run.", .max = LONGEST_NAME, .required = true},
+    {"name", OPTION_TEXT, "What to call the run.", .max = LONGEST_TITLE, .required = true},
     {NULL},
 };
 

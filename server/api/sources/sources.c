@@ -13,8 +13,6 @@
 #include "store/bounds.h"
 #include "store/versions.h"
 
-enum { MOST_UPLOAD_BYTES = 256 << 20, LONGEST_NAME = 120 };
-
 static json_t *list_sources(request *request, GError **error)
 {
     json_t *saved = versions_list_newest(request_store(request), request->caller.workspace, error);
@@ -62,11 +60,11 @@ const operation DESCRIBE_SOURCE = {
 bool sources_check_saving(const request *request, GError **error)
 {
     const char *name = request->name;
-    if (g_utf8_strlen(name, -1) > LONGEST_NAME || g_regex_match_simple("^run:|^\\.\\.?$|@\\d+$|\\p{Cc}", name, 0, 0))
+    if (g_utf8_strlen(name, -1) > LONGEST_SOURCE_NAME || g_regex_match_simple("^run:|^\\.\\.?$|@\\d+$|\\p{Cc}", name, 0, 0))
         return fail(
             error, ERROR_INPUT,
             "A source's name has at most %d characters. It may not begin with \"run:\", or end with @ and a number.",
-            LONGEST_NAME);
+            LONGEST_SOURCE_NAME);
     return upload_is_allowed(request, error);
 }
 
@@ -105,7 +103,7 @@ static const option SAVE_OPTIONS[] = {
 };
 
 const operation SAVE_SOURCE = {"Save a source, or a new version of it.", save_source, SAVE_OPTIONS, .stores = true,
-                               .most_body_bytes = MOST_UPLOAD_BYTES};
+                               .most_body_bytes = MAX_UPLOAD_BYTES};
 
 static json_t *delete_source(request *request, GError **error)
 {
