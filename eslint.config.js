@@ -13,7 +13,7 @@ export default typescript.config(
     languageOptions: { globals: globals.browser },
   },
   {
-    files: ["web/src/**/*.ts", "web/src/**/*.tsx"],
+    files: ["web/src/**/*.ts", "web/src/**/*.tsx", "server/api/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { project: "web/tsconfig.json" } },
     plugins: { "react-hooks": hooks },

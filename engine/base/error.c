@@ -1,6 +1,7 @@
 #include "base/error.h"
 
-const char *const ERROR_KIND_NAMES[] = {"input", "usage", "not_found", "signed_out", "forbidden", "conflict", "too_large", "too_many", "cancelled", "timed_out", "environment", NULL};
+const char *const ERROR_KIND_NAMES[] = {"input",     "usage",    "not_found", "signed_out", "forbidden",   "conflict",
+                                        "too_large", "too_many", "cancelled", "timed_out",  "environment", NULL};
 
 GQuark error_domain(void)
 {

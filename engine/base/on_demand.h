@@ -5,8 +5,8 @@
  * as it would have at its start. */
 void *library_function(void *_Atomic *known, const char *soname, const char *name);
 
-#define ON_DEMAND(soname, function) \
-    (__extension__({ \
-        static void *_Atomic known; \
+#define ON_DEMAND(soname, function)                                           \
+    (__extension__({                                                          \
+        static void *_Atomic known;                                           \
         (__typeof__(&(function)))library_function(&known, soname, #function); \
     }))

@@ -4,9 +4,8 @@
 #include "base/shortest.h"
 
 #include <math.h>
-#include <string.h>
-#include <uchardet.h>
 #include <on_demand/uchardet.h>
+#include <string.h>
 
 static char *convert_to_utf8(const char *bytes, size_t size, GError **error)
 {

@@ -3,8 +3,8 @@
 
 #include "base/options.h"
 
-#include <stdint.h>
 #include <shared_limits.h>
+#include <stdint.h>
 
 typedef enum goal { GOAL_HALLS, GOAL_ROOMS } goal;
 

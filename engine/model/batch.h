@@ -13,7 +13,6 @@
 
 #include <stdint.h>
 
-
 typedef struct batch {
     description *about;
     size_t rows;

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <math.h>
+#include <shared_limits.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <shared_limits.h>
 
 enum { SLOPE_BITS = 22, SLOPE_ONE = 1 << SLOPE_BITS };
 

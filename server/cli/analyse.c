@@ -104,7 +104,8 @@ static bool report(const invocation *invocation, GError **error)
     if (keeps_csv && !output_file_finish(invocation->csv, error))
         return false;
     if (!is_done)
-        return fail(error, failure_kind(invocation->job), "%s", json_get_text(invocation->job, "error", "The job failed."));
+        return fail(error, failure_kind(invocation->job), "%s",
+                    json_get_text(invocation->job, "error", "The job failed."));
     if (invocation->csv && !keeps_csv)
         return fail(error, ERROR_USAGE, "%s makes no table, so there is nothing for --csv.",
                     invocation->analysis->name);

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 
-#include <curl/curl.h>
 #include <on_demand/curl.h>
 #include <string.h>
 

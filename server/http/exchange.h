@@ -1,7 +1,6 @@
 /* One HTTP request, from its headers to its response. These are libmicrohttpd's callbacks. */
 #pragma once
 
-#include <microhttpd.h>
 #include <on_demand/microhttpd.h>
 
 enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *path, const char *method,

@@ -5,7 +5,6 @@
 #include "http/origin.h"
 #include "ws/sockets.h"
 
-#include <microhttpd.h>
 #include <on_demand/microhttpd.h>
 
 typedef struct http_server {

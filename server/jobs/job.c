@@ -120,10 +120,11 @@ static json_t *record_to_json(const job_record *record)
     for (guint i = 0; i < record->sources->len; i++) {
         const job_record_source *source = job_record_source_at(record, i);
         json_array_append_new(sources, json_pack("{s:s, s:o?, s:s}", "name", source->name, "version",
-                                                 source->version ? json_integer(source->version) : NULL, "hash", source->hash.text));
+                                                 source->version ? json_integer(source->version) : NULL, "hash",
+                                                 source->hash.text));
     }
-    return json_pack("{s:s, s:s, s:s, s:o, s:O, s:I}", "id", record->id, "name", record->name, "kind", record->kind, "sources", sources,
-                     "options", record->options, "created", (json_int_t)record->created);
+    return json_pack("{s:s, s:s, s:s, s:o, s:O, s:I}", "id", record->id, "name", record->name, "kind", record->kind,
+                     "sources", sources, "options", record->options, "created", (json_int_t)record->created);
 }
 
 json_t *job_to_json(job *job, bool brief)

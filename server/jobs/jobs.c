@@ -149,8 +149,8 @@ job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
             g_prefix_error(error, "%s: ", name);
         return NULL;
     }
-    if (!runner_check(job, error) ||
-        (job_store(job) && !job_records_add(job_store(job), job->record, engine_version(), (bundle **)bundles->pdata, error)))
+    if (!runner_check(job, error) || (job_store(job) && !job_records_add(job_store(job), job->record, engine_version(),
+                                                                         (bundle **)bundles->pdata, error)))
         return NULL;
     enqueue(jobs, job);
     return g_steal_pointer(&job);
@@ -159,7 +159,8 @@ job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
 static job *take_up_again(jobs *jobs, const char *id, GError **error)
 {
     store *store = jobs->services->store;
-    job_record *record = job_records_adopt(store, id, engine_version(), error) ? job_records_get(store, id, error) : NULL;
+    job_record *record =
+        job_records_adopt(store, id, engine_version(), error) ? job_records_get(store, id, error) : NULL;
     job *loaded = record ? job_from_record(jobs->services, record) : NULL;
     if (loaded)
         enqueue(jobs, loaded);

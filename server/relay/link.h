@@ -11,7 +11,6 @@
 
 #include "base/json.h"
 
-#include <nats/nats.h>
 #include <on_demand/nats.h>
 
 /* NATS refuses messages of over 1 MB. */

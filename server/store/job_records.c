@@ -3,15 +3,19 @@
 #include "base/error.h"
 #include "store/bundles.h"
 
-#define RECORD_COLUMNS                                                                                        \
-    "id, workspace, person, name, kind, options AS 'options:json', state, outcome AS 'outcome:json'," \
-    " created, (SELECT json_group_array(json_object('name', name, 'version', version, 'hash', bundle))"       \
+#define RECORD_COLUMNS                                                                                  \
+    "id, workspace, person, name, kind, options AS 'options:json', state, outcome AS 'outcome:json',"   \
+    " created, (SELECT json_group_array(json_object('name', name, 'version', version, 'hash', bundle))" \
     " FROM (SELECT * FROM job_sources WHERE job = jobs.id ORDER BY position)) AS 'sources:json'"
 
 job_record *job_record_new(const char *id, const char *name, const char *kind, json_t *options)
 {
     job_record *record = g_new(job_record, 1);
-    *record = (job_record){g_strdup(id), g_strdup(name), g_strdup(kind), g_strdup("queued"), .options = json_incref(options),
+    *record = (job_record){g_strdup(id),
+                           g_strdup(name),
+                           g_strdup(kind),
+                           g_strdup("queued"),
+                           .options = json_incref(options),
                            .sources = g_array_new(false, false, sizeof(job_record_source))};
     return record;
 }
@@ -63,12 +67,13 @@ bool job_records_add(store *store, const job_record *record, const char *engine,
     db_run(db,
            "INSERT INTO jobs (id, workspace, person, name, kind, options, engine, state, created)"
            " VALUES (?, ?, ?, ?, ?, ?, ?, 'queued', ?)",
-           "siissjsi", record->id, record->workspace, record->person, record->name, record->kind, record->options, engine, record->created);
+           "siissjsi", record->id, record->workspace, record->person, record->name, record->kind, record->options,
+           engine, record->created);
     for (guint position = 0; position < record->sources->len; position++) {
         const job_record_source *source = job_record_source_at(record, position);
         bundles_put(db, bundles[position]);
-        db_run(db, "INSERT INTO job_sources (job, position, name, version, bundle) VALUES (?, ?, ?, ?, ?)", "sisns", record->id,
-               (gint64)position, source->name, source->version, source->hash.text);
+        db_run(db, "INSERT INTO job_sources (job, position, name, version, bundle) VALUES (?, ?, ?, ?, ?)", "sisns",
+               record->id, (gint64)position, source->name, source->version, source->hash.text);
     }
     return db_finish(db, error);
 }
@@ -116,8 +121,7 @@ bool job_records_adopt(store *store, const char *id, const char *engine, GError 
 job_record *job_records_get(store *store, const char *id, GError **error)
 {
     g_autoptr(transaction) db = store_read(store);
-    json_auto_t *row =
-        db_row(db, "SELECT " RECORD_COLUMNS ", result AS 'result:json' FROM jobs WHERE id = ?", "s", id);
+    json_auto_t *row = db_row(db, "SELECT " RECORD_COLUMNS ", result AS 'result:json' FROM jobs WHERE id = ?", "s", id);
     if (!db_finish(db, error))
         return NULL;
     return row ? record_from_row(row) : fail_null(error, ERROR_NOT_FOUND, "There is no such job.");
@@ -127,9 +131,9 @@ GPtrArray *job_records_list(store *store, gint64 workspace, gint64 limit, gint64
 {
     g_autoptr(transaction) db = store_read(store);
     json_auto_t *rows = db_rows(db,
-                           "SELECT " RECORD_COLUMNS
-                           " FROM jobs WHERE workspace = ? ORDER BY created DESC, rowid DESC LIMIT ? OFFSET ?",
-                           "iii", workspace, limit, offset);
+                                "SELECT " RECORD_COLUMNS
+                                " FROM jobs WHERE workspace = ? ORDER BY created DESC, rowid DESC LIMIT ? OFFSET ?",
+                                "iii", workspace, limit, offset);
     GPtrArray *records = db_finish(db, error) ? g_ptr_array_new() : NULL;
     for (size_t i = 0; records && i < json_array_size(rows); i++)
         g_ptr_array_add(records, record_from_row(json_array_get(rows, i)));

@@ -30,7 +30,8 @@ static inline const job_record_source *job_record_source_at(const job_record *re
 }
 
 /* `bundles` has one for each of the record's sources. */
-bool job_records_add(store *store, const job_record *record, const char *engine, bundle *const *bundles, GError **error);
+bool job_records_add(store *store, const job_record *record, const char *engine, bundle *const *bundles,
+                     GError **error);
 
 bool job_records_set_state(store *store, const char *id, const char *state, const json_t *outcome, const json_t *result,
                            GError **error);

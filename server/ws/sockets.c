@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "ws/channel.h"
 
-#include <libwebsockets.h>
 #include <on_demand/websockets.h>
 #include <string.h>
 

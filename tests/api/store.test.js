@@ -89,7 +89,7 @@ describe("the store", () => {
     const result = '{"notes": ["Assumed."], "remarks": ["Left out."], "mean": 0.10000000000000002}';
     sql(
       data,
-      `INSERT INTO jobs VALUES ('old', 1, 1, '', 'tune', '{}', '', 'done', '{"notes": ["Assumed."]}', '${result}', 0),
+      `INSERT INTO jobs VALUES ('old', 1, 1, '', 'any', '{}', '', 'done', '{"notes": ["Assumed."]}', '${result}', 0),
        ('bare', 1, 1, '', 'era', '{}', '', 'failed', '{}', NULL, 0); PRAGMA user_version = 5`,
     );
     const server = await new Server({ data }).start();

@@ -23,6 +23,21 @@ export async function openPage(browser, server, view = "", options = {}) {
   const page = await context.newPage();
   page.problems = [];
   page.on("pageerror", (error) => page.problems.push(error.stack));
+  page.on("requestfinished", async (request) => {
+    const path = request.url().split("/api/")[1];
+    // A body is gone once its page has closed or moved on, and a file is not JSON.
+    const reply =
+      path &&
+      (await request
+        .response()
+        .then((response) => response.ok() && response.json())
+        .catch(() => null));
+    try {
+      if (reply) server.check(request.method(), path, reply);
+    } catch (error) {
+      page.problems.push(error.message);
+    }
+  });
   // The browser logs every refused request, and tests cause those on purpose.
   page.on(
     "console",

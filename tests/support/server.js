@@ -4,8 +4,12 @@ import { once } from "node:events";
 import { after, before } from "node:test";
 import WebSocket from "ws";
 import { folderOf, launch, until } from "./program.js";
+import { replyChecker } from "./replies.js";
 
 export const TOKEN = "the-owner's-token";
+
+/** One for all the servers of a test file. */
+let checkReply;
 
 export class Server {
   /** `words` follow `serve`. Giving an earlier server's `data` starts it again. */
@@ -21,8 +25,13 @@ export class Server {
     assert.equal(child.exitCode, null, output.stderr);
     this.link = output.stdout.match(/http\S+/)[0];
     this.url = this.link.split("#")[0];
+    const document = () =>
+      fetch(`${this.url}api/openapi.json`, { headers: { Authorization: `Bearer ${env.RANGEFINDER_TOKEN}` } });
+    checkReply ??= replyChecker(await (await document()).json());
     return this;
   }
+
+  check = (method, path, reply) => checkReply?.(method, path, reply);
 
   /** A clean stop also checks for leaks, in the sanitizer build. */
   async stop(signal = "SIGTERM") {
@@ -39,11 +48,9 @@ export class Server {
       body: typeof body === "string" ? body : JSON.stringify(body),
     });
     const isJson = response.headers.get("Content-Type") === "application/json";
-    return {
-      status: response.status,
-      headers: response.headers,
-      body: await (isJson ? response.json() : response.text()),
-    };
+    const answer = await (isJson ? response.json() : response.text());
+    if (isJson && response.ok) this.check(method, path, answer);
+    return { status: response.status, headers: response.headers, body: answer };
   }
 
   /** A request that must succeed. */

@@ -17,7 +17,7 @@ enum { WORLDS_MAX_PLACES = 8000000 };
     }
 
 #define ISOVIST_OPTIONS                                                                                                \
-    {"radius", OPTION_INTEGER, "How far a player sees, in blocks.", "256", 1, MAX_RADIUS},                                    \
+    {"radius", OPTION_INTEGER, "How far a player sees, in blocks.", "256", 1, MAX_RADIUS},                             \
         {"fraction", OPTION_NUMBER, "The share of places to measure. Every world picks the same ones.", "1", 1e-6, 1}, \
         {"area", OPTION_TEXT, "Stand only between two corners, x,z,x,z. Sight still uses the world around them.",      \
          .max = 200},                                                                                                  \

@@ -3,10 +3,8 @@
 #include "base/error.h"
 #include "base/names.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <on_demand/archive.h>
 #include <locale.h>
+#include <on_demand/archive.h>
 #include <string.h>
 
 enum { PIECE_BYTES = 1 << 16, FILE_MODE = 0644 };

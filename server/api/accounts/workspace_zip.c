@@ -8,8 +8,6 @@
 #include "store/maps.h"
 #include "store/versions.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <on_demand/archive.h>
 #include <string.h>
 

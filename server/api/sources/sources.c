@@ -60,7 +60,8 @@ const operation DESCRIBE_SOURCE = {
 bool sources_check_saving(const request *request, GError **error)
 {
     const char *name = request->name;
-    if (g_utf8_strlen(name, -1) > LONGEST_SOURCE_NAME || g_regex_match_simple("^run:|^\\.\\.?$|@\\d+$|\\p{Cc}", name, 0, 0))
+    if (g_utf8_strlen(name, -1) > LONGEST_SOURCE_NAME ||
+        g_regex_match_simple("^run:|^\\.\\.?$|@\\d+$|\\p{Cc}", name, 0, 0))
         return fail(
             error, ERROR_INPUT,
             "A source's name has at most %d characters. It may not begin with \"run:\", or end with @ and a number.",

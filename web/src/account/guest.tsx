@@ -1,13 +1,13 @@
 // What a read-only link opens: one job's plot, samples and result, for someone with no account.
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { BinSample, type Rows } from "../content/bin-sample";
+import { BinSample } from "../content/bin-sample";
 import { Gallery } from "../content/gallery";
 import { SampleDialog } from "../content/sample-dialog";
 import { apiFile, usePolled, useRequest } from "../core/api";
 import { countOf, formatSettings, labelOf, titleOf } from "../core/format";
 import { download } from "../core/transfer";
-import { isUnderWay, type Job, type JobTable, type Plot, type RangeResult, type Sample } from "../core/types";
+import { isUnderWay, type Job, type JobTable, type RangeResult, type Sample } from "../core/types";
 import { useSize } from "../core/use-size";
 import { Statistics } from "../pages/explore/statistics";
 import { binsToFill, RangePlot } from "../plot/range-plot";
@@ -24,8 +24,8 @@ function TableView({ job, table, index }: { job: Job; table: JobTable; index: nu
   const [holder, size] = useSize<HTMLDivElement>();
   const [opened, setOpened] = useState<Sample>();
   const options = size && { ...axes, ...binsToFill(size, "hexagon", table.total), fit: true, table: index };
-  const plot = useRequest<Plot>(options && `jobs/${job.id}/plot`, options, table.rows).data;
-  const samples = useRequest<Rows>(`jobs/${job.id}/rows`, { table: index }, Math.min(table.rows, 12)).data?.rows ?? [];
+  const plot = useRequest(options && `jobs/${job.id}/plot`, options, table.rows).data;
+  const samples = useRequest(`jobs/${job.id}/rows`, { table: index }, Math.min(table.rows, 12)).data?.rows ?? [];
   const save = async () => download(`${table.name}.csv`, await apiFile(`jobs/${job.id}/table.csv?table=${index}`));
   return (
     <section class="card stack guest-plot">
@@ -63,10 +63,10 @@ function TableView({ job, table, index }: { job: Job; table: JobTable; index: nu
 }
 
 export function GuestView({ token }: { token: string }) {
-  const link = useRequest<{ job?: string }>("link", { token });
-  const path = link.data?.job && `jobs/${link.data.job}`;
-  const { data: job, error = link.error } = usePolled<Job>(path, (job) => !isUnderWay(job));
-  const summary = useRequest<{ reading: string; text: string }>(path && `${path}/summary`, undefined, job?.state).data;
+  const link = useRequest("link", { token });
+  const path = link.data?.job ? (`jobs/${link.data.job}` as const) : undefined;
+  const { data: job, error = link.error } = usePolled(path, (job) => !isUnderWay(job));
+  const summary = useRequest(path && `${path}/summary`, undefined, job?.state).data;
   if (error) return <Gate title="This result cannot be opened" problem={error} />;
   if (!job) return null;
   const facts = [countOf(job.done, "sample"), job.state, formatSettings(job.options.set)];

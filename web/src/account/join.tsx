@@ -2,13 +2,9 @@
 import { useState } from "preact/hooks";
 import { api, useRequest } from "../core/api";
 import { withArticle } from "../core/format";
-import { enterWorkspace, useMe, type Me, type Role, type Workspace } from "../core/workspace";
+import type { Invited, Workspace } from "../core/types";
+import { enterWorkspace, useMe } from "../core/workspace";
 import { Field, Gate, OtherWay, type Fields } from "./gate";
-
-interface Invitation {
-  role: Role | "student";
-  workspace: Workspace;
-}
 
 function JoinClass({ token, place }: { token: string; place: Workspace }) {
   const me = useMe();
@@ -16,8 +12,7 @@ function JoinClass({ token, place }: { token: string; place: Workspace }) {
   const [code, setCode] = useState<string>();
   const [isSomeoneElse, setSomeoneElse] = useState(false);
   const enter = () => Promise.resolve(enterWorkspace(undefined));
-  const join = async (fields: Fields) =>
-    setCode((await api<{ code: string }>("POST", "join", { token, ...fields })).code);
+  const join = async (fields: Fields) => setCode((await api("POST", "join", { token, ...fields })).code);
   const comeBack = ({ name = "", code }: Fields) =>
     api("POST", "log-in", { login: `${name.trim()}@${place.id}`, password: code }).then(enter);
   if (code)
@@ -56,12 +51,12 @@ function JoinClass({ token, place }: { token: string; place: Workspace }) {
   );
 }
 
-function JoinWorkspace({ token, invitation: { role, workspace } }: { token: string; invitation: Invitation }) {
+function JoinWorkspace({ token, invitation: { role, workspace } }: { token: string; invitation: Invited }) {
   const me = useMe();
   const [hasAccount, setHasAccount] = useState(false);
   const isKnown = me && !me.is_student;
   const join = async (fields: Fields) => {
-    if (hasAccount) await api<Me>("POST", "log-in", { login: fields.name, password: fields.password });
+    if (hasAccount) await api("POST", "log-in", { login: fields.name, password: fields.password });
     await api("POST", "join", { token, ...(!hasAccount && fields) });
     enterWorkspace(workspace.id);
   };
@@ -92,10 +87,10 @@ function JoinWorkspace({ token, invitation: { role, workspace } }: { token: stri
 }
 
 export function Join({ token }: { token: string }) {
-  const { data, error } = useRequest<Invitation>("link", { token });
-  if (error)
+  const { data, error } = useRequest("link", { token });
+  if (error || data?.job !== undefined)
     return (
-      <Gate title="This invitation does not work" problem={error}>
+      <Gate title="This invitation does not work" problem={error ?? "It is a link to a result."}>
         <p class="muted">Ask whoever sent it for a new one.</p>
       </Gate>
     );

@@ -5,16 +5,9 @@ import { address, linkTo, replaceAddress, type Address } from "../core/address";
 import { api } from "../core/api";
 import { PagesContext, type Page } from "../core/page";
 import { useFeed } from "../core/socket";
+import type { Session } from "../core/types";
 import { enterWorkspace, useMe } from "../core/workspace";
 import { attempt, copyAndSay, showToast } from "../ui/toasts";
-
-interface Session {
-  id: string;
-  workspace: number;
-  view: Address & { mover?: string; person?: number };
-  can_steer: boolean;
-  people: Record<string, string>;
-}
 
 const THIS_BROWSER = Math.random().toString(36).slice(2);
 const linkOf = ({ page, query }: Address) => linkTo(page, query);
@@ -73,7 +66,7 @@ export function SessionBar({ id }: { id: string }) {
   useSharedView(id, session, useContext(PagesContext));
   const own = me?.workspaces.find(({ role }) => role !== "viewer");
   const makeCopy = async () =>
-    enterWorkspace(own?.id, linkOf(await api<Address>("POST", `sessions/${id}/copy?workspace=${own?.id}`)));
+    enterWorkspace(own?.id, linkOf(await api("POST", `sessions/${id}/copy?workspace=${own?.id}`)));
   const leave = () =>
     session?.can_steer ? enterWorkspace(session.workspace, location.hash) : enterWorkspace(undefined);
   return (
@@ -105,6 +98,6 @@ export function SessionBar({ id }: { id: string }) {
 }
 
 export async function beginSession(): Promise<void> {
-  const { id, workspace } = await api<Session>("POST", "sessions", address.value);
+  const { id, workspace } = await api("POST", "sessions", address.value);
   enterWorkspace(workspace, linkOf(address.value), id);
 }

@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { replaceAddress } from "../core/address";
 import { api, ApiError, messageOf, SIGNED_OUT_EVENT } from "../core/api";
-import { me, type Me } from "../core/workspace";
+import type { Me } from "../core/types";
+import { me } from "../core/workspace";
 import { Field, Gate, OtherWay, type Fields } from "./gate";
 
 /** A link's secret is after the #, so that it reaches no log: #token=, #join= or #result=. */
@@ -13,11 +14,11 @@ export function secretIn(link: string, kind: string): string | undefined {
 /** The printed link's token is traded for a cookie, and leaves the address. */
 async function findOutWho(): Promise<Me> {
   const token = secretIn(location.hash, "token");
-  if (!token) return api<Me>("GET", "me");
+  if (!token) return api("GET", "me");
   replaceAddress("#/");
   // A link from an earlier start is no reason to turn away a browser that is still signed in.
-  return api<Me>("POST", "sign-in", undefined, { token }).catch((refusal: Error) =>
-    api<Me>("GET", "me").catch(() => Promise.reject(new Error(refusal.message))),
+  return api("POST", "sign-in", undefined, { token }).catch((refusal: Error) =>
+    api("GET", "me").catch(() => Promise.reject(new Error(refusal.message))),
   );
 }
 
@@ -53,9 +54,9 @@ export function useSignIn(): { isChecked: boolean; problem?: string } {
 export function SignIn({ problem }: { problem?: string }) {
   const [usesLink, setUsesLink] = useState(false);
   const withLink = async ({ link = "" }: Fields) => {
-    me.value = await api<Me>("POST", "sign-in", undefined, { token: secretIn(link.trim(), "token") ?? link.trim() });
+    me.value = await api("POST", "sign-in", undefined, { token: secretIn(link.trim(), "token") ?? link.trim() });
   };
-  const withPassword = async (fields: Fields) => (me.value = await api<Me>("POST", "log-in", fields));
+  const withPassword = async (fields: Fields) => (me.value = await api("POST", "log-in", fields));
   const other = (
     <OtherWay onChoose={() => setUsesLink(!usesLink)}>
       {usesLink ? "I have a name and password" : "I started this server"}

@@ -4,13 +4,8 @@ import type { Plot, Sample } from "../core/types";
 import type { Bin } from "../plot/bins";
 import { isWide, SamplePicture } from "./picture";
 
-export interface Rows {
-  rows: Sample[];
-  matching: number;
-}
-
 export async function fetchRow(job: string, row: number, table = 0): Promise<Sample | undefined> {
-  return (await api<Rows>("POST", `jobs/${job}/rows`, { rows: [row], table })).rows[0];
+  return (await api("POST", `jobs/${job}/rows`, { rows: [row], table })).rows[0];
 }
 
 interface BinSampleProps {
@@ -31,7 +26,7 @@ function samplesIn({ count }: Bin): string {
 
 /** A bin's tip: how many samples it holds, and one of them. */
 export function BinSample({ job, table = 0, plot, bin, varied = [] }: BinSampleProps) {
-  const { data, error, isLoading } = useRequest<Rows>(`jobs/${job}/rows`, { rows: [bin.example], table });
+  const { data, error, isLoading } = useRequest(`jobs/${job}/rows`, { rows: [bin.example], table });
   const sample = data?.rows[0];
   const settings = Object.entries(sample?.parameters ?? {}).filter(([name]) => varied.includes(name));
   const axes = [...new Set([plot.x.column, plot.y.column])].filter((name) => sample && name in sample.metrics);

@@ -1,8 +1,8 @@
 // A sample's picture, of whatever kind. A new kind is a view in this folder and a case here.
+import type { GridPicture, ImagePicture, Picture, Sample } from "../core/types";
 import "./content.css";
 import { useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { useTheme } from "../core/theme";
-import type { GridPicture, ImagePicture, Picture, Sample } from "../core/types";
 import { gridImage, gridWidth } from "./grid-picture";
 import { imageOf, PixelCanvas } from "./image-picture";
 import { ShapesView } from "./shapes-picture";

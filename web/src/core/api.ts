@@ -1,5 +1,6 @@
 // Calling the server. Addresses are relative, so that the client works under a proxy's sub-path.
 import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Replies } from "./types";
 import { chosenWorkspace } from "./workspace";
 
 export const SIGNED_OUT_EVENT = "rangefinder-signed-out";
@@ -8,6 +9,19 @@ const POLL_MILLISECONDS = 1500;
 
 /** No answer at all, or a proxy's. */
 const SERVER_IS_AWAY = [0, 502, 504];
+
+type Pattern<Path> = Path extends `${infer Bare}?${string}`
+  ? Pattern<Bare>
+  : Path extends `${infer Resource}/${string}/${infer Action}`
+    ? `${Resource}/{}/${Action}`
+    : Path extends `${infer Resource}/${string}`
+      ? `${Resource}/{}`
+      : Path & string;
+
+/** What the server declares that a route answers. A path that fits no route gives `unknown`. */
+export type Reply<Method extends string, Path> = `${Method} ${Pattern<Path>}` extends infer Route extends keyof Replies
+  ? Replies[Route]
+  : unknown;
 
 export class ApiError extends Error {
   constructor(
@@ -58,8 +72,13 @@ async function send(
 }
 
 /** It throws an ApiError with the server's own message. */
-export async function api<Answer>(method: string, path: string, body?: unknown, extras?: Extras): Promise<Answer> {
-  return (await (await send(method, path, body, extras)).json()) as Answer;
+export async function api<Method extends string, Path extends string>(
+  method: Method,
+  path: Path,
+  body?: unknown,
+  extras?: Extras,
+): Promise<Reply<Method, Path>> {
+  return (await (await send(method, path, body, extras)).json()) as Reply<Method, Path>;
 }
 
 export async function apiFile(path: string): Promise<Blob> {
@@ -78,17 +97,27 @@ export interface Loaded<Answer> {
  * Asks again whenever the path, the body or `revision` changes, and until a server that is away comes back. With a body
  * it is a POST; with no path, nothing.
  */
-export function useRequest<Answer>(path: string | undefined, body?: unknown, revision?: unknown): Loaded<Answer> {
+export function useRequest<Path extends string>(
+  path: Path | "" | undefined,
+  body?: undefined,
+  revision?: unknown,
+): Loaded<Reply<"GET", Path>>;
+export function useRequest<Path extends string>(
+  path: Path | "" | undefined,
+  body: object | undefined,
+  revision?: unknown,
+): Loaded<Reply<"POST", Path>>;
+export function useRequest(path: string | undefined, body?: object, revision?: unknown): Loaded<unknown> {
   const [reloads, setReloads] = useState(0);
   const reload = useCallback(() => setReloads((count) => count + 1), []);
   const key = JSON.stringify([path, body, revision, reloads]);
-  const [loaded, setLoaded] = useState<{ key?: string; data?: Answer; error?: string }>({});
+  const [loaded, setLoaded] = useState<{ key?: string; data?: unknown; error?: string }>({});
   useLayoutEffect(() => {
     const [path, body] = JSON.parse(key) as [string | null, unknown];
     if (path === null) return setLoaded((last) => (last.key ? {} : last));
     const abort = new AbortController();
     const ask = (): void =>
-      void api<Answer>(body ? "POST" : "GET", path, body ?? undefined, abort).then(
+      void api(body ? "POST" : "GET", path, body ?? undefined, abort).then(
         (data) => abort.signal.aborted || setLoaded({ key, data }),
         (error: unknown) => {
           if (abort.signal.aborted) return;
@@ -105,8 +134,11 @@ export function useRequest<Answer>(path: string | undefined, body?: unknown, rev
 }
 
 /** For what the socket cannot follow: asks again and again, until an answer is final. */
-export function usePolled<Answer>(path: string | undefined, isFinal?: (answer: Answer) => boolean): Loaded<Answer> {
-  const loaded = useRequest<Answer>(path);
+export function usePolled<Path extends string>(
+  path: Path | "" | undefined,
+  isFinal?: (answer: Reply<"GET", Path>) => boolean,
+): Loaded<Reply<"GET", Path>> {
+  const loaded = useRequest(path);
   const { data, isLoading, reload } = loaded;
   const isDue = !isLoading && !(data && isFinal?.(data));
   useEffect(() => {

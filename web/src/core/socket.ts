@@ -1,7 +1,7 @@
 // Feeds: the server sends the latest state of whatever is subscribed to. A lost connection comes back by itself, and
 // every feed with it.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { api } from "./api";
+import { api, type Reply } from "./api";
 import { SharedValue, useShared } from "./shared-value";
 import { chosenWorkspace } from "./workspace";
 
@@ -140,8 +140,8 @@ export function useFeed<Data>(message: object | undefined, options: FeedOptions<
 }
 
 /** A GET route's answer, kept up to date. `path` follows "api/", and is not escaped. */
-export function useLive<Data>(path: string | undefined, query?: object): Fed<Data> {
-  const fed = useFeed<{ data: Data }>(path === undefined ? undefined : { follow: `/api/${path}`, query });
+export function useLive<Path extends string>(path: Path | "" | undefined, query?: object): Fed<Reply<"GET", Path>> {
+  const fed = useFeed<{ data: Reply<"GET", Path> }>(path === undefined ? undefined : { follow: `/api/${path}`, query });
   return { ...fed, data: fed.data?.data };
 }
 

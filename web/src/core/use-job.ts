@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { useRequest } from "./api";
 import { SharedValue, useShared } from "./shared-value";
 import { useFeed } from "./socket";
-import type { Analyses, Job, JobRequest, Plot, PlotOptions, Sample } from "./types";
+import type { Job, JobRequest, Plot, PlotOptions, Replies, Sample } from "./types";
 
 /** A stored job's id, or the request for a preview. */
 export type JobSubject = string | JobRequest | undefined;
@@ -49,12 +49,12 @@ export function useJob<Result>(subject: JobSubject, plot?: PlotOptions, gallery 
   };
 }
 
-const analyses = new SharedValue<Analyses | undefined>(undefined);
+const analyses = new SharedValue<Replies["GET analyses"] | undefined>(undefined);
 
 /** The sentence that says how to read an analysis. They are fetched once. */
 export function useReading(kind: string): string | undefined {
   const known = useShared(analyses);
-  const { data } = useRequest<Analyses>(known ? undefined : "analyses");
+  const { data } = useRequest(known ? undefined : "analyses");
   useEffect(() => void (data && (analyses.value = data)), [data]);
   return (known ?? data)?.[kind]?.reading;
 }

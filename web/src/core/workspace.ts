@@ -1,29 +1,6 @@
 // Who is here, and in which workspace. The workspace is in the address, before the #, so that a pasted link keeps it.
 import { SharedValue, useShared } from "./shared-value";
-
-export type Role = "none" | "viewer" | "member" | "admin";
-
-export interface Workspace {
-  id: number;
-  name: string;
-  role: Role;
-  is_class: boolean;
-  /** For a student's workspace. */
-  class?: number;
-}
-
-export interface Me {
-  person: number;
-  name: string;
-  login: string | null;
-  has_password: boolean;
-  is_student: boolean;
-  workspace: number;
-  role: Role;
-  workspaces: Workspace[];
-  /** Where others reach this server. */
-  link: string;
-}
+import type { Me } from "./types";
 
 const search = new URLSearchParams(location.search);
 export const chosenWorkspace = Number(search.get("workspace")) || undefined;

@@ -1,4 +1,5 @@
 // Reading what was dropped or picked: files, and folders with all that is in them.
+import { LIMITS } from "../core/limits";
 
 export interface NamedFile {
   name: string;
@@ -11,8 +12,9 @@ export interface Picked {
   files: NamedFile[];
 }
 
-/** An upload travels as base64, in a request of at most 256 MB. */
-const MOST_MEGABYTES = 180;
+const ROOM_FOR_NAMES_MEGABYTES = 12;
+/** An upload travels as base64, with its names. */
+const MOST_MEGABYTES = (LIMITS.MAX_UPLOAD_BYTES / 2 ** 20) * (3 / 4) - ROOM_FOR_NAMES_MEGABYTES;
 const PIECE = 0x8000;
 
 async function filesIn(entry: FileSystemEntry): Promise<NamedFile[]> {

@@ -4,7 +4,8 @@ import { Gallery } from "../content/gallery";
 import { goTo } from "../core/address";
 import { api, apiLink, useRequest } from "../core/api";
 import { countOf, plainNote } from "../core/format";
-import type { Description, Library, Sample } from "../core/types";
+import { LIMITS } from "../core/limits";
+import type { Description, Sample } from "../core/types";
 import { useJob } from "../core/use-job";
 import { SolidTiles } from "../source/solid-tiles";
 import { Dialog } from "../ui/dialog";
@@ -28,12 +29,13 @@ interface Reading {
 }
 
 const SAMPLES_SHOWN = 6;
-const LONGEST_NAME = 100;
+/** With room for a number, if the name is taken. */
+const LONGEST_NAME = LIMITS.LONGEST_SOURCE_NAME - 20;
 
-const pathOf = (name: string) => `sources/${encodeURIComponent(name)}`;
+const pathOf = (name: string) => `sources/${encodeURIComponent(name)}` as const;
 
 export async function beginDraft(picked: Picked): Promise<Draft> {
-  const { saved, bundled } = await api<Library>("GET", "sources");
+  const { saved, bundled } = await api("GET", "sources");
   const taken = [...saved, ...bundled].map(({ name }) => name);
   const plain = picked.name.slice(0, LONGEST_NAME).replace(/^run:|@(?=\d+$)/, "_");
   let name = plain;
@@ -90,9 +92,7 @@ export function ImportDialog({ draft, onClose }: { draft: Draft; onClose: () => 
   const [layers, setLayers] = useState<string[]>([]);
   const [isSaving, setSaving] = useState(false);
   const given = Object.entries(reading).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
-  const described = useRequest<Description & { layers?: string[] }>(
-    `${pathOf(draft.name)}?${new URLSearchParams(given)}`,
-  );
+  const described = useRequest(`${pathOf(draft.name)}?${new URLSearchParams(given)}`);
   const about = described.error ? undefined : described.data;
   if (about?.layers && about.layers.length > layers.length) setLayers(about.layers);
   const count = Math.min(SAMPLES_SHOWN, about?.rows ?? SAMPLES_SHOWN);
@@ -138,7 +138,7 @@ export function ImportDialog({ draft, onClose }: { draft: Draft; onClose: () => 
               label="Pixels a cell"
               value={reading.tile_size ?? 0}
               min={0}
-              max={1024}
+              max={LIMITS.MAX_TILE_SIZE}
               isWhole
               onChange={(size) => setReading(size > 0 ? { tile_size: size } : {})}
             />

@@ -1,34 +1,5 @@
 // Smoothness curves, and the two things that they do for sliders: smoothing them, and tinting them.
-import type { Description, Parameter, Setting, Summary } from "../core/types";
-
-export interface CurvePoint extends Summary {
-  value: Setting;
-  /** The first of its rows in the job's table. */
-  row: number;
-  mostly_undefined?: boolean;
-}
-
-export interface Knot {
-  share: number;
-  value: number;
-}
-
-export interface Curve {
-  parameter: string;
-  metric: string;
-  points: CurvePoint[];
-  /** Further points where the curve is steep. They have no rows. */
-  refined?: CurvePoint[];
-  segments: { from: number; to: number; direction: "rising" | "falling" }[];
-  slider: Knot[];
-  span: number | null;
-  bend: number | null;
-}
-
-export interface SmoothnessResult {
-  curves: Curve[];
-  remarks: string[];
-}
+import type { Curve, Description, Knot, Parameter } from "../core/types";
 
 /** Nothing that takes longer than this starts by itself. */
 export const PREVIEW_SECONDS = 4;
@@ -57,7 +28,7 @@ export function sweepOf(about: Description) {
 }
 
 /** Reads a smoothed slider either way: a value for a share of its travel, or the share for a value. */
-export function along(knots: Knot[], given: keyof Knot, at: number): number {
+export function along(knots: Knot[], given: "share" | "value", at: number): number {
   const wanted = given === "share" ? "value" : "share";
   const next = knots.findIndex((knot) => knot[given] >= at);
   const [from, to] = [knots[next - 1], knots[next]];

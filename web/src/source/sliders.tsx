@@ -1,9 +1,9 @@
+import type { Curve, Parameter, Setting, Settings } from "../core/types";
 import "./source.css";
 import type { ComponentChildren } from "preact";
 import { formatSetting, formatShare, labelOf } from "../core/format";
-import type { Parameter, Setting, Settings } from "../core/types";
 import { NumberInput } from "../ui/number-input";
-import { along, type Curve } from "./curves";
+import { along } from "./curves";
 
 interface ControlProps {
   parameter: Parameter;

@@ -1,5 +1,5 @@
-import "./source.css";
 import type { Library } from "../core/types";
+import "./source.css";
 
 interface SourceSelectProps {
   label: string;

@@ -1,8 +1,8 @@
 // Keeps one metric's smoothness curves up to date as the sliders move.
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Settings } from "../core/types";
+import type { Curve, Settings, SmoothnessResult } from "../core/types";
 import { useJob } from "../core/use-job";
-import { changesOfShape, movable, sweepOf, type Curve, type SmoothnessResult } from "./curves";
+import { changesOfShape, movable, sweepOf } from "./curves";
 import type { ChosenSource } from "./use-source";
 
 export interface Guide {

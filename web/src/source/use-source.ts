@@ -86,12 +86,12 @@ function parseSetting(parameter: Parameter, text: string | undefined): Setting {
 export function useSource(query: Query): ChosenSource {
   const reference = query.source ?? FIRST_SOURCE;
   const reading = withPrefix(query, READING);
-  const library = useLive<Library>("sources").data;
+  const library = useLive("sources").data;
   const newest = library?.saved.find(({ name }) => name === reference);
   const script = library?.saved.find(({ name }) => name === reading.with);
   const exactly = { ...reading, ...(script && { with: `${script.name}@${script.version}` }) };
-  const path = `sources/${encodeURIComponent(reference)}?${new URLSearchParams(exactly)}`;
-  const described = useRequest<Description>(library && path, undefined, [newest?.hash, newest?.connections]);
+  const path = `sources/${encodeURIComponent(reference)}?${new URLSearchParams(exactly)}` as const;
+  const described = useRequest(library && path, undefined, [newest?.hash, newest?.connections]);
   const about = described.isLoading ? undefined : described.data;
   return {
     reference,

@@ -1,9 +1,9 @@
 // Compare: one source from many sides, and against others.
+import type { Filter, Job } from "../../core/types";
 import "./compare.css";
 import { useRef } from "preact/hooks";
 import { useAddress, type Query } from "../../core/address";
 import type { Page } from "../../core/page";
-import type { Filter, Job } from "../../core/types";
 import { SourceHeader, SourcePanel } from "../../source/source-panel";
 import { settingsToQuery, sourceOfJob } from "../../source/use-source";
 import { Notice } from "../../ui/notice";

@@ -2,7 +2,7 @@
 import { format } from "d3-format";
 import { BinSample } from "../../content/bin-sample";
 import { countOf, formatShare, labelOf } from "../../core/format";
-import type { Range } from "../../core/types";
+import type { PcaResult, Range } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { useSize } from "../../core/use-size";
 import { TailsButton } from "../../plot/axis-controls";
@@ -13,15 +13,6 @@ import { measuredBy, rangeRequest, requestOf, type CompareView } from "./view";
 import { Layout, useOpener, WideTable } from "./layout";
 import { fetchPlots, filtersOf, useBrush, useLoaded } from "./plots";
 
-interface Components {
-  explained: number[];
-  loadings: Record<string, number>[];
-  constant: string[];
-  rows: number;
-  rows_left_out: number;
-  derive: string;
-}
-
 const formatWeight = format(".2f");
 const COMPONENTS_SHOWN = 5;
 const ARROW_COLOUR = "var(--series-1)";
@@ -30,7 +21,7 @@ const LABEL_HEIGHT = 13;
 /** The arrows go at most this far toward the edge, and the plot spans at least this many standard deviations. */
 const [ARROW_SHARE, LEAST_SPAN] = [0.8, 2.5];
 
-function Arrows({ loadings: [first = {}, second = {}], area }: { loadings: Components["loadings"]; area: Area }) {
+function Arrows({ loadings: [first = {}, second = {}], area }: { loadings: PcaResult["loadings"]; area: Area }) {
   const [left, top] = [area.x(0), area.y(0)];
   const room = (weight: number, back: number, forth: number) => (weight < 0 ? back : forth) / Math.abs(weight);
   const reach = Math.min(
@@ -62,7 +53,7 @@ function Arrows({ loadings: [first = {}, second = {}], area }: { loadings: Compo
     });
 }
 
-function Loadings({ found: { explained, loadings, constant, rows_left_out } }: { found: Components }) {
+function Loadings({ found: { explained, loadings, constant, rows_left_out } }: { found: PcaResult }) {
   const shown = loadings.slice(0, COMPONENTS_SHOWN);
   return (
     <>
@@ -107,7 +98,7 @@ function Loadings({ found: { explained, loadings, constant, rows_left_out } }: {
 export function ComponentsView({ compareView }: { compareView: CompareView }) {
   const { about, filters, tails } = compareView;
   const request = requestOf("pca", compareView);
-  const fitted = useJob<Components>(request);
+  const fitted = useJob<PcaResult>(request);
   const found = fitted.job?.result ?? undefined;
   const y = found?.explained.length === 1 ? "pc_1" : "pc_2";
   const derive = [compareView.source.request.derive, found?.derive].filter(Boolean).join("; ");

@@ -1,28 +1,14 @@
 // What stands out in a range: the most telling pairs, clusters, outliers and holes.
-import type { Rows } from "../../content/bin-sample";
 import { Gallery } from "../../content/gallery";
 import { nameOf } from "../../content/picture";
 import { changeView } from "../../core/address";
 import { api } from "../../core/api";
 import { countOf, formatCount, formatHundredths, formatNumber, formatShare, labelOf } from "../../core/format";
-import type { Range, Sample } from "../../core/types";
+import type { Findings, Range, Sample } from "../../core/types";
 import type { Area } from "../../plot/frame";
 import { HaloedPath } from "../../plot/marks";
 
-interface Found {
-  /** How many rows the findings come from, how many they were picked from, and how many more lack a value. */
-  rows: number;
-  matching: number;
-  undefined: number;
-  pairs: { x: string; y: string; score: number; correlation: number }[];
-  x: string | null;
-  y: string | null;
-  clusters: { row: number; share: number }[];
-  outliers: { row: number; isolation: number }[];
-  holes: { x: Range; y: Range }[];
-}
-
-export interface Landmarks extends Found {
+export interface Landmarks extends Findings {
   typical: Sample[];
   lonely: Sample[];
 }
@@ -39,9 +25,9 @@ export const LANDMARK_KEYS = [
 ];
 
 export async function fetchLandmarks(job: string, options: object): Promise<Landmarks> {
-  const found = await api<Found>("POST", `jobs/${job}/landmarks`, options);
+  const found = await api("POST", `jobs/${job}/landmarks`, options);
   const wanted = [...found.clusters, ...found.outliers].map(({ row }) => row);
-  const { rows } = await api<Rows>("POST", `jobs/${job}/rows`, { rows: wanted });
+  const { rows } = await api("POST", `jobs/${job}/rows`, { rows: wanted });
   return { ...found, typical: rows.slice(0, found.clusters.length), lonely: rows.slice(found.clusters.length) };
 }
 

@@ -5,7 +5,7 @@ import { nameOf } from "../../content/picture";
 import { changeView } from "../../core/address";
 import { formatHundredths, formatShare, labelOf } from "../../core/format";
 import { SharedValue, useShared } from "../../core/shared-value";
-import type { Sample } from "../../core/types";
+import type { Fit, Sample } from "../../core/types";
 import { useJob, useReading } from "../../core/use-job";
 import { readingToQuery } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
@@ -14,12 +14,6 @@ import { showToast } from "../../ui/toasts";
 import { MOST_METRICS, type CompareView } from "./view";
 
 type Mark = Pick<Sample, "seed" | "parameters"> & { good: boolean };
-
-interface Fit {
-  derive: string;
-  accuracy: number;
-  influence: Record<string, number>;
-}
 
 const FEWEST_OF_A_KIND = 2;
 const STORED_AS = "rangefinder-marks";

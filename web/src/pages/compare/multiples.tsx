@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { BinSample } from "../../content/bin-sample";
 import { changeView } from "../../core/address";
 import { countOf, formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { Axis, Filter, Setting } from "../../core/types";
+import type { Axis, Filter, MultiplesResult, Setting } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { TailsButton } from "../../plot/axis-controls";
 import { HaloedPath, meanAndSpread } from "../../plot/marks";
@@ -13,10 +13,6 @@ import { ColumnSelect } from "../../source/column-select";
 import { measuredBy, rangeOf, rangeRequest, requestOf, type CompareView } from "./view";
 import { AxisSelects, Layout, useOpener } from "./layout";
 import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
-
-interface Multiples {
-  panels: { value: Setting; number: number }[];
-}
 
 interface Group {
   heading: string;
@@ -66,7 +62,7 @@ export function MultiplesView({ compareView }: { compareView: CompareView }) {
         samples: Math.min(compareView.sampling.samples ?? 0, MOST_SAMPLES),
       })
     : rangeRequest(compareView, metrics);
-  const followed = useJob<Multiples>(run ? rangeOf(compareView) : { ...request, where: undefined });
+  const followed = useJob<MultiplesResult>(run ? rangeOf(compareView) : { ...request, where: undefined });
   const { job } = followed;
   const opener = useOpener(job);
   const [brushed, setBrushed] = useBrush([about.hash, by, x, y]);

@@ -18,7 +18,7 @@ const EARLIER_VERSIONS = 5;
 
 /** The finished runs that have one range each. */
 export function useStoredRanges(): Job[] {
-  const jobs = useLive<{ jobs: Job[] }>("jobs").data?.jobs ?? [];
+  const jobs = useLive("jobs").data?.jobs ?? [];
   return jobs.filter(({ kind, state }) => state === "done" && (kind === "era" || kind === "rera"));
 }
 

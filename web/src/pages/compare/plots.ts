@@ -11,7 +11,7 @@ import { onAxes } from "../../plot/scales";
 const REDRAW_PACE = 1.5;
 
 export async function fetchPlots(job: string, plots: PlotOptions[], table = 0): Promise<Plot[]> {
-  return (await api<{ plots: Plot[] }>("POST", `jobs/${job}/plots`, { plots, table })).plots;
+  return (await api("POST", `jobs/${job}/plots`, { plots, table })).plots;
 }
 
 /** A column's axis, and whether its values are many enough for hexagons. */

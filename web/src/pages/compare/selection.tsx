@@ -2,12 +2,11 @@
 import { ChevronLeft, ChevronRight, Download, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Rows } from "../../content/bin-sample";
 import { Gallery } from "../../content/gallery";
 import { api, useRequest } from "../../core/api";
 import { countOf, formatCount } from "../../core/format";
 import { bytesOf, download } from "../../core/transfer";
-import { isUnderWay, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
+import { isUnderWay, type Exported, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
 import { Notice } from "../../ui/notice";
 import { attempt, showToast } from "../../ui/toasts";
 import { conditionsOf, requestOf, type CompareView } from "./view";
@@ -26,21 +25,15 @@ export interface Selection {
   exportWith?: Partial<JobRequest>;
 }
 
-interface Exported {
-  levels: number;
-  matching: number;
-  file: { name: string; base64: string };
-}
-
 const PAGE = 12;
 const FORMATS = { txt: "Text", png: "PNG", tmx: "Tiled (.tmx)", tmj: "Tiled (.tmj)" };
 
 async function saveLevels(request: JobRequest): Promise<void> {
-  let job = await api<Job<Exported>>("POST", "jobs", request);
-  while (isUnderWay(job)) job = await api<Job<Exported>>("GET", `jobs/${job.id}?wait=10`);
+  let job = await api("POST", "jobs", request);
+  while (isUnderWay(job)) job = await api("GET", `jobs/${job.id}?wait=10`);
   await api("DELETE", `jobs/${job.id}`);
   if (!job.result) throw new Error(job.error);
-  const { file, levels, matching } = job.result;
+  const { file, levels, matching } = job.result as Exported;
   download(file.name, new Blob([bytesOf(file.base64)]));
   showToast(
     levels < matching
@@ -103,7 +96,7 @@ export function SelectionPanel({ compareView, job, isBusy, selection, onOpen }: 
   const [paged, setPaged] = useState({ chosen, offset: 0 });
   const offset = paged.chosen === chosen ? paged.offset : 0;
   const isReady = job && !isUnderWay(job) && table < (job.tables?.length ?? 0);
-  const asked = useRequest<Rows>(isReady ? `jobs/${job.id}/rows` : undefined, { filters, table, offset, limit: PAGE });
+  const asked = useRequest(isReady ? `jobs/${job.id}/rows` : undefined, { filters, table, offset, limit: PAGE });
   const { rows = [], matching = 0 } = asked.data ?? {};
   const turn = (by: number) => setPaged({ chosen, offset: offset + by * PAGE });
   return (

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { BinSample, fetchRow } from "../../content/bin-sample";
 import { listIn } from "../../core/address";
 import { formatCount, formatNumber, formatShare, labelOf } from "../../core/format";
+import type { Comparison } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { TailsButton } from "../../plot/axis-controls";
 import { seriesColour } from "../../plot/colours";
@@ -13,21 +14,6 @@ import { DifferencePlot, OverlayPlot, type ContrastProps } from "./contrast-plot
 import { AxisSelects, Layout, useOpener, WideTable } from "./layout";
 import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
 import { OtherSourcePicker, type OtherSource } from "./other-sources";
-
-interface Comparison {
-  compared: string[];
-  coverage_of: string[];
-  sources: { rows: number; coverage: number; coverage_rows?: number }[];
-  pairs: {
-    sources: [number, number];
-    energy_distance: number;
-    p_value: number;
-    differ: boolean;
-    tile_divergence?: number | null;
-    longest_copy?: number;
-    duplicates?: number;
-  }[];
-}
 
 /** Several ranges share the axes, so each needs finer bins than it would alone. */
 const OVERLAY_FINENESS = 4.4;

@@ -1,6 +1,7 @@
 // What every view of Compare works on, read from the address: a source, how it is sampled, its metrics and filters.
 import { listIn, type Query } from "../../core/address";
 import { useRequest } from "../../core/api";
+import { LIMITS } from "../../core/limits";
 import type { Description, Filter, Job, JobRequest, Settings } from "../../core/types";
 import type { JobSubject } from "../../core/use-job";
 import { readAxisChoices, type AxisChoices } from "../../plot/axis-controls";
@@ -8,7 +9,7 @@ import { useSource, type ChosenSource } from "../../source/use-source";
 import { usualMetrics } from "../../source/usual-metrics";
 import { previewSamples } from "../explore/view";
 
-export const MOST_METRICS = 64;
+export const MOST_METRICS = LIMITS.MAX_LANDMARK_METRICS;
 
 /** More than this crowd a corner plot, though principal components have room for all. */
 const USUAL_METRICS = 4;
@@ -47,7 +48,7 @@ export function samplingOf({ kind, options, total }: Job): Sampling {
 
 export function useCompareView(query: Query): { source: ChosenSource; compareView?: CompareView; error?: string } {
   const source = useSource(query);
-  const stored = useRequest<Job>(query.run && `jobs/${encodeURIComponent(query.run)}`);
+  const stored = useRequest(query.run && `jobs/${encodeURIComponent(query.run)}`);
   const { about } = source;
   const run = stored.data;
   if (!about || stored.isLoading || stored.error) return { source, error: source.error ?? stored.error };

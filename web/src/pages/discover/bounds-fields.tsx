@@ -1,5 +1,5 @@
+import type { Exposed } from "../../core/types";
 import { NumberInput } from "../../ui/number-input";
-import type { Exposed } from "./types";
 
 const WIDEST = 1e15;
 

@@ -1,4 +1,5 @@
 // Find parameters: search a generator for variables that matter, and accept them.
+import { isUnderWay, type Discovery, type Exposed, type Job } from "../../core/types";
 import "./discover.css";
 import { Search } from "lucide-preact";
 import { useState } from "preact/hooks";
@@ -6,7 +7,6 @@ import { changeView, goTo, linkTo, useAddress } from "../../core/address";
 import { api, messageOf, useRequest } from "../../core/api";
 import { countOf } from "../../core/format";
 import type { Page } from "../../core/page";
-import { isUnderWay, type Job } from "../../core/types";
 import { useJob, useReading } from "../../core/use-job";
 import { useSource } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
@@ -14,13 +14,13 @@ import { Remarks } from "../../ui/remarks";
 import { attempt, showToast } from "../../ui/toasts";
 import { FieldChooser } from "./field-chooser";
 import { Findings } from "./findings";
-import { toText, type Bounds, type Discovery, type Exposed } from "./types";
+import { toText } from "./exposed";
 
 const MOST_NAMED = 20;
 
 const namesOf = (parameters: { name: string }[]) => parameters.map(({ name }) => name).join(", ");
 
-const boundsPath = (reference: string) => `sources/${encodeURIComponent(reference)}/bounds`;
+const boundsPath = (reference: string) => `sources/${encodeURIComponent(reference)}/bounds` as const;
 
 function Searching({ job }: { job: Job }) {
   return (
@@ -55,7 +55,7 @@ function useAccepting(reference: string) {
 function Discover() {
   const { query } = useAddress();
   const { reference, about, ...source } = useSource({ source: query.source });
-  const listed = useRequest<Bounds>(about && boundsPath(reference), undefined, about?.hash);
+  const listed = useRequest(about && boundsPath(reference), undefined, about?.hash);
   const { job, error } = useJob<Discovery>(query.run);
   const { refusal, accept } = useAccepting(reference);
   const reading = useReading("discover");
@@ -66,7 +66,7 @@ function Discover() {
   const problem = refusal ?? source.error ?? listed.error ?? (query.run && error);
   const search = (only: Exposed[] = []) =>
     attempt(
-      api<Job>("POST", "jobs", { ...source.request, kind: "discover", only: toText(only) }).then(({ id }) =>
+      api("POST", "jobs", { ...source.request, kind: "discover", only: toText(only) }).then(({ id }) =>
         changeView({ run: id }),
       ),
     );

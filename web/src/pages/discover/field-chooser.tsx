@@ -2,9 +2,9 @@
 import { Search } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { countOf } from "../../core/format";
+import type { Exposed, Variable } from "../../core/types";
 import { Notice } from "../../ui/notice";
 import { BoundsFields } from "./bounds-fields";
-import type { Exposed, Variable } from "./types";
 
 function cautiousLimits({ name, type, default: initial }: Variable): Exposed {
   const ends = initial === 0 ? [0, 1] : [initial / 2, initial * 2];

@@ -2,9 +2,9 @@
 import { Check } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { countOf } from "../../core/format";
+import type { Discovery, Exposed, Found } from "../../core/types";
 import { Empty } from "../../ui/notice";
 import { FoundCard } from "./found-card";
-import type { Discovery, Exposed, Found } from "./types";
 
 const REASONS = {
   no_effect: "No effect on the output",

@@ -1,9 +1,9 @@
 // One discovered parameter: its name and bounds to edit, and what it makes at each end.
 import { isWide, PictureView } from "../../content/picture";
 import { formatSetting } from "../../core/format";
-import type { Picture } from "../../core/types";
+import { LIMITS } from "../../core/limits";
+import type { End, Exposed, Found, Picture } from "../../core/types";
 import { BoundsFields } from "./bounds-fields";
-import type { End, Exposed, Found } from "./types";
 
 function whyItStops({ stop, beyond = NaN, has_margin }: End, further: string): string {
   const at = formatSetting(beyond) + (has_margin ? " on some seeds" : "");
@@ -88,7 +88,7 @@ export function FoundCard({ found, usual, edited, isTicked, onEdit, onTick }: Fo
           class="found-name"
           aria-label={`The name of ${found.variable}`}
           value={edited.name}
-          maxLength={100}
+          maxLength={LIMITS.MAX_NAME_BYTES}
           onInput={(event) => onEdit({ ...edited, name: event.currentTarget.value })}
         />
         <BoundsFields value={edited} initial={Number(found.default)} onChange={onEdit} />

@@ -1,4 +1,5 @@
 // The editor: code on the left, and what its last saved version makes on the right.
+import type { Sample, SourceFiles } from "../../core/types";
 import "./edit.css";
 import { useEffect, useState } from "preact/hooks";
 import { CodeEditor, problemsIn } from "../../code/code-editor";
@@ -8,7 +9,6 @@ import { SampleDialog } from "../../content/sample-dialog";
 import { changeView, linkTo, useAddress, type Query } from "../../core/address";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
-import type { Library, Sample } from "../../core/types";
 import { useSize } from "../../core/use-size";
 import { Sliders } from "../../source/sliders";
 import { canDiscover, SourceNotes } from "../../source/source-panel";
@@ -30,10 +30,10 @@ import { useRanges } from "../explore/use-ranges";
 import { readView } from "../explore/view";
 import { RulesEditor } from "./rules/rules-editor";
 import { SaveBar } from "./save-bar";
-import { useDraft, type Opened } from "./use-draft";
+import { useDraft } from "./use-draft";
 
 /** A Lua file with no generator is a set of metrics, and is tried on some other source. */
-function isOnlyMetrics({ files }: Opened): boolean {
+function isOnlyMetrics({ files }: SourceFiles): boolean {
   return files.every(({ name, text }) => name.endsWith(".lua") && !/\bgenerate\b/.test(text));
 }
 
@@ -103,7 +103,7 @@ function Results({ query, isMetrics, onProblem }: ResultsProps) {
 }
 
 function Editor({ query }: { query: Query }) {
-  const library = useLive<Library>("sources").data;
+  const library = useLive("sources").data;
   const draft = useDraft(query, library?.saved.find(({ name }) => name === query.source)?.hash);
   const { opened, files } = draft;
   const [chosenFile, setChosenFile] = useState<string>();

@@ -3,9 +3,10 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { changeView, goTo } from "../../core/address";
 import { api } from "../../core/api";
 import { formatTime } from "../../core/format";
-import type { Library, SavedSource } from "../../core/types";
+import { LIMITS } from "../../core/limits";
+import type { Library, SourceFiles } from "../../core/types";
 import { attempt, showToast } from "../../ui/toasts";
-import type { Draft, Opened } from "./use-draft";
+import type { Draft } from "./use-draft";
 
 function splitName(name: string): [stem: string, ending: string] {
   const dot = name.includes(".") ? name.lastIndexOf(".") : name.length;
@@ -20,7 +21,7 @@ function freeStem(fileName: string, library?: Library): string {
   return candidate;
 }
 
-function VersionSelect({ opened }: { opened: Opened }) {
+function VersionSelect({ opened }: { opened: SourceFiles }) {
   const open = (version: number) =>
     changeView({ source: version === opened.versions[0]?.version ? opened.name : `${opened.name}@${version}` });
   return (
@@ -34,7 +35,7 @@ function VersionSelect({ opened }: { opened: Opened }) {
   );
 }
 
-export function SaveBar({ draft, opened, library }: { draft: Draft; opened: Opened; library?: Library }) {
+export function SaveBar({ draft, opened, library }: { draft: Draft; opened: SourceFiles; library?: Library }) {
   const isNew = opened.version === 0;
   const firstFile = opened.files[0]?.name ?? opened.name;
   const [typed, setTyped] = useState<string>();
@@ -48,7 +49,7 @@ export function SaveBar({ draft, opened, library }: { draft: Draft; opened: Open
     if (isNew && library?.saved.some((each) => each.name === name))
       throw new Error(`The library has a ${name} already. Choose another name.`);
     const files = isNew ? draft.files.map(({ text }) => ({ name, text })) : draft.files;
-    const saved = await api<SavedSource & { problem?: string }>("PUT", `sources/${encodeURIComponent(name)}`, {
+    const saved = await api("PUT", `sources/${encodeURIComponent(name)}`, {
       files,
       options: opened.options,
     });
@@ -73,7 +74,11 @@ export function SaveBar({ draft, opened, library }: { draft: Draft; opened: Open
       {isNew ? (
         <label class="inline-field name-field">
           Name
-          <input value={stem} maxLength={100} onInput={(event) => setTyped(event.currentTarget.value)} />
+          <input
+            value={stem}
+            maxLength={LIMITS.LONGEST_SOURCE_NAME}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
           {!typedName.endsWith(ending) && ending}
         </label>
       ) : (

@@ -2,26 +2,12 @@
 import { useState } from "preact/hooks";
 import type { Query } from "../../core/address";
 import { useRequest } from "../../core/api";
-import type { SavedSource } from "../../core/types";
+import type { SourceFiles, TextFile } from "../../core/types";
 import { personalKey } from "../../core/workspace";
 import { showToast } from "../../ui/toasts";
 
-export interface TextFile {
-  name: string;
-  text: string;
-}
-
-export interface Opened {
-  name: string;
-  /** 0 for what is not in the library yet: a template, or a copy of a bundled generator. */
-  version: number;
-  files: TextFile[];
-  options: object;
-  versions: SavedSource[];
-}
-
 export interface Draft {
-  opened?: Opened;
+  opened?: SourceFiles;
   error?: string;
   files: TextFile[];
   isChanged: boolean;
@@ -47,9 +33,9 @@ function remember(key: string, files?: TextFile[]): void {
   }
 }
 
-function useOpened(query: Query, revision: unknown): { opened?: Opened; error?: string } {
-  const templates = useRequest<Record<string, string>>(query.template && "templates").data;
-  const { data, error } = useRequest<Opened>(
+function useOpened(query: Query, revision: unknown): { opened?: SourceFiles; error?: string } {
+  const templates = useRequest(query.template && "templates").data;
+  const { data, error } = useRequest(
     query.template ? undefined : `sources/${encodeURIComponent(query.source ?? "")}/files`,
     undefined,
     revision,

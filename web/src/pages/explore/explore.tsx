@@ -1,4 +1,5 @@
 // Explore: sliders on the left, the expressive range in the middle, and samples on the right.
+import { isUnderWay, type Filter, type Job, type RangeResult, type Sample } from "../../core/types";
 import "./explore.css";
 import { SlidersHorizontal } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
@@ -6,7 +7,6 @@ import { fetchRow } from "../../content/bin-sample";
 import { SampleDialog } from "../../content/sample-dialog";
 import { changeView, useAddress } from "../../core/address";
 import type { Page } from "../../core/page";
-import { isUnderWay, type Filter, type Job, type RangeResult, type Sample } from "../../core/types";
 import { useSize } from "../../core/use-size";
 import type { Bin } from "../../plot/bins";
 import type { Brush } from "../../plot/pointer";

@@ -4,7 +4,8 @@ import { useState } from "preact/hooks";
 import { changeView } from "../../core/address";
 import { api } from "../../core/api";
 import { formatCount, formatDuration, formatSettings } from "../../core/format";
-import { isUnderWay, type Description, type Job, type JobRequest } from "../../core/types";
+import { LIMITS } from "../../core/limits";
+import { isUnderWay, type Description, type JobRequest } from "../../core/types";
 import type { ChosenSource } from "../../source/use-source";
 import { JobProgress } from "../../ui/job-progress";
 import { NumberInput } from "../../ui/number-input";
@@ -13,10 +14,9 @@ import type { Ranges } from "./use-ranges";
 import { previewSamples, rangeRequest, type View } from "./view";
 
 const USUAL_SAMPLES = { era: 500, rera: 5000 };
-const MOST_SAMPLES = 1e9;
 
 export function startRun(request: JobRequest, as: "run" | "pin"): void {
-  attempt(api<Job>("POST", "jobs", request).then(({ id }) => changeView({ [as]: id })));
+  attempt(api("POST", "jobs", request).then(({ id }) => changeView({ [as]: id })));
 }
 
 interface RunBarProps {
@@ -69,7 +69,7 @@ export function RunBar({ source, about, view, ranges }: RunBarProps) {
               label="Samples"
               value={samples}
               min={1}
-              max={about.rows ?? MOST_SAMPLES}
+              max={about.rows ?? LIMITS.MAX_ROWS}
               isWhole
               format={formatCount}
               onChange={setTyped}

@@ -1,11 +1,11 @@
 // The gallery: the first samples at the sliders' values, or those in the brushed area.
 import { ChevronLeft, ChevronRight, Dices, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Rows } from "../../content/bin-sample";
 import { Gallery } from "../../content/gallery";
 import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
 import { countOf, formatCount, formatList, labelOf } from "../../core/format";
+import { LIMITS } from "../../core/limits";
 import { isUnderWay, type Filter, type JobRequest, type Sample } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import type { ChosenSource } from "../../source/use-source";
@@ -14,8 +14,6 @@ import { NumberInput } from "../../ui/number-input";
 import { showToast } from "../../ui/toasts";
 import { GALLERY_SIZE, type Ranges } from "./use-ranges";
 import type { View } from "./view";
-
-const MOST_SEED = 2 ** 31 - 1;
 
 interface SamplesPanelProps {
   source: ChosenSource;
@@ -43,7 +41,7 @@ function SeedField({ source, onOpen }: Pick<SamplesPanelProps, "source" | "onOpe
     <form class="row seed-field" onSubmit={submit}>
       <span class="inline-field">
         Seed
-        <NumberInput label="Seed" value={seed} min={0} max={MOST_SEED} isWhole onChange={setSeed} />
+        <NumberInput label="Seed" value={seed} min={0} max={LIMITS.MAX_SEED} isWhole onChange={setSeed} />
       </span>
       <button class="quiet">Generate one</button>
     </form>
@@ -60,7 +58,7 @@ export function SamplesPanel({ source, view, ranges, filters, onClearBrush, onOp
   const isStored = job !== undefined && job.id === view.run;
   const needsAsking = job && job.done > 0 && (filters ?? (isStored || offset > 0));
   const revision = isUnderWay(job) && Math.min(job?.done ?? 0, offset + GALLERY_SIZE);
-  const asked = useRequest<Rows>(
+  const asked = useRequest(
     needsAsking ? `jobs/${job.id}/rows` : undefined,
     { filters, offset, limit: GALLERY_SIZE },
     revision,

@@ -1,7 +1,7 @@
 // A mix, by member: each one's share of the samples outlined on the plot of the whole.
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../../core/api";
-import type { Job, Plot, PlotOptions } from "../../core/types";
+import type { Job, PlotOptions } from "../../core/types";
 import { seriesColour } from "../../plot/colours";
 import type { Overlay } from "../../plot/range-plot";
 
@@ -21,7 +21,7 @@ export function useMemberOverlays(
     const abort = new AbortController();
     const outline = async (label: string, index: number) => {
       const filters = [{ column: "member", min: index + 1, max: index + 1 }];
-      const plot = await api<Plot>("POST", `jobs/${id}/plot`, { ...options, filters }, abort);
+      const plot = await api("POST", `jobs/${id}/plot`, { ...options, filters }, abort);
       return { label, plot, colour: seriesColour(FIRST_COLOUR + index) };
     };
     // A preview that is replaced meanwhile takes its rows with it, and the next one's outlines will follow.

@@ -42,7 +42,7 @@ export function isOnAxesOf(plot: Plot | undefined, other: Plot | undefined): plo
 }
 
 function useStoredJob(id: string | undefined): { job?: Job; error?: string } {
-  const { data, error, isStale } = useLive<Job>(id && `jobs/${id}`);
+  const { data, error, isStale } = useLive(id && `jobs/${id}`);
   return { job: isStale ? undefined : data, error };
 }
 

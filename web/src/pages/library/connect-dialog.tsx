@@ -6,7 +6,6 @@ import { linkTo } from "../../core/address";
 import { api } from "../../core/api";
 import { useLive } from "../../core/socket";
 import { shellWord } from "../../core/transfer";
-import type { Library } from "../../core/types";
 import { Dialog } from "../../ui/dialog";
 import { Segmented } from "../../ui/segmented";
 import { attempt } from "../../ui/toasts";
@@ -62,7 +61,7 @@ type Language = keyof typeof CLIENTS;
 const LANGUAGES = (Object.keys(CLIENTS) as Language[]).map((value) => ({ value, label: value }));
 
 function Programs() {
-  const programs = useLive<Library>("sources").data?.saved.filter(({ connections }) => connections) ?? [];
+  const programs = useLive("sources").data?.saved.filter(({ connections }) => connections) ?? [];
   return (
     <div class="row" role="status">
       4. {programs.length > 0 ? "Open it." : "It dials out to this server, and appears here."}
@@ -79,8 +78,7 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
   const [language, setLanguage] = useState<Language>("Python");
   const [link, setLink] = useState<string>();
   const { file, code, start } = CLIENTS[language];
-  const makeLink = async () =>
-    setLink((await api<{ link: string }>("POST", "tokens", { name: `A program in ${language}` })).link);
+  const makeLink = async () => setLink((await api("POST", "tokens", { name: `A program in ${language}` })).link);
   return (
     <Dialog title="Connect a generator that runs elsewhere" isWide onClose={onClose}>
       <Segmented label="Language" value={language} options={LANGUAGES} onChange={setLanguage} />

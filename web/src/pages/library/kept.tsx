@@ -4,20 +4,16 @@ import { Gallery } from "../../content/gallery";
 import { SampleDialog } from "../../content/sample-dialog";
 import { api } from "../../core/api";
 import { useLive } from "../../core/socket";
-import type { Sample } from "../../core/types";
+import type { KeptSample, Sample } from "../../core/types";
 import { attempt } from "../../ui/toasts";
 
-interface Kept {
-  id: string;
-  source: string;
-  sample: Sample;
-}
+type Kept = KeptSample & { sample: Sample };
 
 const PAGE_SIZE = 60;
 
-export function KeptSamples() {
+export function Kepts() {
   const [limit, setLimit] = useState(PAGE_SIZE);
-  const kept = useLive<{ kept: Kept[] }>("kept", { limit }).data?.kept ?? [];
+  const kept = (useLive("kept", { limit }).data?.kept ?? []) as Kept[];
   const [opened, setOpened] = useState<Kept>();
   const remove = ({ id }: Kept) => attempt(api("DELETE", `kept/${id}`).then(() => setOpened(undefined)));
   return (

@@ -1,9 +1,9 @@
 // Library: the workspace's sources, the bundled generators, and kept samples.
+import type { Library, SavedSource } from "../../core/types";
 import "./library.css";
 import { formatTime } from "../../core/format";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
-import type { Library, SavedSource } from "../../core/types";
 import { ImportButtons } from "../../import/import";
 import { Notice } from "../../ui/notice";
 import { KeptSamples } from "./kept";
@@ -15,7 +15,7 @@ function summaryOf({ version, saved, connections }: SavedSource): string {
 }
 
 function LibraryView() {
-  const { data, error } = useLive<Library>("sources");
+  const { data, error } = useLive("sources");
   return (
     <div class="sheet">
       <div class="row">

@@ -1,10 +1,10 @@
 // A map that can be dragged across, by mouse, touch or keyboard. What a drag means is the caller's business.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useTheme } from "../../core/theme";
+import type { Cell } from "../../core/types";
 import { useSize } from "../../core/use-size";
 import { glyphAt, isFloor, widthOf } from "./cells";
 import { paint, type Scene } from "./paint";
-import type { Cell } from "./types";
 
 export interface Drag {
   /** Where the pointer has been, in order. */

@@ -1,5 +1,5 @@
 // Shapes of cells, and edits to a drawing.
-import type { Cell, Drawing, Edit, Ink } from "./types";
+import type { Cell, Drawing, Edit, Ink } from "../../core/types";
 
 const GLYPHS: Record<Ink, string> = { floor: ".", wall: "#", start: "S", exit: "E", lock: "x", unlock: "." };
 const INKS: Record<string, Ink> = { ".": "floor", "#": "wall", S: "start", E: "exit" };

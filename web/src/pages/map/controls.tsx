@@ -1,7 +1,8 @@
 // The colleague's controls. Any change starts its populations afresh.
 import { changeView, useAddress } from "../../core/address";
+import { LIMITS } from "../../core/limits";
+import type { Preferences, Preset } from "../../core/types";
 import { Segmented } from "../../ui/segmented";
-import type { Preset, Preferences } from "./types";
 import type { OpenMap } from "./use-map";
 
 const PRESETS: Record<Preset, [label: string, help: string]> = {
@@ -32,7 +33,6 @@ const RULES = [
     "Neither joins nor fills separate regions, such as those that teleporters link.",
   ],
 ] as const;
-const MOST_EFFORT = 7;
 
 interface Labelled {
   label: string;
@@ -140,7 +140,7 @@ export function Controls({ open }: { open: OpenMap }) {
           label="Effort"
           help="Quality against time: each step doubles the generations in a turn."
           ends={["Quick", "Thorough"]}
-          range={[1, MOST_EFFORT, 1]}
+          range={[1, LIMITS.MAX_EFFORT, 1]}
           value={preferences.effort}
           onChange={(effort) => prefer({ effort })}
         />

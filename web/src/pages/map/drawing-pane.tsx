@@ -1,11 +1,11 @@
 // The designer's half of the editor: the tools and the map.
 import { Brush, Flag, Hand, Lock, LockOpen, MapPin, PaintBucket, Redo2, Slash, Square, Undo2 } from "lucide-preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { Cell, Edit, Ink } from "../../core/types";
 import { Segmented } from "../../ui/segmented";
 import { Board, endOf, type Drag } from "./board";
 import { applyEdits, inked, isEnd, line, rectangle, region } from "./cells";
 import { Key, Measures } from "./measures";
-import type { Cell, Edit, Ink } from "./types";
 import type { OpenMap } from "./use-map";
 import { isTyping } from "./use-zoom";
 

@@ -3,7 +3,9 @@ import { ChartScatter, ChevronLeft, FileDown, LayoutGrid, Link, PenLine, ZoomIn,
 import { useEffect, useState } from "preact/hooks";
 import { changeView, linkTo } from "../../core/address";
 import { plainNote } from "../../core/format";
+import { LIMITS } from "../../core/limits";
 import { useIsOffline, useLive } from "../../core/socket";
+import type { Suggestion } from "../../core/types";
 import { linkToShare } from "../../core/workspace";
 import { Empty, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
@@ -14,7 +16,6 @@ import { useFileLink } from "./file-link";
 import { Fitness } from "./measures";
 import { RangeDialog } from "./range";
 import { SuggestionPane } from "./suggestion-pane";
-import type { Suggestion } from "./types";
 import { useMap, type OpenMap } from "./use-map";
 import { MOST_ZOOM, useZoom, ZOOM_STEP } from "./use-zoom";
 import { VarietyDialog } from "./variety";
@@ -38,7 +39,7 @@ function PenNotice({ open }: { open: OpenMap }) {
 
 function MapPanes({ open }: { open: OpenMap }) {
   const { map } = open;
-  const live = useLive<Partial<Suggestion>>(`maps/${map.id}/turn`).data;
+  const live = useLive(`maps/${map.id}/turn`).data;
   const turn = live?.rows ? (live as Suggestion) : undefined;
   const link = useFileLink(open);
   const isOffline = useIsOffline();
@@ -72,7 +73,7 @@ function MapPanes({ open }: { open: OpenMap }) {
             aria-label="Name"
             key={map.name}
             defaultValue={map.name}
-            maxLength={200}
+            maxLength={LIMITS.LONGEST_TITLE}
             disabled={open.isWatching}
             onChange={(event) => open.change({ name: event.currentTarget.value })}
           />

@@ -3,23 +3,17 @@ import { Download, Link, Unlink } from "lucide-preact";
 import { api, useRequest } from "../../core/api";
 import { countOf, formatTime } from "../../core/format";
 import { download } from "../../core/transfer";
+import type { MapFileVersion, MapState } from "../../core/types";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
 import { decode, linkFor, pickFile, type LinkState } from "./file-link";
-import type { EncodedFile, MapState } from "./types";
 import type { OpenMap } from "./use-map";
 
 const TYPES = { txt: "Text", tmx: "Tiled XML", tmj: "Tiled JSON", png: "PNG" };
 
-interface Version {
-  number: number;
-  kind: "read" | "written";
-  created: number;
-}
-
 async function save(map: MapState, query = ""): Promise<void> {
-  const { name, base64 } = await api<EncodedFile>("GET", `maps/${map.id}/file?${query}`);
+  const { name, base64 } = await api("GET", `maps/${map.id}/file?${query}`);
   download(name.split("/").at(-1) ?? name, decode(base64));
 }
 
@@ -31,7 +25,7 @@ async function link(map: MapState): Promise<void> {
 }
 
 function OwnFile({ map, state }: { map: MapState; state: LinkState }) {
-  const versions = useRequest<{ versions: Version[] }>(`maps/${map.id}/versions`, undefined, state).data?.versions;
+  const versions = useRequest(`maps/${map.id}/versions`, undefined, state).data?.versions;
   if (!map.file) return null;
   return (
     <>
@@ -56,7 +50,7 @@ function OwnFile({ map, state }: { map: MapState; state: LinkState }) {
       <div class="map-versions">
         {versions?.map(({ number, kind, created }) => (
           <button key={number} class="quiet" onClick={() => attempt(save(map, `version=${number}`))}>
-            <Download /> Version {number}, {kind} {formatTime(created)}
+            <Download /> MapFileVersion {number}, {kind} {formatTime(created)}
           </button>
         ))}
       </div>

@@ -3,7 +3,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { api, messageOf } from "../../core/api";
 import { SharedValue, useShared } from "../../core/shared-value";
-import type { EncodedFile } from "./types";
 import { isBadRequest, PEN, type OpenMap } from "./use-map";
 
 const LOOK_MILLISECONDS = 500;
@@ -84,7 +83,7 @@ class FileLink extends SharedValue<LinkState> {
   }
 
   private async write(handle: FileSystemFileHandle, revision: number): Promise<void> {
-    const { base64: next } = await api<EncodedFile>("GET", `maps/${this.id}/file`);
+    const { base64: next } = await api("GET", `maps/${this.id}/file`);
     if (next !== this.known.base64) {
       const draft = await handle.createWritable();
       await draft.write(decode(next));

@@ -1,4 +1,5 @@
 // Map editor: the workspace's maps, or one of them.
+import type { ListedMap } from "../../core/types";
 import "./map.css";
 import { Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
@@ -20,14 +21,6 @@ import { Thumbnail } from "./thumbnail";
 const SIDES = { min: 4, max: 128, isWhole: true };
 const USUAL_SIDE = 32;
 
-interface Listed {
-  id: string;
-  name: string;
-  rows: string[];
-  file?: string;
-  updated: number;
-}
-
 /** It has a start and an exit, so that the colleague has something to join from the first moment. */
 function blankRows(width: number, height: number): string[] {
   const inset = Math.ceil(Math.min(width, height) / 10);
@@ -39,10 +32,10 @@ function blankRows(width: number, height: number): string[] {
 }
 
 function MapList() {
-  const { data, error } = useLive<{ maps: Listed[] }>("maps");
+  const { data, error } = useLive("maps");
   const [width, setWidth] = useState(USUAL_SIDE);
   const [height, setHeight] = useState(USUAL_SIDE);
-  const [doomed, setDoomed] = useState<Listed>();
+  const [doomed, setDoomed] = useState<ListedMap>();
   return (
     <div class="sheet">
       <div class="row">

@@ -1,6 +1,6 @@
 // The numbers under a map, the key to its colours, and the colleague's fitness.
 import { formatNumber, formatShare } from "../../core/format";
-import type { Report, Suggestion } from "./types";
+import type { MapReport, Suggestion } from "../../core/types";
 
 export function Key({ colour, label }: { colour: string; label: string }) {
   return (
@@ -11,7 +11,7 @@ export function Key({ colour, label }: { colour: string; label: string }) {
   );
 }
 
-export function Measures({ report: { metrics, playable } }: { report: Report }) {
+export function Measures({ report: { metrics, playable } }: { report: MapReport }) {
   const shown = {
     Path: playable ? formatNumber(metrics.path_length) : "none",
     Floor: formatShare(1 - (metrics.density ?? 1)),

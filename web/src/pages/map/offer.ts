@@ -1,7 +1,7 @@
 // A suggestion set against the designer's map: what it would change, and how that is shown.
+import type { Cell, Drawing, Edit, Suggestion } from "../../core/types";
 import { cellsWhere, glyphAt, hasMarks, isEnd, isFloor, isMarked, spell } from "./cells";
 import type { Scene, Tint } from "./paint";
-import type { Cell, Drawing, Edit, Suggestion } from "./types";
 
 /** For a change that has been on offer for 0, 1, 2 or more turns. */
 const OPACITIES = [0.85, 0.7, 0.55, 0.4, 0.3];

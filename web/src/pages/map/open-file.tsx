@@ -3,29 +3,24 @@ import { FolderOpen } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { useRequest } from "../../core/api";
 import { plainNote } from "../../core/format";
+import type { EncodedFile } from "../../core/types";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
 import { createMap } from "./create";
 import { encode, linkFor, pickFile } from "./file-link";
 import { Thumbnail } from "./thumbnail";
-import type { EncodedFile } from "./types";
 
 interface Picked {
   files: EncodedFile[];
   handles: FileSystemFileHandle[];
 }
 
-interface Contents {
-  levels: { level: number; name: string; rows: string[] }[];
-  notes: string[];
-}
-
 function LevelDialog({ picked: { files, handles }, onClose }: { picked: Picked; onClose: () => void }) {
   const [solid, setSolid] = useState("");
   const [staysLinked, setStaysLinked] = useState(handles.length > 0);
   const options = solid ? { solid } : {};
-  const { data, error, isLoading } = useRequest<Contents>("map-levels", { files, options });
+  const { data, error, isLoading } = useRequest("map-levels", { files, options });
   const open = async (level: number) => {
     const map = await createMap({ files, options, level });
     const handle = handles.find(({ name }) => name === map.file?.name);

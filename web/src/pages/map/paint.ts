@@ -1,8 +1,8 @@
 // Drawing a map on a canvas. Everything is in units of one cell. A large map is painted several times a stroke, so
 // cells are taken a run at a time.
 import { token } from "../../core/theme";
+import type { Cell } from "../../core/types";
 import { widthOf } from "./cells";
-import type { Cell } from "./types";
 
 export interface Tint {
   /** A design token. */

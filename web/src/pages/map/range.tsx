@@ -1,6 +1,6 @@
 // The designer's map, and the suggestion, as points on a generator's expressive range.
 import { useState } from "preact/hooks";
-import type { Range } from "../../core/types";
+import type { MapReport, Range } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { useSize } from "../../core/use-size";
 import { HaloedPath } from "../../plot/marks";
@@ -10,13 +10,20 @@ import { FIRST_SOURCE, useSource } from "../../source/use-source";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/notice";
 import { previewSamples } from "../explore/view";
-import type { Report } from "./types";
 import { NameSelect } from "./variety";
 
 const DIAMOND = "M0,-7L7,0L0,7L-7,0Z";
 const SQUARE = "M-5,-5H5V5H-5Z";
 
-export function RangeDialog({ map, suggestion, onClose }: { map: Report; suggestion?: Report; onClose: () => void }) {
+export function RangeDialog({
+  map,
+  suggestion,
+  onClose,
+}: {
+  map: MapReport;
+  suggestion?: MapReport;
+  onClose: () => void;
+}) {
   const [view, setView] = useState({ source: FIRST_SOURCE, x: "density", y: "openness" });
   const source = useSource({ source: view.source });
   const [frame, size] = useSize<HTMLDivElement>();

@@ -3,12 +3,12 @@
 import { Check, ChevronLeft, ChevronRight, Eye, History, Shuffle } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
 import { changeView, useAddress } from "../../core/address";
+import type { Cell, Edit, Suggestion } from "../../core/types";
 import { Segmented } from "../../ui/segmented";
 import { Board, endOf, type Drag } from "./board";
 import { hasMarks, isMarked, marksWhere } from "./cells";
 import { Key, Measures } from "./measures";
 import { editsToApply, sceneOf } from "./offer";
-import type { Cell, Edit, Suggestion } from "./types";
 import { isSameMap, useHistory } from "./use-history";
 import type { OpenMap } from "./use-map";
 

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useTheme } from "../../core/theme";
+import type { Cell } from "../../core/types";
 import { widthOf } from "./cells";
 import { paint } from "./paint";
-import type { Cell } from "./types";
 
 const PIXELS = 192;
 

@@ -4,10 +4,11 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { api, ApiError, messageOf } from "../../core/api";
 import { SharedValue, useShared } from "../../core/shared-value";
 import { useLive } from "../../core/socket";
+import type { Edit, MapState } from "../../core/types";
 import { personalKey } from "../../core/workspace";
 import { showToast } from "../../ui/toasts";
 import { applyEdits, editsBetween } from "./cells";
-import type { Change, Edit, MapState } from "./types";
+import type { Change } from "./change";
 
 const RETRY_MILLISECONDS = 700;
 const PEN_KEY = "rangefinder-pen";
@@ -58,7 +59,7 @@ class Outbox extends SharedValue<Sending> {
     this.isSending = true;
     while (this.value.waiting[0] && !this.value.refusal) {
       try {
-        const acknowledged = await api<MapState>("PATCH", `maps/${this.id}`, { ...this.value.waiting[0], pen: PEN });
+        const acknowledged = await api("PATCH", `maps/${this.id}`, { ...this.value.waiting[0], pen: PEN });
         this.value = { acknowledged, waiting: this.value.waiting.slice(1) };
       } catch (error) {
         await this.recover(error);
@@ -108,7 +109,7 @@ function withChange(map: MapState, { edits = [], settings, area = map.area, name
 }
 
 export function useMap(id: string): { open?: OpenMap; error?: string } {
-  const live = useLive<MapState>(`maps/${id}`);
+  const live = useLive(`maps/${id}`);
   const outbox = outboxFor(id);
   const { waiting, acknowledged, refusal } = useShared(outbox);
   const stored = live.data && acknowledged && acknowledged.revision > live.data.revision ? acknowledged : live.data;

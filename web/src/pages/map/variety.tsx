@@ -3,10 +3,10 @@ import { Shuffle } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useRequest } from "../../core/api";
 import { formatNumber, labelOf } from "../../core/format";
+import type { Suggestion, Variety } from "../../core/types";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/notice";
 import { Thumbnail } from "./thumbnail";
-import type { Suggestion, Variety } from "./types";
 
 const MEASURES = ["room_share", "floor_share", "path_length", "rooms", "loops", "dead_ends", "changed"];
 
@@ -43,7 +43,7 @@ interface VarietyProps {
 
 export function VarietyDialog({ id, onChoose, onClose }: VarietyProps) {
   const [asked, setAsked] = useState({ x: "room_share", y: "floor_share", seed: "0" });
-  const { data, error, isLoading } = useRequest<Variety>(`maps/${id}/variety?${new URLSearchParams(asked)}`);
+  const { data, error, isLoading } = useRequest(`maps/${id}/variety?${new URLSearchParams(asked)}`);
   const choose = (elite: Suggestion) => {
     onChoose(elite);
     onClose();

@@ -4,19 +4,14 @@ import { Field, fieldsOf, type Fields } from "../../account/gate";
 import { SecretDialog } from "../../account/secret";
 import { api, useRequest } from "../../core/api";
 import { formatTime } from "../../core/format";
-import { enterWorkspace, me as sharedMe, type Me } from "../../core/workspace";
+import type { Me } from "../../core/types";
+import { enterWorkspace, me as sharedMe } from "../../core/workspace";
 import { attempt } from "../../ui/toasts";
-
-interface Token {
-  id: string;
-  name: string;
-  created: number;
-}
 
 function ApiTokens() {
   const [made, setMade] = useState<string>();
-  const { data, reload } = useRequest<{ tokens: Token[] }>("tokens", undefined, made);
-  const make = async (fields: Fields) => setMade((await api<{ token: string }>("POST", "tokens", fields)).token);
+  const { data, reload } = useRequest("tokens", undefined, made);
+  const make = async (fields: Fields) => setMade((await api("POST", "tokens", fields)).token);
   return (
     <>
       <form class="row" onSubmit={(event) => attempt(make(fieldsOf(event)))}>
@@ -46,7 +41,7 @@ function ApiTokens() {
 
 export function AccountSection({ me }: { me: Me }) {
   const change = async (fields: Fields) =>
-    (sharedMe.value = await api<Me>("PATCH", "me", { ...fields, name: fields.login }));
+    (sharedMe.value = await api("PATCH", "me", { ...fields, name: fields.login }));
   return (
     <section class="card stack">
       <div class="row">

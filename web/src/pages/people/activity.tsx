@@ -1,15 +1,7 @@
 // What is running on the server, and how much of their quotas this person has used.
 import { usePolled } from "../../core/api";
 import { countOf, formatCount, formatDuration, titleOf } from "../../core/format";
-import type { Job } from "../../core/types";
 import { JobProgress } from "../../ui/job-progress";
-
-interface Activity {
-  jobs: (Job & { by: string; is_yours_to_stop: boolean })[];
-  all_jobs: number;
-  workers: number;
-  usage: { stored: number; storage_quota: number; computed: number; compute_quota: number };
-}
 
 const megabytes = (bytes: number) => `${formatCount(Math.ceil(bytes / 2 ** 20))} MB`;
 
@@ -33,7 +25,7 @@ function Meter({ label, used, quota, format }: MeterProps) {
 }
 
 export function ActivitySection() {
-  const { data } = usePolled<Activity>("activity");
+  const { data } = usePolled("activity");
   if (!data) return null;
   const { usage } = data;
   return (

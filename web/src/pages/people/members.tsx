@@ -6,25 +6,10 @@ import { linkTo } from "../../core/address";
 import { api, useRequest } from "../../core/api";
 import { formatTime, withArticle } from "../../core/format";
 import { useLive } from "../../core/socket";
-import { enterWorkspace, type Role, type Workspace } from "../../core/workspace";
+import type { Member, Role, Workspace } from "../../core/types";
+import { enterWorkspace } from "../../core/workspace";
 import { Confirm } from "../../ui/dialog";
 import { attempt } from "../../ui/toasts";
-
-interface Member {
-  id: number;
-  name: string;
-  role: Role | "student";
-  workspace?: number;
-  sources: number;
-  runs: number;
-  active?: number;
-}
-
-interface Invitation {
-  id: string;
-  role: string;
-  expires: number;
-}
 
 const ROLES = ["viewer", "member", "admin"];
 
@@ -48,8 +33,8 @@ function RoleSelect({ label, roles = ROLES, value, onChange }: RoleSelectProps) 
 function Invitations({ place }: { place: Workspace }) {
   const [role, setRole] = useState(place.is_class ? "student" : "member");
   const [link, setLink] = useState<string>();
-  const { data, reload } = useRequest<{ tokens: Invitation[] }>("invitations", undefined, link);
-  const invite = async () => setLink((await api<{ link: string }>("POST", "invitations", { role })).link);
+  const { data, reload } = useRequest("invitations", undefined, link);
+  const invite = async () => setLink((await api("POST", "invitations", { role })).link);
   return (
     <>
       <div class="row">
@@ -87,7 +72,7 @@ function MemberRow({ member, isClass }: { member: Member; isClass: boolean }) {
   const { id, name, workspace } = member;
   const [code, setCode] = useState<string>();
   const [isRemoving, setRemoving] = useState(false);
-  const reset = async () => setCode((await api<{ code: string }>("POST", `members/${id}/reset`)).code);
+  const reset = async () => setCode((await api("POST", `members/${id}/reset`)).code);
   const remove = () =>
     attempt(workspace ? api("DELETE", `workspace?workspace=${workspace}`, { name }) : api("DELETE", `members/${id}`));
   return (
@@ -144,7 +129,7 @@ function MemberRow({ member, isClass }: { member: Member; isClass: boolean }) {
 }
 
 export function Members({ place }: { place: Workspace }) {
-  const members = useLive<{ members: Member[] }>("members").data?.members ?? [];
+  const members = useLive("members").data?.members ?? [];
   const columns = ["Name", "Role", ...(place.is_class ? ["Sources", "Runs", "Last saved"] : [])];
   return (
     <>

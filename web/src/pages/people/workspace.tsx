@@ -4,7 +4,8 @@ import { Field, fieldsOf, type Fields } from "../../account/gate";
 import { linkTo } from "../../core/address";
 import { api, apiLink } from "../../core/api";
 import { withArticle } from "../../core/format";
-import { enterWorkspace, type Me, type Workspace } from "../../core/workspace";
+import type { Me, Workspace } from "../../core/types";
+import { enterWorkspace } from "../../core/workspace";
 import { Dialog } from "../../ui/dialog";
 import { attempt } from "../../ui/toasts";
 import { Members } from "./members";
@@ -27,7 +28,7 @@ const creating = (is_class: boolean): Question => ({
     : "Its people share one library, and each other’s runs.",
   label: "Name",
   action: "Create",
-  answer: (fields) => api<Workspace>("POST", "workspaces", { ...fields, is_class }).then(reopen),
+  answer: (fields) => api("POST", "workspaces", { ...fields, is_class }).then(reopen),
 });
 
 const RENAMING: Question = {
@@ -35,7 +36,7 @@ const RENAMING: Question = {
   help: "Links to it go on working.",
   label: "New name",
   action: "Rename",
-  answer: (fields) => api<Workspace>("PATCH", "workspace", fields).then(reopen),
+  answer: (fields) => api("PATCH", "workspace", fields).then(reopen),
 };
 
 const deleting = ({ name, is_class }: Workspace): Question => ({

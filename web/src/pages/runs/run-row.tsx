@@ -3,6 +3,7 @@ import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { linkTo } from "../../core/address";
 import { api } from "../../core/api";
 import { countOf, formatDuration, formatSettings, formatTime, titleOf } from "../../core/format";
+import { LIMITS } from "../../core/limits";
 import { PagesContext } from "../../core/page";
 import { isUnderWay, type Job, type Settings } from "../../core/types";
 import { Confirm } from "../../ui/dialog";
@@ -34,7 +35,7 @@ function NameField({ job, onDone }: { job: Job; onDone: () => void }) {
       ref={field}
       aria-label="The run's name"
       placeholder={titleOf({ ...job, name: "" })}
-      maxLength={200}
+      maxLength={LIMITS.LONGEST_TITLE}
       defaultValue={job.name}
       onKeyDown={type}
       onBlur={(event) => save(event.currentTarget.value.trim())}

@@ -4,7 +4,6 @@ import { useState } from "preact/hooks";
 import { linkTo } from "../../core/address";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
-import type { Job } from "../../core/types";
 import { Empty, Notice } from "../../ui/notice";
 import { RunRow } from "./run-row";
 
@@ -12,7 +11,7 @@ const PAGE_SIZE = 50;
 
 function Runs() {
   const [offset, setOffset] = useState(0);
-  const { data, error } = useLive<{ jobs: Job[] }>("jobs", { limit: PAGE_SIZE + 1, offset });
+  const { data, error } = useLive("jobs", { limit: PAGE_SIZE + 1, offset });
   const jobs = data?.jobs ?? [];
   return (
     <div class="sheet">

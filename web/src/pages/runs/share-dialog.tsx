@@ -7,9 +7,9 @@ import { Dialog } from "../../ui/dialog";
 import { attempt } from "../../ui/toasts";
 
 export function ShareDialog({ job, onClose }: { job: Job; onClose: () => void }) {
-  const path = `jobs/${job.id}/links`;
+  const path = `jobs/${job.id}/links` as const;
   const [link, setLink] = useState<string>();
-  const open = useRequest<{ tokens: unknown[] }>(path, undefined, link).data?.tokens.length ?? 0;
+  const open = useRequest(path, undefined, link).data?.tokens.length ?? 0;
   return (
     <Dialog title={`Share ${titleOf(job)}`} onClose={onClose}>
       <p class="muted">
@@ -18,10 +18,7 @@ export function ShareDialog({ job, onClose }: { job: Job; onClose: () => void })
       {link && <CopyField label="The read-only link" text={link} />}
       <div class="row">
         {!link && (
-          <button
-            class="primary"
-            onClick={() => attempt(api<{ link: string }>("POST", path).then(({ link }) => setLink(link)))}
-          >
+          <button class="primary" onClick={() => attempt(api("POST", path).then(({ link }) => setLink(link)))}>
             Make a read-only link
           </button>
         )}

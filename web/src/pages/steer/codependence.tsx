@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { changeView } from "../../core/address";
 import { formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { Range, Setting } from "../../core/types";
+import type { CodependenceResult, Pair, Range, Setting } from "../../core/types";
 import { sequentialColour } from "../../plot/colours";
 import { PlotFrame } from "../../plot/frame";
 import { RampLegend } from "../../plot/legend";
@@ -12,12 +12,7 @@ import { settingsToQuery } from "../../source/use-source";
 import { rangeOf, spreadOf, tickOf } from "./axes";
 import { metricsOf } from "./metric-toggles";
 import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
-import { sparseCellsOf, Surface, type Pair } from "./surface";
-
-interface CodependenceResult {
-  pairs: Pair[];
-  remarks: string[];
-}
+import { sparseCellsOf, Surface } from "./surface";
 
 const LEGEND_HEIGHT = 46;
 

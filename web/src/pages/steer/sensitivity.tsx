@@ -1,31 +1,12 @@
 // Sensitivity: for each metric, a bar for each parameter and one for the seed.
 import { formatShare, labelOf } from "../../core/format";
-import type { Range } from "../../core/types";
+import type { Explained, SensitivityResult } from "../../core/types";
 import { PlotFrame } from "../../plot/frame";
 import { KeyLegend } from "../../plot/legend";
 import { affordable } from "../../source/curves";
 import { metricsOf, MetricToggles } from "./metric-toggles";
 import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
 import { heldOf, heldOptions } from "./targets";
-
-interface Indices {
-  first: number | null;
-  first_interval: Range | null;
-  total: number | null;
-  total_interval: Range | null;
-}
-
-interface Explained {
-  parameters: Record<string, Indices>;
-  seed: Indices;
-  /** The share of samples that had no value. */
-  undefined?: number;
-}
-
-interface SensitivityResult {
-  metrics: Record<string, Explained>;
-  remarks: string[];
-}
 
 const LINE_HEIGHT = 36;
 const BAR = 11;

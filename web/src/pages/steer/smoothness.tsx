@@ -1,13 +1,12 @@
 // Smoothness: a line of small plots for each parameter, with what the generator makes along the way.
 import { useState } from "preact/hooks";
-import type { Rows } from "../../content/bin-sample";
 import { isWide, SamplePicture } from "../../content/picture";
 import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
 import { formatCount, formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { Range, Setting } from "../../core/types";
+import type { Curve, CurvePoint, Range, Setting, SmoothnessResult, Summary } from "../../core/types";
 import { PlotFrame, type Area } from "../../plot/frame";
-import { sweepOf, type Curve, type CurvePoint, type SmoothnessResult } from "../../source/curves";
+import { sweepOf } from "../../source/curves";
 import { settingsToQuery } from "../../source/use-source";
 import { rangeOf, spreadOf, tickOf } from "./axes";
 import { metricsOf, MetricToggles } from "./metric-toggles";
@@ -21,7 +20,7 @@ const choose = (parameter: string, value: Setting) =>
   changeView({ ...settingsToQuery({ [parameter]: value }), run: undefined });
 
 function useExamples(job: string | undefined, points: CurvePoint[]) {
-  return useRequest<Rows>(job && `jobs/${job}/rows`, { rows: points.map(({ row }) => row) }).data?.rows ?? [];
+  return useRequest(job && `jobs/${job}/rows`, { rows: points.map(({ row }) => row) }).data?.rows ?? [];
 }
 
 function PointTip({ job, curve, point }: { job?: string; curve: Curve; point: CurvePoint }) {
@@ -40,7 +39,7 @@ function PointTip({ job, curve, point }: { job?: string; curve: Curve; point: Cu
   );
 }
 
-function allPointsOf({ points, refined = [] }: Curve): CurvePoint[] {
+function allPointsOf({ points, refined = [] }: Curve): Omit<CurvePoint, "row">[] {
   return refined.length > 0
     ? [...points, ...refined].sort((one, other) => Number(one.value) - Number(other.value))
     : points;
@@ -168,7 +167,7 @@ function ExampleStrip({ job, curve: { parameter, points } }: { job?: string; cur
 
 /** One metric has the same axis in every plot, so that the parameters can be compared. */
 function rangeOfMetric(curves: Curve[], name: string): Range {
-  const edgesOf = ({ mean, sd, min, max }: CurvePoint) =>
+  const edgesOf = ({ mean, sd, min, max }: Summary) =>
     mean === null ? [] : [Math.max(mean - (sd ?? 0), min ?? mean), Math.min(mean + (sd ?? 0), max ?? mean)];
   return rangeOf(
     curves

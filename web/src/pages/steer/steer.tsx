@@ -1,8 +1,8 @@
 // Steer: tuning a generator's parameters, and seeing what each of them does.
+import type { Job } from "../../core/types";
 import "./steer.css";
 import { changeView, useAddress, type Query } from "../../core/address";
 import type { Page } from "../../core/page";
-import type { Job } from "../../core/types";
 import { PREVIEW_SECONDS, sweepOf } from "../../source/curves";
 import { HoldButton } from "../../source/hold-button";
 import { SourcePanel } from "../../source/source-panel";

@@ -126,11 +126,11 @@ function describe(job: Job, isStored: boolean): string {
   return `${count} samples · ${job.waiting_for ? `waiting for ${job.waiting_for}` : state}`;
 }
 
-export function StudyNotices({ study }: { study: Study<{ remarks: string[] }> }) {
+export function StudyNotices({ study }: { study: Study<unknown> }) {
   return (
     <>
       {study.error && <Notice tone="error">{study.error}</Notice>}
-      <Remarks job={study.result} about={study.about} />
+      <Remarks job={study.result ? study.job : undefined} about={study.about} />
     </>
   );
 }
@@ -138,7 +138,7 @@ export function StudyNotices({ study }: { study: Study<{ remarks: string[] }> })
 interface StudyCardProps {
   kind: string;
   title: string;
-  study: Study<{ remarks: string[] }>;
+  study: Study<unknown>;
   children: ComponentChildren;
 }
 

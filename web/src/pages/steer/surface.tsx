@@ -2,25 +2,11 @@
 // no graphics card and exports like any plot.
 import { useRef, useState } from "preact/hooks";
 import { formatNumber, labelOf } from "../../core/format";
-import type { Range, Setting } from "../../core/types";
+import type { Pair, Range, Setting } from "../../core/types";
 import { useSize } from "../../core/use-size";
 import { sequentialColour } from "../../plot/colours";
 import { ExportButtons } from "../../plot/frame";
 import { spreadOf, tickOf } from "./axes";
-
-export interface Pair {
-  x: string;
-  y: string;
-  metric: string;
-  x_values: Setting[];
-  y_values: Setting[];
-  /** A line for each of y_values. */
-  means: (number | null)[][];
-  /** The cells, as [column, line], in which most samples had no value. */
-  mostly_undefined?: Range[];
-  score: number;
-  size: number;
-}
 
 /** Each coordinate runs from -1 to 1, and z is up. */
 type Place = [x: number, y: number, z: number];

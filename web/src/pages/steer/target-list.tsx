@@ -1,11 +1,11 @@
 import { RotateCcw, X } from "lucide-preact";
 import { changeView } from "../../core/address";
 import { formatSetting, labelOf } from "../../core/format";
-import type { Description, Metric } from "../../core/types";
+import type { Description, Metric, TuneResult } from "../../core/types";
 import { NumberInput } from "../../ui/number-input";
 import { Segmented } from "../../ui/segmented";
 import { MetricAdder } from "./metric-toggles";
-import { targetsToQuery, toleranceToQuery, type Target, type Targets, type TuneResult } from "./targets";
+import { targetsToQuery, toleranceToQuery, type Target, type Targets } from "./targets";
 
 type Bounds = Pick<Metric, "min" | "max"> & { help?: string };
 const FAILED: Bounds = { min: 0, max: 1 };

@@ -1,6 +1,6 @@
 // A tuning's targets and held parameters, as the address holds them: target.density=0.4±0.02&within.density=0.01&held=iterations.
 import type { Query } from "../../core/address";
-import type { Description, Job, Summary, Settings } from "../../core/types";
+import type { Description, Job, Settings } from "../../core/types";
 
 const TARGET = "target.";
 const WITHIN = "within.";
@@ -11,37 +11,6 @@ export interface Target {
 }
 
 export type Targets = Record<string, Target>;
-
-export interface TrailStep {
-  samples: number;
-  distance: number | null;
-  /** The means of the settings still in the running, the best first. */
-  field: Record<string, number | null>[];
-}
-
-export type Outcome = "reached" | "undecided" | "unreliable" | "missed";
-
-/** Results that an earlier release stored have no outcomes or tolerances. */
-export interface TuneResult {
-  parameters: Settings;
-  tuned: string[];
-  reached: boolean;
-  verdict: string;
-  budget_needed?: number | null;
-  targets: {
-    metric: string;
-    of: "mean" | "sd";
-    target: number;
-    found: number | null;
-    error: number | null;
-    tolerance?: number;
-    reached: boolean;
-    outcome?: Outcome;
-  }[];
-  check: { samples: number; failed: number; metrics: Record<string, Summary> };
-  remarks: string[];
-  trail: TrailStep[];
-}
 
 function parseTarget(text: string): Target {
   const [mean = NaN, sd] = text.split(/±|\+\/?-/).map(Number);

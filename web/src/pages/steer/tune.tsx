@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { BinSample } from "../../content/bin-sample";
 import { changeView } from "../../core/address";
-import type { Plot, Range } from "../../core/types";
+import type { Plot, Range, TrailStep, TuneResult } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { useSize } from "../../core/use-size";
 import { LogButton, TailsButton } from "../../plot/axis-controls";
@@ -20,15 +20,7 @@ import { readView } from "../explore/view";
 import { roundOnAxis } from "./axes";
 import { StudyBar, useStudy, type TabProps } from "./study";
 import { TargetList } from "./target-list";
-import {
-  heldOptions,
-  targetsOf,
-  targetsToQuery,
-  tolerancesOf,
-  type Target,
-  type TrailStep,
-  type TuneResult,
-} from "./targets";
+import { heldOptions, targetsOf, targetsToQuery, tolerancesOf, type Target } from "./targets";
 import { Tuned } from "./tuned";
 
 const REPLAY_MILLISECONDS = 1200;

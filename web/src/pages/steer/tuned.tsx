@@ -1,19 +1,17 @@
 // What a tuning found: the verdict, the settings, how the search closed in, and samples of the result.
 import { Braces, Check, Code } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Rows } from "../../content/bin-sample";
 import { Gallery } from "../../content/gallery";
 import { SampleDialog } from "../../content/sample-dialog";
 import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
 import { formatCount, formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { Description, Sample, Settings } from "../../core/types";
+import type { Description, Outcome, Sample, Settings, TrailStep, TuneResult } from "../../core/types";
 import { PlotFrame } from "../../plot/frame";
 import { readingOf, settingsToQuery } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
 import { StudyNotices, type Study } from "./study";
-import type { Outcome, TrailStep, TuneResult } from "./targets";
 
 const EXAMPLES = [0, 1, 2, 3, 4, 5];
 const NEAREST_SHOWN = 1e-4;
@@ -139,7 +137,7 @@ function Findings({ result, about, mostBudget }: { result: TuneResult; about: De
 
 export function Tuned({ study, about, trail }: { study: Study<TuneResult>; about: Description; trail: TrailStep[] }) {
   const { job, result } = study;
-  const examples = useRequest<Rows>(job?.result ? `jobs/${job.id}/rows` : undefined, { rows: EXAMPLES }).data?.rows;
+  const examples = useRequest(job?.result ? `jobs/${job.id}/rows` : undefined, { rows: EXAMPLES }).data?.rows;
   const [opened, setOpened] = useState<Sample>();
   if (!job && !study.error)
     return study.request ? (

@@ -1,9 +1,8 @@
 // The block table: what each of a world's blocks is to a player.
 import { useState } from "preact/hooks";
 import { formatCount, labelOf } from "../../core/format";
-import type { Block } from "../../core/types";
+import type { Block, Terrain } from "../../core/types";
 import { Dialog } from "../../ui/dialog";
-import type { Terrain } from "./types";
 
 const TRAITS = ["transparent", "passable", "standable"] as const;
 type Trait = (typeof TRAITS)[number];

@@ -8,7 +8,7 @@ import { Segmented } from "../../ui/segmented";
 import { FlowPlot } from "./flow-plot";
 import { placesOf } from "./map-image";
 import { PlacesRange, type Plotted } from "./places-range";
-import { DIMENSIONS, isShift, METRICS, type PlaceOverlay } from "./types";
+import { DIMENSIONS, isShift, METRICS } from "./types";
 import { cornersOf, type Study } from "./use-study";
 import { changeStudy, type View } from "./view";
 import { WorldMap } from "./world-map";
@@ -76,8 +76,9 @@ export function MapCard({ view, study, onOpen }: CardProps) {
   const colours = coloursOf(view, study);
   const colour = colours.find((name) => name === view.colour) ?? colours[0] ?? TERRAIN;
   const columns = view.kind === "shift" ? [colour, "appeared", "vanished"] : [colour];
-  const path = job && table !== undefined && box && colour !== TERRAIN ? `jobs/${job.id}/overlay` : undefined;
-  const overlay = useRequest<PlaceOverlay>(path, { table, box, columns }, study.revision).data;
+  const path =
+    job && table !== undefined && box && colour !== TERRAIN ? (`jobs/${job.id}/overlay` as const) : undefined;
+  const overlay = useRequest(path, { table, box, columns }, study.revision).data;
   const density = terrain ? fraction : fraction * TABLE_DENSITY;
   const places = useMemo(() => overlay && placesOf(overlay, density), [overlay, density]);
   const frame = terrain ?? overlay;

@@ -4,8 +4,9 @@ import { useRef } from "preact/hooks";
 import { changeView } from "../../core/address";
 import { countOf, formatCount, formatHundredths, formatNumber, formatShare, labelOf } from "../../core/format";
 import { download } from "../../core/transfer";
+import type { Components, TopPlace } from "../../core/types";
 import { attempt } from "../../ui/toasts";
-import { isShift, type Components, type TopPlace, type WorldsResult } from "./types";
+import { isShift, type WorldsResult } from "./types";
 import { changeStudy } from "./view";
 
 const COMPONENTS_SHOWN = 3;

@@ -1,12 +1,11 @@
 // The flow plot: an arrow from where a place lay before to where it lies after.
 import { scaleLinear } from "d3-scale";
 import { labelOf } from "../../core/format";
-import type { Range } from "../../core/types";
+import type { ChangedWorld, Flow, Range } from "../../core/types";
 import { PlotFrame, type Area } from "../../plot/frame";
 import { KeyLegend } from "../../plot/legend";
 import { HaloedPath } from "../../plot/marks";
 import { RankMark } from "./rank-mark";
-import type { ChangedWorld, Flow } from "./types";
 
 const MARGINS = { top: 48, right: 12, left: 52 };
 const ARROW = "M-6,0H6M2,-3L6,0L2,3";

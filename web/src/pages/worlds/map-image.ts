@@ -3,9 +3,8 @@ import { interpolateInferno } from "d3-scale-chromatic";
 import { imageOf } from "../../content/image-picture";
 import { channelsOf } from "../../content/voxel-rays";
 import { bytesOf } from "../../core/transfer";
-import type { Range } from "../../core/types";
+import type { MapFrame, PlaceOverlay, Range, Terrain } from "../../core/types";
 import { sequentialColour } from "../../plot/colours";
-import type { MapFrame, PlaceOverlay, Terrain } from "./types";
 
 /** The scale leaves out this share of places at each end, so that a few cannot flatten the rest. */
 const CLIPPED_SHARE = 0.001;

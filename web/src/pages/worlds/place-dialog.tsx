@@ -2,12 +2,12 @@
 import { useMemo, useState } from "preact/hooks";
 import { useRequest } from "../../core/api";
 import { formatHundredths, formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { Sample, VoxelsPicture } from "../../core/types";
+import type { Sample, ShiftResult } from "../../core/types";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/notice";
 import type { Gaze } from "../../content/voxel-views";
 import { EyeView, gazeAtChange } from "./eye-view";
-import { METRICS, type ShiftResult } from "./types";
+import { METRICS } from "./types";
 
 type Metrics = Sample["metrics"];
 
@@ -77,13 +77,13 @@ interface PlaceDialogProps {
 }
 
 export function PlaceDialog({ job, table, row, name, shift, hasTerrain, onClose }: PlaceDialogProps) {
-  const found = useRequest<{ rows: Sample[] }>(`jobs/${job}/rows`, { table, rows: [row], pictures: false });
+  const found = useRequest(`jobs/${job}/rows`, { table, rows: [row], pictures: false });
   const at = found.data?.rows[0]?.metrics;
-  const path = at && hasTerrain ? `jobs/${job}/view` : undefined;
+  const path = at && hasTerrain ? (`jobs/${job}/view` as const) : undefined;
   const place = at && [at.x, at.y, at.z];
   const moved = at && [at.x_after ?? at.x, at.y_after ?? at.y, at.z_after ?? at.z];
-  const before = useRequest<VoxelsPicture>(shift && path, { table: shift?.base.table, place });
-  const after = useRequest<VoxelsPicture>(path, { table, place: moved });
+  const before = useRequest(shift && path, { table: shift?.base.table, place });
+  const after = useRequest(path, { table, place: moved });
   const opening = useMemo(
     () => (before.data && after.data ? gazeAtChange(before.data, after.data) : AHEAD),
     [before.data, after.data],

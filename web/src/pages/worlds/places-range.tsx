@@ -1,7 +1,7 @@
 // The expressive range of a world's places, with the outline of one other world on the same axes.
 import { useRequest } from "../../core/api";
 import { countOf } from "../../core/format";
-import type { Plot, PlotOptions } from "../../core/types";
+import type { PlotOptions } from "../../core/types";
 import { useSize } from "../../core/use-size";
 import { seriesColour } from "../../plot/colours";
 import { binsToFill, RangePlot } from "../../plot/range-plot";
@@ -30,12 +30,12 @@ function columnsOf({ table, x, y }: Plotted): PlotOptions {
 
 export function PlacesRange({ job, revision, filled, outlined, onOpen }: PlacesRangeProps) {
   const [holder, size] = useSize<HTMLDivElement>();
-  const path = size && `jobs/${job}/plot`;
+  const path = size && (`jobs/${job}/plot` as const);
   const bins = size && binsToFill(size, "hexagon", USUAL_PLACES);
-  const other = useRequest<Plot>(outlined && path, outlined && columnsOf(outlined)).data;
+  const other = useRequest(outlined && path, outlined && columnsOf(outlined)).data;
   const cover = other && { x_cover: other.x.extent ?? undefined, y_cover: other.y.extent ?? undefined };
-  const plot = useRequest<Plot>(path, { ...columnsOf(filled), ...bins, ...cover, fit: true }, revision).data;
-  const outline = useRequest<Plot>(
+  const plot = useRequest(path, { ...columnsOf(filled), ...bins, ...cover, fit: true }, revision).data;
+  const outline = useRequest(
     outlined && plot && path,
     outlined && plot && { ...sameAxesAs(plot), ...columnsOf(outlined) },
   );

@@ -1,16 +1,14 @@
 // The left-hand panel: which worlds, and where to stand in them.
 import { Blocks, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Description, Library } from "../../core/types";
+import { LIMITS } from "../../core/limits";
+import type { Description, Library, Terrain } from "../../core/types";
 import { SourcePanel } from "../../source/source-panel";
 import { SourceSelect } from "../../source/source-picker";
 import type { ChosenSource } from "../../source/use-source";
 import { NumberInput } from "../../ui/number-input";
 import { BlocksDialog } from "./blocks-dialog";
-import type { Terrain } from "./types";
-import { changeStudy, MOST_RADIUS, REMEASURED, type View } from "./view";
-
-const MOST_SEED = 2 ** 31 - 1;
+import { changeStudy, REMEASURED, type View } from "./view";
 
 function Stages({ known, view }: { known: string[]; view: View }) {
   const toggle = (toggled: string) =>
@@ -98,9 +96,9 @@ function Viewpoints({ about, view, terrain }: { about: Description; view: View; 
   return (
     <section class="stack tight viewpoints">
       <h2>Viewpoints</h2>
-      {!about.rows && <WholeField name="seed" value={view.seed} min={0} max={MOST_SEED} />}
+      {!about.rows && <WholeField name="seed" value={view.seed} min={0} max={LIMITS.MAX_SEED} />}
       {levels > 1 && about.content !== "table" && <WholeField name="level" value={view.level} min={1} max={levels} />}
-      {about.content !== "table" && <WholeField name="radius" value={view.radius} min={1} max={MOST_RADIUS} />}
+      {about.content !== "table" && <WholeField name="radius" value={view.radius} min={1} max={LIMITS.MAX_RADIUS} />}
       <TextField name="area" value={view.area} hint="drag on the map" />
       <TextField name="heights" value={view.heights} hint="all, or 60, 90" />
       {terrain && (

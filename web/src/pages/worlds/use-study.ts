@@ -1,9 +1,9 @@
 // What the Worlds page shows: a stored run, or else a preview of as many places as can be had in a few seconds.
 import { useRequest } from "../../core/api";
-import { isUnderWay, type Job, type Plot } from "../../core/types";
+import { isUnderWay, type Box, type Job, type Terrain } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import type { ChosenSource } from "../../source/use-source";
-import { isShift, type Box, type Terrain, type WorldsResult } from "./types";
+import { isShift, type WorldsResult } from "./types";
 import { requestOf, worldOptions, worldsOf, type View } from "./view";
 
 const PREVIEW_PLACES = 10000;
@@ -61,8 +61,8 @@ function tableOf(job: Job<WorldsResult> | undefined, world: number): number | un
 
 /** A table of isovists has no terrain, so its map spans its places. */
 function useBoxOfTable(job: Job | undefined, table: number | undefined, cut = ANY_HEIGHT): Box | undefined {
-  const path = job && table !== undefined ? `jobs/${job.id}/plot` : undefined;
-  const plot = useRequest<Plot>(path, { table, x: "x", y: "z" }).data;
+  const path = job && table !== undefined ? (`jobs/${job.id}/plot` as const) : undefined;
+  const plot = useRequest(path, { table, x: "x", y: "z" }).data;
   return (
     plot && { low: [plot.x.min ?? 0, -ANY_HEIGHT, plot.y.min ?? 0], high: [plot.x.max ?? 0, cut, plot.y.max ?? 0] }
   );
@@ -75,12 +75,12 @@ export function useStudy(source: ChosenSource, view: View): Study {
   const isTable = about?.content === "table";
   const mapOf = (index: number) => {
     const reference = about && !isTable ? worlds[index]?.reference : undefined;
-    return reference && `sources/${encodeURIComponent(reference)}/map`;
+    return reference && (`sources/${encodeURIComponent(reference)}/map` as const);
   };
   const options = { ...worldOptions(view, source), stage: worlds[world]?.stage };
-  const terrain = useRequest<Terrain>(mapOf(world), { ...options, cut: view.cut, box: boxAround(view.area) });
+  const terrain = useRequest(mapOf(world), { ...options, cut: view.cut, box: boxAround(view.area) });
   // The preview's size follows the first world alone, so that looking at another does not start it again.
-  const first = useRequest<Terrain>(mapOf(0), { ...options, stage: worlds[0]?.stage });
+  const first = useRequest(mapOf(0), { ...options, stage: worlds[0]?.stage });
   const counted = first.isLoading ? undefined : first.data;
   const places = counted && Math.ceil(counted.places * shareInArea(counted, view.area) * worlds.length);
   const fraction = Math.min(1, Number((PREVIEW_PLACES / Math.max(places ?? 1, 1)).toPrecision(1)));

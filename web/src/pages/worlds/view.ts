@@ -1,10 +1,10 @@
 // The Worlds page as the address holds it, and the request that follows from it.
 import { changeView, type Query } from "../../core/address";
+import { LIMITS } from "../../core/limits";
 import type { Description, Job, JobRequest } from "../../core/types";
 import { sourceOfJob, type ChosenSource } from "../../source/use-source";
 
 export const FIRST_WORLD = "village";
-export const MOST_RADIUS = 256;
 
 const EVERY_STAGE = "*";
 
@@ -68,7 +68,7 @@ export function readView(query: Query, about: Description | undefined): View {
     stages: others.length > 0 && !query.stages ? [] : stagesOf(query, about, kind === "shift"),
     seed: whole(query.seed) ?? 1,
     level: whole(query.level) ?? 1,
-    radius: whole(query.radius) ?? MOST_RADIUS,
+    radius: whole(query.radius) ?? LIMITS.MAX_RADIUS,
     area: query.area,
     heights: query.heights,
     blocks: parsed(query.blocks) ?? {},

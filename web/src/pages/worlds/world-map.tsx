@@ -1,14 +1,13 @@
 // A world from above, with north at the top. A click opens a place, and a drag chooses the area.
 import { useMemo, useRef, useState } from "preact/hooks";
 import { formatNumber, labelOf } from "../../core/format";
-import type { Range } from "../../core/types";
+import type { MapFrame, Range, Terrain, TopPlace } from "../../core/types";
 import { useSize, type Size } from "../../core/use-size";
 import { PlotFrame, USUAL_MARGINS, type Area } from "../../plot/frame";
 import { KeyLegend, RampLegend } from "../../plot/legend";
 import { HaloedPath } from "../../plot/marks";
 import { APPEARED_COLOUR, colourScaleOf, paintMap, VANISHED_COLOUR, type Places } from "./map-image";
 import { RankMark } from "./rank-mark";
-import type { MapFrame, Terrain, TopPlace } from "./types";
 
 const MARGINS = { ...USUAL_MARGINS, top: 48, right: 8 };
 const RAMP_WIDTH = 130;

@@ -1,4 +1,5 @@
 // Worlds: what can be seen from every place in a world, and how a stage of a pipeline changed that.
+import { isUnderWay } from "../../core/types";
 import "./worlds.css";
 import { Download, Play } from "lucide-preact";
 import { useState } from "preact/hooks";
@@ -6,7 +7,6 @@ import { changeView, useAddress } from "../../core/address";
 import { api, apiLink } from "../../core/api";
 import { formatCount, formatShare } from "../../core/format";
 import type { Page } from "../../core/page";
-import { isUnderWay, type Job } from "../../core/types";
 import { useReading } from "../../core/use-job";
 import { useSource, type ChosenSource } from "../../source/use-source";
 import { JobProgress } from "../../ui/job-progress";
@@ -33,7 +33,7 @@ function RunBar({ source, view, study }: { source: ChosenSource; view: View; stu
   const [percent, setPercent] = useState(100);
   const start = () =>
     attempt(
-      api<Job>("POST", "jobs", requestOf(view, source, percent / 100)).then(({ id }) =>
+      api("POST", "jobs", requestOf(view, source, percent / 100)).then(({ id }) =>
         changeView({ run: id, place: undefined }),
       ),
     );

@@ -1,6 +1,7 @@
 // The level as it scrolls by, and what the solver was given and gave for one strip.
 import { tileColour } from "../../../content/tile-colours";
-import { KEPT_STRIPS, STRIP_MILLISECONDS, type Level, type Strip } from "./use-endless";
+import type { Strip } from "../../../core/types";
+import { KEPT_STRIPS, STRIP_MILLISECONDS, type Level } from "./use-endless";
 
 const SHOWN_ROWS = 24;
 

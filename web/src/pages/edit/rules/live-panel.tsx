@@ -2,12 +2,13 @@ import { Bug, Dices, Pause, Play } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { changeView, type Query } from "../../../core/address";
+import type { Strip } from "../../../core/types";
 import { Sliders } from "../../../source/sliders";
 import { settingsToQuery, typedSettings } from "../../../source/use-source";
 import { Empty, Notice } from "../../../ui/notice";
 import { assetsOf, pictureOf, type Facts } from "./facts";
 import { LiveLevel, StripDebug } from "./live-level";
-import { useEndless, type Order, type Strip } from "./use-endless";
+import { useEndless, type Order } from "./use-endless";
 
 interface LivePanelProps {
   rules: Order["rules"];

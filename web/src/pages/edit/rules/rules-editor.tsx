@@ -1,4 +1,5 @@
 // The editor for a specification. The forms and the code are two views of one text.
+import type { Library, SourceFiles, TextFile } from "../../../core/types";
 import "./rules.css";
 import { GraduationCap, Undo2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
@@ -6,11 +7,10 @@ import { useState } from "preact/hooks";
 import { CodeEditor, problemsIn } from "../../../code/code-editor";
 import { changeView, type Query } from "../../../core/address";
 import { useRequest } from "../../../core/api";
-import type { Library } from "../../../core/types";
 import { Empty, Notice } from "../../../ui/notice";
 import { Segmented } from "../../../ui/segmented";
 import { SaveBar } from "../save-bar";
-import type { Draft, Opened, TextFile } from "../use-draft";
+import type { Draft } from "../use-draft";
 import { AssetsForm } from "./assets-form";
 import { readFacts } from "./facts";
 import { LearnDialog } from "./learn-dialog";
@@ -30,7 +30,7 @@ const RESULTS = [
 ];
 
 function KnowledgeBase({ isCopied, onCopy }: { isCopied: boolean; onCopy: (text: string) => void }) {
-  const text = useRequest<{ text: string }>("knowledge-base").data?.text;
+  const text = useRequest("knowledge-base").data?.text;
   return (
     <>
       <div class="row">
@@ -49,7 +49,7 @@ function KnowledgeBase({ isCopied, onCopy }: { isCopied: boolean; onCopy: (text:
 interface RulesEditorProps {
   query: Query;
   draft: Draft;
-  opened: Opened;
+  opened: SourceFiles;
   library?: Library;
   /** The expressive range of what is saved. */
   children: (onProblem: (message?: string) => void) => ComponentChildren;

@@ -2,31 +2,13 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Query } from "../../../core/address";
 import { api, messageOf } from "../../../core/api";
-import type { Parameter, Tile } from "../../../core/types";
+import type { Parameter, Strips, TextFile } from "../../../core/types";
 import { typedSettings } from "../../../source/use-source";
-import type { TextFile } from "../use-draft";
 
 export const STRIP_MILLISECONDS = 200;
 export const KEPT_STRIPS = 44;
 
-export interface Strip {
-  number: number;
-  assets: string[];
-  facts?: string;
-  answer?: string;
-  answers?: number | null;
-}
-
-interface Answer {
-  build: "sideways" | "upward";
-  tiles: Record<string, Tile>;
-  strips: Strip[];
-  after: object;
-  parameters: Parameter[];
-  notes: string[];
-}
-
-export interface Level extends Answer {
+export interface Level extends Strips {
   /** How many strips have been made, which a new start does not reset. */
   made: number;
 }
@@ -39,7 +21,7 @@ export interface Order {
   debug: boolean;
 }
 
-function extend(level: Level | undefined, answer: Answer): Level {
+function extend(level: Level | undefined, answer: Strips): Level {
   const fits = level?.build === answer.build && level.strips[0]?.assets.length === answer.strips[0]?.assets.length;
   return {
     ...answer,
@@ -52,8 +34,8 @@ function extend(level: Level | undefined, answer: Answer): Level {
 async function fetchNext({ rules, query, seed, debug }: Order, level: Level | undefined, signal: AbortSignal) {
   const ask = (body: object) =>
     typeof rules === "string"
-      ? api<Answer>("POST", `sources/${encodeURIComponent(rules)}/strips`, body, { signal })
-      : api<Answer>("POST", "strips", { ...body, files: rules }, { signal });
+      ? api("POST", `sources/${encodeURIComponent(rules)}/strips`, body, { signal })
+      : api("POST", "strips", { ...body, files: rules }, { signal });
   const order = { seed, debug, after: level?.after, count: level ? 1 : KEPT_STRIPS };
   if (!Object.keys(query).some((name) => name.startsWith("set."))) return ask(order);
   const askWith = (parameters: Parameter[]) => {

@@ -1,0 +1,197 @@
+// The replies about sources.
+import type { Done, Download, Sample, Setting, Settings, Tile } from "../values";
+
+export interface Parameter {
+  name: string;
+  type: "int" | "float" | "bool" | "choice";
+  min: number;
+  max: number;
+  default: Setting;
+  choices: string[] | null;
+  held: boolean;
+  /** What its author called it, if another column has that name. */
+  declared?: string;
+  /** For a discovered parameter: what the code calls it. */
+  variable?: string;
+  /** What a discovered choice's variable holds for each choice, unless that is 0, 1, 2... */
+  values?: number[];
+}
+
+export interface Metric {
+  name: string;
+  help: string;
+  min: number | null;
+  max: number | null;
+  default: boolean;
+  /** For a category. */
+  choices?: string[];
+}
+
+/** What a source holds, or can make. */
+export interface SourceContents {
+  kind: string;
+  content: string;
+  parameters: Parameter[];
+  metrics: Metric[];
+  tiles?: Tile[];
+  stages?: string[];
+  /** Its levels are known to be a platformer's. */
+  side_on?: boolean;
+  /** The names of a mix's members. */
+  members?: string[];
+  /** How many rows there are, for a source that is not a generator. */
+  rows?: number;
+  notes: string[];
+  /** The versions of what runs it, such as "lua". */
+  runtime: Record<string, string>;
+  /** Why it lacks a stock metric, by the metric's name. */
+  unavailable?: Record<string, string>;
+  /** Options for reading that were given, and that mean nothing to it. */
+  unused_options?: string[];
+  layers?: string[];
+  items?: {
+    name: string;
+    size: number[];
+    tiles: Record<string, number>;
+    origin?: number[];
+    chunks?: number;
+    places?: number;
+  }[];
+  /** For a generator that runs elsewhere. */
+  program?: { id: string; name: string; workspace: number; fingerprint: string | null };
+  variables?: Variable[];
+  written?: string[];
+  in_editor?: boolean;
+}
+
+export interface Description extends SourceContents {
+  name: string;
+  version: number;
+  hash: string;
+  /** For a generator that runs elsewhere. */
+  is_running?: boolean;
+  /** Discovered parameters were accepted for an earlier version, and none for this. */
+  has_earlier_bounds?: boolean;
+  /** Seconds a sample. */
+  cost: number;
+  unrepeatable: string | null;
+  /** The discovered parameters that it has, as the option "expose" gives them. */
+  expose?: string;
+}
+
+export interface SavedSource {
+  name: string;
+  version: number;
+  hash: string;
+  saved: number;
+  /** For a generator that runs elsewhere: how many times it has come back after being away. */
+  connections?: number;
+}
+
+export interface Library {
+  bundled: { name: string; file: string; summary: string }[];
+  saved: SavedSource[];
+}
+
+export interface TextFile {
+  name: string;
+  text: string;
+}
+
+export interface SourceFiles {
+  name: string;
+  /** 0 for what is not in the library yet: a template, or a copy of a bundled generator. */
+  version: number;
+  files: TextFile[];
+  options: object;
+  versions: SavedSource[];
+}
+
+export interface Variable {
+  name: string;
+  type: "int" | "float" | "bool" | "choice";
+  default: number;
+  choices?: string[];
+  /** What it holds for each choice, unless that is 0, 1, 2... */
+  values?: number[];
+  /** Its language does not tell whole numbers from reals. */
+  loose?: boolean;
+  /** The bounds of its type. */
+  min?: number;
+  max?: number;
+}
+
+/** A variable as a parameter. The bounds of a flag or a choice mean nothing. */
+export interface Exposed {
+  variable: string;
+  name: string;
+  type: Variable["type"];
+  min: number;
+  max: number;
+  /** Of a choice, where some of its choices fail: the rest. */
+  kept?: string[];
+}
+
+export interface Bounds {
+  variables: Variable[];
+  in_editor: boolean;
+  accepted: Exposed[];
+  earlier: Exposed[];
+}
+
+export interface Strip {
+  number: number;
+  assets: string[];
+  facts?: string;
+  answer?: string;
+  answers?: number | null;
+  glyphs: string;
+}
+
+export interface Strips {
+  build: "sideways" | "upward";
+  tiles: Record<string, Tile>;
+  strips: Strip[];
+  after: object;
+  parameters: Parameter[];
+  notes: string[];
+}
+
+export interface KeptSample {
+  id: string;
+  source: string;
+  /** As it was given: usually one of a job's rows. */
+  sample: object;
+  created: number;
+}
+
+/** Rows for a program to make, or nothing if there were none in time. docs/other-languages.md has the protocol. */
+export interface Work {
+  ticket?: number;
+  rows?: { seed: number; settings: Settings; variables: Record<string, number> }[];
+  pictures?: number;
+  stage?: string | null;
+  probe?: boolean;
+  timeout?: number;
+}
+
+export interface SourceReplies {
+  "GET sources": Library;
+  "GET sources/{}": Description;
+  "PUT sources/{}": SavedSource & { problem?: string };
+  "DELETE sources/{}": Done;
+  "GET sources/{}/files": SourceFiles;
+  "GET sources/{}/bounds": Bounds;
+  "PUT sources/{}/bounds": SavedSource;
+  "POST sources/{}/hand-out": { students: number };
+  "GET templates": Record<string, string>;
+  "POST sources/{}/strips": Strips;
+  "POST strips": Strips;
+  "GET knowledge-base": { text: string };
+  "PUT programs/{}": SavedSource & { program: string };
+  "POST programs/{}/work": Work;
+  "GET clients/{}": Download<"text/plain">;
+  "GET kept": { kept: KeptSample[] };
+  "POST kept": KeptSample;
+  "DELETE kept/{}": Done;
+}
