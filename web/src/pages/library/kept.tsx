@@ -11,7 +11,7 @@ type Kept = KeptSample & { sample: Sample };
 
 const PAGE_SIZE = 60;
 
-export function Kepts() {
+export function KeptSamples() {
   const [limit, setLimit] = useState(PAGE_SIZE);
   const kept = (useLive("kept", { limit }).data?.kept ?? []) as Kept[];
   const [opened, setOpened] = useState<Kept>();
