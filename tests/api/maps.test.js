@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, it } from "node:test";
+import { buildSync } from "esbuild";
 import { blankMap, changedCells, changedShare, endsFor, measure, textOf } from "../support/maps.js";
-import { fixture, needsShared, shared, until } from "../support/program.js";
+import { fixture, needsShared, ROOT, shared, until } from "../support/program.js";
 import { Server, useServer } from "../support/server.js";
 
 const DUNGEON = readFileSync(fixture("maps/dungeon.lua"), "utf8");
@@ -23,6 +25,22 @@ describe("Maps", () => {
       const turn = await from.call("GET", `maps/${id}/turn`);
       return turn.done && turn.revision === revision && turn;
     });
+
+  it("applies random edits as the browser does", async () => {
+    const entryPoints = [join(ROOT, "web/src/pages/map/cells.ts")];
+    const [{ text }] = buildSync({ entryPoints, bundle: true, format: "esm", write: false }).outputFiles;
+    const { applyEdits } = await import(`data:text/javascript;base64,${base64(text)}`);
+    let state = 1;
+    const below = (limit) => (state = (state * 48271) % 2147483647) % limit;
+    const inks = ["floor", "wall", "start", "exit", "lock", "unlock"];
+    let map = await create({ rows: BLANK, settings: { effort: 1 } });
+    for (let round = 0; round < 30; round++) {
+      const edits = Array.from({ length: 8 }, () => [below(4), below(4), inks[below(inks.length)]]);
+      const expected = applyEdits(map, edits);
+      map = await edit(map, { edits });
+      assert.deepEqual({ rows: map.rows, locks: map.locks }, expected);
+    }
+  });
 
   it("answers an edit with a turn over the socket, and leaves the map as it was drawn", async () => {
     const map = await create({ rows: BLANK, settings: { effort: 4 } });

@@ -16,7 +16,7 @@ export function Gallery({ samples, captions = [], onOpen, beside }: GalleryProps
   return (
     <div class={samples.some(({ picture }) => isWide(picture)) ? "gallery wide" : "gallery"}>
       {samples.map((sample, place) => {
-        const shown = [...new Set(captions)].filter((name) => name in sample.metrics);
+        const shown = [...new Set(captions)].filter((name) => !sample.error && name in sample.metrics);
         const values = shown.map((name) => formatNumber(sample.metrics[name]));
         const title = [nameOf(sample), ...shown.map((name, index) => `${labelOf(name)} ${values[index]}`)].join("\n");
         const card = (
