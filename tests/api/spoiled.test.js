@@ -115,7 +115,9 @@ describe("a spoiled request", () => {
 
   /** Gives the answer, or nothing if the request was refused. */
   async function attempt(method, path, body) {
-    const answer = await server.request(method, path, body).catch(() => ({ body: server.process.output.stderr }));
+    const answer = await server
+      .request(method, path, body)
+      .catch((error) => ({ body: `${error.message}\n${server.process.output.stderr}` }));
     last = answer.body.error;
     const shown = `${method} ${path} ${JSON.stringify(body)}\n${JSON.stringify(answer.body).slice(0, 3000)}`;
     assert.ok(answer.status < 500, shown);

@@ -6,8 +6,8 @@ import { sql } from "../support/crashes.js";
 import { assertRefused, csvOf, folderOf, OPTIMISED, resultOf, ROOT, until } from "../support/program.js";
 import { Server } from "../support/server.js";
 
-const LONG = { kind: "rera", source: "cave", samples: 12000, set: { width: 200, height: 200 } };
-const LONG_WORDS = ["rera", "cave", "--samples", 12000, "--set", "width=200", "--set", "height=200"];
+const LONG = { kind: "rera", source: "cave", samples: 36000, set: { width: 200, height: 200 } };
+const LONG_WORDS = ["rera", "cave", "--samples", 36000, "--set", "width=200", "--set", "height=200"];
 
 async function interrupt(server, id, signal, rowsBefore = 0) {
   const { done, state } = await until(async () => {

@@ -14,6 +14,8 @@ function closed(schema, key) {
 /** Gives a function that checks one reply. `path` follows "api/". */
 export function replyChecker(document) {
   const ajv = new Ajv({ strict: false, inlineRefs: false, validateSchema: false }).addSchema(closed(document), "api");
+  // Compiling this later would hold up a test that is catching a job in mid-run.
+  ajv.getSchema("api#/components/schemas/Job");
   const patternOf = (path) =>
     path
       .replace(/^\/api\//, "")

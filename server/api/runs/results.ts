@@ -271,6 +271,9 @@ export interface Discovery {
   probes: number;
 }
 
+/** A grid also has its rows as text. */
+type Generated = Sample & { rows?: string[] };
+
 /** What every result may have. */
 interface Remarked {
   remarks: string[];
@@ -280,7 +283,7 @@ interface Remarked {
 
 export interface Results {
   describe: SourceContents & Remarked;
-  generate: Sample & { rows?: string[]; samples?: Sample[] } & Remarked;
+  generate: Generated & { samples?: Generated[] } & Remarked;
   era: RangeResult & Remarked;
   rera: RangeResult & Remarked;
   tune: TuneResult & Remarked;

@@ -173,6 +173,8 @@ export interface Work {
   stage?: string | null;
   probe?: boolean;
   timeout?: number;
+  /** After about this many seconds, answer with the rows that are made. */
+  shift?: number;
 }
 
 export interface SourceReplies {
