@@ -24,6 +24,7 @@ export async function openPage(browser, server, view = "", options = {}) {
   page.problems = [];
   page.on("pageerror", (error) => page.problems.push(error.stack));
   page.on("requestfinished", async (request) => {
+    if (!server.check || !process.env.NODE_TEST_CONTEXT) return;
     const path = request.url().split("/api/")[1];
     // A body is gone once its page has closed or moved on, and a file is not JSON.
     const reply =

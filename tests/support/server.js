@@ -25,9 +25,11 @@ export class Server {
     assert.equal(child.exitCode, null, output.stderr);
     this.link = output.stdout.match(/http\S+/)[0];
     this.url = this.link.split("#")[0];
-    const document = () =>
-      fetch(`${this.url}api/openapi.json`, { headers: { Authorization: `Bearer ${env.RANGEFINDER_TOKEN}` } });
-    checkReply ??= replyChecker(await (await document()).json());
+    // Benchmarks must not time the check, and a public URL's name may be known only to a browser.
+    if (process.env.NODE_TEST_CONTEXT && !checkReply && !this.words.includes("--public-url")) {
+      const headers = { Authorization: `Bearer ${env.RANGEFINDER_TOKEN}` };
+      checkReply = replyChecker(await (await fetch(`${this.url}api/openapi.json`, { headers })).json());
+    }
     return this;
   }
 
