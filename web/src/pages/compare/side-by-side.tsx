@@ -54,12 +54,10 @@ function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
         </tbody>
       </WideTable>
       <p class="muted reported">
-        On {found.compared.map(labelOf).join(", ")}. Coverage of {found.coverage_of.map(labelOf).join(" × ")}:{" "}
+        On {found.compared.map(labelOf).join(", ")}. Coverage of {found.coverage_of.map(labelOf).join(" × ")}
+        {found.sources[0]?.coverage_rows && `, from ${formatCount(found.sources[0].coverage_rows)} rows of each`}:{" "}
         {found.sources
-          .map(
-            ({ coverage, coverage_rows }, place) =>
-              `${labels[place]} ${formatShare(coverage)}${coverage_rows ? ` (${formatCount(coverage_rows)} rows)` : ""}`,
-          )
+          .map(({ coverage, rows }, place) => `${labels[place]} ${formatShare(coverage)} (${formatCount(rows)} rows)`)
           .join("; ")}
         .
       </p>
