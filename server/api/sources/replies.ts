@@ -1,5 +1,5 @@
 // The replies about sources.
-import type { Done, Download, Sample, Setting, Settings, Tile } from "../values";
+import type { Done, Download, Setting, Settings, Tile } from "../values";
 
 export interface Parameter {
   name: string;

@@ -1,5 +1,5 @@
 // Library: the workspace's sources, the bundled generators, and kept samples.
-import type { Library, SavedSource } from "../../core/types";
+import type { SavedSource } from "../../core/types";
 import "./library.css";
 import { formatTime } from "../../core/format";
 import type { Page } from "../../core/page";

@@ -3,7 +3,7 @@ import { Download, Link, Unlink } from "lucide-preact";
 import { api, useRequest } from "../../core/api";
 import { countOf, formatTime } from "../../core/format";
 import { download } from "../../core/transfer";
-import type { MapFileVersion, MapState } from "../../core/types";
+import type { MapState } from "../../core/types";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";

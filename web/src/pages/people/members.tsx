@@ -6,7 +6,7 @@ import { linkTo } from "../../core/address";
 import { api, useRequest } from "../../core/api";
 import { formatTime, withArticle } from "../../core/format";
 import { useLive } from "../../core/socket";
-import type { Member, Role, Workspace } from "../../core/types";
+import type { Member, Workspace } from "../../core/types";
 import { enterWorkspace } from "../../core/workspace";
 import { Confirm } from "../../ui/dialog";
 import { attempt } from "../../ui/toasts";
