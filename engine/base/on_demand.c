@@ -12,5 +12,6 @@ void *library_function(void *_Atomic *known, const char *soname, const char *nam
     function = library ? dlsym(library, name) : NULL;
     if (!function)
         g_error("%s", dlerror());
-    return *known = function;
+    *known = function;
+    return function;
 }

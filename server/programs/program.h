@@ -18,7 +18,7 @@ enum { PROGRAM_POLL_SECONDS = 2 };
 typedef struct program program;
 
 /* Is told a program's name when its copies should ask again. It must not wait. */
-void programs_set_listener(void (*listener)(const char *name, void *context), void *context);
+void programs_set_listener(void (*function)(const char *name, void *context), void *context);
 
 /* The source that a program's first message describes: {description, fingerprint}. Copies that say the same are one
  * program. This version becomes the newest of its name. */
