@@ -29,6 +29,8 @@ typedef struct analysis {
     bool makes_file;       /* its result has "file": {name, base64}, which the command line's --out writes */
     /* Optional. Refuses what can be refused without measuring, so that no job is made of it. */
     bool (*check)(const study *study, GError **error);
+    /* Optional. The options as clients are shown them, where some may be typed in a syntax of the analysis's own. */
+    json_t *(*options_as_read)(const json_t *options);
     json_t *(*run)(const study *study, GError **error);
     /* The result, for a person at a terminal. */
     void (*print)(const json_t *result, GString *text);

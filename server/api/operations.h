@@ -36,7 +36,7 @@ extern const operation READ_SOURCE, LIST_TEMPLATES;
 extern const operation LIST_VARIABLES, ACCEPT_PARAMETERS;
 
 /* sources/strips.c */
-extern const operation NEXT_STRIPS, TRY_STRIPS, READ_KNOWLEDGE_BASE;
+extern const operation NEXT_STRIPS, TRY_STRIPS, OUTLINE_RULES, READ_KNOWLEDGE_BASE;
 
 /* sources/programs.c */
 extern const operation INTRODUCE_PROGRAM, EXCHANGE_WORK, DOWNLOAD_CLIENT;

@@ -7,11 +7,11 @@ const path = fileURLToPath(new URL("replies.ts", import.meta.url));
 const generator = createGenerator({ path, skipTypeCheck: true, additionalProperties: true, encodeRefs: false });
 const definitions = Object.assign(
   {},
-  ...["Replies", "Results", "Failure"].map((type) => generator.createSchema(type).definitions),
+  ...["Replies", "Results", "Frames", "Failure"].map((type) => generator.createSchema(type).definitions),
 );
 const { Replies, Results, ...schemas } = definitions;
 
-schemas.Job.allOf = Object.entries(Results.properties).map(([kind, result]) => ({
+schemas.Job.allOf = schemas.JobFrame.allOf = Object.entries(Results.properties).map(([kind, result]) => ({
   if: { properties: { kind: { const: kind }, result: { type: "object" } } },
   then: { properties: { result } },
 }));

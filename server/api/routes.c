@@ -53,6 +53,7 @@ const route ROUTES[] = {
 
     {"POST",   "/api/sources/{name}/strips",   SCOPE_WORKSPACE, ROLE_VIEWER, &NEXT_STRIPS},
     {"POST",   "/api/strips",                  SCOPE_WORKSPACE, ROLE_MEMBER, &TRY_STRIPS},
+    {"POST",   "/api/outline",                 SCOPE_SELF,      ROLE_NONE,   &OUTLINE_RULES},
     {"GET",    "/api/knowledge-base",          SCOPE_SELF,      ROLE_NONE,   &READ_KNOWLEDGE_BASE},
 
     {"PUT",    "/api/programs/{name}",         SCOPE_WORKSPACE, ROLE_MEMBER, &INTRODUCE_PROGRAM},

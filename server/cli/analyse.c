@@ -126,6 +126,12 @@ static bool refuse_unused_options(const json_t *options, GError **error)
            fail(error, ERROR_USAGE, "--name is for a run that is stored, with --data or --server.");
 }
 
+const char *invocation_bounds_to_accept(const invocation *invocation)
+{
+    const char *found = json_get_text(json_object_get(invocation->job, "result"), "expose", NULL);
+    return json_get_flag(invocation->command_options, "accept") ? found : NULL;
+}
+
 bool invocation_run(invocation *invocation, GError **error)
 {
     const char *csv_path = json_get_text(invocation->command_options, "csv", NULL);

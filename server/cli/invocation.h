@@ -29,6 +29,9 @@ bool invocation_run(invocation *invocation, GError **error);
 bool invocation_run_here(invocation *invocation, GError **error);
 bool invocation_run_on_server(invocation *invocation, GError **error);
 
+/* With --accept, the parameters that the job found, as the option "expose" takes them. Otherwise NULL. */
+const char *invocation_bounds_to_accept(const invocation *invocation);
+
 /* Set by Ctrl-C. */
 extern volatile sig_atomic_t interrupted;
 

@@ -1,45 +1,38 @@
 /* Running an invocation in this process, through the same jobs and workers as the server's. */
 #include "api/runs/runs.h"
-#include "base/error.h"
-#include "base/names.h"
 #include "cli/commands.h"
 #include "cli/heat_map.h"
 #include "cli/invocation.h"
 #include "cli/local_program.h"
 #include "cli/terminal.h"
+#include "cli/typed_source.h"
 #include "formats/writers/table_csv.h"
+#include "library/bounds.h"
 #include "library/bundled.h"
 #include "library/disk.h"
+#include "library/library.h"
 #include "store/bounds.h"
 #include "workers/pool.h"
 
 #include <string.h>
 
-static void refuse_unknown(const char *typed, GError **error)
+static bundle *load_files(const char *typed, scheduler *scheduler, GError **error)
 {
-    json_auto_t *bundled = bundled_list();
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(bundled); i++)
-        g_ptr_array_add(names, (char *)json_get_text(json_array_get(bundled, i), "name", ""));
-    int similar = names_require(typed, names, "generator, file or folder", error);
-    if (similar >= 0)
-        g_set_error(error, error_domain(), ERROR_INPUT, "There is no \"%s\". Did you mean \"%s\"?", typed,
-                    (char *)names->pdata[similar]);
+    typed_source kind = typed_source_find(typed);
+    if (kind == TYPED_BUNDLED)
+        return bundled_find(typed);
+    if (kind == TYPED_PROGRAM)
+        return local_program_start(scheduler, typed, error);
+    /* A path that is not there gets the system's own reason. */
+    if (kind == TYPED_PATH || strpbrk(typed, "./"))
+        return disk_load(typed, error);
+    library_refuse_unknown(typed, NULL, "generator, file or folder", error);
+    return NULL;
 }
 
 static named_bundle *load_source(const char *typed, scheduler *scheduler, GError **error)
 {
-    g_autoptr(bundle) files = bundled_find(typed);
-    bool is_on_disk = g_file_test(typed, G_FILE_TEST_EXISTS);
-    if (files && g_file_test(typed, G_FILE_TEST_IS_DIR))
-        g_printerr("Note: this is the bundled %s. For the folder of that name, write ./%s\n", typed, typed);
-    if (files)
-        return named_bundle_new(typed, 0, files);
-    if (!is_on_disk && !strpbrk(typed, "./")) {
-        refuse_unknown(typed, error);
-        return NULL;
-    }
-    files = local_program_is_one(typed) ? local_program_start(scheduler, typed, error) : disk_load(typed, error);
+    g_autoptr(bundle) files = load_files(typed, scheduler, error);
     g_autofree char *name = disk_name(typed);
     return files ? named_bundle_new(name, 0, files) : NULL;
 }
@@ -88,13 +81,6 @@ static void recall_bounds(store *store, named_bundle *source)
                    source->name, earlier);
 }
 
-static bool accept_bounds(const invocation *invocation, store *store, const named_bundle *source, GError **error)
-{
-    const char *found = json_get_text(json_object_get(invocation->job, "result"), "expose", NULL);
-    return !json_get_flag(invocation->command_options, "accept") || !found ||
-           bounds_accept(store, OWNERS_WORKSPACE, source->name, source->files, found, error);
-}
-
 bool invocation_run_here(invocation *invocation, GError **error)
 {
     static quotas no_limits;
@@ -136,8 +122,13 @@ bool invocation_run_here(invocation *invocation, GError **error)
         return false;
     follow(app.jobs, job);
     table_csv_clear(&writer.table);
-    pool_end_idle_workers(app.services.scheduler);
     invocation->job = runs_show(job);
+    const char *found = invocation_bounds_to_accept(invocation);
+    requester requester = job_requester(job, false);
+    g_autoptr(bundle) accepted =
+        found ? library_accept_bounds(&app.services, &requester, OWNERS_WORKSPACE, sources->pdata[0], found, error)
+              : NULL;
+    pool_end_idle_workers(app.services.scheduler);
     invocation->plot = invocation->wants_plot ? plot_of(job, invocation) : NULL;
-    return accept_bounds(invocation, app.services.store, sources->pdata[0], error);
+    return !found || accepted;
 }

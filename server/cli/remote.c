@@ -3,9 +3,8 @@
 #include "cli/client.h"
 #include "cli/heat_map.h"
 #include "cli/invocation.h"
-#include "cli/local_program.h"
 #include "cli/terminal.h"
-#include "library/bundled.h"
+#include "cli/typed_source.h"
 #include "library/disk.h"
 #include "model/exposure.h"
 #include "model/mix_file.h"
@@ -53,11 +52,11 @@ static json_t *upload(client *client, const char *path, GError **error)
 /* How the server knows what was typed. A program must connect by itself, and is known by its name. */
 static json_t *refer_to(client *client, const char *typed, GError **error)
 {
-    g_autoptr(bundle) bundled = bundled_find(typed);
+    typed_source kind = typed_source_find(typed);
+    if (kind == TYPED_PATH)
+        return upload(client, typed, error);
     g_autofree char *name = disk_name(typed);
-    if (local_program_is_one(typed))
-        return json_string(name);
-    return !bundled && g_file_test(typed, G_FILE_TEST_EXISTS) ? upload(client, typed, error) : json_text(typed);
+    return json_text(kind == TYPED_PROGRAM ? name : typed);
 }
 
 static json_t *submit(client *client, const invocation *invocation, GError **error)
@@ -109,8 +108,8 @@ static bool follow(client *client, invocation *invocation, const char *route, GE
 
 static bool accept_bounds(client *client, const invocation *invocation, GError **error)
 {
-    const char *found = json_get_text(json_object_get(invocation->job, "result"), "expose", NULL);
-    if (!json_get_flag(invocation->command_options, "accept") || !found)
+    const char *found = invocation_bounds_to_accept(invocation);
+    if (!found)
         return true;
     const json_t *source = json_array_get(json_object_get(invocation->job, "sources"), 0);
     g_autofree char *name = g_uri_escape_string(json_get_text(source, "name", ""), NULL, false);

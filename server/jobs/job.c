@@ -123,8 +123,11 @@ static json_t *record_to_json(const job_record *record)
                                                  source->version ? json_integer(source->version) : NULL, "hash",
                                                  source->hash.text));
     }
-    return json_pack("{s:s, s:s, s:s, s:o, s:O, s:I}", "id", record->id, "name", record->name, "kind", record->kind,
-                     "sources", sources, "options", record->options, "created", (json_int_t)record->created);
+    const analysis *analysis = analysis_require(record->kind, NULL);
+    json_t *options = analysis && analysis->options_as_read ? analysis->options_as_read(record->options)
+                                                            : json_incref(record->options);
+    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:I}", "id", record->id, "name", record->name, "kind", record->kind,
+                     "sources", sources, "options", options, "created", (json_int_t)record->created);
 }
 
 json_t *job_to_json(job *job, bool brief)

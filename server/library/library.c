@@ -1,5 +1,8 @@
 #include "library/library.h"
 
+#include "base/error.h"
+#include "base/names.h"
+#include "library/bundled.h"
 #include "model/mix_file.h"
 #include "store/bundles.h"
 #include "store/versions.h"
@@ -54,4 +57,17 @@ json_t *library_save(const services *services, gint64 workspace, gint64 person, 
     bool is_whole = saved && (!can_be_member || update_mixes(services->store, workspace, person, name, files, error));
     services_announce(services, "/api/sources");
     return is_whole ? json_incref(saved) : NULL;
+}
+
+void library_refuse_unknown(const char *name, json_t *saved, const char *noun, GError **error)
+{
+    json_auto_t *known = bundled_list();
+    json_array_extend(known, saved);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(known); i++)
+        g_ptr_array_add(names, (char *)json_get_text(json_array_get(known, i), "name", ""));
+    int similar = names_require(name, names, noun, error);
+    if (similar >= 0)
+        g_set_error(error, error_domain(), ERROR_INPUT, "Unknown %s \"%s\". Did you mean \"%s\"?", noun, name,
+                    (char *)names->pdata[similar]);
 }

@@ -1,4 +1,4 @@
-/* Saving to a workspace's library. */
+/* A workspace's library of sources. */
 #pragma once
 
 #include "jobs/job.h"
@@ -7,3 +7,6 @@
  * library are told. */
 json_t *library_save(const services *services, gint64 workspace, gint64 person, const char *name, bundle *files,
                      GError **error);
+
+/* Sets the error for a name that is neither bundled nor among `saved`, [{name}], which may be NULL. */
+void library_refuse_unknown(const char *name, json_t *saved, const char *noun, GError **error);

@@ -151,6 +151,28 @@ describe("a shared machine", () => {
     assert.equal((await server.call("POST", `jobs/${endless.id}/cancel`)).state, "cancelled");
   });
 
+  const UNSAVED_WORK = {
+    "strips of rules": (person, turn) =>
+      server.request("POST", "sources/platformer/strips", { seed: turn, count: 100 }, person),
+    "a map's suggestions": async (person, turn) => {
+      const { body } = await server.request(
+        "POST",
+        "maps",
+        { width: 64, height: 64, settings: { seed: turn } },
+        person,
+      );
+      return server.request("GET", `maps/${body.id}/variety`, undefined, person);
+    },
+  };
+  for (const [what, ask] of Object.entries(UNSAVED_WORK))
+    it(`counts ${what} toward a person's computing`, async () => {
+      const person = await join(server, (await openClass(server, what)).invitation, "Cy");
+      const computed = async () => (await server.call("GET", "activity", undefined, person)).usage.computed;
+      const before = await computed();
+      let turn = 0;
+      await until(() => ask(person, ++turn).then(async () => (await computed()) > before + 0.3));
+    });
+
   it("stops a person at their day's computing, and nobody else", async () => {
     const ben = await join(server, (await openClass(server, "Period 2")).invitation, "Ben");
     const job = await server.finish(

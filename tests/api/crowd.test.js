@@ -1,5 +1,6 @@
 // Many clients at once. The sanitizers are half of the check.
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { describe, it } from "node:test";
 import { invite, join } from "../support/people.js";
 import { resultOf, until } from "../support/program.js";
@@ -50,6 +51,21 @@ describe("one person who takes too much", () => {
     await server.call("POST", `jobs/${id}/cancel`);
     assert.equal((await Promise.all(waiting)).filter(({ status }) => status === 200).length, 256);
     await server.call("GET", "jobs", undefined, greedy);
+  });
+
+  it("holds no thread with a request that waits", async () => {
+    const threads = () => readdirSync(`/proc/${server.process.child.pid}/task`).length;
+    const { id } = await server.call("POST", "jobs", cave(6, 1e9));
+    const people = await Promise.all(["Cy", "Di", "Ed"].map(newcomer));
+    const before = threads();
+    const waiting = [];
+    for (let turn = 0; turn < 300; turn++) {
+      waiting.push(server.call("GET", `jobs/${id}?wait=30`, undefined, people[turn % people.length]));
+      await server.call("GET", "health");
+    }
+    assert.ok(threads() < before + 50, `${before} threads became ${threads()}.`);
+    await server.call("POST", `jobs/${id}/cancel`);
+    assert.ok((await Promise.all(waiting)).every(({ state }) => state === "cancelled"));
   });
 
   it("is refused more sockets and previews, until some are closed", async () => {

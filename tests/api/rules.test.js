@@ -400,3 +400,44 @@ describe("an endless level over HTTP", () => {
     assert.equal((await server.call("GET", "sources/broken.lp/files")).files[0].text, "asset(");
   });
 });
+
+describe("a specification's outline", () => {
+  const server = useServer();
+  const outline = async (text) => {
+    const { pieces } = await server.call("POST", "outline", { text });
+    assert.equal(pieces.map((piece) => piece.text).join(""), text);
+    return pieces;
+  };
+  const factsOf = async (text) => (await outline(text)).flatMap(({ facts }) => facts.map((fact) => fact.join(" ")));
+
+  it("has the plain facts, with their pools spelt out", async () => {
+    const text = `asset(a; b). %* asset(c). %* nested *% asset(d). *%
+      compatible((a;b), a, % why
+        (up;right)).
+      glyph(a,"%;)"). range(1..3). asset(X) :- other(X). { asset(e) }. #const width = 3. a(1), b(2). flag.`;
+    assert.deepEqual(await factsOf(text), [
+      ...[
+        "asset a",
+        "asset b",
+        "compatible a a up",
+        "compatible a a right",
+        "compatible b a up",
+        "compatible b a right",
+      ],
+      ...['glyph a "%;)"', "range 1..3"],
+    ]);
+  });
+
+  it("leaves alone a knowledge base, what is unfinished, and pools of millions", async () => {
+    for (const rest of ["knowledge_base.\nasset(b).", 'glyph(a,"x). asset(b).', "%* asset(b).", "asset(b)"])
+      assert.deepEqual((await outline(`asset(a). ${rest}`)).at(-1), { kind: "rest", text: rest, facts: [] });
+    assert.deepEqual(await factsOf(`asset(a). big(${Array(70).fill("(a;b)")}).`), ["asset a"]);
+  });
+
+  it("keeps every character of any text", async () => {
+    const parts = ["a", "(", ")", ";", ",", ".", "..", '"', "\\", "%", "%*", "*%", "\n", " ", "é", ":-", "f(", ")."];
+    let state = 7;
+    const pick = () => parts[(state = (state * 48271) % 2147483647) % parts.length];
+    for (let round = 0; round < 300; round++) await outline(Array.from({ length: 1 + (round % 24) }, pick).join(""));
+  });
+});

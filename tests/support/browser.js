@@ -39,6 +39,18 @@ export async function openPage(browser, server, view = "", options = {}) {
       page.problems.push(error.message);
     }
   });
+  page.on("websocket", (socket) => {
+    if (!server.checkFrames || !process.env.NODE_TEST_CONTEXT) return;
+    const { sent, received } = server.checkFrames();
+    socket.on("framesent", ({ payload }) => sent(JSON.parse(payload)));
+    socket.on("framereceived", ({ payload }) => {
+      try {
+        received(JSON.parse(payload));
+      } catch (error) {
+        page.problems.push(error.message);
+      }
+    });
+  });
   // The browser logs every refused request, and tests cause those on purpose.
   page.on(
     "console",

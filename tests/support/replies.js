@@ -11,27 +11,49 @@ function closed(schema, key) {
     : copy;
 }
 
-/** Gives a function that checks one reply. `path` follows "api/". */
+/** `reply` checks one reply, whose path follows "api/". `frame` checks a frame, given the message that asked for it. */
 export function replyChecker(document) {
   const ajv = new Ajv({ strict: false, inlineRefs: false, validateSchema: false }).addSchema(closed(document), "api");
   // Compiling this later would hold up a test that is catching a job in mid-run.
   ajv.getSchema("api#/components/schemas/Job");
+  ajv.getSchema("api#/components/schemas/JobFrame");
   const patternOf = (path) =>
     path
       .replace(/^\/api\//, "")
       .replace(/\?.*/s, "")
       .replace(/\/[^/]+/, "/{}");
-  return (method, path, body) => {
-    const route = Object.keys(document.paths).find((each) => patternOf(each) === patternOf(path));
-    const place = ["paths", route, method.toLowerCase(), "responses", "200", "content", "application/json", "schema"];
+  const hold = (what, place, body) => {
     const check = ajv.getSchema(
       `api#/${place.map((part) => encodeURIComponent(part.replaceAll("/", "~1"))).join("/")}`,
     );
-    assert.ok(check, `${method} ${route} has no declared reply.`);
+    assert.ok(check, `${what} has no declared reply.`);
     const faults = check(body) ? [] : check.errors;
     const told = faults.map(
       ({ instancePath, message, params }) => `${instancePath} ${message} ${params.additionalProperty ?? ""}`,
     );
-    assert.ok(faults.length === 0, `${method} ${route} is not as declared: ${told.join("; ")}`);
+    assert.ok(faults.length === 0, `${what} is not as declared: ${told.join("; ")}`);
+  };
+  const reply = (method, path, body) => {
+    const route = Object.keys(document.paths).find((each) => patternOf(each) === patternOf(path));
+    const place = ["paths", route, method.toLowerCase(), "responses", "200", "content", "application/json", "schema"];
+    hold(`${method} ${route}`, place, body);
+  };
+  const frame = (message, labelled) => {
+    const body = Object.fromEntries(Object.entries(labelled).filter(([name]) => name !== "as" && name !== "tag"));
+    if (body.error !== undefined && !body.id) return hold("A refusal", ["components", "schemas", "Failure"], body);
+    if (message.follow) return reply("GET", message.follow, body.data);
+    const kind = ["watch", "preview", "session"].find((name) => name in message);
+    hold(`A frame of "${kind}"`, ["components", "schemas", "Frames", "properties", kind], body);
+  };
+  return { reply, frame };
+}
+
+/** Checks one socket's frames. A frame is judged by the last message with its labels. */
+export function frameChecker(checker) {
+  const messages = new Map();
+  const labelsOf = ({ as, tag }) => JSON.stringify([as, tag]);
+  return {
+    sent: (message) => messages.set(labelsOf(message), message),
+    received: (frame) => messages.has(labelsOf(frame)) && checker?.frame(messages.get(labelsOf(frame)), frame),
   };
 }

@@ -4,12 +4,12 @@ import { once } from "node:events";
 import { after, before } from "node:test";
 import WebSocket from "ws";
 import { folderOf, launch, until } from "./program.js";
-import { replyChecker } from "./replies.js";
+import { frameChecker, replyChecker } from "./replies.js";
 
 export const TOKEN = "the-owner's-token";
 
 /** One for all the servers of a test file. */
-let checkReply;
+let checker;
 
 export class Server {
   /** `words` follow `serve`. Giving an earlier server's `data` starts it again. */
@@ -26,14 +26,16 @@ export class Server {
     this.link = output.stdout.match(/http\S+/)[0];
     this.url = this.link.split("#")[0];
     // Benchmarks must not time the check, and a public URL's name may be known only to a browser.
-    if (process.env.NODE_TEST_CONTEXT && !checkReply && !this.words.includes("--public-url")) {
+    if (process.env.NODE_TEST_CONTEXT && !checker && !this.words.includes("--public-url")) {
       const headers = { Authorization: `Bearer ${env.RANGEFINDER_TOKEN}` };
-      checkReply = replyChecker(await (await fetch(`${this.url}api/openapi.json`, { headers })).json());
+      checker = replyChecker(await (await fetch(`${this.url}api/openapi.json`, { headers })).json());
     }
     return this;
   }
 
-  check = (method, path, reply) => checkReply?.(method, path, reply);
+  check = (method, path, reply) => checker?.reply(method, path, reply);
+
+  checkFrames = () => frameChecker(checker);
 
   /** A clean stop also checks for leaks, in the sanitizer build. */
   async stop(signal = "SIGTERM") {
@@ -87,7 +89,11 @@ export class Server {
       headers: { ...(token !== null && { Authorization: `Bearer ${token}` }), ...headers },
     });
     const frames = [];
-    socket.on("message", (text) => frames.push(JSON.parse(text)));
+    const { sent, received } = this.checkFrames();
+    socket.on("message", (text) => {
+      frames.push(JSON.parse(text));
+      received(frames.at(-1));
+    });
     await once(socket, "open");
     socket.on("error", () => socket.terminate());
     const next = async (passes = () => true) => {
@@ -98,7 +104,10 @@ export class Server {
       socket,
       frames,
       next,
-      send: (message) => socket.send(JSON.stringify(message)),
+      send: (message) => {
+        sent(message);
+        socket.send(JSON.stringify(message));
+      },
       close: () => socket.terminate(),
     };
   }

@@ -40,6 +40,23 @@ static bool read_numbers(const json_t *target, double *mean, double *spread)
     return (count == 1 || (count == 2 && text_to_number(parts[1], spread))) && text_to_number(parts[0], mean);
 }
 
+json_t *goal_options_as_read(const json_t *options)
+{
+    json_t *read = json_deep_copy(options);
+    const char *name;
+    json_t *target;
+    json_object_foreach(json_object_get(options, "target"), name, target) {
+        double mean;
+        double spread;
+        if (json_is_string(target) && read_numbers(target, &mean, &spread))
+            json_object_set_new(json_object_get(read, "target"), name,
+                                isnan(spread)
+                                    ? json_measure(mean)
+                                    : json_pack("{s:o, s:o}", "mean", json_measure(mean), "sd", json_measure(spread)));
+    }
+    return read;
+}
+
 static bool check_possible(const metric *metric, double mean, double spread, GError **error)
 {
     if (mean < metric->min || mean > metric->max)

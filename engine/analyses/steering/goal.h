@@ -29,6 +29,9 @@ typedef struct goal {
  * metrics are the experiment's first ones, in order. */
 bool goal_read(goal *goal, const experiment *experiment, const json_t *options, GError **error);
 
+/* The options, with each target that was typed as text turned into a number or {mean, sd}. */
+json_t *goal_options_as_read(const json_t *options);
+
 /* Completes the aims from a survey: the summaries of `count` random settings. */
 void goal_calibrate(goal *goal, const experiment *experiment, const summary *surveyed, size_t count);
 

@@ -145,6 +145,7 @@ const analysis TUNE_ANALYSIS = {
     .options = OPTIONS,
     .samples = true,
     .check = check,
+    .options_as_read = goal_options_as_read,
     .run = run,
     .print = print,
 };

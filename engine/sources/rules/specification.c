@@ -4,14 +4,13 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "model/rule_text.h"
 #include "sources/rules/helpers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_TEXT_BYTES = 1 << 20, USUAL_LENGTH = 40, USUAL_LANES = 12 };
-
-static const char OWN_KNOWLEDGE[] = "knowledge_base";
+enum { USUAL_LENGTH = 40, USUAL_LANES = 12 };
 
 static int count_lines(const char *start, const char *end)
 {
@@ -19,30 +18,6 @@ static int count_lines(const char *start, const char *end)
     for (; start < end; start++)
         lines += *start == '\n';
     return lines;
-}
-
-/* The end of the string that starts here, or NULL if it is not one that the solver would accept. */
-static char *skip_string(char *at)
-{
-    for (at++; *at != '"'; at++)
-        if (!*at || *at == '\n' || (*at == '\\' && (!*++at || !strchr("\"\\n", *at))))
-            return NULL;
-    return at + 1;
-}
-
-/* The end of the comment that starts here, or NULL if it has none. */
-static char *skip_comment(char *at)
-{
-    if (at[1] != '*')
-        return at + strcspn(at, "\n");
-    for (int depth = 0; *at;) {
-        int step = g_str_has_prefix(at, "%*") - g_str_has_prefix(at, "*%");
-        at += step ? 2 : 1;
-        depth += step;
-        if (depth == 0)
-            return at;
-    }
-    return NULL;
 }
 
 static const char *refusal_of(const char *at)
@@ -62,14 +37,14 @@ static const char *refusal_of(const char *at)
 static bool scan(char *text, const char *name, GPtrArray *ends, GError **error)
 {
     for (char *at = text, *next; *at; at = next) {
-        next = *at == '"' ? skip_string(at) : *at == '%' ? skip_comment(at) : at + 1 + g_str_has_prefix(at, "..");
+        next = at + rule_text_token_length(at);
         const char *refusal = refusal_of(at);
-        if (!next)
+        if (next == at)
             refusal = *at == '"' ? "this string is not closed, or has a \\ that is not doubled"
                                  : "this comment is not closed";
         if (refusal)
             return fail(error, ERROR_INPUT, "%s:%d: %s.", name, 1 + count_lines(text, at), refusal);
-        if (*at == '.' && next == at + 1)
+        if (rule_text_ends_statement(at))
             g_ptr_array_add(ends, next);
         for (bool is_comment = *at == '%'; is_comment && at < next; at++)
             *at = *at == '\n' ? '\n' : ' ';
@@ -204,7 +179,7 @@ static bool add_file(specification *rules, const scanned *file, int *lines_befor
             return false;
         line += count_lines(at, end);
         at = end;
-        if (is_fact(said.text, OWN_KNOWLEDGE))
+        if (is_fact(said.text, RULE_TEXT_OWN_KNOWLEDGE))
             break;
     }
     g_string_append(guarded, at);
@@ -216,7 +191,7 @@ static bool add_file(specification *rules, const scanned *file, int *lines_befor
 
 static bool scan_file(GArray *files, const char *name, GBytes *bytes, GError **error)
 {
-    if (g_bytes_get_size(bytes) > LARGEST_TEXT_BYTES)
+    if (g_bytes_get_size(bytes) > RULE_TEXT_MOST_BYTES)
         return fail(error, ERROR_TOO_LARGE, "%s is over 1 MB, the limit for a file of rules.", name);
     scanned file = {name, text_decode(bytes, error), .ends = g_ptr_array_new()};
     file.text = g_strdup(file.written);
@@ -231,7 +206,7 @@ static void find_clashes(const scanned *file, GPtrArray *clashes)
     const char *start = file->text;
     for (guint i = 0; i < file->ends->len; start = file->ends->pdata[i++]) {
         g_autofree char *text = g_strndup(start, (size_t)((const char *)file->ends->pdata[i] - start));
-        if (is_fact(text, OWN_KNOWLEDGE))
+        if (is_fact(text, RULE_TEXT_OWN_KNOWLEDGE))
             return;
         if (!is_pairing(g_strchug(text)))
             helpers_find_clashes(text, clashes);
@@ -285,7 +260,7 @@ bool specification_read(specification *read, const bundle *files, GError **error
             return false;
     /* Constants past the limit keep the values that they were written with. */
     g_array_set_size(read->parameters, MAX(read->declared, MIN(read->parameters->len, MAX_PARAMETERS)));
-    if (specification_find(read, OWN_KNOWLEDGE))
+    if (specification_find(read, RULE_TEXT_OWN_KNOWLEDGE))
         return true;
     for (guint i = PARAMETER_HEIGHT + 1; i < MIN(read->parameters->len, MAX_PARAMETERS); i++)
         if (is_only_a_preference(read, g_array_index(read->parameters, parameter, i).name))

@@ -49,7 +49,13 @@ export interface JobStatus {
   name: string;
   kind: string;
   sources: { name: string; version: number | null; hash: string }[];
-  options: { set?: Settings; seed?: number; metrics?: string[]; [option: string]: unknown };
+  options: {
+    set?: Settings;
+    seed?: number;
+    metrics?: string[];
+    target?: Record<string, number | { mean: number; sd?: number }>;
+    [option: string]: unknown;
+  };
   created: number;
   state: "queued" | "running" | "done" | "failed" | "cancelled" | "paused";
   queue_place?: number;
@@ -86,6 +92,12 @@ export interface Job extends JobStatus {
   /** Some of the result, while the job runs. */
   partial?: object;
   tables?: JobTable[];
+}
+
+export interface JobFrame extends Job {
+  plot?: Plot;
+  /** Those of the first rows that no earlier frame had. */
+  gallery?: Sample[];
 }
 
 export interface Rows {

@@ -267,7 +267,7 @@ export interface Discovery {
   /** The parameters, as the option "expose" takes them. */
   expose: string;
   /** Pairs of bounds that are safe alone and fail together. */
-  together: unknown[];
+  together: { values: Record<string, number>; stop: End["stop"]; detail: string }[];
   probes: number;
 }
 

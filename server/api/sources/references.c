@@ -1,8 +1,8 @@
 #include "api/sources/references.h"
 
 #include "base/error.h"
-#include "base/names.h"
 #include "library/bundled.h"
+#include "library/library.h"
 #include "store/bundles.h"
 #include "store/versions.h"
 
@@ -29,20 +29,6 @@ static named_bundle *resolve_run(const request *request, const char *reference, 
     return source ? load(request, source, error) : fail_null(error, ERROR_NOT_FOUND, "That job has no such source.");
 }
 
-static void refuse_unknown(const request *request, const char *name, GError **error)
-{
-    json_auto_t *known = bundled_list();
-    json_auto_t *saved = versions_list_newest(request_store(request), request->caller.workspace, NULL);
-    json_array_extend(known, saved);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(known); i++)
-        g_ptr_array_add(names, (char *)json_get_text(json_array_get(known, i), "name", ""));
-    int similar = names_require(name, names, "source", error);
-    if (similar >= 0)
-        g_set_error(error, error_domain(), ERROR_INPUT, "Unknown source \"%s\". Did you mean \"%s\"?", name,
-                    (char *)names->pdata[similar]);
-}
-
 named_bundle *reference_resolve(const request *request, const char *reference, GError **error)
 {
     if (g_str_has_prefix(reference, "run:"))
@@ -63,7 +49,8 @@ named_bundle *reference_resolve(const request *request, const char *reference, G
     g_autoptr(bundle) bundled = bundled_find(reference);
     if (bundled)
         return named_bundle_new(reference, 0, bundled);
-    refuse_unknown(request, reference, error);
+    json_auto_t *saved = versions_list_newest(request_store(request), request->caller.workspace, NULL);
+    library_refuse_unknown(reference, saved, "source", error);
     return NULL;
 }
 

@@ -177,6 +177,16 @@ export interface Work {
   shift?: number;
 }
 
+/** A predicate's name, then its arguments as they are written. */
+export type Fact = [name: string, ...terms: string[]];
+
+/** The texts of a file's pieces, joined, are the file. The rest is a knowledge base, or whatever is not finished. */
+export interface RulePiece {
+  kind: "statement" | "comment" | "space" | "rest";
+  text: string;
+  facts: Fact[];
+}
+
 export interface SourceReplies {
   "GET sources": Library;
   "GET sources/{}": Description;
@@ -189,6 +199,7 @@ export interface SourceReplies {
   "GET templates": Record<string, string>;
   "POST sources/{}/strips": Strips;
   "POST strips": Strips;
+  "POST outline": { pieces: RulePiece[] };
   "GET knowledge-base": { text: string };
   "PUT programs/{}": SavedSource & { program: string };
   "POST programs/{}/work": Work;

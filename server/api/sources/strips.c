@@ -5,6 +5,7 @@
 #include "api/sources/references.h"
 #include "api/sources/uploads.h"
 #include "base/assets.h"
+#include "model/rule_text.h"
 
 enum { MOST_DRAFT_BYTES = 4 << 20, MOST_DRAFT_FILES = 32 };
 
@@ -56,6 +57,19 @@ static const option TRY_OPTIONS[] = {
 
 const operation TRY_STRIPS = {"Make the next strips from a specification that is not saved.", try_strips, TRY_OPTIONS,
                               .most_body_bytes = MOST_DRAFT_BYTES};
+
+static json_t *outline_rules(request *request, GError **error)
+{
+    return json_pack("{s:o}", "pieces", rule_text_outline(json_get_text(request->options, "text", "")));
+}
+
+static const option OUTLINE_OPTIONS[] = {
+    {"text", OPTION_TEXT, "One file of a specification.", .max = RULE_TEXT_MOST_BYTES, .required = true},
+    {NULL},
+};
+
+const operation OUTLINE_RULES = {"Cut a specification into statements, with the plain facts in each.", outline_rules,
+                                 OUTLINE_OPTIONS, .most_body_bytes = MOST_DRAFT_BYTES};
 
 static json_t *read_knowledge_base(request *request, GError **error)
 {

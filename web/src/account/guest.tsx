@@ -7,7 +7,7 @@ import { SampleDialog } from "../content/sample-dialog";
 import { apiFile, usePolled, useRequest } from "../core/api";
 import { countOf, formatSettings, labelOf, titleOf } from "../core/format";
 import { download } from "../core/transfer";
-import { isUnderWay, type Job, type JobTable, type RangeResult, type Sample } from "../core/types";
+import { isOfKind, isUnderWay, type Job, type JobTable, type Sample } from "../core/types";
 import { useSize } from "../core/use-size";
 import { Statistics } from "../pages/explore/statistics";
 import { binsToFill, RangePlot } from "../plot/range-plot";
@@ -70,7 +70,6 @@ export function GuestView({ token }: { token: string }) {
   if (error) return <Gate title="This result cannot be opened" problem={error} />;
   if (!job) return null;
   const facts = [countOf(job.done, "sample"), job.state, formatSettings(job.options.set)];
-  const isRange = job.kind === "era" || job.kind === "rera";
   return (
     <>
       <header class="top-bar">
@@ -85,9 +84,9 @@ export function GuestView({ token }: { token: string }) {
           </div>
           {job.error && <Notice tone="error">{job.error}</Notice>}
           <p>{summary?.reading}</p>
-          {isRange && job.result ? (
+          {isOfKind(job, "era", "rera") && job.result ? (
             <>
-              <Statistics result={job.result as RangeResult} />
+              <Statistics result={job.result} />
               <Remarks job={job} />
             </>
           ) : (

@@ -5,7 +5,7 @@ import { address, linkTo, replaceAddress, type Address } from "../core/address";
 import { api } from "../core/api";
 import { PagesContext, type Page } from "../core/page";
 import { useFeed } from "../core/socket";
-import type { Session } from "../core/types";
+import type { Frames, Session } from "../core/types";
 import { enterWorkspace, useMe } from "../core/workspace";
 import { attempt, copyAndSay, showToast } from "../ui/toasts";
 
@@ -61,7 +61,7 @@ function useSharedView(id: string, session: Session | undefined, pages: Page[]) 
 
 export function SessionBar({ id }: { id: string }) {
   const me = useMe();
-  const { data, error } = useFeed<{ data: Session }>({ session: id });
+  const { data, error } = useFeed<Frames["session"]>({ session: id });
   const session = data?.data;
   useSharedView(id, session, useContext(PagesContext));
   const own = me?.workspaces.find(({ role }) => role !== "viewer");

@@ -1,5 +1,5 @@
 // What is sent to the server, and, from its own declarations, what it sends back.
-import type { Job as AnyJob, JobStatus, Range, Shape } from "../../../server/api/replies";
+import type { Job as AnyJob, JobStatus, Range, Results, Shape } from "../../../server/api/replies";
 
 export type * from "../../../server/api/replies";
 
@@ -7,6 +7,12 @@ export type * from "../../../server/api/replies";
 export interface Job<Result = unknown> extends AnyJob {
   result?: Result | null;
   partial?: Partial<Result>;
+}
+
+export type Kind = keyof Results;
+
+export function isOfKind<Wanted extends Kind>(job: Job | undefined, ...kinds: Wanted[]): job is Job<Results[Wanted]> {
+  return kinds.some((kind) => kind === job?.kind);
 }
 
 export interface Filter {

@@ -3,12 +3,11 @@ import { useEffect } from "preact/hooks";
 import { useRequest } from "./api";
 import { SharedValue, useShared } from "./shared-value";
 import { useFeed } from "./socket";
-import type { Job, JobRequest, Plot, PlotOptions, Replies, Sample } from "./types";
+import type { Job, JobFrame, JobRequest, Kind, Plot, PlotOptions, Replies, Results, Sample } from "./types";
+import { isOfKind } from "./types";
 
 /** A stored job's id, or the request for a preview. */
 export type JobSubject = string | JobRequest | undefined;
-
-type JobFrame<Result> = Job<Result> & { plot?: Plot; gallery?: Sample[] };
 
 export interface FollowedJob<Result> {
   job?: Job<Result>;
@@ -20,16 +19,16 @@ export interface FollowedJob<Result> {
   isStale: boolean;
 }
 
-function addGallery<Result>(earlier: JobFrame<Result>, frame: JobFrame<Result>): JobFrame<Result> {
+function addGallery(earlier: JobFrame, frame: JobFrame): JobFrame {
   // After a lost connection the rows come again from the first.
   const firstNew = frame.gallery?.[0]?.row ?? Infinity;
   return { ...frame, gallery: [...(earlier.gallery ?? []).slice(0, firstNew), ...(frame.gallery ?? [])] };
 }
 
-export function useJob<Result>(subject: JobSubject, plot?: PlotOptions, gallery = 0): FollowedJob<Result> {
+export function useJob(subject: JobSubject, plot?: PlotOptions, gallery = 0): FollowedJob<unknown> {
   const isPreview = typeof subject === "object";
   const message = subject ? { [isPreview ? "preview" : "watch"]: subject, plot, gallery } : undefined;
-  const main = useFeed<JobFrame<Result>>(message, {
+  const main = useFeed<JobFrame>(message, {
     key: isPreview ? JSON.stringify(subject) : undefined,
     merge: addGallery,
   });
@@ -38,7 +37,7 @@ export function useJob<Result>(subject: JobSubject, plot?: PlotOptions, gallery 
   const plotted = (main.asked as typeof message)?.plot;
   const needsReplot =
     isPreview && plot && main.data && !main.isStale && JSON.stringify(plotted) !== JSON.stringify(plot);
-  const second = useFeed<JobFrame<Result>>(needsReplot ? { watch: main.data?.id, plot } : undefined);
+  const second = useFeed<JobFrame>(needsReplot ? { watch: main.data?.id, plot } : undefined);
 
   return {
     job: main.data,
@@ -47,6 +46,18 @@ export function useJob<Result>(subject: JobSubject, plot?: PlotOptions, gallery 
     error: main.error ?? second.error ?? (main.isStale ? undefined : main.data?.error),
     isStale: main.isStale || second.isStale,
   };
+}
+
+/** As useJob, for a job whose result is read. An address can name a run of any kind, so the kind is checked. */
+export function useResult<Wanted extends Kind>(
+  kinds: Wanted[],
+  ...asked: Parameters<typeof useJob>
+): FollowedJob<Results[Wanted]> {
+  const { job, ...rest } = useJob(...asked);
+  if (isOfKind(job, ...kinds)) return { ...rest, job };
+  return job && !rest.isStale
+    ? { ...rest, error: `That run is of "${job.kind}", which this page does not show.` }
+    : rest;
 }
 
 const analyses = new SharedValue<Replies["GET analyses"] | undefined>(undefined);

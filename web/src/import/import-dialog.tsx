@@ -6,7 +6,7 @@ import { api, apiLink, useRequest } from "../core/api";
 import { countOf, plainNote } from "../core/format";
 import { LIMITS } from "../core/limits";
 import type { Description, Sample } from "../core/types";
-import { useJob } from "../core/use-job";
+import { useResult } from "../core/use-job";
 import { SolidTiles } from "../source/solid-tiles";
 import { Dialog } from "../ui/dialog";
 import { Notice } from "../ui/notice";
@@ -96,9 +96,8 @@ export function ImportDialog({ draft, onClose }: { draft: Draft; onClose: () => 
   const about = described.error ? undefined : described.data;
   if (about?.layers && about.layers.length > layers.length) setLayers(about.layers);
   const count = Math.min(SAMPLES_SHOWN, about?.rows ?? SAMPLES_SHOWN);
-  const made = useJob<Sample & { samples?: Sample[] }>(
-    about && { kind: "generate", source: draft.name, count, ...reading },
-  ).job?.result;
+  const made = useResult(["generate"], about && { kind: "generate", source: draft.name, count, ...reading }).job
+    ?.result;
 
   const has = (ending: RegExp) => draft.files.some((file) => ending.test(file.name));
   const cancel = () => {

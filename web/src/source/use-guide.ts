@@ -1,7 +1,7 @@
 // Keeps one metric's smoothness curves up to date as the sliders move.
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Curve, Settings, SmoothnessResult } from "../core/types";
-import { useJob } from "../core/use-job";
+import type { Curve, Settings } from "../core/types";
+import { useResult } from "../core/use-job";
 import { changesOfShape, movable, sweepOf } from "./curves";
 import type { ChosenSource } from "./use-source";
 
@@ -38,7 +38,8 @@ function follow(last: Reading | undefined, subject: string, settings: Settings, 
 export function useGuide(source: ChosenSource, metric: string | undefined): Guide {
   const { about } = source;
   const sweep = about && metric && movable(about).length > 0 ? sweepOf(about) : undefined;
-  const { job, error } = useJob<SmoothnessResult>(
+  const { job, error } = useResult(
+    ["smoothness"],
     sweep && {
       ...source.request,
       kind: "smoothness",

@@ -3,7 +3,7 @@ import { format } from "d3-format";
 import { BinSample } from "../../content/bin-sample";
 import { countOf, formatShare, labelOf } from "../../core/format";
 import type { PcaResult, Range } from "../../core/types";
-import { useJob } from "../../core/use-job";
+import { useJob, useResult } from "../../core/use-job";
 import { useSize } from "../../core/use-size";
 import { TailsButton } from "../../plot/axis-controls";
 import type { Area } from "../../plot/frame";
@@ -98,7 +98,7 @@ function Loadings({ found: { explained, loadings, constant, rows_left_out } }: {
 export function ComponentsView({ compareView }: { compareView: CompareView }) {
   const { about, filters, tails } = compareView;
   const request = requestOf("pca", compareView);
-  const fitted = useJob<PcaResult>(request);
+  const fitted = useResult(["pca"], request);
   const found = fitted.job?.result ?? undefined;
   const y = found?.explained.length === 1 ? "pc_1" : "pc_2";
   const derive = [compareView.source.request.derive, found?.derive].filter(Boolean).join("; ");

@@ -6,7 +6,7 @@ import { changeView } from "../../core/address";
 import { formatHundredths, formatShare, labelOf } from "../../core/format";
 import { SharedValue, useShared } from "../../core/shared-value";
 import type { Fit, Sample } from "../../core/types";
-import { useJob, useReading } from "../../core/use-job";
+import { useResult, useReading } from "../../core/use-job";
 import { readingToQuery } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
 import { Remarks } from "../../ui/remarks";
@@ -67,7 +67,7 @@ export function FittedMetric({ compareView }: { compareView: CompareView }) {
     examples: marks,
     metrics,
   };
-  const { job, error, isStale } = useJob<Fit>(Math.min(good, bad) >= FEWEST_OF_A_KIND ? request : undefined);
+  const { job, error, isStale } = useResult(["fit"], Math.min(good, bad) >= FEWEST_OF_A_KIND ? request : undefined);
   const fit = job?.result;
   const adopt = ({ derive }: Fit) => {
     changeView({

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { BinSample } from "../../content/bin-sample";
 import { changeView } from "../../core/address";
 import { countOf, formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { Axis, Filter, MultiplesResult, Setting } from "../../core/types";
+import { isOfKind, type Axis, type Filter, type Setting } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { TailsButton } from "../../plot/axis-controls";
 import { HaloedPath, meanAndSpread } from "../../plot/marks";
@@ -62,7 +62,7 @@ export function MultiplesView({ compareView }: { compareView: CompareView }) {
         samples: Math.min(compareView.sampling.samples ?? 0, MOST_SAMPLES),
       })
     : rangeRequest(compareView, metrics);
-  const followed = useJob<MultiplesResult>(run ? rangeOf(compareView) : { ...request, where: undefined });
+  const followed = useJob(run ? rangeOf(compareView) : { ...request, where: undefined });
   const { job } = followed;
   const opener = useOpener(job);
   const [brushed, setBrushed] = useBrush([about.hash, by, x, y]);
@@ -71,7 +71,7 @@ export function MultiplesView({ compareView }: { compareView: CompareView }) {
     const wanted = { filters: [], logs, tails };
     const [split] = isSwept ? [] : await fetchAxes(id, { ...wanted, columns: [by], bins: 4 * STRETCHES });
     const groups: Group[] = !split
-      ? (job?.result?.panels ?? []).map(({ value, number }) => ({
+      ? ((isOfKind(job, "multiples") && job.result?.panels) || []).map(({ value, number }) => ({
           heading: labelOf(formatSetting(value)),
           value,
           filter: { column: by, min: number, max: number },

@@ -6,7 +6,7 @@ import { Gallery } from "../../content/gallery";
 import { api, useRequest } from "../../core/api";
 import { countOf, formatCount } from "../../core/format";
 import { bytesOf, download } from "../../core/transfer";
-import { isUnderWay, type Exported, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
+import { isOfKind, isUnderWay, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
 import { Notice } from "../../ui/notice";
 import { attempt, showToast } from "../../ui/toasts";
 import { conditionsOf, requestOf, type CompareView } from "./view";
@@ -32,8 +32,8 @@ async function saveLevels(request: JobRequest): Promise<void> {
   let job = await api("POST", "jobs", request);
   while (isUnderWay(job)) job = await api("GET", `jobs/${job.id}?wait=10`);
   await api("DELETE", `jobs/${job.id}`);
-  if (!job.result) throw new Error(job.error);
-  const { file, levels, matching } = job.result as Exported;
+  if (!isOfKind(job, "export") || !job.result) throw new Error(job.error);
+  const { file, levels, matching } = job.result;
   download(file.name, new Blob([bytesOf(file.base64)]));
   showToast(
     levels < matching

@@ -4,7 +4,7 @@ import { BinSample, fetchRow } from "../../content/bin-sample";
 import { listIn } from "../../core/address";
 import { formatCount, formatNumber, formatShare, labelOf } from "../../core/format";
 import type { Comparison } from "../../core/types";
-import { useJob } from "../../core/use-job";
+import { useResult } from "../../core/use-job";
 import { TailsButton } from "../../plot/axis-controls";
 import { seriesColour } from "../../plot/colours";
 import { Empty } from "../../ui/notice";
@@ -86,7 +86,7 @@ export function SideBySideView({ compareView }: { compareView: CompareView }) {
     where: conditionsOf(filters),
     metrics: (query.metrics ?? about.side_on) ? compareView.metrics : undefined,
   };
-  const followed = useJob<Comparison>(others.length > 0 ? request : undefined);
+  const followed = useResult(["compare"], others.length > 0 ? request : undefined);
   const { job } = followed;
   const found = job?.result?.sources.length === sources.length ? job.result : undefined;
   const among = found?.compared ?? compareView.metrics;

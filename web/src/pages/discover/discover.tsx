@@ -1,5 +1,5 @@
 // Find parameters: search a generator for variables that matter, and accept them.
-import { isUnderWay, type Discovery, type Exposed, type Job } from "../../core/types";
+import { isUnderWay, type Exposed, type Job } from "../../core/types";
 import "./discover.css";
 import { Search } from "lucide-preact";
 import { useState } from "preact/hooks";
@@ -7,7 +7,7 @@ import { changeView, goTo, linkTo, useAddress } from "../../core/address";
 import { api, messageOf, useRequest } from "../../core/api";
 import { countOf } from "../../core/format";
 import type { Page } from "../../core/page";
-import { useJob, useReading } from "../../core/use-job";
+import { useResult, useReading } from "../../core/use-job";
 import { useSource } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
 import { Remarks } from "../../ui/remarks";
@@ -56,7 +56,7 @@ function Discover() {
   const { query } = useAddress();
   const { reference, about, ...source } = useSource({ source: query.source });
   const listed = useRequest(about && boundsPath(reference), undefined, about?.hash);
-  const { job, error } = useJob<Discovery>(query.run);
+  const { job, error } = useResult(["discover"], query.run);
   const { refusal, accept } = useAccepting(reference);
   const reading = useReading("discover");
   const { variables = [], accepted = [], earlier = [], in_editor: isInEditor } = listed.data ?? {};

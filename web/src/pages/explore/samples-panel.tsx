@@ -7,7 +7,7 @@ import { useRequest } from "../../core/api";
 import { countOf, formatCount, formatList, labelOf } from "../../core/format";
 import { LIMITS } from "../../core/limits";
 import { isUnderWay, type Filter, type JobRequest, type Sample } from "../../core/types";
-import { useJob } from "../../core/use-job";
+import { useResult } from "../../core/use-job";
 import type { ChosenSource } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
 import { NumberInput } from "../../ui/number-input";
@@ -27,7 +27,7 @@ interface SamplesPanelProps {
 function SeedField({ source, onOpen }: Pick<SamplesPanelProps, "source" | "onOpen">) {
   const [seed, setSeed] = useState(1);
   const [request, setRequest] = useState<JobRequest>();
-  const { job, error } = useJob<Sample>(request);
+  const { job, error } = useResult(["generate"], request);
   useEffect(() => {
     if (job?.result) onOpen(job.result);
     if (error) showToast(error, "error");

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { titleOf } from "../../core/format";
 import { useLive } from "../../core/socket";
 import type { Axis, Job, Plot, PlotOptions, Range, RangeResult } from "../../core/types";
-import { useJob, type FollowedJob } from "../../core/use-job";
+import { useJob, useResult, type FollowedJob } from "../../core/use-job";
 import type { Size } from "../../core/use-size";
 import { seriesColour } from "../../plot/colours";
 import { binsToFill, type Overlay } from "../../plot/range-plot";
@@ -70,11 +70,16 @@ export function useRanges(source: ChosenSource, view: View, size: Size | undefin
   const stored = canPlot(run.job) ? view.run : undefined;
   const subject = options && about && (view.run ? stored : preview(view.kind));
   const isRandomised = view.kind === "rera";
-  const filled = useJob<RangeResult>(subject, options, isRandomised || view.run ? 0 : GALLERY_SIZE);
+  const filled = useResult(["era", "rera"], subject, options, isRandomised || view.run ? 0 : GALLERY_SIZE);
 
   const shared = filled.plot && { ...sameAxesAs(filled.plot), tails: view.tails };
   const isCurrent = shared?.x === view.x && shared.y === view.y;
-  const sliders = useJob<RangeResult>(isRandomised && isCurrent ? preview("era") : undefined, shared, GALLERY_SIZE);
+  const sliders = useResult(
+    ["era", "rera"],
+    isRandomised && isCurrent ? preview("era") : undefined,
+    shared,
+    GALLERY_SIZE,
+  );
   const pinned = useJob(isCurrent && canPlot(pin) ? view.pin : undefined, shared).plot;
   useEffect(() => setPinnedExtents(pinned), [pinned]);
 

@@ -3,8 +3,7 @@ import { useState } from "preact/hooks";
 import { SamplePicture } from "../../content/picture";
 import { linkTo } from "../../core/address";
 import { api } from "../../core/api";
-import type { Sample } from "../../core/types";
-import { useJob } from "../../core/use-job";
+import { useResult } from "../../core/use-job";
 import { useMe } from "../../core/workspace";
 import { isCode } from "../../source/use-source";
 import { Confirm } from "../../ui/dialog";
@@ -18,7 +17,7 @@ interface SourceCardProps {
 
 /** Only for bundled generators, which are known to be quick: nothing costly starts by itself. */
 function Thumbnail({ source }: { source: string }) {
-  const sample = useJob<Sample>({ kind: "generate", source }).job?.result;
+  const sample = useResult(["generate"], { kind: "generate", source }).job?.result;
   return (
     <div class="thumbnail">{sample && <SamplePicture sample={{ ...sample, name: `A sample of ${source}` }} />}</div>
   );

@@ -2,13 +2,22 @@ import { Download, Link, Pencil, Play, Trash2 } from "lucide-preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { linkTo } from "../../core/address";
 import { api } from "../../core/api";
-import { countOf, formatDuration, formatSettings, formatTime, titleOf } from "../../core/format";
+import {
+  countOf,
+  formatDuration,
+  formatSetting,
+  formatSettings,
+  labelOf,
+  formatTime,
+  titleOf,
+} from "../../core/format";
 import { LIMITS } from "../../core/limits";
 import { PagesContext } from "../../core/page";
-import { isUnderWay, type Job, type Settings } from "../../core/types";
+import { isUnderWay, type Job } from "../../core/types";
 import { Confirm } from "../../ui/dialog";
 import { JobProgress } from "../../ui/job-progress";
 import { attempt } from "../../ui/toasts";
+import { targetsOfJob } from "../steer/targets";
 import { ShareDialog } from "./share-dialog";
 
 function outcomeOf(job: Job): string {
@@ -47,7 +56,12 @@ export function RunRow({ job }: { job: Job }) {
   const [doing, setDoing] = useState<"naming" | "sharing" | "deleting">();
   const page = useContext(PagesContext).find((page) => page.opens?.(job));
   const title = titleOf(job);
-  const target = formatSettings(job.options.target as Settings | undefined);
+  const target = Object.entries(targetsOfJob(job))
+    .map(
+      ([name, { mean, sd }]) =>
+        `${labelOf(name)} ${formatSetting(mean)}${sd === undefined ? "" : ` ± ${formatSetting(sd)}`}`,
+    )
+    .join(", ");
   const facts = [
     formatTime(job.created),
     job.name && titleOf({ ...job, name: "" }),

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { changeView } from "../../core/address";
 import { formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { CodependenceResult, Pair, Range, Setting } from "../../core/types";
+import type { Pair, Range, Setting } from "../../core/types";
 import { sequentialColour } from "../../plot/colours";
 import { PlotFrame } from "../../plot/frame";
 import { RampLegend } from "../../plot/legend";
@@ -120,9 +120,10 @@ export function Codependence(props: TabProps) {
   };
   const steps = [13, 9].find((steps) => affordable(about, cellsAt(steps), 40, 2) === 40) ?? 5;
   const rows = cellsAt(steps);
-  const study = useStudy<CodependenceResult>(
+  const study = useStudy(
+    "codependence",
     props,
-    { kind: "codependence", metric: [metric], steps, set: source.settings },
+    { metric: [metric], steps, set: source.settings },
     { option: "samples", unit: "Samples a cell", usual: affordable(about, rows, 40, 4), min: 2, max: 50_000, rows },
   );
   const all = study.result?.pairs ?? [];

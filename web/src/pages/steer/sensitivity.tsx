@@ -1,6 +1,6 @@
 // Sensitivity: for each metric, a bar for each parameter and one for the seed.
 import { formatShare, labelOf } from "../../core/format";
-import type { Explained, SensitivityResult } from "../../core/types";
+import type { Explained } from "../../core/types";
 import { PlotFrame } from "../../plot/frame";
 import { KeyLegend } from "../../plot/legend";
 import { affordable } from "../../source/curves";
@@ -89,9 +89,10 @@ export function Sensitivity(props: TabProps) {
   const { source, about, query, tabs } = props;
   const held = heldOf(about, query);
   const rows = about.parameters.filter(({ name }) => !held.includes(name)).length + EXTRA_ROWS;
-  const study = useStudy<SensitivityResult>(
+  const study = useStudy(
+    "sensitivity",
     props,
-    { kind: "sensitivity", metric: metricsOf(props), ...heldOptions(about, query, source.settings) },
+    { metric: metricsOf(props), ...heldOptions(about, query, source.settings) },
     { option: "samples", unit: "Trials", usual: affordable(about, rows, 8192, 128), min: 16, max: 1e7, rows },
   );
   return (

@@ -4,7 +4,7 @@ import { isWide, SamplePicture } from "../../content/picture";
 import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
 import { formatCount, formatNumber, formatSetting, labelOf } from "../../core/format";
-import type { Curve, CurvePoint, Range, Setting, SmoothnessResult, Summary } from "../../core/types";
+import type { Curve, CurvePoint, Range, Setting, Summary } from "../../core/types";
 import { PlotFrame, type Area } from "../../plot/frame";
 import { sweepOf } from "../../source/curves";
 import { settingsToQuery } from "../../source/use-source";
@@ -180,9 +180,10 @@ function rangeOfMetric(curves: Curve[], name: string): Range {
 export function Smoothness(props: TabProps) {
   const { source, about, tabs } = props;
   const { steps, rows, samples } = sweepOf(about);
-  const study = useStudy<SmoothnessResult>(
+  const study = useStudy(
+    "smoothness",
     props,
-    { kind: "smoothness", metric: metricsOf(props), steps, set: source.settings },
+    { metric: metricsOf(props), steps, set: source.settings },
     { option: "samples", unit: "Samples a point", usual: samples, min: 2, max: 50_000, rows },
   );
   const all = study.result?.curves ?? [];

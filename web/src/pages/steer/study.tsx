@@ -5,8 +5,8 @@ import { useRef } from "preact/hooks";
 import { changeView, type Query } from "../../core/address";
 import { apiLink } from "../../core/api";
 import { formatCount, formatDuration } from "../../core/format";
-import { isUnderWay, type Description, type Job, type JobRequest } from "../../core/types";
-import { useJob, useReading } from "../../core/use-job";
+import { isUnderWay, type Description, type Job, type JobRequest, type Kind, type Results } from "../../core/types";
+import { useResult, useReading } from "../../core/use-job";
 import { PREVIEW_SECONDS } from "../../source/curves";
 import type { ChosenSource } from "../../source/use-source";
 import { JobProgress } from "../../ui/job-progress";
@@ -49,19 +49,26 @@ export interface Study<Result> {
   isStored: boolean;
 }
 
-export function useStudy<Result>(
+export function useStudy<Wanted extends Kind>(
+  kind: Wanted,
   { source, about, query }: TabProps,
-  asked: JobRequest | undefined,
+  asked: Omit<JobRequest, "kind"> | undefined,
   effort: Effort,
-): Study<Result> {
+): Study<Results[Wanted]> {
   const amount = Number(query.effort ?? effort.usual);
   const rows = amount * effort.rows;
   const isCheap = rows * about.cost <= PREVIEW_SECONDS;
-  const request = asked && { ...source.request, ...asked, seed: Number(query.seed ?? 1), [effort.option]: amount };
-  const { job, error, isStale } = useJob<Result>(query.run ?? (isCheap ? request : undefined));
+  const request = asked && {
+    ...source.request,
+    ...asked,
+    kind,
+    seed: Number(query.seed ?? 1),
+    [effort.option]: amount,
+  };
+  const { job, error, isStale } = useResult([kind], query.run ?? (isCheap ? request : undefined));
   const seconds = rows * (job?.result && !job.cached ? job.seconds / job.done : about.cost);
   const isBusy = isStale || isUnderWay(job);
-  const last = useRef<Job<Result>>();
+  const last = useRef<Job<Results[Wanted]>>();
   if (job?.result || !isBusy) last.current = job;
   return {
     about,

@@ -12,15 +12,11 @@ export interface Target {
 
 export type Targets = Record<string, Target>;
 
-function parseTarget(text: string): Target {
-  const [mean = NaN, sd] = text.split(/±|\+\/?-/).map(Number);
-  return { mean, sd };
-}
-
 export function targetsOf(query: Query): Targets {
-  const pairs = Object.entries(query).flatMap(([name, text]): [string, Target][] =>
-    name.startsWith(TARGET) && text ? [[name.slice(TARGET.length), parseTarget(text)]] : [],
-  );
+  const pairs = Object.entries(query).flatMap(([name, text]): [string, Target][] => {
+    const [mean = NaN, sd] = text ? text.split("±").map(Number) : [];
+    return name.startsWith(TARGET) ? [[name.slice(TARGET.length), { mean, sd }]] : [];
+  });
   return Object.fromEntries(pairs.filter(([, { mean, sd = 0 }]) => Number.isFinite(mean + sd)));
 }
 
@@ -59,16 +55,18 @@ export function heldOfJob({ options }: Job): Query {
   return options.vary ? { held: Object.keys(options.set ?? {}).join() } : {};
 }
 
+export function targetsOfJob({ options }: Job): Targets {
+  const given = Object.entries(options.target ?? {});
+  return Object.fromEntries(given.map(([name, each]) => [name, typeof each === "number" ? { mean: each } : each]));
+}
+
 export function viewOfTuning(job: Job): Query {
-  const given = Object.entries(job.options.target as Record<string, number | string | Target>);
-  const targets = given.map(
-    ([name, each]) => [name, typeof each === "object" ? each : parseTarget(String(each))] as const,
-  );
-  const [x, y] = new Set([...(job.options.metrics ?? []), ...given.map(([name]) => name)]);
+  const targets = targetsOfJob(job);
+  const [x, y] = new Set([...(job.options.metrics ?? []), ...Object.keys(targets)]);
   const tolerances = Object.entries((job.options.within ?? {}) as Record<string, number | string>);
   return {
     ...Object.fromEntries(tolerances.flatMap((pair) => Object.entries(toleranceToQuery(...pair)))),
-    ...targetsToQuery(Object.fromEntries(targets)),
+    ...targetsToQuery(targets),
     run: job.id,
     x,
     y,

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { BinSample } from "../../content/bin-sample";
 import { changeView } from "../../core/address";
-import type { Plot, Range, TrailStep, TuneResult } from "../../core/types";
+import type { Plot, Range, TrailStep } from "../../core/types";
 import { useJob } from "../../core/use-job";
 import { useSize } from "../../core/use-size";
 import { LogButton, TailsButton } from "../../plot/axis-controls";
@@ -92,14 +92,13 @@ export function Tune(props: TabProps) {
   const tolerances = tolerancesOf(query);
   const method = query.method ?? "racing";
   const request = {
-    kind: "tune",
     target: targets,
     within: tolerances,
     method,
     metrics,
     ...heldOptions(about, query, source.settings),
   };
-  const study = useStudy<TuneResult>(props, Object.keys(targets).length > 0 ? request : undefined, {
+  const study = useStudy("tune", props, Object.keys(targets).length > 0 ? request : undefined, {
     option: "budget",
     unit: "Samples to spend",
     usual: affordable(about, 1, 10_000, 400),

@@ -1,7 +1,7 @@
 // What the Worlds page shows: a stored run, or else a preview of as many places as can be had in a few seconds.
 import { useRequest } from "../../core/api";
 import { isUnderWay, type Box, type Job, type Terrain } from "../../core/types";
-import { useJob } from "../../core/use-job";
+import { useResult } from "../../core/use-job";
 import type { ChosenSource } from "../../source/use-source";
 import { isShift, type WorldsResult } from "./types";
 import { requestOf, worldOptions, worldsOf, type View } from "./view";
@@ -86,7 +86,10 @@ export function useStudy(source: ChosenSource, view: View): Study {
   const fraction = Math.min(1, Number((PREVIEW_PLACES / Math.max(places ?? 1, 1)).toPrecision(1)));
 
   const isReady = about && (isTable || counted) && (view.kind === "isovists" || worlds.length > 1);
-  const followed = useJob<WorldsResult>(view.run ?? (isReady ? requestOf(view, source, fraction) : undefined));
+  const followed = useResult(
+    ["isovists", "shift"],
+    view.run ?? (isReady ? requestOf(view, source, fraction) : undefined),
+  );
   const job = followed.isStale || !(view.run || isReady) ? undefined : followed.job;
   const table = tableOf(job, world);
   const spanned = useBoxOfTable(isTable ? job : undefined, table, view.cut);

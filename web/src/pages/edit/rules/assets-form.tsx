@@ -3,7 +3,8 @@ import { useState } from "preact/hooks";
 import { pixelOf } from "../../../content/grid-picture";
 import { attempt } from "../../../ui/toasts";
 import { AddName, AssetName, colourOf, propertiesOf } from "./controls";
-import { assetsOf, pictureOf, quote, unquote, valueOf, type Fact, type Facts } from "./facts";
+import type { Fact } from "../../../core/types";
+import { assetsOf, pictureOf, quote, unquote, valueOf, type Facts } from "./facts";
 
 const PICTURE_PIXELS = 24;
 

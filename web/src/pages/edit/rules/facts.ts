@@ -1,15 +1,12 @@
 // The forms read and write the plain facts in a specification's text. All else in it stays exactly as it was typed.
-
-/** A predicate's name, then its arguments as they are written. */
-export type Fact = [name: string, ...terms: string[]];
-
-interface Statement {
-  start: number;
-  end: number;
-  facts: Fact[];
-}
+import { useRef } from "preact/hooks";
+import { useRequest } from "../../../core/api";
+import type { Fact, RulePiece } from "../../../core/types";
 
 export interface Facts {
+  /** Until it is, these are the facts of an earlier text, and cannot be changed. */
+  isCurrent: boolean;
+  error?: string;
   /** The arguments of each fact with this name and, if given, this many of them. */
   of: (name: string, arity?: number) => string[][];
   /** Puts `added` where the first dropped fact was, or else after the last of their kind. */
@@ -18,72 +15,61 @@ export interface Facts {
   set: (start: Fact, ...rest: string[]) => void;
 }
 
-const STRING = /"(?:[^"\\\n]|\\.)*"/g;
-const TOKEN = new RegExp(`${STRING.source}|%\\*[^]*?\\*%|%.*|\\.\\.|\\S`, "g");
+const space = (text: string): RulePiece => ({ kind: "space", text, facts: [] });
+const textOf = (pieces: RulePiece[]) => pieces.map(({ text }) => text).join("");
 
-function splitAt(separator: string, text: string): string[] {
-  const parts = [""];
-  let depth = 0;
-  for (const [token] of text.matchAll(TOKEN)) {
-    depth += Number(token === "(") - Number(token === ")");
-    if (token === separator && depth === 0) parts.push("");
-    else if (!token.startsWith("%")) parts.push(`${parts.pop()}${token}`);
+const statementsOf = (facts: Fact[]) =>
+  facts
+    .flatMap((fact): RulePiece[] => [
+      space(" "),
+      { kind: "statement", text: `${fact[0]}(${fact.slice(1).join(",")}).`, facts: [fact] },
+    ])
+    .slice(1);
+
+/** On a line of their own, after the last of their kind and any comment beside that. */
+function append(pieces: RulePiece[], added: Fact[]): RulePiece[] {
+  const kin = pieces.findLastIndex(({ facts }) => facts[0]?.[0] === added[0]?.[0]);
+  const last = kin >= 0 ? kin : pieces.findLastIndex(({ kind }) => kind === "statement");
+  const isBeside = ({ kind, text }: RulePiece) => kind === "comment" || (kind === "space" && !text.includes("\n"));
+  const next = pieces.findIndex((piece, index) => index > last && !isBeside(piece));
+  return pieces.toSpliced(next >= 0 ? next : pieces.length, 0, space("\n"), ...statementsOf(added));
+}
+
+function rewrite(pieces: RulePiece[], isDropped: (fact: Fact) => boolean, added: Fact[]): RulePiece[] {
+  const first = pieces.findIndex(({ facts }) => facts.some(isDropped));
+  if (first < 0) return added.length > 0 ? append(pieces, added) : pieces;
+  const changed: RulePiece[] = [];
+  let followsGap = false;
+  for (const [index, piece] of pieces.entries()) {
+    let kept = [piece];
+    if (piece.facts.some(isDropped)) {
+      kept = statementsOf([...piece.facts.filter((fact) => !isDropped(fact)), ...(index === first ? added : [])]);
+    } else if (followsGap && piece.kind === "space") {
+      const isLineStart = changed.at(-1)?.text.endsWith("\n") ?? true;
+      kept = [space(piece.text.replace(isLineStart ? /^ *\n?/ : /^ */, ""))];
+    }
+    followsGap = kept.length === 0;
+    changed.push(...kept.filter(({ text }) => text));
   }
-  return parts;
+  return changed;
 }
 
-/** A pool, such as (air; coin), stands for each of its members. */
-function expand([first, ...rest]: string[]): string[][] {
-  if (first === undefined) return [[]];
-  const members = /^\(.*;.*\)$/.test(first) ? splitAt(";", first.slice(1, -1)) : [first];
-  return members.flatMap((member) => expand(rest).map((others) => [member, ...others]));
-}
-
-function factsIn(statement: string): Fact[] {
-  const [, name, inside] = /^([a-z]\w*)\s*\(([^]*)\)\s*\.$/.exec(statement) ?? [];
-  if (!name || !inside || /[:|{]/.test(inside.replace(STRING, ""))) return [];
-  return splitAt(";", inside).flatMap((terms) => expand(splitAt(",", terms)).map((each): Fact => [name, ...each]));
-}
-
-/** Those that come before a pasted knowledge base. */
-function statementsIn(text: string): Statement[] {
-  const statements: Statement[] = [];
-  let start: number | undefined;
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (token.startsWith("%")) continue;
-    start ??= index;
-    if (token !== ".") continue;
-    const statement = text.slice(start, index + 1);
-    if (statement === "knowledge_base.") break;
-    statements.push({ start, end: index + 1, facts: factsIn(statement) });
-    start = undefined;
-  }
-  return statements;
-}
-
-const write = (facts: Fact[]) => facts.map(([name, ...terms]) => `${name}(${terms.join(",")}).`).join(" ");
-
-function rewrite(text: string, statements: Statement[], isDropped: (fact: Fact) => boolean, added: Fact[]): string {
-  const touched = statements.filter(({ facts }) => facts.some(isDropped));
-  if (touched.length === 0) {
-    const kin = statements.filter(({ facts }) => facts[0]?.[0] === added[0]?.[0]);
-    const after = (kin.at(-1) ?? statements.at(-1))?.end ?? text.length;
-    const place = after + (/^[ \t]*(%(?!\*).*)?/.exec(text.slice(after))?.[0].length ?? 0);
-    return added.length > 0 ? `${text.slice(0, place)}\n${write(added)}${text.slice(place)}` : text;
-  }
-  return touched.reduceRight((changed, { start, end, facts }, index) => {
-    const kept = write([...facts.filter((fact) => !isDropped(fact)), ...(index === 0 ? added : [])]);
-    const before = changed.slice(0, start);
-    const after = changed.slice(end);
-    return before + kept + (kept ? after : after.replace(/(^|\n)$/.test(before) ? /^ *\n?/ : /^ */, ""));
-  }, text);
-}
-
-export function readFacts(text: string, onChange: (text: string) => void): Facts {
-  const statements = statementsIn(text);
-  const all = statements.flatMap(({ facts }) => facts);
-  const change: Facts["change"] = (isDropped, ...added) => onChange(rewrite(text, statements, isDropped, added));
+/** The server reads the text. What a form writes is known already, so that the next change need not wait for it. */
+export function useFacts(text: string, onChange: (text: string) => void): Facts {
+  const known = useRef<{ text?: string; pieces: RulePiece[] }>({ pieces: [] });
+  const { data, error, isLoading } = useRequest(known.current.text === text ? undefined : "outline", { text });
+  if (data && !isLoading) known.current = { text, pieces: data.pieces };
+  const isCurrent = known.current.text === text;
+  const all = known.current.pieces.flatMap(({ facts }) => facts);
+  const change: Facts["change"] = (isDropped, ...added) => {
+    if (!isCurrent) return;
+    const pieces = rewrite(known.current.pieces, isDropped, added);
+    known.current = { text: textOf(pieces), pieces };
+    onChange(textOf(pieces));
+  };
   return {
+    isCurrent,
+    error,
     of: (name, arity) =>
       all
         .filter((fact) => fact[0] === name && fact.length - 1 === (arity ?? fact.length - 1))

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Library } from "../../../core/types";
-import { useJob } from "../../../core/use-job";
+import { useResult } from "../../../core/use-job";
 import { SourceSelect } from "../../../source/source-picker";
 import { FIRST_SOURCE, isCode } from "../../../source/use-source";
 import { Dialog } from "../../../ui/dialog";
@@ -14,7 +14,7 @@ interface LearnDialogProps {
 
 export function LearnDialog({ library, onLearn, onClose }: LearnDialogProps) {
   const [source, setSource] = useState(library?.saved.find(({ name }) => !isCode(name))?.name ?? FIRST_SOURCE);
-  const { job, error, isStale } = useJob<{ rules: string }>({ kind: "learn", source });
+  const { job, error, isStale } = useResult(["learn"], { kind: "learn", source });
   const rules = isStale ? undefined : job?.result?.rules;
   return (
     <Dialog title="Learn from example levels" isWide onClose={onClose}>

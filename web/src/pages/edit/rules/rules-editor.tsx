@@ -12,7 +12,7 @@ import { Segmented } from "../../../ui/segmented";
 import { SaveBar } from "../save-bar";
 import type { Draft } from "../use-draft";
 import { AssetsForm } from "./assets-form";
-import { readFacts } from "./facts";
+import { useFacts } from "./facts";
 import { LearnDialog } from "./learn-dialog";
 import { LimitsForm } from "./limits-form";
 import { LivePanel } from "./live-panel";
@@ -62,11 +62,13 @@ export function RulesEditor({ query, draft, opened, library, children }: RulesEd
   const [earlier, setEarlier] = useState<TextFile[]>([]);
   const { tab = "assets", result = "live" } = query;
   const file = draft.files.find(({ name }) => name === chosenFile) ?? draft.files[0];
-  if (!file) return null;
   const change = (text: string) => {
+    if (!file) return;
     setEarlier([...earlier, file]);
     draft.edit(file.name, text);
   };
+  const facts = useFacts(file?.text ?? "", change);
+  if (!file) return null;
   const undo = (last?: TextFile) => {
     setEarlier(earlier.slice(0, -1));
     if (last) draft.edit(last.name, last.text);
@@ -75,7 +77,6 @@ export function RulesEditor({ query, draft, opened, library, children }: RulesEd
     setEarlier([]);
     draft.edit(file.name, text);
   };
-  const facts = readFacts(file.text, change);
   const Form = FORMS.find(({ value }) => value === tab)?.Form;
   const results = (
     <Segmented label="Result" value={result} options={RESULTS} onChange={(result) => changeView({ result })} />
@@ -108,8 +109,8 @@ export function RulesEditor({ query, draft, opened, library, children }: RulesEd
           </button>
         </div>
         {Form && (
-          <div class="rule-form">
-            <Form facts={facts} />
+          <div class="rule-form" aria-busy={!facts.isCurrent}>
+            {facts.isCurrent && <Form facts={facts} />}
           </div>
         )}
         {tab === "code" && (
@@ -127,7 +128,7 @@ export function RulesEditor({ query, draft, opened, library, children }: RulesEd
             onCopy={(text) => change(`${file.text}\n${text}`)}
           />
         )}
-        {problem && <Notice tone="error">{problem}</Notice>}
+        {(problem ?? facts.error) && <Notice tone="error">{problem ?? facts.error}</Notice>}
       </section>
       <section class="result-side" aria-label="What it makes">
         {result === "live" ? (
