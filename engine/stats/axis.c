@@ -1,8 +1,8 @@
 #include "stats/axis.h"
 
 #include "base/error.h"
+#include "base/sort.h"
 
-#include <gsl/gsl_sort_double.h>
 #include <string.h>
 
 enum { SURVEYED_VALUES = 1024 };
@@ -143,7 +143,7 @@ static double choose_linear_part(const double *sorted, size_t count)
         sizes[nonzero] = fabs(sorted[i]);
         nonzero += sorted[i] != 0;
     }
-    gsl_sort(sizes, 1, nonzero);
+    sort_numbers(sizes, nonzero);
     if (nonzero == 0)
         return 1;
     bool has_both_signs = sorted[count / 20] < 0 && sorted[count - 1 - count / 20] > 0;
@@ -156,7 +156,7 @@ scale axis_survey(axis *axis)
 {
     size_t count = axis->sample.count;
     g_autofree double *sorted = memcpy(g_new(double, count + 1), axis->sample.values, count * sizeof(double));
-    gsl_sort(sorted, 1, count);
+    sort_numbers(sorted, count);
     scale suited = axis->asked;
     suited.lattice = lattice_find(sorted, count);
     summary all = summary_join(&axis->paired, &axis->unpaired);

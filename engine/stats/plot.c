@@ -33,6 +33,10 @@ const option PLOT_OPTIONS[] = {
  * used. */
 static const double MOST_COARSENING = 2.5;
 
+/* Choosing scales costs more than binning thousands of rows. While a run streams, and its rows stay in range, they are
+ * chosen again only when the rows have grown this many times. */
+enum { REFIT_GROWTH = 8 };
+
 struct plot {
     batch *batch;
     axis x, y;
@@ -158,9 +162,11 @@ size_t plot_next_row(const plot *plot)
     return plot->rows;
 }
 
-bool plot_refit(plot *plot)
+bool plot_refit(plot *plot, bool more_will_come)
 {
-    if (plot->fitted_to == values_seen(plot) || !fit_scales(plot))
+    size_t beyond = plot->x.paired.count - plot->plotted;
+    bool can_wait = more_will_come && beyond == 0 && values_seen(plot) < REFIT_GROWTH * plot->fitted_to;
+    if (plot->fitted_to == values_seen(plot) || can_wait || !fit_scales(plot))
         return false;
     axis_forget_rows(&plot->x);
     axis_forget_rows(&plot->y);

@@ -29,7 +29,7 @@ bool plots_add(table *table, void *context, GError **error);
 size_t plot_next_row(const plot *plot);
 
 /* If the rows so far call for other scales, takes those, forgets every row and gives true. */
-bool plot_refit(plot *plot);
+bool plot_refit(plot *plot, bool more_will_come);
 
 /* {x, y, shape, rows, matching, plotted, beyond, failed, correlation, cells}. Of the rows, `matching` pass the filters;
  * of those that have both values, `plotted` are in the bins and `beyond` outside the ranges. `cells` is flat: column,

@@ -84,6 +84,8 @@ int main(int count, char **arguments)
     /* Tables come and go by the thousand. Mapping each afresh would cost more than filling it. */
     mallopt(M_MMAP_THRESHOLD, LARGEST_POOLED_BYTES);
     mallopt(M_TRIM_THRESHOLD, MOST_SPARE_BYTES);
+    /* Each of those would also make malloc sweep up the fast bins that JSON's small values leave. */
+    mallopt(M_MXFAST, 0);
     /* libarchive reads and writes names in the locale's encoding. Numbers keep to the C locale. */
     (void)setlocale(LC_CTYPE, "C.UTF-8");
     int status = run(arguments + 1);

@@ -12,9 +12,10 @@ struct scheduler {
 
     GMutex lock; /* guards the rest, and the scheduler's own fields of tasks and executors */
     executor *helper;
-    GQueue queued, running; /* of task; only those on this machine's cores count as running */
-    GHashTable *served;     /* person -> microseconds of work, on the clock below */
-    gint64 clock;           /* the share of the last person served: someone who comes back starts level with it */
+    GQueue queued[2];   /* of task, by whether it is urgent */
+    GQueue running;     /* those on this machine's cores */
+    GHashTable *served; /* person -> microseconds of work, on the clock below */
+    gint64 clock;       /* the share of the last person served: someone who comes back starts level with it */
 };
 
 scheduler *scheduler_new(time_meter *meter, void *context)
@@ -88,27 +89,52 @@ static bool may_take(const executor *executor, const task *task)
            executor->methods->can_help_with(task);
 }
 
-static GList *choose(const executor *executor)
+/* Most calls find every slot busy, and then the queue need not be read. */
+static bool is_full(const executor *executor)
+{
+    return !has_room_for(executor, &(requester){.person = -1});
+}
+
+static bool has_work_for(const executor *executor)
+{
+    for (int urgent = 0; urgent < 2 && !is_full(executor); urgent++)
+        for (const GList *each = executor->scheduler->queued[urgent].head; each; each = each->next)
+            if (may_take(executor, each->data))
+                return true;
+    return false;
+}
+
+/* Nobody's share is below the clock, so the search ends at one that is level with it. */
+static GList *least_served_in(const GQueue *queue, const executor *executor)
 {
     GList *best = NULL;
-    gint64 least_served = G_MAXINT64;
-    bool urgent = false;
-    for (GList *each = executor->scheduler->queued.head; each; each = each->next) {
-        const requester *requester = &((task *)each->data)->requester;
-        gint64 share = served(executor->scheduler, requester->person);
-        if ((requester->urgent > urgent || (requester->urgent == urgent && share < least_served)) &&
-            may_take(executor, each->data)) {
+    gint64 least = G_MAXINT64;
+    for (GList *each = queue->head; each && least > executor->scheduler->clock; each = each->next) {
+        gint64 share = served(executor->scheduler, ((task *)each->data)->requester.person);
+        if (share < least && may_take(executor, each->data)) {
             best = each;
-            least_served = share;
-            urgent = requester->urgent;
+            least = share;
         }
     }
     return best;
 }
 
+static GList *choose(const executor *executor)
+{
+    GList *best = NULL;
+    for (int urgent = 1; urgent >= 0 && !best && !is_full(executor); urgent--)
+        best = least_served_in(&executor->scheduler->queued[urgent], executor);
+    return best;
+}
+
+static GQueue *queue_of(scheduler *scheduler, const task *task)
+{
+    return &scheduler->queued[task->requester.urgent];
+}
+
 static void wake(executor *executor)
 {
-    if (!executor || !choose(executor))
+    if (!executor || !has_work_for(executor))
         return;
     if (executor->waiting_threads > 0)
         g_cond_signal(&executor->has_work);
@@ -130,7 +156,7 @@ task *scheduler_take(executor *executor, double seconds)
     if (!chosen)
         return NULL;
     task *taken = chosen->data;
-    g_queue_delete_link(&scheduler->queued, chosen);
+    g_queue_delete_link(queue_of(scheduler, taken), chosen);
     taken->executor = executor;
     if (executor->slots > 0) {
         g_queue_push_tail(&scheduler->running, taken);
@@ -170,7 +196,7 @@ void scheduler_hand_on(task *task, executor *next, double seconds)
     scheduler_charge(next->scheduler, task->requester.person, seconds);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&next->scheduler->lock);
     task->executor = next;
-    g_queue_push_head(&next->scheduler->queued, task);
+    g_queue_push_head(queue_of(next->scheduler, task), task);
     wake(next);
 }
 
@@ -181,7 +207,7 @@ void scheduler_submit(executor *first, task *task)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&scheduler->lock);
     g_cond_init(&task->changed);
     task->executor = has_part ? first : scheduler->workers;
-    g_queue_push_tail(&scheduler->queued, task);
+    g_queue_push_tail(queue_of(scheduler, task), task);
     wake(task->executor);
     wake(scheduler->helper);
 }
@@ -200,7 +226,7 @@ static void drop_if_hopeless(scheduler *scheduler, task *task)
         g_clear_error(&problem);
         g_set_error_literal(&problem, error_domain(), ERROR_CANCELLED, "Cancelled.");
     }
-    if (problem && task->executor == executor && g_queue_remove(&scheduler->queued, task)) {
+    if (problem && task->executor == executor && g_queue_remove(queue_of(scheduler, task), task)) {
         task->error = g_steal_pointer(&problem);
         end(task);
     }

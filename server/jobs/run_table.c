@@ -96,7 +96,7 @@ json_t *run_table_plot(run_table *run, plot *plot, GError **error)
     do {
         if (!run_table_scan(run, plot_next_row(plot), plot_add, plot, error))
             return NULL;
-    } while (plot_refit(plot));
+    } while (plot_refit(plot, plot_next_row(plot) < run->batch->rows));
     return plot_to_json(plot);
 }
 

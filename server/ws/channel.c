@@ -7,6 +7,7 @@ struct channel {
     char *token; /* its own copy, since a thread may still be using it when the owner has gone */
     json_t *next_message;
     feed *feed;
+    GList following; /* its place among the followers of its feed's topic */
     bool is_stale, is_busy, is_closed;
     char *frame;
 
@@ -17,10 +18,16 @@ struct channel {
     bool signed_out;
 };
 
+GHashTable *channel_followers_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+}
+
 channel *channel_new(const channel_owner *owner)
 {
     channel *created = g_new0(channel, 1);
     created->owner = *owner;
+    created->following.data = created;
     created->token = g_strdup(owner->token);
     return created;
 }
@@ -61,10 +68,28 @@ static void make_frame(void *data)
     keep_frame(channel, frame, error);
 }
 
+static void follow(channel *channel)
+{
+    GQueue *others = g_hash_table_lookup(channel->owner.followers, channel->feed->topic);
+    if (!others)
+        g_hash_table_insert(channel->owner.followers, g_strdup(channel->feed->topic), others = g_queue_new());
+    g_queue_push_tail_link(others, &channel->following);
+}
+
+static void unfollow(channel *channel)
+{
+    GQueue *others = g_hash_table_lookup(channel->owner.followers, channel->feed->topic);
+    g_queue_unlink(others, &channel->following);
+    if (others->length == 0)
+        g_hash_table_remove(channel->owner.followers, channel->feed->topic);
+}
+
 static void drop_feed(channel *channel)
 {
-    if (channel->feed)
+    if (channel->feed) {
+        unfollow(channel);
         feed_free(g_steal_pointer(&channel->feed), channel->owner.app);
+    }
     g_clear_pointer(&channel->frame, g_free);
     g_clear_pointer(&channel->message, json_decref);
 }
@@ -78,6 +103,7 @@ static void come_back(void *data)
     if (channel->opened) {
         channel->feed = g_steal_pointer(&channel->opened);
         channel->is_stale = true;
+        follow(channel);
     }
     channel->frame = g_steal_pointer(&channel->made);
     if (channel->frame && !channel->is_closed)
@@ -113,12 +139,14 @@ void channel_tune(channel *channel, json_t *message)
     advance(channel);
 }
 
-void channel_notice(channel *channel, const char *topic)
+/* No follower leaves meanwhile: one that is closed or retuned, and not busy, has dropped its feed already. */
+void channel_announce(GHashTable *followers, const char *topic)
 {
-    if (!channel->feed || !g_str_equal(channel->feed->topic, topic))
-        return;
-    channel->is_stale = true;
-    advance(channel);
+    const GQueue *channels = g_hash_table_lookup(followers, topic);
+    for (const GList *each = channels ? channels->head : NULL; each; each = each->next) {
+        ((channel *)each->data)->is_stale = true;
+        advance(each->data);
+    }
 }
 
 char *channel_take_frame(channel *channel, bool *signed_out)

@@ -13,6 +13,7 @@ struct sockets {
     app *app;
     struct lws_vhost *host;
     GHashTable *passes; /* descriptor -> pass, from adoption until the handshake is done */
+    GHashTable *followers;
     GQueue clients;
 };
 
@@ -87,8 +88,8 @@ static bool obey(client *client, GError **error)
     if (!channel && g_hash_table_size(client->channels) == MOST_CHANNELS)
         return fail(error, ERROR_TOO_MANY, "A socket may have at most %d feeds. Stop one first.", MOST_CHANNELS);
     if (!channel) {
-        channel = channel_new(
-            &(channel_owner){client->sockets->app, client->sockets->bridge, client->pass->token, ask_to_write, client});
+        channel = channel_new(&(channel_owner){client->sockets->app, client->sockets->bridge,
+                                               client->sockets->followers, client->pass->token, ask_to_write, client});
         g_hash_table_insert(client->channels, g_strdup(name), channel);
     }
     channel_tune(channel, message);
@@ -161,7 +162,10 @@ sockets *sockets_new(uv_loop_t *loop, bridge *bridge, app *app, GError **error)
     static const lws_retry_bo_t KEEP_ALIVE = {.secs_since_valid_ping = PING_SECONDS,
                                               .secs_since_valid_hangup = HANG_UP_SECONDS};
     sockets *created = g_new0(sockets, 1);
-    *created = (sockets){.bridge = bridge, .app = app, .passes = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *created = (sockets){.bridge = bridge,
+                         .app = app,
+                         .passes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                         .followers = channel_followers_new()};
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info settings = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
@@ -196,20 +200,15 @@ typedef struct announcement {
     char *topic;
 } announcement;
 
-static void tell_channel(void *name, void *channel, void *topic)
-{
-    channel_notice(channel, topic);
-}
-
 static void tell_clients(void *data)
 {
     announcement *news = data;
     gint64 revoked = g_str_has_prefix(news->topic, REVOKED_TOPIC)
                          ? g_ascii_strtoll(news->topic + strlen(REVOKED_TOPIC), NULL, 10)
                          : 0;
-    for (const GList *each = news->sockets->clients.head; each; each = each->next) {
+    channel_announce(news->sockets->followers, news->topic);
+    for (const GList *each = revoked ? news->sockets->clients.head : NULL; each; each = each->next) {
         client *client = each->data;
-        g_hash_table_foreach(client->channels, tell_channel, news->topic);
         if (client->pass->person == revoked) {
             client->must_close = true;
             ask_to_write(client);

@@ -51,7 +51,7 @@ static json_t *plot_with(const char *more, const table *whole, size_t piece)
                 g_autoptr(table) part = table_slice(whole, row, MIN(piece, whole->rows - row));
                 plot_add(part, plot, NULL);
             }
-        } while (plot_refit(plot));
+        } while (plot_refit(plot, false));
     return plot_to_json(plot);
 }
 

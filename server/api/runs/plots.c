@@ -31,7 +31,7 @@ static json_t *plot_many(request *request, GError **error)
             return NULL;
         must_scan = false;
         for (guint i = 0; i < plots->len; i++)
-            must_scan |= plot_refit(plots->pdata[i]);
+            must_scan |= plot_refit(plots->pdata[i], false);
     }
     json_t *made = json_array();
     for (guint i = 0; i < plots->len; i++)
