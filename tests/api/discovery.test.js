@@ -12,6 +12,7 @@ import {
   fixture,
   folderOf,
   launch,
+  OPTIMISED,
   resultOf,
   run,
   until,
@@ -453,5 +454,21 @@ rf.run()`;
     await assertRefused(["era", small, "--expose", "a=side:1:20, b=side:1:20"], /named twice/);
     await assertRefused(["era", fixture("discovery/hidden.c"), "--expose", "plan.walls:0:256"], /wider than the type/);
     assert.match((await accept("cave", [])).body.error, /Save a copy/);
+  });
+});
+
+describe("an effect that few samples show", () => {
+  const RARE = `local loot, hoard, unused = 30, 4, 7
+    function generate()
+      local has_loot, has_hoard = math.random(100) <= loot, math.random(40) == 1
+      return { (has_loot and "#" or ".") .. string.rep("#", has_hoard and math.min(hoard, 9) or 1) }
+    end`;
+
+  it("is found, and followed to its end", async () => {
+    const found = await resultOf(["discover", fileOf("rare.lua", RARE)], { program: OPTIMISED });
+    const { loot, hoard } = byName(found.parameters);
+    assert.deepEqual([loot.min, loot.max, hoard.min, hoard.max], [0, 100, 0, 9]);
+    assert.deepEqual(reasonsOf(found), { unused: "no_effect" });
+    assert.match(found.remarks.join(), /changing none of 200 samples/);
   });
 });

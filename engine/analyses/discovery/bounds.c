@@ -12,7 +12,7 @@
 
 #include <math.h>
 
-enum { MOST_RUNGS = 80 };
+enum { MOST_RUNGS = 80, THIN_SWEEP = 32 };
 
 /* A real bound that stops having an effect this near 0 or 1 is taken there: a few samples miss a chance's last part. */
 static const double NEAR_AN_END = 0.25;
@@ -38,6 +38,7 @@ typedef struct climb {
     outcome trouble;
     int seeds;      /* that the bound, or a value beyond it, has passed */
     double seconds; /* that a sample took there */
+    bool is_thinly_swept;
 } climb;
 
 static double value_at(const climb *climb, double steps)
@@ -84,6 +85,7 @@ static bool works_up_to(climb *climb, double steps)
 {
     double seconds = fmax(climb->seconds, climb->prober->usual_seconds);
     int parts = (int)fmin(steps, prober_sweep_length(climb->prober, seconds));
+    climb->is_thinly_swept = parts < fmin(steps, THIN_SWEEP);
     json_auto_t *values = json_array();
     for (int part = 0; part < parts; part++) {
         double first = floor(steps * part / parts);
@@ -108,6 +110,26 @@ static void close_in(climb *climb, double safe, bool (*works)(struct climb *clim
         climb->bound = safe;
 }
 
+/* A few seeds miss the last part of an effect, such as a percentage from 97 to 100. Gives where it ends for many. */
+static double end_of_effect(const climb *climb, double same, double seconds)
+{
+    const candidate *candidate = climb->candidate;
+    int seeds = prober_fine_seeds(climb->prober, seconds);
+    if (seeds == climb->prober->seeds || same == climb->bound)
+        return same;
+    outcome plateau =
+        prober_try_finely(climb->prober, candidate->context, candidate->variable, value_at(climb, climb->bound), seeds);
+    double differing = same - 1;
+    same = plateau.verdict == VERDICT_FINE ? climb->bound : same;
+    for (double stride = 1; same - differing > 1; stride *= 2) {
+        double next = fmin(differing + stride, floor((differing + same) / 2));
+        outcome tried =
+            prober_try_finely(climb->prober, candidate->context, candidate->variable, value_at(climb, next), seeds);
+        *(outcomes_match(&tried, &plateau) ? &same : &differing) = next;
+    }
+    return same;
+}
+
 static void pull_back(climb *climb, double differing, double same, const outcome *plateau)
 {
     double furthest = climb->bound;
@@ -116,6 +138,7 @@ static void pull_back(climb *climb, double differing, double same, const outcome
         outcome tried = try_at(climb, middle, PROBE_PLAIN);
         *(outcomes_match(&tried, plateau) ? &same : &differing) = middle;
     }
+    same = end_of_effect(climb, same, plateau->seconds);
     double end = climb->side == SIDE_HIGH;
     if (climb->candidate->type == PARAMETER_REAL && fabs(value_at(climb, same) - end) <= NEAR_AN_END &&
         steps_to(climb, end) > same && steps_to(climb, end) <= furthest)
@@ -266,6 +289,7 @@ static json_t *find_end(candidate *candidate, prober *prober, side side)
         close_in(&climb, 0, works_up_to);
         stress_end(&climb);
     }
+    candidate->is_thinly_swept |= climb.is_thinly_swept;
     json_t *end = describe_end(candidate, prober, side, value_at(&climb, climb.bound), climb.stop, climb.seeds);
     if (is_near_failure(&climb) && climb.beyond > climb.bound + 1)
         json_object_set_new(end, "has_margin", json_true());

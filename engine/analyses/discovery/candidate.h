@@ -26,6 +26,7 @@ typedef struct candidate {
     double witness;       /* a value that showed it */
     json_t *moved;        /* the variables that changed along with it */
     json_t *ends[2];      /* low and high: {value, stop, beyond, detail, seeds, picture} */
+    bool is_thinly_swept; /* few of the values between its ends could be tried */
     double slowdowns[2];  /* how many times as long as usual a sample takes at each end */
 } candidate;
 

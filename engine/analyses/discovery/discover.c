@@ -19,6 +19,8 @@ static const option OPTIONS[] = {
     {NULL},
 };
 
+enum { CLOSER_SEEDS = 200 };
+
 typedef struct search {
     prober prober;
     GArray *candidates;
@@ -29,6 +31,14 @@ typedef struct search {
 static bool is_open(const candidate *candidate)
 {
     return !candidate->left_out && !candidate->context;
+}
+
+static guint count_open(const search *search)
+{
+    guint open = 0;
+    for (guint i = 0; i < search->candidates->len; i++)
+        open += is_open(&g_array_index(search->candidates, candidate, i));
+    return open;
 }
 
 static void look_for_effect(void *each, void *context)
@@ -50,9 +60,7 @@ static void look_for_bounds(void *data, void *context)
  * another, so later turns move those whose numbers have, or lack, one bit: any two are parted by some bit. */
 static bool any_might_matter(search *search)
 {
-    guint open = 0;
-    for (guint i = 0; i < search->candidates->len; i++)
-        open += is_open(&g_array_index(search->candidates, candidate, i));
+    guint open = count_open(search);
     for (guint turn = 0; turn < 4 + (open > 1 ? 2 * g_bit_storage(open - 1) : 0); turn++) {
         json_auto_t *values = json_deep_copy(search->context);
         for (guint i = 0, number = 0; i < search->candidates->len; i++) {
@@ -102,10 +110,7 @@ static void add_contexts_of(const search *search, json_t *contexts, const candid
 
 static void try_context(search *search, json_t *contexts, size_t index)
 {
-    bool any_is_open = false;
-    for (guint i = 0; i < search->candidates->len; i++)
-        any_is_open = any_is_open || is_open(&g_array_index(search->candidates, candidate, i));
-    if (!any_is_open)
+    if (count_open(search) == 0)
         return;
     search->context = json_array_get(contexts, index);
     search->usual = prober_try(&search->prober, search->context, PROBE_PLAIN, NULL);
@@ -122,6 +127,22 @@ static void try_context(search *search, json_t *contexts, size_t index)
     }
     json_auto_t *so_far = candidates_to_json(search->candidates);
     search->prober.sampler->report(search->prober.sampler, so_far);
+}
+
+/* A variable may matter only to a rare sample, as the size of a rare treasure does. */
+static void look_closer(search *search)
+{
+    prober *prober = &search->prober;
+    int usual_seeds = prober->seeds;
+    prober->seeds = MIN(prober_fine_seeds(prober, prober->usual_seconds), MAX(CLOSER_SEEDS, usual_seeds));
+    json_auto_t *contexts = json_pack("[{}, {}]");
+    if (prober->seeds > usual_seeds)
+        try_context(search, contexts, 1);
+    if (count_open(search) > 0)
+        sampler_remark(prober->sampler,
+                       "Having no effect means changing none of %d samples. The option \"seeds\" tries more.",
+                       prober->seeds);
+    prober->seeds = usual_seeds;
 }
 
 static void try_all_contexts(search *search)
@@ -151,6 +172,7 @@ static void try_all_contexts(search *search)
     }
     for (; tried < json_array_size(contexts); tried++)
         try_context(search, contexts, tried);
+    look_closer(search);
     for (guint i = 0; i < search->candidates->len; i++)
         if (is_open(&g_array_index(search->candidates, candidate, i)))
             g_array_index(search->candidates, candidate, i).left_out = "no_effect";
@@ -172,6 +194,21 @@ static bool check_confirmed(const GArray *candidates, const json_t *only, GError
                 "Name the fields to try, each with limits that you know are safe, in the option \"only\", as "
                 "NAME:MIN:MAX. The fields are: %s.",
                 names->str);
+}
+
+static void remark_on_thin_sweeps(const GArray *candidates, sampler *sampler)
+{
+    g_autoptr(GString) names = g_string_new("");
+    for (guint i = 0; i < candidates->len; i++) {
+        const candidate *each = &g_array_index(candidates, candidate, i);
+        if (!each->left_out && each->is_thinly_swept)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", each->name);
+    }
+    if (names->len > 0)
+        sampler_remark(sampler,
+                       "Samples are slow, so few values were tried between the bounds of %s, and another may fail. The "
+                       "option \"effort\" allows more.",
+                       names->str);
 }
 
 static void remark_on_few_seeds(const GArray *candidates, sampler *sampler)
@@ -213,6 +250,7 @@ static json_t *search_through(const study *study, const study_source *source, co
     if (json_array_size(only) == 0)
         candidates_leave_out_counters(candidates, source->files);
     try_all_contexts(&search);
+    remark_on_thin_sweeps(candidates, study->sampler);
     remark_on_few_seeds(candidates, study->sampler);
     json_auto_t *together = search.prober.end ? NULL : pairs_that_fail(candidates, &search.prober);
     if (search.prober.end) {

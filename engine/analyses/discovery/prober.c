@@ -38,6 +38,10 @@ enum { SINGLE_SEEDS = 3 };
 enum { FEWEST_SWEPT_VALUES = 7, SWEPT_VALUES_A_SEED = 8, MOST_SWEPT_VALUES = 256, MOST_SWEPT_SEEDS = 512 };
 static const double SWEEP_SHARE = 0.2;
 
+/* A fine probe takes this share of it. */
+enum { MOST_FINE_SEEDS = 1200 };
+static const double FINE_SHARE = 0.1;
+
 /* Probes wait for workers like any other task, so more threads than workers only queue. */
 enum { MOST_AT_ONCE = 16 };
 
@@ -239,6 +243,19 @@ outcome prober_try(prober *prober, const json_t *values, probe_kind kind, json_t
         if (result.verdict != VERDICT_SLOW || is_sure || timings == TIMINGS)
             return result;
     }
+}
+
+int prober_fine_seeds(const prober *prober, double seconds)
+{
+    int afforded = seeds_afforded(prober->seeds, seconds + seconds_to_carry(prober), FINE_SHARE * prober->effort);
+    return MAX(prober->seeds, MIN(afforded, MOST_FINE_SEEDS));
+}
+
+outcome prober_try_finely(prober *prober, const json_t *context, const char *name, double value, int seeds)
+{
+    json_auto_t *values = json_deep_copy(context);
+    json_object_set_new(values, name, json_measure(value));
+    return run(prober, (question){values, seeds, 1, INFINITY}, prober->slowest * prober->seeds + prober->effort, NULL);
 }
 
 /* Each new value may need warming up again, as when a Lua file is run or rules are grounded. A program's does not. */

@@ -59,6 +59,12 @@ outcome prober_try(prober *prober, const json_t *values, probe_kind kind, json_t
 outcome prober_try_one(prober *prober, const json_t *context, const char *name, double value, probe_kind kind,
                        json_t **answer);
 
+/* Many seeds if samples take so few `seconds` that a probe can afford them, and otherwise the usual ones. */
+int prober_fine_seeds(const prober *prober, double seconds);
+
+/* As prober_try_one, on that many seeds, to show a difference that few samples have. */
+outcome prober_try_finely(prober *prober, const json_t *context, const char *name, double value, int seeds);
+
 /* How many different values a sweep can afford, if a sample takes `seconds`. */
 int prober_sweep_length(const prober *prober, double seconds);
 

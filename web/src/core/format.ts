@@ -7,6 +7,8 @@ export const formatShare = format(".1~%");
 /** To two places, with a true minus sign, and never "−0.00". */
 export const formatHundredths = format(".2f");
 const formatSignificant = format(".3~r");
+/** Past this, a spread is only floating-point error. */
+const MOST_DIGITS = 15;
 const formatExtreme = format(".3~e");
 
 export function formatNumber(value: number | null | undefined): string {
@@ -14,6 +16,15 @@ export function formatNumber(value: number | null | undefined): string {
   const size = Math.abs(value);
   if (size >= 1e12 || (size > 0 && size < 1e-4)) return formatExtreme(value);
   return size >= 100 ? formatCount(value) : formatSignificant(value);
+}
+
+/** With as many more digits as it takes to show a difference of `resolution`, such as a tolerance. */
+export function formatResolved(value: number | null | undefined, resolution: number | null | undefined): string {
+  if (!value || !resolution) return formatNumber(value);
+  const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(resolution)) + 1;
+  return digits > 3 && digits <= MOST_DIGITS && Math.abs(value) >= 1e-4
+    ? format(`,.${Math.max(digits, Math.floor(Math.log10(Math.abs(value))) + 1)}~r`)(value)
+    : formatNumber(value);
 }
 
 export function formatSetting(value: Setting): string {

@@ -1,4 +1,4 @@
-import { countOf, formatCount, formatNumber, formatSettings, labelOf } from "../../core/format";
+import { countOf, formatCount, formatResolved, formatSettings, labelOf } from "../../core/format";
 import type { Distribution, RangeResult } from "../../core/types";
 import { Notice } from "../../ui/notice";
 
@@ -9,14 +9,15 @@ function Figures({ name, figures }: { name: string; figures: Distribution }) {
     Object.entries(counts)
       .map(([value, rows]) => `${value}\u00a0${formatCount(rows)}`)
       .join(" · ");
-  const spread = typeof median === "number" && `middle 90%: ${formatNumber(p05)} to ${formatNumber(p95)}`;
-  const extremes = `From ${formatNumber(min)} to ${formatNumber(max)}, over ${countOf(count, "sample")}`;
+  const show = (figure?: number | null) => formatResolved(figure, sd);
+  const spread = typeof median === "number" && `middle 90%: ${show(p05)} to ${show(p95)}`;
+  const extremes = `From ${show(min)} to ${show(max)}, over ${countOf(count, "sample")}`;
   return (
     <tbody title={counts ? undefined : extremes}>
       <tr>
         <th scope="row">{labelOf(name)}</th>
         {[mean, sd, median].map((figure, place) => (
-          <td key={place}>{!counts && formatNumber(figure)}</td>
+          <td key={place}>{!counts && show(figure)}</td>
         ))}
       </tr>
       {(tally ?? spread) && (

@@ -5,7 +5,7 @@ import { Gallery } from "../../content/gallery";
 import { SampleDialog } from "../../content/sample-dialog";
 import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
-import { formatCount, formatNumber, formatSetting, labelOf } from "../../core/format";
+import { formatCount, formatNumber, formatResolved, formatSetting, labelOf } from "../../core/format";
 import type { Description, Outcome, Sample, Settings, TrailStep, TuneResult } from "../../core/types";
 import { PlotFrame } from "../../plot/frame";
 import { readingOf, settingsToQuery } from "../../source/use-source";
@@ -95,9 +95,11 @@ function Findings({ result, about, mostBudget }: { result: TuneResult; about: De
               <tr key={metric + of}>
                 <th scope="row">{of === "sd" ? `spread of ${labelOf(metric)}` : labelOf(metric)}</th>
                 <td title={tolerance === undefined ? undefined : `To within ${formatNumber(tolerance)}.`}>
-                  {formatNumber(target)}
+                  {formatSetting(target)}
                 </td>
-                <td title={`The standard error is ${formatNumber(error)}.`}>{formatNumber(found)}</td>
+                <td title={`The standard error is ${formatNumber(error)}.`}>
+                  {formatResolved(found, tolerance && tolerance / 2)}
+                </td>
                 <td class={outcome}>{OUTCOMES[outcome]}</td>
               </tr>
             ),
