@@ -6,7 +6,7 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   { ignores: ["build/"] },
   js.configs.recommended,
-  { rules: { eqeqeq: "error", "prefer-const": "error", "no-eval": "error" } },
+  { rules: { eqeqeq: "error", "prefer-const": "error", "no-eval": "error", "no-self-compare": "error" } },
   { files: ["**/*.js", "**/*.mjs"], languageOptions: { globals: globals.node } },
   {
     files: ["tests/browser/**", "tests/support/browser.js", "tests/bench/**"],

@@ -89,6 +89,10 @@ void spot_check_add(spot_check *check, const task *done)
         return;
     if (!done->draws_levels)
         repeatability_offer_first_rows(check->source, rows);
+    if (check->seconds == 0) {
+        check->first_seconds = done->seconds;
+        check->first_rows = rows->rows;
+    }
     check->rows_since += rows->rows;
     check->seconds += done->seconds;
     check->seconds_since += done->seconds;
@@ -125,6 +129,12 @@ static void make_one_row(spot_check *check, const requester *requester)
     g_clear_error(&first.error);
 }
 
+/* What a new process's first rows cost beyond the usual, as for grounding rules or filling a cache. */
+static double warm_up(const spot_check *check)
+{
+    return MAX(check->first_seconds - (double)check->first_rows * check->seconds / (double)check->rows, 0);
+}
+
 void spot_check_finish(spot_check *check, const requester *requester)
 {
     loaded_source *source = check->source;
@@ -134,7 +144,7 @@ void spot_check_finish(spot_check *check, const requester *requester)
     bool is_too_costly = check->rows < FEWEST_SLOW_ROWS && check->seconds > SLOW_ROW_SECONDS * (double)check->rows;
     if (check->seconds > 0 && !source->unrepeatable && !is_too_costly) {
         /* A new process shows what comes from the clock, or from an address. */
-        bool affords_process = check->seconds > RUNS_PER_NEW_PROCESS * source->opening_seconds;
+        bool affords_process = check->seconds > RUNS_PER_NEW_PROCESS * (source->opening_seconds + warm_up(check));
         /* Two at once go to different processes, and at least one of those did not make the rows. */
         if (!isolates && check->latest)
             submit(check, table_slice(check->latest, check->latest->first_row, check->latest->rows), false);

@@ -11,6 +11,8 @@ typedef struct spot_check {
     requester requester;
     size_t rows, rows_since; /* measured in all, and since the last check */
     double seconds, seconds_since;
+    size_t first_rows; /* of the first task */
+    double first_seconds;
     size_t checks;
     bool has_drawn_levels; /* so its pictures are not the visualiser's */
     table *latest;

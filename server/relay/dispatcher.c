@@ -144,7 +144,7 @@ static void on_heartbeat(natsConnection *connection, natsSubscription *subscript
                         g_memdup2(&heard, sizeof heard));
     count_slots(dispatcher);
     for (; dispatcher->senders < dispatcher->slots * TASKS_A_SLOT; dispatcher->senders++)
-        g_thread_unref(g_thread_new("courier", send_tasks, dispatcher));
+        g_thread_unref(g_thread_new("dispatch", send_tasks, dispatcher));
 }
 
 /* The last piece is the first that is not full. */

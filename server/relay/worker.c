@@ -161,7 +161,7 @@ bool nats_worker_start(const char *url, int slots, GError **error)
         return false;
     /* Two a slot, so that one task is on the wire while another runs. */
     for (int i = 0; i < 2 * slots; i++)
-        g_thread_unref(g_thread_new("borrower", take_tasks, &only));
+        g_thread_unref(g_thread_new("relay", take_tasks, &only));
     g_thread_unref(g_thread_new("heartbeat", beat, &only));
     return true;
 }

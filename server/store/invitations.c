@@ -4,8 +4,8 @@
 
 enum { MOST_STUDENTS = 500 };
 
-gint64 joining_add_member(store *store, gint64 workspace, const char *role, gint64 person, const credentials *account,
-                          GError **error)
+gint64 invitations_add_member(store *store, gint64 workspace, const char *role, gint64 person,
+                              const credentials *account, GError **error)
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     if (!person)
@@ -51,7 +51,7 @@ static gint64 count_students(transaction *db, gint64 class)
     return db_integer(db, "SELECT count(*) FROM workspaces WHERE class = ?", "i", class);
 }
 
-gint64 joining_add_student(store *store, gint64 class, const credentials *account, GError **error)
+gint64 invitations_add_student(store *store, gint64 class, const credentials *account, GError **error)
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     if (count_students(db, class) >= MOST_STUDENTS)
@@ -73,7 +73,7 @@ gint64 joining_add_student(store *store, gint64 class, const credentials *accoun
                          account->name);
 }
 
-gint64 joining_hand_out(store *store, gint64 class, const char *name, GError **error)
+gint64 invitations_hand_out(store *store, gint64 class, const char *name, GError **error)
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     bool exists = db_integer(db, "SELECT 1 FROM versions WHERE workspace = ? AND name = ?", "is", class, name);

@@ -172,7 +172,7 @@ json_t *process_ask(process *process, const json_t *request, const wait_policy *
 
 static bool launch(process *process, const bundle *files, GError **error)
 {
-    g_auto(descriptor) row_buffer_file = memory_file_new("slate", sizeof(row_buffer), error);
+    g_auto(descriptor) row_buffer_file = memory_file_new("rows", sizeof(row_buffer), error);
     g_auto(descriptor) bundle_file = row_buffer_file < 0 ? -1 : memory_file_from_bytes("bundle", files->packed, error);
     if (bundle_file < 0)
         return false;

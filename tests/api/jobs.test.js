@@ -9,8 +9,8 @@ const SCATTER = readFileSync(fixture("generators/scatter.c"), "utf8");
 const cave = (options) => ({ kind: "era", source: "cave", ...options });
 
 describe("jobs over HTTP", () => {
-  const shelf = folderOf({ "scatter.c": SCATTER, "rooms/a.txt": "#.\n..\n" });
-  const server = useServer({ words: [shelf, "--workers", 3] });
+  const served = folderOf({ "scatter.c": SCATTER, "rooms/a.txt": "#.\n..\n" });
+  const server = useServer({ words: [served, "--workers", 3] });
 
   it("give the command line's result and its very bytes", async () => {
     const job = await server.run({ kind: "rera", source: "cave", samples: 3000, seed: 4, set: { width: 30 } });
@@ -142,7 +142,7 @@ describe("jobs over HTTP", () => {
 
   it("see a served file again when it is saved, and old runs keep the old version", async () => {
     const old = await server.run({ kind: "era", source: "scatter.c", samples: 10 });
-    writeFileSync(join(shelf, "scatter.c"), SCATTER.replace("= 0.3", "= 0.6"));
+    writeFileSync(join(served, "scatter.c"), SCATTER.replace("= 0.3", "= 0.6"));
     await until(async () => (await server.call("GET", "sources/scatter.c")).parameters[0].default === 0.6);
     assert.ok((await server.run({ kind: "era", source: "scatter.c", samples: 10 })).result.metrics.density.mean > 0.5);
     assert.deepEqual((await server.run({ kind: "era", source: "scatter.c@1", samples: 10 })).result, old.result);
@@ -153,7 +153,7 @@ describe("jobs over HTTP", () => {
   });
 
   it("see a table that is saved beside the served generators", async () => {
-    writeFileSync(join(shelf, "scores.csv"), "fun\n1\n2\n");
+    writeFileSync(join(served, "scores.csv"), "fun\n1\n2\n");
     await until(async () => (await server.request("GET", "sources/scores.csv")).body.rows === 2);
     assert.equal((await server.run({ kind: "era", source: "scores.csv" })).result.metrics.fun.mean, 1.5);
   });

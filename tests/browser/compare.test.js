@@ -89,6 +89,9 @@ describe("Compare", () => {
       await page.getByRole("cell", { name: "different" }).waitFor();
       await drawn(page);
       await assertAccessible(page);
+      await page.getByLabel("Compare with").selectOption("drunkard");
+      await page.getByLabel("Remove cave at the defaults").click();
+      assert.deepEqual(await page.locator(".chip").allInnerTexts(), ["drunkard"]);
     }));
 
   it("starts platformer levels on their own metrics, and compares saved files whole", async () => {

@@ -121,8 +121,8 @@ static double end_of_effect(const climb *climb, double same, double seconds)
         prober_try_finely(climb->prober, candidate->context, candidate->variable, value_at(climb, climb->bound), seeds);
     double differing = same - 1;
     same = plateau.verdict == VERDICT_FINE ? climb->bound : same;
-    for (double stride = 1; same - differing > 1; stride *= 2) {
-        double next = fmin(differing + stride, floor((differing + same) / 2));
+    for (int tries = 0; same - differing > 1; tries++) {
+        double next = fmin(differing + exp2(tries), floor((differing + same) / 2));
         outcome tried =
             prober_try_finely(climb->prober, candidate->context, candidate->variable, value_at(climb, next), seeds);
         *(outcomes_match(&tried, &plateau) ? &same : &differing) = next;

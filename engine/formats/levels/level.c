@@ -71,9 +71,9 @@ static gunichar glyph_for(level_set *set, const char *name)
 {
     if (g_utf8_strlen(name, -1) != 1)
         return spare_glyph(set);
-    tile_kind *borrower = tile_with_glyph(set, g_utf8_get_char(name));
-    if (borrower)
-        borrower->glyph = spare_glyph(set);
+    tile_kind *holder = tile_with_glyph(set, g_utf8_get_char(name));
+    if (holder)
+        holder->glyph = spare_glyph(set);
     return g_utf8_get_char(name);
 }
 

@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-/* Randomised runs come back to the same settings, so several workbenches are kept. */
-enum { MOST_WORKBENCHES = 64, MOST_KEPT_BYTES = 256 << 20, PROGRAM_BYTES = 1 << 20 };
+/* Randomised runs come back to the same settings, so several samplers are kept. */
+enum { MOST_SAMPLERS = 64, MOST_KEPT_BYTES = 256 << 20, PROGRAM_BYTES = 1 << 20 };
 
 enum { METRIC_BACKTRACKS, METRIC_VARIATION };
 
@@ -31,7 +31,7 @@ static void forget_the_oldest(GQueue *samplers)
 {
     size_t bytes = 0;
     guint kept = 0;
-    for (const GList *each = samplers->head; each && kept < MOST_WORKBENCHES && bytes < MOST_KEPT_BYTES;
+    for (const GList *each = samplers->head; each && kept < MOST_SAMPLERS && bytes < MOST_KEPT_BYTES;
          each = each->next, kept++) {
         const strip_sampler *sampler = each->data;
         bytes += sampler->remembered_bytes + (size_t)g_hash_table_size(sampler->programs) * PROGRAM_BYTES;

@@ -10,7 +10,7 @@ enum { MOST_STATES = 4096 };
 enum { TRIES_A_STRIP = 6, BACKTRACKS_A_LEAP = 64, STRIPS_A_LEAP = 4, MOST_BACKTRACKS_IN_A_ROW = 3000 };
 
 /* A solver grows a little with each use. */
-enum { MOST_SOLVES = 20000, MOST_PROGRAMS = 160, MOST_REMEMBERED_BYTES = 64 << 20, SITUATION_OVERHEAD_BYTES = 200 };
+enum { MOST_SOLVES = 20000, MOST_PROGRAMS = 160, MOST_REMEMBERED_BYTES = 64 << 20, ENTRY_OVERHEAD_BYTES = 200 };
 
 static ground_program *ground_program_for(strip_sampler *sampler, const strip_slot *wanted, int key, GError **error)
 {
@@ -120,7 +120,7 @@ static answer_cache *recall(strip_sampler *sampler, ground_program *program, con
     known->history = memcpy(known + 1, wanted.history, bytes);
     known->proposals = proposals_count(program, slot);
     g_hash_table_add(sampler->memory, known);
-    sampler->remembered_bytes += SITUATION_OVERHEAD_BYTES + bytes;
+    sampler->remembered_bytes += ENTRY_OVERHEAD_BYTES + bytes;
     return known;
 }
 

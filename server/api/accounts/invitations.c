@@ -21,8 +21,8 @@ static json_t *join_class(request *request, gint64 class, const char *name, cons
     g_autofree char *hash = NULL;
     g_autofree char *code = new_code(&hash, error);
     gint64 student =
-        code ? joining_add_student(request_store(request), class, &(credentials){name, login, hash}, error) : 0;
-    json_t *me = student ? signing_give_cookie(request, student, error) : NULL;
+        code ? invitations_add_student(request_store(request), class, &(credentials){name, login, hash}, error) : 0;
+    json_t *me = student ? login_give_cookie(request, student, error) : NULL;
     json_object_set_new(me, "code", json_string(code));
     return me;
 }
@@ -30,16 +30,16 @@ static json_t *join_class(request *request, gint64 class, const char *name, cons
 static json_t *join_as_newcomer(request *request, gint64 workspace, const char *role, GError **error)
 {
     g_autofree char *name = g_strstrip(g_strdup(json_get_text(request->options, "name", "")));
-    g_autofree char *login = signing_check_login(name, error);
+    g_autofree char *login = login_check_name(name, error);
     if (!login)
         return NULL;
     if (g_str_equal(role, "student"))
         return join_class(request, workspace, name, login, error);
     g_autofree char *hash = password_hash(json_get_text(request->options, "password", ""), error);
-    gint64 person =
-        hash ? joining_add_member(request_store(request), workspace, role, 0, &(credentials){name, login, hash}, error)
-             : 0;
-    return person ? signing_give_cookie(request, person, error) : NULL;
+    gint64 person = hash ? invitations_add_member(request_store(request), workspace, role, 0,
+                                                  &(credentials){name, login, hash}, error)
+                         : 0;
+    return person ? login_give_cookie(request, person, error) : NULL;
 }
 
 static json_t *join_as_oneself(request *request, gint64 workspace, const char *role, GError **error)
@@ -50,7 +50,7 @@ static json_t *join_as_oneself(request *request, gint64 workspace, const char *r
         return NULL;
     if (request->caller.is_guest || json_object_get(person, "class") || g_str_equal(role, "student"))
         return fail_null(error, ERROR_INPUT, "This needs a new account. Give a \"name\".");
-    if (!joining_add_member(request_store(request), workspace, role, request->caller.person, NULL, error))
+    if (!invitations_add_member(request_store(request), workspace, role, request->caller.person, NULL, error))
         return NULL;
     return json_pack("{s:I}", "workspace", (json_int_t)workspace);
 }
@@ -100,7 +100,7 @@ const operation RESET_STUDENT = {"Give a student a new code, and sign them out e
 
 static json_t *hand_out(request *request, GError **error)
 {
-    gint64 students = joining_hand_out(request_store(request), request->caller.workspace, request->name, error);
+    gint64 students = invitations_hand_out(request_store(request), request->caller.workspace, request->name, error);
     services_announce(&request->app->services, "/api/sources");
     return students < 0 ? NULL : json_pack("{s:I}", "students", (json_int_t)students);
 }

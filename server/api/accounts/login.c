@@ -25,7 +25,7 @@ static json_t *get_me(request *request, GError **error)
 
 const operation GET_ME = {"Say whose token this is, and list their workspaces.", get_me};
 
-json_t *signing_give_cookie(request *request, gint64 person, GError **error)
+json_t *login_give_cookie(request *request, gint64 person, GError **error)
 {
     json_auto_t *issued =
         tokens_issue(request_store(request), &(token_terms){"browser", person, .days = COOKIE_DAYS}, error);
@@ -42,7 +42,7 @@ static json_t *sign_in(request *request, GError **error)
     if (token && !g_str_equal(json_get_text(token, "kind", ""), "link"))
         return fail_null(error, ERROR_FORBIDDEN,
                          "Only the server's own link signs a browser in. Use your name and password.");
-    return token ? signing_give_cookie(request, request->caller.person, error) : NULL;
+    return token ? login_give_cookie(request, request->caller.person, error) : NULL;
 }
 
 const operation SIGN_IN = {"Trade the printed link's token for a cookie.", sign_in};
@@ -55,7 +55,7 @@ static json_t *log_in(request *request, GError **error)
     g_autofree char *password = json_object_get(person, "class") ? password_fold_code(typed) : g_strdup(typed);
     if (!password_check(login, json_get_text(person, "password", NULL), password, error))
         return NULL;
-    return signing_give_cookie(request, json_get_integer(person, "id", 0), error);
+    return login_give_cookie(request, json_get_integer(person, "id", 0), error);
 }
 
 static const option LOG_IN_OPTIONS[] = {
@@ -79,7 +79,7 @@ static json_t *sign_out(request *request, GError **error)
 
 const operation SIGN_OUT = {"Revoke this browser's cookie.", sign_out};
 
-char *signing_check_login(const char *typed, GError **error)
+char *login_check_name(const char *typed, GError **error)
 {
     g_autofree char *login = login_fold(typed);
     if (!*login || g_regex_match_simple("@\\d+$|\\p{Cc}", login, 0, 0))
@@ -111,7 +111,7 @@ static json_t *change_me(request *request, GError **error)
     const char *password = json_get_text(request->options, "password", NULL);
     if ((typed || password) && !may_change_password(request, person, error))
         return NULL;
-    g_autofree char *login = typed ? signing_check_login(typed, error) : NULL;
+    g_autofree char *login = typed ? login_check_name(typed, error) : NULL;
     g_autofree char *hash = password && (login || !typed) ? password_hash(password, error) : NULL;
     credentials changes = {json_get_text(request->options, "name", NULL), login, hash};
     if ((typed && !login) || (password && !hash) ||

@@ -13,7 +13,7 @@ export interface OtherSource {
   sampling?: Sampling;
 }
 
-const MOST_RIVALS = 5;
+const MOST_OTHERS = 5;
 const EARLIER_VERSIONS = 5;
 
 /** The finished runs that have one range each. */
@@ -57,12 +57,7 @@ export function OtherSourcePicker({ compareView: { query, source, about, samplin
           <button
             class="icon"
             aria-label={`Remove ${other.label}`}
-            onClick={() =>
-              changeList(
-                "with",
-                others.filter((other) => other !== other),
-              )
-            }
+            onClick={() => changeList("with", others.toSpliced(place, 1))}
           >
             <X />
           </button>
@@ -71,7 +66,7 @@ export function OtherSourcePicker({ compareView: { query, source, about, samplin
       <select
         aria-label="Compare with"
         value=""
-        disabled={others.length >= MOST_RIVALS}
+        disabled={others.length >= MOST_OTHERS}
         onChange={({ currentTarget }) => {
           add(
             Object.values(groups)
@@ -97,7 +92,7 @@ export function OtherSourcePicker({ compareView: { query, source, about, samplin
       </select>
       {about.parameters.length > 0 && (
         <button
-          disabled={others.length >= MOST_RIVALS}
+          disabled={others.length >= MOST_OTHERS}
           title="Keep these settings to compare with, and then move the sliders"
           onClick={() => add({ source: String(source.request.source), label: `${about.name} at ${pinned}`, sampling })}
         >

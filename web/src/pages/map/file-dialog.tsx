@@ -50,7 +50,7 @@ function OwnFile({ map, state }: { map: MapState; state: LinkState }) {
       <div class="map-versions">
         {versions?.map(({ number, kind, created }) => (
           <button key={number} class="quiet" onClick={() => attempt(save(map, `version=${number}`))}>
-            <Download /> MapFileVersion {number}, {kind} {formatTime(created)}
+            <Download /> Version {number}, {kind} {formatTime(created)}
           </button>
         ))}
       </div>
