@@ -91,7 +91,7 @@ describe("Compare", () => {
       await assertAccessible(page);
       await page.getByLabel("Compare with").selectOption("drunkard");
       await page.getByLabel("Remove cave at the defaults").click();
-      assert.deepEqual(await page.locator(".chip").allInnerTexts(), ["drunkard"]);
+      assert.deepEqual(await page.locator(".compare-card .chip").allInnerTexts(), ["drunkard"]);
     }));
 
   it("starts platformer levels on their own metrics, and compares saved files whole", async () => {
