@@ -431,23 +431,24 @@ RF_GENERATOR(launchpad);
 
 /* ---- The picture, in the paper's colours ---- */
 
-enum { SKY = 0xfbfaf7, GREY = 0x6b6f7b, GREEN = 0x3fa45b, BRIGHT_GREEN = 0x12c24a };
+enum { SKY = 0xfbfaf7, GREY = 0x4a4e5a, EARTH = 0xb9b2a3, GREEN = 0x3fa45b, BRIGHT_GREEN = 0x12c24a };
 enum { RED = 0xd7372f, BLUE = 0x3d7fd1, PINK = 0xf28fc0 };
 
 static const double MARGIN = 2, HEADROOM = 8, LEAST_HEIGHT = 40, THICKNESS = 1, SMALL = 0.7, STOMPER_SIDE = 2;
 
-static void draw_platform(rf_picture *picture, const platform *each, double top)
+static void draw_platform(rf_picture *picture, const platform *each, double top, double bottom)
 {
     double left = each->left + MARGIN, right = each->right + MARGIN;
     double left_y = top - each->left_y, right_y = top - each->right_y;
     if (each->kind == MOVING) {
         rf_draw_line(picture, left, left_y + THICKNESS / 2, right, left_y + THICKNESS / 2, THICKNESS / 5, BLUE);
         rf_draw_rectangle(picture, left, left_y, MOVER_LENGTH, THICKNESS, BLUE);
-    } else if (left_y == right_y) {
-        rf_draw_rectangle(picture, left, left_y, right - left, THICKNESS, each->kind == REST ? GREEN : GREY);
     } else {
-        double corners[] = {left, left_y, right, right_y, right, right_y + THICKNESS, left, left_y + THICKNESS};
-        rf_draw_polygon(picture, corners, 4, GREY);
+        /* The earth beneath shows a level's shape, and its gaps, even where a platform is thinner than a pixel. */
+        double earth[] = {left, left_y, right, right_y, right, bottom, left, bottom};
+        double surface[] = {left, left_y, right, right_y, right, right_y + THICKNESS, left, left_y + THICKNESS};
+        rf_draw_polygon(picture, earth, 4, EARTH);
+        rf_draw_polygon(picture, surface, 4, each->kind == REST ? GREEN : GREY);
     }
 }
 
@@ -468,7 +469,7 @@ static rf_picture *draw(rf_sample *sample, const level *level)
                      top - control_line_at(to), THICKNESS / 2, PINK);
     }
     for (int i = 0; i < level->platform_count; i++)
-        draw_platform(picture, &level->platforms[i], top);
+        draw_platform(picture, &level->platforms[i], top, height);
     for (const obstacle *each = level->obstacles; each < level->obstacles + level->obstacle_count; each++) {
         double side = each->kind == STOMPER ? STOMPER_SIDE : SMALL;
         double lift = each->kind == STOMPER ? 2 * STOMPER_SIDE : 0;

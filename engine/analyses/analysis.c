@@ -114,7 +114,31 @@ bundle *analysis_apply_reading_options(bundle *files, const json_t *options)
         return bundle_ref(files);
     bundle *changed = bundle_copy(files);
     json_object_update(changed->options, reading);
+    /* An empty one takes back what a run's source, or a copy of it, was read with. */
+    for (const char *const *name = (const char *const[]){"stage", "derive", NULL}; *name; name++)
+        if (!*json_get_text(changed->options, *name, ""))
+            json_object_del(changed->options, *name);
     return bundle_seal(changed);
+}
+
+json_t *analysis_reading_of(bundle *files)
+{
+    const bundle *inner = bundle_without_additions(files);
+    json_t *reading = json_object();
+    for (const option *each = READING_OPTIONS; each->name; each++)
+        json_copy_member(reading, inner->options, each->name);
+    const bundle *script = inner == files ? NULL : bundle_without_additions(files->members->pdata[1]);
+    if (script && script->files->len > 0)
+        json_object_set_new(reading, "with", json_text(bundle_file_at(script, 0)->name));
+    return reading;
+}
+
+json_t *analysis_options_for(const json_t *options, size_t source)
+{
+    json_t *own = json_copy((json_t *)options);
+    for (const option *each = READING_OPTIONS; each->name; each++)
+        json_copy_member(own, json_array_get(json_object_get(options, "each"), source), each->name);
+    return own;
 }
 
 void study_take(const study *study, const study_source *source, batch *batch, size_t samples)

@@ -56,6 +56,12 @@ void analysis_option_lists(const analysis *analysis, const option *more, const o
 /* The bundle with whichever READING_OPTIONS are among `options` put into it. */
 bundle *analysis_apply_reading_options(bundle *files, const json_t *options);
 
+/* The READING_OPTIONS that a bundle has in it. */
+json_t *analysis_reading_of(bundle *files);
+
+/* The options, with the READING_OPTIONS that "each" gives for one of the sources. */
+json_t *analysis_options_for(const json_t *options, size_t source);
+
 /* As batch_take, with a remark where that is not just what the files hold. */
 void study_take(const study *study, const study_source *source, batch *batch, size_t samples);
 

@@ -71,7 +71,8 @@ batch *range_batch(const study *study, size_t index, const json_t *metrics, size
 {
     const study_source *source = study->sources[index];
     const json_t *given = json_array_get(json_object_get(study->options, "each"), index);
-    json_auto_t *own = given ? options_check((const option *const[]){OWN_OPTIONS, NULL}, given, error) : json_object();
+    json_auto_t *own = given ? options_check((const option *const[]){OWN_OPTIONS, READING_OPTIONS, NULL}, given, error)
+                             : json_object();
     if (!own)
         return NULL;
     json_auto_t *options = json_deep_copy(study->options);

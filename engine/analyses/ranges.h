@@ -10,7 +10,7 @@
 #define RANGE_OPTIONS(usual_samples) \
     {"samples", OPTION_INTEGER, "How many samples to take: " usual_samples " of a generator, or every row of files.", NULL, 1, MAX_ROWS}, \
     WHERE_OPTION, \
-    {"each", OPTION_LIST, "What differs for each source in turn: [{set, seed, samples, randomise, vary}].", .max = MAX_SOURCES}
+    {"each", OPTION_LIST, "What differs for each source in turn: [{set, seed, samples, randomise, vary, solid, stage, ...}].", .max = MAX_SOURCES}
 /* clang-format on */
 
 /* The metrics that were asked for or else, by name, those that every source has and some source measures by default. */

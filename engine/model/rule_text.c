@@ -94,6 +94,10 @@ static bool add_facts(json_t *facts, json_t *name, GStrv terms, size_t *room)
 /* `compact` is a statement without its spaces, comments and full stop. */
 static json_t *facts_in(const char *compact, size_t *room)
 {
+    if (g_str_has_prefix(compact, "#const") && strchr(compact, '=')) {
+        const char *constant = compact + strlen("#const");
+        return json_pack("[[s, s%, s]]", "#const", constant, strcspn(constant, "="), strchr(compact, '=') + 1);
+    }
     size_t name_length = strspn(compact, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
     const char *inside = compact + name_length + 1;
     if (!g_ascii_islower(*compact) || compact[name_length] != '(' || *inside == ')' || !g_str_has_suffix(compact, ")"))

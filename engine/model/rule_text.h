@@ -18,5 +18,6 @@ static inline bool rule_text_ends_statement(const char *token)
 }
 
 /* The whole text as [{kind, text, facts}], for an editor. A statement has the plain facts that it states, each as a
- * name and its arguments. The "rest" is a knowledge base, or whatever is not finished. */
+ * name and its arguments; a constant is ["#const", name, value]. The "rest" is a knowledge base, or whatever is not
+ * finished. */
 json_t *rule_text_outline(const char *text);

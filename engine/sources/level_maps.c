@@ -5,10 +5,14 @@
 #include "colleague/routes.h"
 #include "formats/writers/level_files.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A tile is rare if the commonest of its sort is this many times as common. */
 enum { COMMON_ONE_IN = 5 };
+
+/* Two caves that have nothing to do with each other share about 0.4 of their floor. */
+static const double LEAST_LIKENESS = 0.7;
 
 static rf_point cell_at(const level *level, int index)
 {
@@ -174,16 +178,52 @@ static json_t *write_map(level_set *set, const bundle *files, const level *level
     return bytes ? file_to_answer(level->file->name, bytes) : NULL;
 }
 
-static gint64 choose_level(const level_set *set, const json_t *arguments)
+/* The share of the floor of either that both have. Two levels of solid rock are alike. */
+static double likeness(const draft *map, json_t *rows)
 {
+    draft other;
+    json_auto_t *given = json_pack("{s:O*}", "rows", rows);
+    if (!draft_from_json(&other, given, NULL) || other.floor.width != map->floor.width ||
+        other.floor.height != map->floor.height)
+        return 0;
+    cell_set only_ours = cell_set_without(&map->floor, &other.floor);
+    int either = cell_set_count(&other.floor) + cell_set_count(&only_ours);
+    return either == 0 ? 1 : (double)(cell_set_count(&map->floor) - cell_set_count(&only_ours)) / either;
+}
+
+/* The level that a map came from, in a later version of its file. Levels get renamed, moved and deleted, and many have
+ * one name, so a level must also look like the map; unless it alone has the name, in a file that has lost no level. */
+static gint64 find_again(const level_set *set, const json_t *sought, GError **error)
+{
+    const char *name = json_get_text(sought, "level_name", "");
+    bool has_lost_one = set->levels->len < json_get_integer(sought, "levels", G_MAXINT64);
+    bool is_doubtful = has_lost_one || json_get_flag(sought, "may_be_another");
+    gint64 found = 0;
     gint64 named = 0;
-    int matches = 0;
-    for (guint i = 0; i < set->levels->len; i++)
-        if (g_strcmp0(((level *)set->levels->pdata[i])->name, json_get_text(arguments, "level_name", NULL)) == 0) {
-            named = i + 1;
-            matches++;
+    double best = 0;
+    for (guint i = 0; i < set->levels->len; i++) {
+        const level *each = set->levels->pdata[i];
+        bool has_name = g_str_equal(each->name, name);
+        bool is_in_place = i + 1 == json_get_integer(sought, "level", 0);
+        named = !has_name ? named : named ? -1 : (gint64)i + 1;
+        draft map;
+        if ((!has_name && (is_doubtful || !is_in_place)) || !read_draft(set, each, &map, NULL))
+            continue;
+        double alike =
+            fmax(likeness(&map, json_object_get(sought, "rows")), likeness(&map, json_object_get(sought, "drawn")));
+        double score = alike + has_name + is_in_place / 100.0;
+        if (alike >= LEAST_LIKENESS && score > best) {
+            found = i + 1;
+            best = score;
         }
-    return matches == 1 ? named : json_get_integer(arguments, "level", 1);
+    }
+    if (named > 0 && !is_doubtful)
+        return named;
+    return found ? found
+                 : fail(error, ERROR_INPUT,
+                        "This file has no level like \"%s\". It has been deleted or redrawn, or this is another file. "
+                        "To work on one of its levels, open that as a new map.",
+                        name);
 }
 
 /* Levels that are too large or too small are left out, unless they all are. */
@@ -211,7 +251,10 @@ json_t *level_maps_call(level_set *set, const bundle *files, bool solidity_known
                          "Nothing says which of this map's tiles are walls. Name them with \"solid\".");
     if (g_str_equal(name, "list_maps"))
         return list_maps(set, error);
-    gint64 number = choose_level(set, arguments);
+    bool is_sought = json_object_get(arguments, "level_name") != NULL;
+    gint64 number = is_sought ? find_again(set, arguments, error) : json_get_integer(arguments, "level", 1);
+    if (is_sought && number == 0)
+        return NULL;
     if (number < 1 || number > set->levels->len)
         return fail_null(error, ERROR_INPUT, "There is no level %ld: the levels are numbered 1 to %u.", number,
                          set->levels->len);
@@ -222,8 +265,9 @@ json_t *level_maps_call(level_set *set, const bundle *files, bool solidity_known
     if (g_str_equal(name, "write_map"))
         return write_map(set, files, level, &map, arguments, error);
     json_t *opened = draft_to_json(&map);
-    json_object_update_new(opened, json_pack("{s:o, s:o, s:I, s:b}", "name", json_text(level->name), "file",
+    json_object_update_new(opened, json_pack("{s:o, s:o, s:I, s:b, s:i, s:b}", "name", json_text(level->name), "file",
                                              json_text(level->file->name), "level", (json_int_t)number,
-                                             "separate_regions", level->marks != NULL));
+                                             "separate_regions", level->marks != NULL, "levels", set->levels->len,
+                                             "is_read_only", !level_format_of(level->file)->rewrite));
     return opened;
 }

@@ -82,18 +82,28 @@ static bool count_try(const char *login, GError **error)
     return true;
 }
 
-bool password_check(const char *login, const char *hash, const char *password, GError **error)
+int password_find(const char *login, const char *const *hashes, const char *password, GError **error)
 {
-    if (!count_try(login, error) || (hash && !take_seat(error)))
-        return false;
-    bool matches = hash && crypto_pwhash_str_verify(hash, password, strlen(password)) == 0;
-    if (hash)
+    if (!count_try(login, error) || (*hashes && !take_seat(error)))
+        return -1;
+    int found = 0;
+    while (hashes[found] && crypto_pwhash_str_verify(hashes[found], password, strlen(password)) != 0)
+        found++;
+    if (*hashes)
         sem_post(&seats);
     else
         g_free(hash_of(password, NULL));
-    if (matches)
-        password_forgive(login);
-    return matches || fail(error, ERROR_SIGNED_OUT, "That name and password do not match.");
+    if (!hashes[found]) {
+        g_set_error_literal(error, error_domain(), ERROR_SIGNED_OUT, "That name and password do not match.");
+        return -1;
+    }
+    password_forgive(login);
+    return found;
+}
+
+bool password_check(const char *login, const char *hash, const char *password, GError **error)
+{
+    return password_find(login, (const char *const[]){hash, NULL}, password, error) == 0;
 }
 
 void password_forgive(const char *login)

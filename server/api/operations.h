@@ -14,7 +14,7 @@ extern const operation LIST_API_TOKENS, MAKE_API_TOKEN, REVOKE_API_TOKEN, LIST_I
     LIST_RESULT_LINKS, SHARE_RESULT, UNSHARE_RESULT, LOOK_AT_LINK;
 
 /* accounts/invitations.c */
-extern const operation JOIN, RESET_STUDENT, HAND_OUT;
+extern const operation JOIN, RESET_PASSWORD, HAND_OUT;
 
 /* accounts/workspaces.c */
 extern const operation ADD_WORKSPACE, RENAME_WORKSPACE, DELETE_WORKSPACE, LIST_MEMBERS, CHANGE_ROLE, REMOVE_MEMBER,
@@ -27,7 +27,7 @@ extern const operation EXPORT_WORKSPACE;
 extern const operation BEGIN_SESSION, GET_SESSION, MOVE_SESSION, COPY_SESSION;
 
 /* sources/sources.c */
-extern const operation LIST_SOURCES, DESCRIBE_SOURCE, SAVE_SOURCE, DELETE_SOURCE;
+extern const operation LIST_SOURCES, DESCRIBE_SOURCE, SAVE_SOURCE, CHANGE_READING, DELETE_SOURCE;
 
 /* sources/files.c */
 extern const operation READ_SOURCE, LIST_TEMPLATES;

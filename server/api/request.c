@@ -27,6 +27,8 @@ bool request_identify(request *request, GError **error)
     const char *kind = json_get_text(token, "kind", "");
     if (g_str_equal(kind, "invitation"))
         return fail(error, ERROR_SIGNED_OUT, "That is an invitation. Open it in a browser to join.");
+    if (request->expected_person && request->expected_person != json_get_integer(token, "person", 0))
+        return fail(error, ERROR_SIGNED_OUT, "Someone else has signed in on this browser, so this page is signed out.");
     gint64 usual = json_get_integer(token, "workspace", json_get_integer(token, "home", 0));
     request->caller =
         (caller){json_get_integer(token, "person", 0), request->wanted_workspace ? request->wanted_workspace : usual};

@@ -41,7 +41,10 @@ typedef struct download {
 typedef struct request {
     app *app;
     const char *token;
+    const char *cookie;      /* the browser's token, even if another came with it */
     gint64 wanted_workspace; /* 0 for the token's usual one */
+    gint64 expected_person;  /* who the page believes is signed in, or 0 */
+    const char *idempotency_key;
     size_t body_size;
     caller caller;
     char *name;         /* the {id} or {name} in the path */

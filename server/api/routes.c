@@ -1,5 +1,6 @@
 #include "api/routes.h"
 
+#include "api/idempotency.h"
 #include "api/operations.h"
 #include "base/clock.h"
 #include "base/error.h"
@@ -31,7 +32,7 @@ const route ROUTES[] = {
     {"GET",    "/api/members",                 SCOPE_WORKSPACE, ROLE_ADMIN,  &LIST_MEMBERS},
     {"PATCH",  "/api/members/{id}",            SCOPE_WORKSPACE, ROLE_ADMIN,  &CHANGE_ROLE},
     {"DELETE", "/api/members/{id}",            SCOPE_WORKSPACE, ROLE_ADMIN,  &REMOVE_MEMBER},
-    {"POST",   "/api/members/{id}/reset",      SCOPE_WORKSPACE, ROLE_ADMIN,  &RESET_STUDENT},
+    {"POST",   "/api/members/{id}/reset",      SCOPE_WORKSPACE, ROLE_ADMIN,  &RESET_PASSWORD},
     {"GET",    "/api/invitations",             SCOPE_WORKSPACE, ROLE_ADMIN,  &LIST_INVITATIONS},
     {"POST",   "/api/invitations",             SCOPE_WORKSPACE, ROLE_ADMIN,  &INVITE},
     {"DELETE", "/api/invitations/{id}",        SCOPE_WORKSPACE, ROLE_ADMIN,  &REVOKE_INVITATION},
@@ -44,6 +45,7 @@ const route ROUTES[] = {
     {"GET",    "/api/sources",                 SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_SOURCES},
     {"GET",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_VIEWER, &DESCRIBE_SOURCE},
     {"PUT",    "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &SAVE_SOURCE},
+    {"PATCH",  "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &CHANGE_READING},
     {"DELETE", "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &DELETE_SOURCE},
     {"GET",    "/api/sources/{name}/files",    SCOPE_WORKSPACE, ROLE_VIEWER, &READ_SOURCE},
     {"GET",    "/api/sources/{name}/bounds",   SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_VARIABLES},
@@ -132,8 +134,10 @@ const route *route_match(const char *method, const char *path, request *request,
 
 bool route_admit(const route *route, request *request, GError **error)
 {
-    if (route->scope == SCOPE_ANYONE)
+    if (route->scope == SCOPE_ANYONE) {
+        request->expected_person = 0;
         return true;
+    }
     if (!request_identify(request, error))
         return false;
     switch (route->scope) {
@@ -189,7 +193,8 @@ json_t *route_call(const route *route, request *request, json_t *body, const jso
         return NULL;
     request->counted_for = holder;
     double began = processor_seconds();
-    json_t *answer = route->operation->run(request, error);
+    json_t *answer = g_str_equal(route->method, "POST") ? idempotency_run(route, request, error)
+                                                        : route->operation->run(request, error);
     scheduler_charge(services->scheduler, request->caller.person, processor_seconds() - began);
     if (!request->parked_until)
         request_stop_counting(request);

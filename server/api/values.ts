@@ -112,3 +112,9 @@ export type Done = Record<string, never>;
 export interface Download<MediaType> {
   media_type: MediaType;
 }
+
+/** A page of the client with all that it shows, as its address holds that. */
+export interface View {
+  page: string;
+  query: Record<string, string | undefined>;
+}

@@ -45,13 +45,18 @@ static const char *header(const exchange *exchange, const char *name)
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
+static const char *cookie_of(const exchange *exchange)
+{
+    return MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, exchange->server->own_origin.cookie_name);
+}
+
 static const char *token_of(const exchange *exchange)
 {
     static const char SCHEME[] = "Bearer ";
     const char *authorization = header(exchange, MHD_HTTP_HEADER_AUTHORIZATION);
     if (authorization && g_ascii_strncasecmp(authorization, SCHEME, strlen(SCHEME)) == 0)
         return authorization + strlen(SCHEME);
-    return MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, exchange->server->own_origin.cookie_name);
+    return cookie_of(exchange);
 }
 
 static enum MHD_Result add_to_query(void *query, enum MHD_ValueKind kind, const char *name, const char *value)
@@ -203,12 +208,22 @@ static bool find_target(exchange *exchange, const char *method, const char *path
     return !exchange->error;
 }
 
+static gint64 take_number(json_t *query, const char *name)
+{
+    gint64 number = g_ascii_strtoll(json_get_text(query, name, "0"), NULL, 10);
+    json_object_del(query, name);
+    return number;
+}
+
 static enum MHD_Result begin(exchange *exchange, const char *method, const char *path)
 {
-    exchange->request = (request){.app = exchange->server->app, .token = token_of(exchange)};
+    exchange->request = (request){.app = exchange->server->app,
+                                  .token = token_of(exchange),
+                                  .cookie = cookie_of(exchange),
+                                  .idempotency_key = header(exchange, "Idempotency-Key")};
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_to_query, exchange->query);
-    exchange->request.wanted_workspace = g_ascii_strtoll(json_get_text(exchange->query, "workspace", "0"), NULL, 10);
-    json_object_del(exchange->query, "workspace");
+    exchange->request.wanted_workspace = take_number(exchange->query, "workspace");
+    exchange->request.expected_person = take_number(exchange->query, "person");
     const char *length = header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
     guint64 size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
     if (!find_target(exchange, method, path) || !body_fits(exchange, size))

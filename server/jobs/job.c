@@ -105,9 +105,11 @@ static double seconds_running(const job *job)
 /* With the lock held. */
 static json_t *progress_of(const job *job)
 {
-    json_t *progress = json_pack("{s:I, s:I, s:I, s:b}", "done", (json_int_t)job->done, "total",
-                                 (json_int_t)MAX(job->total, job->done), "reused",
-                                 (json_int_t)(job->done - job->measured), "cached", job->done > 0 && !job->measuring);
+    /* A resumed job reads its rows again from the first, and has not lost them meanwhile. */
+    size_t done = MAX(job->done, (size_t)json_get_integer(job->record->outcome, "done", 0));
+    json_t *progress =
+        json_pack("{s:I, s:I, s:I, s:b}", "done", (json_int_t)done, "total", (json_int_t)MAX(job->total, done),
+                  "reused", (json_int_t)(done - job->measured), "cached", job->done > 0 && !job->measuring);
     json_object_update_new(progress,
                            json_pack("{s:f, s:o, s:b}", "seconds", seconds_running(job), "remarks",
                                      json_copy(job->remarks), "has_tables", job->tables && job->tables->len > 0));
@@ -126,8 +128,9 @@ static json_t *record_to_json(const job_record *record)
     const analysis *analysis = analysis_require(record->kind, NULL);
     json_t *options = analysis && analysis->options_as_read ? analysis->options_as_read(record->options)
                                                             : json_incref(record->options);
-    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:I}", "id", record->id, "name", record->name, "kind", record->kind,
-                     "sources", sources, "options", options, "created", (json_int_t)record->created);
+    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:I, s:O*}", "id", record->id, "name", record->name, "kind",
+                     record->kind, "sources", sources, "options", options, "created", (json_int_t)record->created,
+                     "view", record->view);
 }
 
 json_t *job_to_json(job *job, bool brief)

@@ -61,6 +61,7 @@ typedef struct job_order {
     /* Optional: is also given the rows of the job's tables, on the job's thread. */
     rows_watcher *on_rows;
     void *context;
+    json_t *view; /* optional: the client's, which is stored with it */
 } job_order;
 
 typedef struct job {

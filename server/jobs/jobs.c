@@ -121,6 +121,7 @@ static job *job_from_order(jobs *jobs, const job_order *order, const GPtrArray *
     record->workspace = order->workspace;
     record->person = order->person;
     record->created = store_now();
+    record->view = json_incref(order->view);
     for (guint i = 0; i < bundles->len; i++) {
         const named_bundle *source = order->sources->pdata[i];
         job_record_add_source(record, source->name, source->version, ((bundle *)bundles->pdata[i])->hash.text);
@@ -137,9 +138,11 @@ job *jobs_submit(jobs *jobs, const job_order *order, GError **error)
     if (!check_order(jobs, order, error))
         return NULL;
     g_autoptr(GPtrArray) bundles = g_ptr_array_new_with_free_func((GDestroyNotify)bundle_unref);
-    for (guint i = 0; i < order->sources->len; i++)
-        g_ptr_array_add(
-            bundles, analysis_apply_reading_options(((named_bundle *)order->sources->pdata[i])->files, order->options));
+    for (guint i = 0; i < order->sources->len; i++) {
+        json_auto_t *own = analysis_options_for(order->options, i);
+        g_ptr_array_add(bundles,
+                        analysis_apply_reading_options(((named_bundle *)order->sources->pdata[i])->files, own));
+    }
     g_autoptr(job) job = job_from_order(jobs, order, bundles);
     for (guint i = 0; i < bundles->len; i++) {
         const char *name = ((named_bundle *)order->sources->pdata[i])->name;

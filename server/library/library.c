@@ -42,7 +42,8 @@ static bool update_mixes(store *store, gint64 workspace, gint64 person, const ch
         if (updated && g_str_equal(updated->hash.text, mix->hash.text))
             continue;
         json_auto_t *version =
-            updated ? versions_save(store, workspace, person, json_get_text(saved, "name", ""), updated, error) : NULL;
+            updated ? versions_save(store, workspace, person, json_get_text(saved, "name", ""), updated, NULL, error)
+                    : NULL;
         if (!version)
             return false;
     }
@@ -50,9 +51,9 @@ static bool update_mixes(store *store, gint64 workspace, gint64 person, const ch
 }
 
 json_t *library_save(const services *services, gint64 workspace, gint64 person, const char *name, bundle *files,
-                     GError **error)
+                     const char *based_on, GError **error)
 {
-    json_auto_t *saved = versions_save(services->store, workspace, person, name, files, error);
+    json_auto_t *saved = versions_save(services->store, workspace, person, name, files, based_on, error);
     bool can_be_member = json_get_integer(saved, "version", 0) > 1 && !mix_file_of(files);
     bool is_whole = saved && (!can_be_member || update_mixes(services->store, workspace, person, name, files, error));
     services_announce(services, "/api/sources");

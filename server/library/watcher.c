@@ -78,7 +78,8 @@ static bool save_if_changed(watcher *watcher, const char *path, GError **error)
     g_hash_table_insert(watcher->owners, g_strdup(name), g_strdup(path));
     g_autoptr(bundle) loaded = disk_load(path, error);
     g_autoptr(bundle) files = loaded ? bounds_apply(watcher->services->store, OWNERS_WORKSPACE, name, loaded) : NULL;
-    json_auto_t *saved = files ? library_save(watcher->services, OWNERS_WORKSPACE, OWNER, name, files, error) : NULL;
+    json_auto_t *saved =
+        files ? library_save(watcher->services, OWNERS_WORKSPACE, OWNER, name, files, NULL, error) : NULL;
     return saved != NULL;
 }
 

@@ -230,11 +230,12 @@ void program_mark_local(program *program)
     program->is_local = true;
 }
 
-gint64 program_connections(gint64 workspace, const char *name)
+gint64 program_connections(gint64 workspace, const char *name, bool *is_there)
 {
     g_autofree char *library_key = library_key_of(workspace, name);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     const program *found = newest ? g_hash_table_lookup(newest, library_key) : NULL;
+    *is_there = found && is_running(found);
     return found ? found->connections : 0;
 }
 

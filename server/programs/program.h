@@ -37,7 +37,7 @@ program *program_find(gint64 workspace, const char *name, const char *id);
 void program_mark_local(program *program);
 
 /* How many times a program of this name has connected, so that pages know to try again. */
-gint64 program_connections(gint64 workspace, const char *name);
+gint64 program_connections(gint64 workspace, const char *name, bool *is_there);
 
 /* Whether it has connected since then, on the monotonic clock. A copy that asked earlier may then be dead. */
 bool program_has_restarted(program *program, gint64 since);

@@ -176,7 +176,9 @@ json_t *map_session_pen(map_session *session)
     json_auto_t *held = map_session_read(session, &session->pen);
     if (!is_in_use(held))
         return NULL;
-    return json_pack("{s:O, s:O}", "id", json_object_get(held, "id"), "name", json_object_get(held, "name"));
+    gint64 left = PEN_LAPSES_MILLISECONDS - (store_now() - json_get_integer(held, "used", 0));
+    return json_pack("{s:O, s:O, s:f}", "id", json_object_get(held, "id"), "name", json_object_get(held, "name"),
+                     "seconds_left", (double)left / 1000);
 }
 
 bool map_state_read(const json_t *state, draft *map, cell_set *area, GError **error)

@@ -4,8 +4,8 @@
  *     rows, locks    as colleague/draft.h has them
  *     area           marks like the locks: if there are any, the only cells that suggestions may change
  *     settings       complete preferences
- *     file           if it came from one: {name, hash, level, level_name, rows, locks, separate_regions, notes}
- *     overwritten    edits that the file's last change undid, and that can be made again
+ *     file           if it came from one: {name, hash, level, level_name, levels, rows, locks, separate_regions,
+ * is_read_only, notes} overwritten    edits that the file's last change undid, and that can be made again
  *
  * Finished suggestions are stored too. The populations and the pen live only in memory. */
 #pragma once
@@ -54,7 +54,7 @@ bool map_session_commit(map_session *session, json_t *state, const bundle *files
 /* With `writing` held. `pen` is {id, person, name}. Unless `by_force`, it fails if someone else has drawn lately. */
 bool map_session_hold_pen(map_session *session, const json_t *pen, bool by_force, GError **error);
 
-/* {id, name} of whoever has drawn lately, or NULL. */
+/* {id, name, seconds_left} of whoever has drawn lately, or NULL. */
 json_t *map_session_pen(map_session *session);
 
 map_session *map_session_ref(map_session *session);

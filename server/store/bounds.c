@@ -46,3 +46,20 @@ char *bounds_latest(store *store, gint64 workspace, const char *name)
                               "is", workspace, name);
     return g_strdup(json_get_text(row, "exposed", NULL));
 }
+
+bool bounds_decline(store *store, gint64 workspace, const char *name, const json_t *variables, GError **error)
+{
+    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    db_run(db, "REPLACE INTO declined_variables (workspace, name, variables) VALUES (?, ?, coalesce(?, '[]'))", "isj",
+           workspace, name, variables);
+    return db_finish(db, error);
+}
+
+json_t *bounds_declined(store *store, gint64 workspace, const char *name)
+{
+    g_autoptr(transaction) db = store_read(store);
+    json_auto_t *row =
+        db_row(db, "SELECT variables AS 'variables:json' FROM declined_variables WHERE workspace = ? AND name = ?",
+               "is", workspace, name);
+    return row ? json_incref(json_object_get(row, "variables")) : json_array();
+}

@@ -16,3 +16,7 @@ bundle *bounds_apply(store *store, gint64 workspace, const char *name, bundle *f
 
 /* What was last accepted for any version of this name, for g_free; or NULL. */
 char *bounds_latest(store *store, gint64 workspace, const char *name);
+
+/* Remembers the names of the variables that were turned down, in place of any before. `variables` may be NULL. */
+bool bounds_decline(store *store, gint64 workspace, const char *name, const json_t *variables, GError **error);
+json_t *bounds_declined(store *store, gint64 workspace, const char *name);

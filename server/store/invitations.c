@@ -19,31 +19,51 @@ gint64 invitations_add_member(store *store, gint64 workspace, const char *role, 
                          account->login);
 }
 
+/* NAME, teacher-NAME, teacher-2-NAME and so on: the first under which the student has saved nothing. */
+static char *free_name(transaction *db, gint64 class, gint64 workspace, const char *name)
+{
+    for (int number = 0;; number++) {
+        g_autofree char *tried = number < 2 ? g_strconcat(number ? "teacher-" : "", name, NULL)
+                                            : g_strdup_printf("teacher-%d-%s", number, name);
+        if (!db_integer(db,
+                        "SELECT 1 FROM versions JOIN people ON people.id = versions.person"
+                        " WHERE workspace = ? AND versions.name = ? AND people.class = ?",
+                        "isi", workspace, tried, class))
+            return g_steal_pointer(&tried);
+    }
+}
+
+static void give(transaction *db, gint64 class, const json_t *handout)
+{
+    gint64 workspace = json_get_integer(handout, "student", 0);
+    const char *name = json_get_text(handout, "name", "");
+    g_autofree char *copy = free_name(db, class, workspace, name);
+    bool is_new = db_run(db,
+                         "WITH own AS (SELECT number, bundle FROM versions WHERE workspace = ?1 AND name = ?2)"
+                         " INSERT INTO versions (workspace, name, number, bundle, person, created)"
+                         " SELECT ?1, ?2, 1 + (SELECT count(*) FROM own), ?3, ?4, ?5"
+                         " WHERE ?3 IS NOT (SELECT bundle FROM own ORDER BY number DESC)",
+                         "issni", workspace, copy, json_get_text(handout, "bundle", ""),
+                         json_get_integer(handout, "person", 0), store_now());
+    /* Discovered parameters come along, so that they are offered again after a student's edit. */
+    if (is_new)
+        db_run(db,
+               "REPLACE INTO bounds (workspace, hash, name, exposed, accepted)"
+               " SELECT ?, hash, ?, exposed, accepted FROM bounds WHERE workspace = ? AND name = ?",
+               "isis", workspace, copy, class, name);
+}
+
 /* `name` and `student_workspace` may each be left out, to mean all. */
 static void hand_out(transaction *db, gint64 class, const char *name, gint64 student_workspace)
 {
-    gint64 now = store_now();
-    db_run(db,
-           "WITH handouts AS (SELECT name, bundle, person, max(number) FROM versions WHERE workspace = ?1 AND (?2 IS "
-           "NULL OR name = ?2) GROUP BY name),"
-           " copies AS (SELECT id AS workspace, bundle, handouts.person, iif(EXISTS (SELECT 1 FROM versions JOIN "
-           "people ON people.id = versions.person"
-           "  WHERE workspace = workspaces.id AND versions.name = handouts.name AND people.class = ?1), 'teacher-', "
-           "'') || handouts.name AS name"
-           "  FROM workspaces, handouts WHERE class = ?1 AND (?3 IS NULL OR id = ?3))"
-           " INSERT INTO versions (workspace, name, number, bundle, person, created)"
-           " SELECT workspace, name, 1 + (SELECT count(*) FROM versions WHERE workspace = copies.workspace AND name = "
-           "copies.name), bundle, person, ?4"
-           " FROM copies WHERE bundle IS NOT (SELECT bundle FROM versions WHERE workspace = copies.workspace AND name "
-           "= copies.name ORDER BY number DESC)",
-           "isni", class, name, student_workspace, now);
-    /* Discovered parameters come along, so that they are offered again after a student's edit. */
-    db_run(db,
-           "REPLACE INTO bounds (workspace, hash, name, exposed, accepted)"
-           " SELECT versions.workspace, hash, versions.name, exposed, accepted FROM bounds, versions, workspaces"
-           " WHERE bounds.workspace = ?1 AND class = ?1 AND versions.workspace = workspaces.id AND created = ?2"
-           " AND versions.name IN (bounds.name, 'teacher-' || bounds.name)",
-           "ii", class, now);
+    json_auto_t *handouts = db_rows(db,
+                                    "SELECT id AS student, newest.name, bundle, person FROM workspaces,"
+                                    " (SELECT name, bundle, person, max(number) FROM versions"
+                                    "  WHERE workspace = ?1 AND (?2 IS NULL OR name = ?2) GROUP BY name) AS newest"
+                                    " WHERE class = ?1 AND (?3 IS NULL OR id = ?3)",
+                                    "isn", class, name, student_workspace);
+    for (size_t i = 0; i < json_array_size(handouts); i++)
+        give(db, class, json_array_get(handouts, i));
 }
 
 static gint64 count_students(transaction *db, gint64 class)

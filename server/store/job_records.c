@@ -3,9 +3,10 @@
 #include "base/error.h"
 #include "store/bundles.h"
 
-#define RECORD_COLUMNS                                                                                  \
-    "id, workspace, person, name, kind, options AS 'options:json', state, outcome AS 'outcome:json',"   \
-    " created, (SELECT json_group_array(json_object('name', name, 'version', version, 'hash', bundle))" \
+#define RECORD_COLUMNS                                                                                \
+    "id, workspace, person, name, kind, options AS 'options:json', state, outcome AS 'outcome:json'," \
+    " view AS 'view:json', created,"                                                                  \
+    " (SELECT json_group_array(json_object('name', name, 'version', version, 'hash', bundle))"        \
     " FROM (SELECT * FROM job_sources WHERE job = jobs.id ORDER BY position)) AS 'sources:json'"
 
 job_record *job_record_new(const char *id, const char *name, const char *kind, json_t *options)
@@ -37,6 +38,7 @@ void job_record_free(job_record *record)
     g_free(record->kind);
     g_free(record->state);
     json_decref(record->options);
+    json_decref(record->view);
     json_decref(record->outcome);
     json_decref(record->result);
     g_free(record);
@@ -51,6 +53,7 @@ static job_record *record_from_row(const json_t *row)
     record->workspace = json_get_integer(row, "workspace", 0);
     record->person = json_get_integer(row, "person", 0);
     record->created = json_get_integer(row, "created", 0);
+    record->view = json_incref(json_object_get(row, "view"));
     record->outcome = json_incref(json_object_get(row, "outcome"));
     record->result = json_incref(json_object_get(row, "result"));
     size_t position;
@@ -65,10 +68,10 @@ bool job_records_add(store *store, const job_record *record, const char *engine,
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     db_run(db,
-           "INSERT INTO jobs (id, workspace, person, name, kind, options, engine, state, created)"
-           " VALUES (?, ?, ?, ?, ?, ?, ?, 'queued', ?)",
-           "siissjsi", record->id, record->workspace, record->person, record->name, record->kind, record->options,
-           engine, record->created);
+           "INSERT INTO jobs (id, workspace, person, name, kind, options, engine, state, created, view)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?)",
+           "siissjsij", record->id, record->workspace, record->person, record->name, record->kind, record->options,
+           engine, record->created, record->view);
     for (guint position = 0; position < record->sources->len; position++) {
         const job_record_source *source = job_record_source_at(record, position);
         bundles_put(db, bundles[position]);
@@ -111,7 +114,7 @@ bool job_records_delete(store *store, const char *id, GError **error)
 bool job_records_adopt(store *store, const char *id, const char *engine, GError **error)
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
-    if (db_run(db, "UPDATE jobs SET engine = ?1 WHERE id = ?2 AND engine != ?1", "ss", engine, id)) {
+    if (db_run(db, "UPDATE jobs SET engine = ?1, outcome = '{}' WHERE id = ?2 AND engine != ?1", "ss", engine, id)) {
         db_run(db, "DELETE FROM steps WHERE job = ?", "s", id);
         store_sweep(db);
     }

@@ -14,6 +14,7 @@ typedef struct job_record {
     char *id, *name, *kind, *state;
     gint64 workspace, person, created;
     json_t *options;
+    json_t *view;    /* {page, query}, if it was started from the client */
     GArray *sources; /* of job_record_source */
     json_t *outcome; /* once it has ended: its progress, remarks and error, as a reply has them */
     json_t *result;

@@ -18,6 +18,16 @@ json_t *people_find_by_login(store *store, const char *login, GError **error)
     return db_finish_with(db, db_row(db, "SELECT " PERSON_COLUMNS " FROM people WHERE login = ?", "s", login), error);
 }
 
+json_t *people_find_students(store *store, const char *name, gint64 likeliest_class, GError **error)
+{
+    g_autoptr(transaction) db = store_read(store);
+    json_t *rows = db_rows(db,
+                           "SELECT " PERSON_COLUMNS " FROM people WHERE login = ? || '@' || class"
+                           " ORDER BY class = ? DESC, id DESC LIMIT ?",
+                           "sii", name, likeliest_class, (gint64)MOST_NAMESAKES);
+    return db_finish_with(db, rows, error);
+}
+
 json_t *people_get(store *store, gint64 person, GError **error)
 {
     g_autoptr(transaction) db = store_read(store);

@@ -4,7 +4,7 @@
 #include "store/tokens.h"
 #include "store/workspaces.h"
 
-enum { OWNER = 1, OWNERS_WORKSPACE = 1 };
+enum { OWNER = 1, OWNERS_WORKSPACE = 1, MOST_NAMESAKES = 16 };
 
 /* What a new account needs. The password has been hashed. */
 typedef struct credentials {
@@ -17,6 +17,9 @@ gint64 people_add(transaction *db, const credentials *account, gint64 class);
 /* {id, name, login, password, class}, or NULL with no error if there is nobody. */
 json_t *people_find_by_login(store *store, const char *login, GError **error);
 json_t *people_get(store *store, gint64 person, GError **error);
+
+/* The students of every class who have this folded name: that class's first, and then the newest. */
+json_t *people_find_students(store *store, const char *name, gint64 likeliest_class, GError **error);
 
 /* NULL leaves a field as it is. A new password signs every browser out but the one with `kept_token`. */
 bool people_update(store *store, gint64 person, const credentials *changes, const char *kept_token, GError **error);

@@ -11,11 +11,17 @@
     " (SELECT max(number) FROM versions WHERE workspace = ?1 AND name = this.name)"
 
 json_t *versions_save(store *store, gint64 workspace, gint64 person, const char *name, const bundle *files,
-                      GError **error)
+                      const char *based_on, GError **error)
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     json_auto_t *newest = db_row(db, VERSIONS_OF_ONE, "is", workspace, name);
-    if (!g_str_equal(json_get_text(newest, "hash", ""), files->hash.text)) {
+    const char *present = json_get_text(newest, "hash", "");
+    if (!g_str_equal(present, files->hash.text)) {
+        if (based_on && newest && !g_str_equal(based_on, present))
+            return fail_null(error, ERROR_CONFLICT,
+                             *based_on ? "%s has been saved again since you opened it, so yours was not saved."
+                                       : "The library has a %s already. Choose another name.",
+                             name);
         bundles_put(db, files);
         bounds_adopt(db, workspace, name, files);
         db_run(db, "INSERT INTO versions (workspace, name, number, bundle, person, created) VALUES (?, ?, ?, ?, ?, ?)",
@@ -53,6 +59,7 @@ bool versions_delete(store *store, gint64 workspace, const char *name, GError **
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     int deleted = db_run(db, "DELETE FROM versions WHERE workspace = ? AND name = ?", "is", workspace, name);
+    db_run(db, "DELETE FROM declined_variables WHERE workspace = ? AND name = ?", "is", workspace, name);
     store_sweep(db);
     return db_finish(db, error) && (deleted > 0 || fail(error, ERROR_NOT_FOUND, "The library has no \"%s\".", name));
 }

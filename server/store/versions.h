@@ -4,9 +4,10 @@
 #include "model/bundle.h"
 #include "store/store.h"
 
-/* Adds a version unless the newest has the same bytes. Gives {name, version, hash, saved}, as the next two do. */
+/* Adds a version unless the newest has the same bytes. Gives {name, version, hash, saved}, as the next two do. Unless
+ * `based_on` is NULL, it refuses to cover any version but the one with that hash. */
 json_t *versions_save(store *store, gint64 workspace, gint64 person, const char *name, const bundle *files,
-                      GError **error);
+                      const char *based_on, GError **error);
 
 /* The newest version of each source. */
 json_t *versions_list_newest(store *store, gint64 workspace, GError **error);

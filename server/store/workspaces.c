@@ -79,18 +79,21 @@ bool workspaces_delete(store *store, gint64 workspace, GError **error)
 json_t *members_list(store *store, gint64 workspace, GError **error)
 {
     g_autoptr(transaction) db = store_read(store);
-    json_t *rows = db_rows(
-        db,
-        "SELECT people.id, people.name, login, iif(own.id IS NULL, here.role, 'student') AS role, own.id AS workspace,"
-        " (SELECT count(DISTINCT name) FROM versions WHERE workspace = own.id) AS sources,"
-        " (SELECT count(*) FROM jobs WHERE workspace = own.id) AS runs,"
-        " (SELECT max(created) FROM (SELECT created FROM jobs WHERE workspace = own.id"
-        "  UNION ALL SELECT created FROM versions WHERE workspace = own.id AND person = people.id)) AS active"
-        " FROM members AS here JOIN people ON people.id = here.person"
-        " LEFT JOIN workspaces AS own ON own.class = here.workspace AND people.class = here.workspace"
-        "  AND own.id IN (SELECT workspace FROM members WHERE person = people.id)"
-        " WHERE here.workspace = ? ORDER BY own.id IS NOT NULL, people.name COLLATE NOCASE",
-        "i", workspace);
+    json_t *rows =
+        db_rows(db,
+                "SELECT people.id, people.name, login, iif(own.id IS NULL, here.role, 'student') AS role, own.id AS "
+                "workspace, own.name AS workspace_name,"
+                " (SELECT count(DISTINCT name) FROM versions WHERE workspace = own.id) AS sources,"
+                " (SELECT count(*) FROM jobs WHERE workspace = own.id) AS runs,"
+                " (SELECT count(*) FROM tokens WHERE kind = 'result' AND person = people.id AND tokens.workspace IN"
+                "  (SELECT id FROM workspaces WHERE here.workspace IN (id, class))) AS links,"
+                " (SELECT max(created) FROM (SELECT created FROM jobs WHERE workspace = own.id"
+                "  UNION ALL SELECT created FROM versions WHERE workspace = own.id AND person = people.id)) AS active"
+                " FROM members AS here JOIN people ON people.id = here.person"
+                " LEFT JOIN workspaces AS own ON own.class = here.workspace AND people.class = here.workspace"
+                "  AND own.id IN (SELECT workspace FROM members WHERE person = people.id)"
+                " WHERE here.workspace = ? ORDER BY own.id IS NOT NULL, people.name COLLATE NOCASE",
+                "i", workspace);
     return db_finish_with(db, rows, error);
 }
 
@@ -102,16 +105,25 @@ void members_add(transaction *db, gint64 workspace, gint64 person, const char *r
            "iis", workspace, person, role);
 }
 
-bool members_set_role(store *store, gint64 workspace, gint64 person, const char *role, GError **error)
+bool members_set_role(store *store, gint64 workspace, gint64 person, const char *role, gint64 heir, GError **error)
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     if (db_integer(db, "SELECT class FROM people WHERE id = ?", "i", person))
-        return fail(error, ERROR_CONFLICT, "A student's role cannot change. To remove them, delete their workspace.");
+        return fail(error, ERROR_CONFLICT, "A student's role cannot change.");
     int changed = role ? db_run(db, "UPDATE members SET role = ? WHERE workspace = ? AND person = ?", "sii", role,
                                 workspace, person)
                        : db_run(db, "DELETE FROM members WHERE workspace = ? AND person = ?", "ii", workspace, person);
     if (changed && !db_integer(db, "SELECT 1 FROM members WHERE workspace = ? AND role = 'admin'", "i", workspace))
         return fail(error, ERROR_CONFLICT, "A workspace needs an admin. Make someone else one first.");
+    if (heir)
+        db_run(db,
+               "UPDATE tokens SET person = ?3 WHERE kind = 'result' AND person = ?1"
+               " AND workspace IN (SELECT id FROM workspaces WHERE ?2 IN (id, class))",
+               "iii", person, workspace, heir);
+    /* They may still have the link that they came by, and could use it under any name. */
+    if (changed && !role)
+        db_run(db, "DELETE FROM tokens WHERE kind = 'invitation' AND workspace = ? AND role != 'student'", "i",
+               workspace);
     db_run(
         db,
         "DELETE FROM tokens WHERE person = ?1 AND workspace IN (SELECT id FROM workspaces WHERE ?2 IN (id, class)) AND"

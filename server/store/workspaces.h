@@ -21,12 +21,13 @@ bool workspaces_rename(store *store, gint64 workspace, const char *name, GError 
 /* With all that is in it; for a class, with its students' accounts and workspaces too. */
 bool workspaces_delete(store *store, gint64 workspace, GError **error);
 
-/* [{id, name, login, role, workspace, sources, runs, active}]. The last four are a student's own. */
+/* [{id, name, login, role, workspace, sources, runs, active, links}]. `links` counts their result links, and the four
+ * before it are a student's own. */
 json_t *members_list(store *store, gint64 workspace, GError **error);
 
 /* Never lowers a role that the person has. */
 void members_add(transaction *db, gint64 workspace, gint64 person, const char *role);
 
-/* NULL removes the person. What they had handed out, invitations and result links, goes if they could not make it now.
- */
-bool members_set_role(store *store, gint64 workspace, gint64 person, const char *role, GError **error);
+/* NULL removes the person, and closes the workspace's join links. What they had handed out, invitations and result
+ * links, goes if they could not make it now; unless `heir` is not 0, who then takes over the result links. */
+bool members_set_role(store *store, gint64 workspace, gint64 person, const char *role, gint64 heir, GError **error);

@@ -47,7 +47,8 @@ static request request_of(const channel *channel)
 {
     return (request){.app = channel->owner.app,
                      .token = channel->token,
-                     .wanted_workspace = json_get_integer(channel->message, "workspace", 0)};
+                     .wanted_workspace = json_get_integer(channel->message, "workspace", 0),
+                     .expected_person = json_get_integer(channel->message, "person", 0)};
 }
 
 static void open_feed(void *data)

@@ -36,7 +36,7 @@ describe("a class", () => {
       ],
       [401, 401, 200],
     );
-    assert.equal((await server.request("POST", `members/1/reset?workspace=${room.id}`)).status, 404);
+    assert.equal((await server.request("POST", `members/1/reset?workspace=${room.id}`)).status, 403);
   });
 
   it("hands out more without covering a student's own work, and is exported and deleted whole", async () => {

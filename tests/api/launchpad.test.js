@@ -5,7 +5,7 @@ import { assertNear, resultOf } from "../support/program.js";
 // The physics as docs/launchpad.md states it. Nothing below knows how a level was built: it reads the picture.
 const [GRAVITY, RUN_SPEED, SPRING_SPEED, JUMP_SPEEDS] = [32, 6, 28, [8, 11, 14]];
 const COLOURS = {
-  ground: "#6b6f7b",
+  ground: "#4a4e5a",
   rest: "#3fa45b",
   moving: "#3d7fd1",
   spring: "#12c24a",
@@ -32,8 +32,7 @@ function readLevel({ shapes }) {
   for (const [kind, colour, x, y, third, fourth] of shapes) {
     const is = (name) => colour.startsWith(COLOURS[name]);
     if (kind === "line" && is("moving")) level.platforms.push({ left: x, right: third, from: 0.5 - y, to: 0.5 - y });
-    else if (kind === "polygon") level.platforms.push({ left: x, right: third, from: -y, to: -fourth });
-    else if (is("ground") || is("rest")) level.platforms.push({ left: x, right: x + third, from: -y, to: -y });
+    else if (is("ground") || is("rest")) level.platforms.push({ left: x, right: third, from: -y, to: -fourth });
     else if (is("spring")) level.springs.push(x + third / 2);
     else if (is("danger") && third < 1) level.enemies.push({ x: x + third / 2, size: third });
   }

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { get } from "node:https";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import WebSocket from "ws";
 import { sql, surviveCrashes } from "../support/crashes.js";
-import { freePort, untilListening } from "../support/ports.js";
-import { assertRefused, csvOf, folderOf, launch, OPTIMISED, resultOf, ROOT, run, until } from "../support/program.js";
+import { assertRefused, csvOf, folderOf, OPTIMISED, resultOf, ROOT, run, until } from "../support/program.js";
+import { startBehindProxy } from "../support/proxy.js";
 import { Server, TOKEN, useServer } from "../support/server.js";
 
 const LONG = { kind: "era", source: "cave", samples: 1e9 };
@@ -117,33 +117,10 @@ describe("running a server", () => {
   });
 
   it("works behind the documented nginx configuration, with TLS and a sub-path", async (test) => {
-    const [port, folder] = [await freePort(), folderOf()];
-    const [inner, site] = [await freePort(), `https://lab.example:${port}`];
-    const server = await new Server({ port: inner, words: ["--public-url", `${site}/rangefinder`] }).start();
+    const { server, site, port, certificate } = await startBehindProxy(test, "lab.example");
     assert.match(server.link, /^https:\/\/lab\.example:\d+\/rangefinder\/#token=/);
-    const subject = ["-subj", "/CN=lab.example", "-addext", "subjectAltName=DNS:lab.example"];
-    execFileSync(
-      "openssl",
-      ["req", "-x509", "-newkey", "ed25519", "-nodes", ...subject, "-keyout", "key.pem", "-out", "certificate.pem"],
-      { cwd: folder, stdio: "pipe" },
-    );
-    const documented = readFileSync(join(ROOT, "packaging/nginx.conf"), "utf8")
-      .replace("listen 443", `listen 127.0.0.1:${port}`)
-      .replace(":7411", `:${inner}`)
-      .replaceAll("/etc/ssl/rangefinder", folder);
-    const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-      .map((kind) => `${kind}_temp_path ${folder}/${kind};`)
-      .join("");
-    writeFileSync(
-      join(folder, "nginx.conf"),
-      `daemon off; master_process off; pid ${folder}/pid; events {} http { access_log off; ${scratch}\n${documented} }`,
-    );
-    const nginx = launch(["-e", "stderr", "-c", join(folder, "nginx.conf")], { program: "/usr/sbin/nginx" });
-    test.after(() => nginx.child.kill());
-    await untilListening(port);
-
     const options = {
-      ca: readFileSync(join(folder, "certificate.pem")),
+      ca: certificate,
       servername: "lab.example",
       headers: { Host: `lab.example:${port}`, Origin: site },
     };
@@ -159,7 +136,6 @@ describe("running a server", () => {
     socket.send('{"follow": "/api/me"}');
     assert.equal(JSON.parse((await once(socket, "message"))[0]).data.link, `${site}/rangefinder/`);
     socket.terminate();
-    await server.stop();
   });
 });
 

@@ -424,7 +424,7 @@ describe("a specification's outline", () => {
         "compatible b a up",
         "compatible b a right",
       ],
-      ...['glyph a "%;)"', "range 1..3"],
+      ...['glyph a "%;)"', "range 1..3", "#const width 3"],
     ]);
   });
 

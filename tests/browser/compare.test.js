@@ -66,7 +66,7 @@ describe("Compare", () => {
       const heading = await page.getByText(/^swing · (?!500)/).textContent();
       const report = String(await downloadedBy(page, () => button(page, "Report").click()));
       assert.ok(report.includes(heading));
-      const command = report.match(/<pre>rangefinder(.*)<\/pre>/)[1].replaceAll("&lt;", "<");
+      const command = report.match(/<pre>rangefinder(.*?)<\/pre>/)[1].replaceAll("&lt;", "<");
       const { stdout } = await run(["-c", `${OPTIMISED} ${command} --json`], { program: "bash" });
       assert.equal(`swing · ${JSON.parse(stdout).panels[2].samples} samples`, heading);
     }));

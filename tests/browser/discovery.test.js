@@ -35,7 +35,7 @@ describe("finding parameters", () => {
 
       await page.locator(".sample-card").first().click();
       const command = await copiedBy(page, page.getByRole("button", { name: "Copy command" }));
-      assert.match(command, /--expose '?rock=chance:0.0:1.0'? --set rock=0.25/);
+      assert.match(command, /generate mine.lua@2 .*--set rock=0.25 --server http/);
       await page.keyboard.press("Escape");
 
       await server.save("mine.lua", `${CODE}\n-- edited`);

@@ -219,4 +219,105 @@ describe("The map editor", () => {
       await suggested(page, 1);
       assert.match(await page.getByLabel("Name").inputValue(), /^Seed \d+ of cave$/);
     }));
+
+  it("reverts only what is still as it was applied, and draws around locks", () =>
+    withMap(async (page, stored) => {
+      const paint = async (name, from, to) => {
+        await press(page, name);
+        await drag(page, "Your map", from, to);
+      };
+      await press(page, "Peek");
+      await press(page, "Apply all");
+      const applied = await stored(2);
+      await press(page, "Rectangle");
+      await paint("Lock", [0, 0], [31, 15]);
+      await stored(3);
+      await paint("Wall", [4, 10], [27, 20]);
+      await page.getByText("Locked cells were left as they are").waitFor();
+      await stored(4);
+      await paint("Floor", [4, 19], [27, 20]);
+      await stored(5);
+      await press(page, "Revert");
+      const { rows } = await stored(6);
+      const dug = `####${".".repeat(24)}####`;
+      assert.deepEqual(rows, [...applied.rows.slice(0, 16), ...BLANK.slice(16, 19), dug, dug, ...BLANK.slice(21)]);
+    }));
+
+  it("has nothing to revert once the suggestion is undone", () =>
+    withMap(async (page, stored) => {
+      await press(page, "Peek");
+      await press(page, "Apply all");
+      await stored(2);
+      await press(page, "Undo");
+      await drag(page, "Your map", [3, 3], [20, 20]);
+      await stored(4);
+      assert.ok(await page.getByRole("button", { name: "Revert" }).isDisabled());
+    }));
+
+  it("frees the pen when it lapses", () =>
+    withMap(async (page, stored, id) => {
+      await page.clock.install();
+      await server.call("PATCH", `maps/${id}`, { edits: [[5, 5, "floor"]], pen: "another window" });
+      await page.getByText(/has the pen/).waitFor();
+      await until(() =>
+        page.clock.fastForward(61_000).then(async () => (await page.getByText(/has the pen/).count()) === 0),
+      );
+    }));
+
+  async function linkToCrypt(page) {
+    await onDisk(page, DUNGEON);
+    await press(page, "Open a file");
+    await page.getByRole("button", { name: "1. Crypt" }).click();
+    await page.getByText(/^Linked to dungeon.lua/).waitFor();
+  }
+
+  it("writes the last stroke to a linked file, though the editor is left at once", () =>
+    visit("map", async (page) => {
+      await linkToCrypt(page);
+      await drag(page, "Your map", [6, 10], [8, 10], 16);
+      await page.getByRole("link", { name: "All maps" }).click();
+      await until(async () => (await onDisk(page)).includes("3,1,1,1,1,3,1,1,1,3,3,3,1,1,1,3"));
+    }));
+
+  const [, SECOND] = DUNGEON.split("--- level 2 ---");
+  const STRANGERS = {
+    "its level is deleted": `--- level 1 ---${SECOND}`,
+    "another mod has a level of its name": DUNGEON.replace(
+      /^\t(3,.*),$/gm,
+      (_, row) => `\t${row.split(",").reverse()},`,
+    ).replaceAll("3,1,1,1,1,", "3,3,3,3,3,"),
+  };
+  for (const [what, text] of Object.entries(STRANGERS))
+    it(`becomes no other level, and writes nothing, when ${what}`, () =>
+      visit("map", async (page) => {
+        await linkToCrypt(page);
+        const id = new URLSearchParams(page.url().split("?")[1]).get("id");
+        const before = await server.call("GET", `maps/${id}`);
+        const isAnother = what.startsWith("another");
+        if (isAnother) await page.reload();
+        await onDisk(page, text);
+        if (isAnother) await press(page, "link to it");
+        await page.getByText(/This file has no level like "Crypt"/).waitFor();
+        assert.deepEqual((await server.call("GET", `maps/${id}`)).rows, before.rows);
+        await drag(page, "Your map", [6, 10], [8, 10], 16);
+        await page.getByText("Saved", { exact: true }).waitFor();
+        await page.waitForTimeout(1200);
+        assert.equal(await onDisk(page), text);
+      }));
+
+  it("offers no download of a file that it cannot write", async () => {
+    const project = JSON.parse(readFileSync(fixture("formats/values.ldtk"), "utf8"));
+    Object.assign(project.levels[0].layerInstances[0], {
+      __cWid: 4,
+      __cHei: 4,
+      intGridCsv: [...Array(16).keys()].map((cell) => cell % 2),
+    });
+    const files = [{ name: "values.ldtk", text: JSON.stringify(project) }];
+    const { id } = await server.call("POST", "maps", { files, options: { solid: "rock" } });
+    await visit(`map?id=${id}`, async (page) => {
+      await page.getByText(/cannot be written to values.ldtk/).waitFor();
+      await press(page, "File");
+      assert.equal(await page.getByText(/Download (it )?with this map/).count(), 0);
+    });
+  });
 });

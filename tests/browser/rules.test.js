@@ -95,4 +95,32 @@ describe("the editor of rules", () => {
     const { result } = await server.run({ kind: "generate", source: "learned.lp" });
     assert.match(result.rows.join(""), /^[.#]{160}$/);
   });
+
+  it("says that no level can end as is required, and forgets the rule with its asset", () =>
+    visit("edit?template=rules.lp&tab=limits", async (page) => {
+      await page.getByLabel("Which tiles").selectOption("last");
+      await page.getByLabel("What they must be").selectOption("rock");
+      await open(page, "Require");
+      await page
+        .getByRole("alert")
+        .getByText(/No level is possible/)
+        .waitFor();
+      await open(page, "Assets");
+      await page.getByLabel("Remove rock").click();
+      await enter(page, "New asset", "Coins");
+      await page.getByLabel("Colour of coins_asset").waitFor();
+      await open(page, "Code");
+      assert.doesNotMatch(await page.locator(".cm-content").innerText(), /requires/);
+    }));
+
+  it("builds the template upward", () =>
+    visit("edit?template=rules.lp&tab=limits", async (page) => {
+      await open(page, "upward");
+      await page.getByLabel("Name").fill("tower");
+      await open(page, "Save");
+      await page.getByRole("option", { name: /Version 1/ }).waitFor({ state: "attached" });
+      const { result } = await server.run({ kind: "era", source: "tower.lp", samples: 50 });
+      const { rows } = (await server.run({ kind: "generate", source: "tower.lp" })).result;
+      assert.deepEqual([result.failed, rows.length, rows[0].length], [0, 40, 8]);
+    }));
 });

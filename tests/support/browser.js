@@ -4,23 +4,36 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, before } from "node:test";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { OPTIMISED } from "./program.js";
 import { useServer } from "./server.js";
 
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
-export function launchBrowser(args = []) {
-  const found = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
+const onPath = (name) =>
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
     .find(existsSync);
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? found, args: [...QUIET, ...args] });
+
+export function launchBrowser(args = []) {
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: [...QUIET, ...args] });
+}
+
+/** The system's own Firefox, driven over WebDriver BiDi. */
+export function launchFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") });
 }
 
 /** A page at #/`view`. `page.problems` collects its errors. `options` are Playwright's, such as colorScheme. */
 export async function openPage(browser, server, view = "", options = {}) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  return openTab(context, server, view);
+}
+
+/** Another tab of the same browser. With `server.cookie`, it is whoever holds that. */
+export async function openTab(context, server, view = "") {
   const page = await context.newPage();
+  if (server.cookie) await context.addCookies([server.cookie]);
   page.problems = [];
   page.on("pageerror", (error) => page.problems.push(error.stack));
   page.on("requestfinished", async (request) => {
@@ -71,8 +84,8 @@ export function useBrowser(serverOptions) {
   let browser;
   before(async () => (browser = await launchBrowser()));
   after(() => browser.close());
-  const visit = async (view, use, options) => {
-    const page = await openPage(browser, server, view, options);
+  const visitOn = async (as, view, use, options) => {
+    const page = await openPage(browser, as, view, options);
     try {
       await use(page);
       assert.deepEqual(page.problems, []);
@@ -80,7 +93,13 @@ export function useBrowser(serverOptions) {
       await page.context().close();
     }
   };
-  return { server, visit };
+  const visit = (...rest) => visitOn(server, ...rest);
+  /** As someone who has joined, or with null as a stranger. `rest` follows the server's address, as "#/runs" does. */
+  const visitAs = (person, rest, use, options) => {
+    const cookie = person && { ...person.cookie, url: server.url };
+    return visitOn({ ...server, link: server.url + rest, cookie, isSignedOut: !person }, "", use, options);
+  };
+  return { server, visit, visitAs };
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });

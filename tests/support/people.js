@@ -2,7 +2,10 @@
 export const PASSWORD = "a long enough password";
 
 /** The options that make a request as whoever was just given a cookie. */
-export const asHolderOf = (answer) => ({ token: answer.headers.get("Set-Cookie").match(/=(\w+)/)[1], ...answer.body });
+export function asHolderOf(answer) {
+  const [, name, value] = answer.headers.get("Set-Cookie").match(/^([^=]+)=(\w+)/);
+  return { token: value, cookie: { name, value }, ...answer.body };
+}
 
 export const invite = (server, role, workspace = 1, by = undefined) =>
   server.call("POST", `invitations?workspace=${workspace}`, { role }, by);

@@ -128,7 +128,7 @@ function SignedIn({ me }: { me: Me }) {
           <PageView key={page.name} page={page} />
         )}
       </main>
-      <DropTarget />
+      {isMember(me) && <DropTarget />}
     </PagesContext.Provider>
   );
 }

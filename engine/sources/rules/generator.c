@@ -128,6 +128,19 @@ static double measure(source *source, rf_sample *sample, content content, size_t
     return ((rules_generator *)source)->values[metric];
 }
 
+/* One seed's dead end is no fault of the rules. */
+static bool allows_a_level(strip_sampler *sampler, GError **error)
+{
+    g_autofree uint8_t *strips = g_malloc0_n((size_t)sampler->length, sampler->strip_bytes);
+    rng random = rng_new(1, 0);
+    g_autoptr(GError) problem = NULL;
+    if (build(sampler, &(stretch){{strips, 1, true}, sampler->length}, &random, &problem) ||
+        !json_is_object(sampler->conflict))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return false;
+}
+
 static json_t *call(source *source, const char *name, const json_t *arguments, GError **error)
 {
     settings chosen;
@@ -137,7 +150,9 @@ static json_t *call(source *source, const char *name, const json_t *arguments, G
     if (source->exposed)
         variables_assign(source, chosen.values);
     strip_sampler *sampler = sampler_for((rules_generator *)source, chosen.values, error);
-    return sampler ? strip_sampler_continue(sampler, &source->legend, arguments, error) : NULL;
+    if (!sampler || (json_get_flag(arguments, "whole") && !allows_a_level(sampler, error)))
+        return NULL;
+    return strip_sampler_continue(sampler, &source->legend, arguments, error);
 }
 
 static json_t *variables(source *source, GError **error)

@@ -7,7 +7,22 @@
 
 #include <string.h>
 
-enum { COOKIE_DAYS = 90 };
+enum { COOKIE_DAYS = 90, RESET_MILLISECONDS = 60 * 60 * 1000 };
+
+/* The name of a cookie that was traded for the printed link. */
+static const char FROM_LINK[] = "link";
+
+/* Whoever holds the printed link owns the server, and so needs no old password: that is how the owner's is reset. A
+ * browser keeps that right for an hour, so that one left signed in does not have it. */
+static bool needs_old_password(const request *request, const json_t *person)
+{
+    json_auto_t *token = request_look_up_token(request, NULL);
+    const char *kind = json_get_text(token, "kind", "");
+    bool is_fresh_from_link = g_str_equal(json_get_text(token, "name", ""), FROM_LINK) &&
+                              store_now() - json_get_integer(token, "created", 0) < RESET_MILLISECONDS;
+    return !g_str_equal(kind, "link") &&
+           !(g_str_equal(kind, "browser") && (is_fresh_from_link || !json_object_get(person, "password")));
+}
 
 static json_t *get_me(request *request, GError **error)
 {
@@ -15,22 +30,36 @@ static json_t *get_me(request *request, GError **error)
     json_t *workspaces = person ? workspaces_of(request_store(request), request->caller.person, error) : NULL;
     if (!workspaces)
         return NULL;
-    return json_pack("{s:I, s:s, s:s?, s:b, s:b, s:I, s:s, s:o, s:s}", "person", (json_int_t)request->caller.person,
-                     "name", json_get_text(person, "name", ""), "login", json_get_text(person, "login", NULL),
-                     "has_password", json_object_get(person, "password") != NULL, "is_student",
-                     json_object_get(person, "class") != NULL, "workspace", (json_int_t)request->caller.workspace,
-                     "role", ROLE_NAMES[request_role_in(request, request->caller.workspace)], "workspaces", workspaces,
-                     "link", request->app->link);
+    return json_pack("{s:I, s:s, s:s?, s:b, s:b, s:I, s:s, s:o, s:s, s:b}", "person",
+                     (json_int_t)request->caller.person, "name", json_get_text(person, "name", ""), "login",
+                     json_get_text(person, "login", NULL), "has_password", json_object_get(person, "password") != NULL,
+                     "is_student", json_object_get(person, "class") != NULL, "workspace",
+                     (json_int_t)request->caller.workspace, "role",
+                     ROLE_NAMES[request_role_in(request, request->caller.workspace)], "workspaces", workspaces, "link",
+                     request->app->link, "needs_old_password", needs_old_password(request, person));
 }
 
 const operation GET_ME = {"Say whose token this is, and list their workspaces.", get_me};
 
-json_t *login_give_cookie(request *request, gint64 person, GError **error)
+/* The browser's other tabs must not go on as whoever was here before. */
+static void end_earlier_cookie(const request *request, gint64 newcomer)
+{
+    json_auto_t *earlier = request->cookie ? tokens_look_up(request_store(request), request->cookie, NULL) : NULL;
+    gint64 person = json_get_integer(earlier, "person", newcomer);
+    if (person == newcomer)
+        return;
+    json_decref(
+        tokens_revoke(request_store(request), &(token_terms){"browser"}, json_get_text(earlier, "id", ""), NULL));
+    request_revoke_sockets(request, person);
+}
+
+json_t *login_give_cookie(request *request, gint64 person, const char *name, GError **error)
 {
     json_auto_t *issued =
-        tokens_issue(request_store(request), &(token_terms){"browser", person, .days = COOKIE_DAYS}, error);
+        tokens_issue(request_store(request), &(token_terms){"browser", person, name, .days = COOKIE_DAYS}, error);
     if (!issued)
         return NULL;
+    end_earlier_cookie(request, person);
     request->token = request->new_cookie = g_strdup(json_get_text(issued, "token", ""));
     return request_identify(request, error) ? get_me(request, error) : NULL;
 }
@@ -42,20 +71,38 @@ static json_t *sign_in(request *request, GError **error)
     if (token && !g_str_equal(json_get_text(token, "kind", ""), "link"))
         return fail_null(error, ERROR_FORBIDDEN,
                          "Only the server's own link signs a browser in. Use your name and password.");
-    return token ? login_give_cookie(request, request->caller.person, error) : NULL;
+    return token ? login_give_cookie(request, request->caller.person, FROM_LINK, error) : NULL;
 }
 
 const operation SIGN_IN = {"Trade the printed link's token for a cookie.", sign_in};
+
+/* A student may not know their class's number, and its link may be closed. Their code tells namesakes apart. */
+static gint64 find_student(const request *request, const char *name, const char *typed)
+{
+    g_autofree char *code = password_fold_code(typed);
+    json_auto_t *namesakes = strlen(code) == FOLDED_CODE_LENGTH
+                                 ? people_find_students(request_store(request), name, request->wanted_workspace, NULL)
+                                 : NULL;
+    const char *hashes[MOST_NAMESAKES + 1] = {NULL};
+    for (size_t i = 0; i < json_array_size(namesakes); i++)
+        hashes[i] = json_get_text(json_array_get(namesakes, i), "password", "");
+    g_autofree char *any_class = g_strconcat(name, "@0", NULL);
+    int found = *hashes ? password_find(any_class, hashes, code, NULL) : -1;
+    return found < 0 ? 0 : json_get_integer(json_array_get(namesakes, (size_t)found), "id", 0);
+}
 
 static json_t *log_in(request *request, GError **error)
 {
     g_autofree char *login = login_fold(json_get_text(request->options, "login", ""));
     const char *typed = json_get_text(request->options, "password", "");
+    gint64 student = find_student(request, login, typed);
+    if (student)
+        return login_give_cookie(request, student, NULL, error);
     json_auto_t *person = people_find_by_login(request_store(request), login, NULL);
     g_autofree char *password = json_object_get(person, "class") ? password_fold_code(typed) : g_strdup(typed);
     if (!password_check(login, json_get_text(person, "password", NULL), password, error))
         return NULL;
-    return login_give_cookie(request, json_get_integer(person, "id", 0), error);
+    return login_give_cookie(request, json_get_integer(person, "id", 0), NULL, error);
 }
 
 static const option LOG_IN_OPTIONS[] = {
@@ -87,17 +134,12 @@ char *login_check_name(const char *typed, GError **error)
     return g_steal_pointer(&login);
 }
 
-/* Whoever holds the printed link owns the server, and so needs no old password: that is how the owner's is reset. */
 static bool may_change_password(const request *request, const json_t *person, GError **error)
 {
-    json_auto_t *token = request_look_up_token(request, error);
-    const char *kind = json_get_text(token, "kind", "");
-    if (g_str_equal(kind, "link") || (g_str_equal(kind, "browser") && !json_object_get(person, "password")))
-        return true;
-    if (token && password_check(json_get_text(person, "login", ""), json_get_text(person, "password", NULL),
-                                json_get_text(request->options, "old_password", ""), NULL))
-        return true;
-    return token && fail(error, ERROR_FORBIDDEN, "The old password is wrong, or has been tried too often.");
+    return !needs_old_password(request, person) ||
+           password_check(json_get_text(person, "login", ""), json_get_text(person, "password", NULL),
+                          json_get_text(request->options, "old_password", ""), NULL) ||
+           fail(error, ERROR_FORBIDDEN, "The old password is wrong, or has been tried too often.");
 }
 
 static json_t *change_me(request *request, GError **error)
@@ -117,8 +159,10 @@ static json_t *change_me(request *request, GError **error)
     if ((typed && !login) || (password && !hash) ||
         !people_update(request_store(request), request->caller.person, &changes, request->token, error))
         return NULL;
-    if (password)
+    if (password) {
+        password_forgive(login ? login : json_get_text(person, "login", ""));
         request_revoke_sockets(request, request->caller.person);
+    }
     return get_me(request, error);
 }
 

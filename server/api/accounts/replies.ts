@@ -1,5 +1,5 @@
 // The replies about people, workspaces and links.
-import type { Done, Download } from "../values";
+import type { Done, Download, View } from "../values";
 import type { JobStatus } from "../runs/replies";
 
 export type Role = "none" | "viewer" | "member" | "admin";
@@ -23,6 +23,8 @@ export interface Me {
   name: string;
   login: string | null;
   has_password: boolean;
+  /** To change the login or the password. It is not needed for an hour after opening the printed link. */
+  needs_old_password: boolean;
   is_student: boolean;
   workspace: number;
   role: Role;
@@ -36,15 +38,16 @@ export interface Member {
   name: string;
   role: Role | "student";
   workspace?: number;
+  workspace_name?: string;
+  /** How many result links they have made here. */
+  links: number;
   sources: number;
   runs: number;
   active?: number;
   login?: string;
 }
 
-export interface SharedView {
-  page: string;
-  query: Record<string, string | undefined>;
+export interface SharedView extends View {
   mover?: string;
   person?: number;
 }
@@ -99,7 +102,8 @@ export interface AccountReplies {
   "PATCH me": Me;
   "POST log-in": Me;
   "POST link": (Invited & { job?: never }) | { job: string; workspace?: never };
-  "POST join": Me & { code?: string };
+  /** Someone who joins as they are is told only where. */
+  "POST join": (Me & { code?: string }) | { workspace: number; code?: never };
   "GET tokens": { tokens: Token[] };
   "POST tokens": NewToken;
   "DELETE tokens/{}": Token;

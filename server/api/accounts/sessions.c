@@ -2,10 +2,8 @@
  * store, so all that memory holds of a session is who is there. */
 #include "api/feed.h"
 #include "api/operations.h"
-#include "api/sources/references.h"
 #include "base/error.h"
 #include "store/shared_views.h"
-#include "store/versions.h"
 
 enum { MOST_VIEW_BYTES = 1 << 16 };
 
@@ -76,52 +74,6 @@ static json_t *move_session(request *request, GError **error)
 
 const operation MOVE_SESSION = {"Change what everyone in a session sees.", move_session, VIEW_OPTIONS,
                                 .most_body_bytes = MOST_VIEW_BYTES};
-
-/* Gives the name of the copy. One that the caller has changed is never written over. */
-static json_t *copy_source(const request *request, gint64 from, const char *reference, GError **error)
-{
-    struct request there = *request;
-    there.caller.workspace = from;
-    g_autoptr(named_bundle) source = reference_resolve(&there, reference, error);
-    if (!source || (!source->version && !g_str_has_prefix(reference, "run:")))
-        return source ? json_string(reference) : NULL;
-    for (int number = 1;; number++) {
-        g_autofree char *name =
-            number == 1 ? g_strdup(source->name) : g_strdup_printf("copy-%d-%s", number, source->name);
-        json_auto_t *versions = versions_list(request_store(request), request->caller.workspace, name, error);
-        if (!versions)
-            return NULL;
-        if (!g_str_equal(json_get_text(json_array_get(versions, 0), "hash", source->files->hash.text),
-                         source->files->hash.text))
-            continue;
-        json_auto_t *saved = versions_save(request_store(request), request->caller.workspace, request->caller.person,
-                                           name, source->files, error);
-        return saved ? json_string(name) : NULL;
-    }
-}
-
-static json_t *copy_session(request *request, GError **error)
-{
-    json_auto_t *session = request_require_role(request, ROLE_MEMBER, error)
-                               ? request_find_session(request, request->name, ROLE_VIEWER, error)
-                               : NULL;
-    if (!session)
-        return NULL;
-    json_t *view = json_object_get(session, "view");
-    json_t *query = json_object_get(view, "query");
-    for (const char *const *key = (const char *const[]){"source", "read.with", NULL}; *key; key++) {
-        const char *reference = json_get_text(query, *key, NULL);
-        if (reference &&
-            json_object_set_new(query, *key,
-                                copy_source(request, json_get_integer(session, "workspace", 0), reference, error)) < 0)
-            return NULL;
-    }
-    services_announce(&request->app->services, "/api/sources");
-    return json_incref(view);
-}
-
-const operation COPY_SESSION = {"Copy a session's source into your workspace, and give the same view of the copy.",
-                                copy_session, .stores = true};
 
 static json_t *make_frame(feed *feed, request *request, GError **error)
 {

@@ -2,6 +2,12 @@
 #include "api/operations.h"
 #include "base/error.h"
 
+static char *name_given(const request *request, GError **error)
+{
+    g_autofree char *name = g_strstrip(g_strdup(json_get_text(request->options, "name", "")));
+    return *name ? g_steal_pointer(&name) : fail_null(error, ERROR_INPUT, "A workspace needs a name.");
+}
+
 static json_t *add_workspace(request *request, GError **error)
 {
     json_auto_t *own = workspaces_of(request_store(request), request->caller.person, error);
@@ -11,8 +17,9 @@ static json_t *add_workspace(request *request, GError **error)
     /* Whoever has a workspace can invite strangers to the server, so making one is for those already trusted to. */
     if (!own || !is_an_admin)
         return own ? fail_null(error, ERROR_FORBIDDEN, "Only an admin of some workspace can make another.") : NULL;
-    return workspaces_add(request_store(request), request->caller.person, json_get_text(request->options, "name", ""),
-                          json_get_flag(request->options, "is_class"), error);
+    g_autofree char *name = name_given(request, error);
+    bool is_class = json_get_flag(request->options, "is_class");
+    return name ? workspaces_add(request_store(request), request->caller.person, name, is_class, error) : NULL;
 }
 
 static const option ADD_OPTIONS[] = {
@@ -25,8 +32,8 @@ const operation ADD_WORKSPACE = {"Make a workspace or a class, and be its admin.
 
 static json_t *rename_workspace(request *request, GError **error)
 {
-    bool renamed = workspaces_rename(request_store(request), request->caller.workspace,
-                                     json_get_text(request->options, "name", ""), error);
+    g_autofree char *name = name_given(request, error);
+    bool renamed = name && workspaces_rename(request_store(request), request->caller.workspace, name, error);
     return renamed ? workspaces_get(request_store(request), request->caller.workspace, error) : NULL;
 }
 
@@ -80,21 +87,32 @@ static json_t *set_role(request *request, GError **error)
 {
     gint64 person = g_ascii_strtoll(request->name, NULL, 10);
     if (!members_set_role(request_store(request), request->caller.workspace, person,
-                          json_get_text(request->options, "role", NULL), error))
+                          json_get_text(request->options, "role", NULL),
+                          json_get_flag(request->options, "keep_links") ? request->caller.person : 0, error))
         return NULL;
     request_revoke_sockets(request, person);
     services_announce(&request->app->services, "/api/members");
     return json_object();
 }
 
+#define KEEP_LINKS_OPTION                                                                              \
+    {                                                                                                  \
+        "keep_links", OPTION_FLAG, "Take over their result links, which would otherwise stop working." \
+    }
+
 static const option ROLE_OPTIONS[] = {
+    KEEP_LINKS_OPTION,
     {"role", OPTION_CHOICE, "The new role.", .choices = (const char *const[]){"viewer", "member", "admin", NULL},
      .required = true},
     {NULL},
 };
 
 const operation CHANGE_ROLE = {"Change someone's role in the workspace.", set_role, ROLE_OPTIONS};
-const operation REMOVE_MEMBER = {"Remove someone from the workspace. What they made stays.", set_role};
+
+static const option REMOVE_OPTIONS[] = {KEEP_LINKS_OPTION, {NULL}};
+
+const operation REMOVE_MEMBER = {"Remove someone, and close the workspace's join links. What they made stays.",
+                                 set_role, REMOVE_OPTIONS};
 
 /* The owner runs the machine, and so sees how busy each person keeps it; but not what is in a stranger's workspace. */
 static json_t *show_activity(request *request, GError **error)
@@ -107,6 +125,7 @@ static json_t *show_activity(request *request, GError **error)
         if (held == ROLE_NONE && request->caller.person != OWNER)
             continue;
         json_t *brief = job_to_json(job, true);
+        json_object_del(brief, "view");
         if (held == ROLE_NONE)
             json_object_update_new(brief, json_pack("{s:s, s:[], s:{}, s:[]}", "name", "A run in another workspace",
                                                     "sources", "options", "remarks"));

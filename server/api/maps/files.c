@@ -60,6 +60,8 @@ json_t *map_file_open(const request *request, bundle *files, json_t *arguments, 
                   files->hash.text, "level", (json_int_t)json_get_integer(opened, "level", 1), "level_name", name,
                   "rows", json_object_get(state, "rows"), "separate_regions", json_get_flag(opened, "separate_regions"),
                   "notes", json_object_get(source->about->json, "notes"), "locks", json_object_get(state, "locks"));
+    json_copy_member(file, opened, "levels");
+    json_copy_member(file, opened, "is_read_only");
     json_object_update_new(state, json_pack("{s:s, s:o}", "name", name, "file", file));
     return state;
 }
@@ -230,7 +232,10 @@ static json_t *reload_map(request *request, GError **error)
         return NULL;
     if (g_str_equal(json_get_text(json_array_get(versions, 0), "hash", ""), files->hash.text))
         return map_to_json(session, error);
-    json_auto_t *opened = map_file_open(request, files, json_object_get(before, "file"), error);
+    json_auto_t *sought = json_copy(json_object_get(before, "file"));
+    json_object_set(sought, "drawn", json_object_get(before, "rows"));
+    json_copy_member(sought, request->options, "may_be_another");
+    json_auto_t *opened = map_file_open(request, files, sought, error);
     json_auto_t *state = json_copy(before);
     bool reloaded = opened && take_in(state, opened, error) && request_hold_pen(request, session, error) &&
                     map_session_commit(session, state, files, error);
@@ -239,6 +244,8 @@ static json_t *reload_map(request *request, GError **error)
 
 static const option RELOAD_OPTIONS[] = {
     {"base64", OPTION_TEXT, "The file as it now is.", .max = MOST_MAP_BODY_BYTES, .required = true},
+    {"may_be_another", OPTION_FLAG,
+     "It may be some other file, so the level must look like the map, whatever its name."},
     {"pen", OPTION_TEXT, "As for changing the map.", .max = 200},
     {"take_pen", OPTION_FLAG, "Take the pen from whoever has it."},
     {NULL},

@@ -44,12 +44,17 @@ export interface MapState extends Drawing, MapReport {
   revision: number;
   area: string[];
   settings: Preferences;
-  pen: { id: string; name: string } | null;
+  /** Who has drawn lately, and for how long that keeps others from it. */
+  pen: { id: string; name: string; seconds_left: number } | null;
   file?: {
     name: string;
     hash: string;
     level: number;
     level_name: string;
+    /** How many levels the file had. */
+    levels?: number;
+    /** The map cannot be written back to a file of its format. */
+    is_read_only?: boolean;
     rows: string[];
     locks?: string[];
     separate_regions: boolean;

@@ -1,5 +1,5 @@
 // The replies about jobs and their rows.
-import type { Block, Done, Download, Range, Sample, Settings, Summary, Triple, VoxelsPicture } from "../values";
+import type { Block, Done, Download, Range, Sample, Settings, Summary, Triple, View, VoxelsPicture } from "../values";
 
 export interface Axis extends Summary {
   column: string;
@@ -57,6 +57,8 @@ export interface JobStatus {
     [option: string]: unknown;
   };
   created: number;
+  /** Where in the client it was started. */
+  view?: View;
   state: "queued" | "running" | "done" | "failed" | "cancelled" | "paused";
   queue_place?: number;
   done: number;

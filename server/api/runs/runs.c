@@ -13,6 +13,7 @@ static const option JOB_OPTIONS[] = {
     {"source", OPTION_TEXT, "A bundled generator's name, or a saved source's: NAME, NAME@VERSION or run:ID."},
     {"sources", OPTION_NAMES, "In place of \"source\", for analyses of several.", .max = MAX_SOURCES},
     {"name", OPTION_TEXT, "What to call the run.", .max = LONGEST_TITLE},
+    {"view", OPTION_OBJECT, "The client's {page, query}, on which the run opens again."},
     {NULL},
 };
 
@@ -32,6 +33,33 @@ static GPtrArray *resolve_sources(const request *request, const json_t *options,
     return g_steal_pointer(&sources);
 }
 
+static bool is_a_view(json_t *view)
+{
+    const char *page;
+    json_t *query;
+    if (json_unpack(view, "{s:s, s:o!}", "page", &page, "query", &query) != 0)
+        return false;
+    const char *name;
+    json_t *value;
+    json_object_foreach(query, name, value)
+        if (!json_is_string(value))
+            return false;
+    return json_is_object(query);
+}
+
+/* A run's source is read as that run read it, and the new job's options should say so too. */
+static void inherit_reading(const request *request, json_t *options)
+{
+    const char *reference =
+        json_get_text(options, "source", json_string_value(json_array_get(json_object_get(options, "sources"), 0)));
+    g_auto(GStrv) parts = g_str_has_prefix(reference, "run:") ? g_strsplit(reference, ":", 3) : NULL;
+    g_autoptr(job) earlier = parts ? request_find_job(request, parts[1], ROLE_VIEWER, NULL) : NULL;
+    /* An option that several sources shared need not have applied to this one. */
+    for (const option *each = READING_OPTIONS; earlier && earlier->record->sources->len == 1 && each->name; each++)
+        if (!json_object_get(options, each->name))
+            json_copy_member(options, earlier->record->options, each->name);
+}
+
 job *runs_submit(const request *request, const json_t *body, bool is_preview, GError **error)
 {
     if (!json_get_text(body, "kind", NULL))
@@ -49,9 +77,15 @@ job *runs_submit(const request *request, const json_t *body, bool is_preview, GE
         return fail_null(error, ERROR_TOO_LARGE, "A preview may have at most %d samples. Submit a job for more.",
                          MOST_ROWS_IN_MEMORY);
     g_autofree char *name = g_strdup(json_get_text(options, "name", ""));
+    json_auto_t *view = json_incref(json_object_get(options, "view"));
+    if (view && !is_a_view(view))
+        return fail_null(error, ERROR_USAGE, "A view is {page, query}, and its query holds only text.");
+    if (sources->len == 1)
+        inherit_reading(request, options);
     for (const option *each = JOB_OPTIONS; each->name; each++)
         json_object_del(options, each->name);
-    job_order order = {analysis, options, sources, name, request->caller.person, request->caller.workspace, is_preview};
+    job_order order = {analysis,   options,     sources, name, request->caller.person, request->caller.workspace,
+                       is_preview, .view = view};
     return jobs_submit(request->app->jobs, &order, error);
 }
 

@@ -22,6 +22,8 @@ static json_t *list_variables(request *request, GError **error)
     g_autofree char *latest = bounds_latest(request_store(request), request->caller.workspace, named->name);
     json_object_set_new(listed, "accepted", exposure_parse(accepted, NULL));
     json_object_set_new(listed, "earlier", exposure_parse(latest && !*accepted ? latest : "", NULL));
+    json_object_set_new(listed, "declined",
+                        bounds_declined(request_store(request), request->caller.workspace, named->name));
     return listed;
 }
 
@@ -49,14 +51,18 @@ static json_t *accept_parameters(request *request, GError **error)
     requester requester = request_as_requester(request);
     g_autoptr(bundle) accepted =
         exposed ? library_accept_bounds(services, &requester, request->caller.workspace, named, exposed, error) : NULL;
-    return accepted
-               ? library_save(services, request->caller.workspace, request->caller.person, named->name, accepted, error)
-               : NULL;
+    const json_t *declined = json_object_get(request->options, "declined");
+    if (!accepted || !bounds_decline(request_store(request), request->caller.workspace, named->name, declined, error))
+        return NULL;
+    return library_save(services, request->caller.workspace, request->caller.person, named->name, accepted,
+                        named->files->hash.text, error);
 }
 
 static const option ACCEPT_OPTIONS[] = {
     {"parameters", OPTION_LIST, "[{variable, name, type, min, max, kept}], in place of any that were accepted before.",
      .max = MAX_PARAMETERS, .required = true},
+    {"declined", OPTION_NAMES, "The variables that were offered and turned down, to be remembered as that.",
+     .max = 10000},
     {NULL},
 };
 

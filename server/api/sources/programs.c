@@ -20,7 +20,7 @@ static json_t *introduce_program(request *request, GError **error)
     requester requester = request_as_requester(request);
     g_autoptr(loaded_source) checked = loaded_source_open(request->app->services.scheduler, files, &requester, error);
     json_t *saved = checked ? versions_save(request_store(request), request->caller.workspace, request->caller.person,
-                                            request->name, files, error)
+                                            request->name, files, NULL, error)
                             : NULL;
     if (saved)
         json_object_set(saved, "program", json_object_get(json_object_get(files->options, "program"), "id"));

@@ -58,8 +58,11 @@ named_bundle *reference_resolve_with(const request *request, const char *referen
                                      GError **error)
 {
     g_autoptr(named_bundle) source = reference_resolve(request, reference, error);
-    if (source && json_object_get(options, "with")) {
-        g_autoptr(named_bundle) script = reference_resolve(request, json_get_text(options, "with", ""), error);
+    const char *with = json_get_text(options, "with", NULL);
+    if (source && with && !*with)
+        return named_bundle_new(source->name, source->version, bundle_without_additions(source->files));
+    if (source && with) {
+        g_autoptr(named_bundle) script = reference_resolve(request, with, error);
         if (!script)
             return NULL;
         named_bundle_add(source, script);

@@ -68,6 +68,8 @@ export interface Description extends SourceContents {
   name: string;
   version: number;
   hash: string;
+  /** The options that it is read with, whether they were asked for or are part of it, as for a run's source. */
+  reading: Record<string, string | number>;
   /** For a generator that runs elsewhere. */
   is_running?: boolean;
   /** Discovered parameters were accepted for an earlier version, and none for this. */
@@ -86,6 +88,7 @@ export interface SavedSource {
   saved: number;
   /** For a generator that runs elsewhere: how many times it has come back after being away. */
   connections?: number;
+  is_running?: boolean;
 }
 
 export interface Library {
@@ -133,6 +136,8 @@ export interface Exposed {
 }
 
 export interface Bounds {
+  /** The variables that were last offered and turned down. */
+  declined: string[];
   variables: Variable[];
   in_editor: boolean;
   accepted: Exposed[];
@@ -193,6 +198,7 @@ export interface SourceReplies {
   "PUT sources/{}": SavedSource & { problem?: string };
   "DELETE sources/{}": Done;
   "GET sources/{}/files": SourceFiles;
+  "PATCH sources/{}": SavedSource;
   "GET sources/{}/bounds": Bounds;
   "PUT sources/{}/bounds": SavedSource;
   "POST sources/{}/hand-out": { students: number };

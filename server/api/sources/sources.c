@@ -19,9 +19,12 @@ static json_t *list_sources(request *request, GError **error)
     size_t index;
     json_t *each;
     json_array_foreach(saved, index, each) {
-        gint64 connections = program_connections(request->caller.workspace, json_get_text(each, "name", ""));
+        bool is_running = false;
+        gint64 connections =
+            program_connections(request->caller.workspace, json_get_text(each, "name", ""), &is_running);
         if (connections > 0)
-            json_object_set_new(each, "connections", json_integer(connections));
+            json_object_update_new(
+                each, json_pack("{s:I, s:b}", "connections", (json_int_t)connections, "is_running", is_running));
     }
     return saved ? json_pack("{s:o, s:o}", "bundled", bundled_list(), "saved", saved) : NULL;
 }
@@ -47,6 +50,7 @@ static json_t *describe_source(request *request, GError **error)
     if (accepted && *accepted && named->version > 0 &&
         !json_object_get(bundle_without_additions(files)->options, "expose"))
         json_object_set_new(described, "has_earlier_bounds", json_true());
+    json_object_set_new(described, "reading", analysis_reading_of(files));
     json_copy_member(described, bundle_without_additions(files)->options, "expose");
     if (source->executor->methods->missing)
         json_object_set_new(described, "is_running", json_boolean(!executor_missing(source->executor)));
@@ -66,6 +70,8 @@ bool sources_check_saving(const request *request, GError **error)
             error, ERROR_INPUT,
             "A source's name has at most %d characters. It may not begin with \"run:\", or end with @ and a number.",
             LONGEST_SOURCE_NAME);
+    if (name[strspn(name, " ")] == '\0')
+        return fail(error, ERROR_INPUT, "A source needs a name.");
     return upload_is_allowed(request, error);
 }
 
@@ -90,7 +96,7 @@ static json_t *save_source(request *request, GError **error)
     g_autoptr(bundle) bounded =
         bounds_apply(request_store(request), request->caller.workspace, request->name, bundle_seal(files));
     json_t *saved = library_save(&request->app->services, request->caller.workspace, request->caller.person,
-                                 request->name, bounded, error);
+                                 request->name, bounded, json_get_text(request->options, "based_on", NULL), error);
     if (saved && unresolved)
         json_object_set_new(saved, "problem", json_text(unresolved->message));
     return saved;
@@ -100,11 +106,33 @@ static const option SAVE_OPTIONS[] = {
     {"files", OPTION_LIST, "The source's files: [{name, text}] or [{name, base64}].", .max = BUNDLE_MAX_FILES,
      .required = true},
     {"options", OPTION_OBJECT, "How to read them, such as {\"solid\": \"X#\"}."},
+    {"based_on", OPTION_TEXT,
+     "The hash of the version that this began from, or \"\" for none. Any other is not covered.", .max = 200},
     {NULL},
 };
 
 const operation SAVE_SOURCE = {"Save a source, or a new version of it.", save_source, SAVE_OPTIONS, .stores = true,
                                .most_body_bytes = MAX_UPLOAD_BYTES};
+
+static json_t *change_reading(request *request, GError **error)
+{
+    g_autoptr(named_bundle) named = reference_resolve(request, request->name, error);
+    if (named && (named->version == 0 || !g_str_equal(named->name, request->name)))
+        return fail_null(error, ERROR_INPUT, "Only the newest version of a saved source can be changed.");
+    g_autoptr(bundle) changed = named ? analysis_apply_reading_options(named->files, request->options) : NULL;
+    return changed ? library_save(&request->app->services, request->caller.workspace, request->caller.person,
+                                  named->name, changed, named->files->hash.text, error)
+                   : NULL;
+}
+
+static const option CHANGE_OPTIONS[] = {
+    {"solid", OPTION_TEXT, "The solid tiles: their characters (X#?), or names between commas.", .max = 20000,
+     .required = true},
+    {NULL},
+};
+
+const operation CHANGE_READING = {"Save a new version of a source, with other solid tiles.", change_reading,
+                                  CHANGE_OPTIONS, .stores = true};
 
 static json_t *delete_source(request *request, GError **error)
 {

@@ -9,10 +9,11 @@
 
 enum { MOST_DRAFT_BYTES = 4 << 20, MOST_DRAFT_FILES = 32 };
 
-#define SEED_AND_SETTINGS                                            \
-    {"seed", OPTION_INTEGER, "The level's seed.", "1", 0, MAX_SEED}, \
-    {                                                                \
-        "set", OPTION_ASSIGNMENTS, "Sets a parameter."               \
+#define LEVEL_OPTIONS                                                                                            \
+    {"seed", OPTION_INTEGER, "The level's seed.", "1", 0, MAX_SEED},                                             \
+        {"whole", OPTION_FLAG, "Also refuse rules under which no whole level, with a last strip, is possible."}, \
+    {                                                                                                            \
+        "set", OPTION_ASSIGNMENTS, "Sets a parameter."                                                           \
     }
 
 static json_t *make_strips(const request *request, bundle *files, GError **error)
@@ -34,7 +35,7 @@ static json_t *next_strips(request *request, GError **error)
     return named ? make_strips(request, named->files, error) : NULL;
 }
 
-static const option NEXT_OPTIONS[] = {STRIP_OPTIONS, SEED_AND_SETTINGS, {NULL}};
+static const option NEXT_OPTIONS[] = {STRIP_OPTIONS, LEVEL_OPTIONS, {NULL}};
 
 const operation NEXT_STRIPS = {"Make the next strips of a specification's endless level.", next_strips, NEXT_OPTIONS};
 
@@ -51,7 +52,7 @@ static json_t *try_strips(request *request, GError **error)
 static const option TRY_OPTIONS[] = {
     {"files", OPTION_LIST, "The specification: [{name, text}].", .max = MOST_DRAFT_FILES, .required = true},
     STRIP_OPTIONS,
-    SEED_AND_SETTINGS,
+    LEVEL_OPTIONS,
     {NULL},
 };
 

@@ -64,13 +64,21 @@ interface FieldProps {
   type?: "text" | "password";
   autocomplete?: string;
   value?: string;
+  isOptional?: boolean;
 }
 
-export function Field({ label, name, type = "text", autocomplete = "off", value }: FieldProps) {
+export function Field({ label, name, type = "text", autocomplete = "off", value, isOptional }: FieldProps) {
   return (
     <label class="field">
       {label}
-      <input name={name} type={type} autocomplete={autocomplete} autocapitalize="off" defaultValue={value} required />
+      <input
+        name={name}
+        type={type}
+        autocomplete={autocomplete}
+        autocapitalize="off"
+        defaultValue={value}
+        required={!isOptional}
+      />
     </label>
   );
 }

@@ -9,6 +9,7 @@ import { countOf, formatSettings, labelOf, titleOf } from "../core/format";
 import { download } from "../core/transfer";
 import { isOfKind, isUnderWay, type Job, type JobTable, type Sample } from "../core/types";
 import { useSize } from "../core/use-size";
+import { describeReading, originOf } from "../core/view";
 import { Statistics } from "../pages/explore/statistics";
 import { binsToFill, RangePlot } from "../plot/range-plot";
 import { Brand } from "../ui/brand";
@@ -57,7 +58,7 @@ function TableView({ job, table, index }: { job: Job; table: JobTable; index: nu
         )}
       </div>
       <Gallery samples={samples} captions={[axes.x, axes.y]} onOpen={setOpened} />
-      {opened && <SampleDialog sample={opened} source={table.name} onClose={() => setOpened(undefined)} />}
+      {opened && <SampleDialog sample={opened} origin={originOf(job, index)} onClose={() => setOpened(undefined)} />}
     </section>
   );
 }
@@ -69,7 +70,7 @@ export function GuestView({ token }: { token: string }) {
   const summary = useRequest(path && `${path}/summary`, undefined, job?.state).data;
   if (error) return <Gate title="This result cannot be opened" problem={error} />;
   if (!job) return null;
-  const facts = [countOf(job.done, "sample"), job.state, formatSettings(job.options.set)];
+  const facts = [countOf(job.done, "sample"), job.state, describeReading(job), formatSettings(job.options.set)];
   return (
     <>
       <header class="top-bar">

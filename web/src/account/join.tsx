@@ -18,7 +18,7 @@ function JoinClass({ token, place }: { token: string; place: Workspace }) {
   if (code)
     return (
       <Gate key="code" title="Write this code down" action="I have written it down" onSubmit={enter}>
-        <p class="muted">With your name and this link, it brings your work back on any computer.</p>
+        <p class="muted">With your name, it brings your work back on any computer.</p>
         <p class="student-code">{code}</p>
       </Gate>
     );
@@ -88,10 +88,15 @@ function JoinWorkspace({ token, invitation: { role, workspace } }: { token: stri
 
 export function Join({ token }: { token: string }) {
   const { data, error } = useRequest("link", { token });
+  const comeBack = (fields: Fields) => api("POST", "log-in", fields).then(() => enterWorkspace(undefined));
   if (error || data?.job !== undefined)
     return (
-      <Gate title="This invitation does not work" problem={error ?? "It is a link to a result."}>
-        <p class="muted">Ask whoever sent it for a new one.</p>
+      <Gate title="This invitation is closed" action="Come back" onSubmit={comeBack}>
+        <p class="muted">
+          If you are new here, ask whoever sent it for another. If you have joined before, you need none.
+        </p>
+        <Field label="Your name" name="login" autocomplete="username" />
+        <Field label="Your code or password" name="password" type="password" autocomplete="current-password" />
       </Gate>
     );
   if (!data) return null;

@@ -3,13 +3,14 @@ import { Copy, Users } from "lucide-preact";
 import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { address, linkTo, replaceAddress, type Address } from "../core/address";
 import { api } from "../core/api";
+import { create, randomName } from "../core/create";
 import { PagesContext, type Page } from "../core/page";
 import { useFeed } from "../core/socket";
 import type { Frames, Session } from "../core/types";
 import { enterWorkspace, useMe } from "../core/workspace";
 import { attempt, copyAndSay, showToast } from "../ui/toasts";
 
-const THIS_BROWSER = Math.random().toString(36).slice(2);
+const THIS_BROWSER = randomName();
 const linkOf = ({ page, query }: Address) => linkTo(page, query);
 
 /** One move is on its way at a time, and only the latest waits behind it. */
@@ -33,6 +34,13 @@ function makeSender(id: string) {
   };
 }
 
+function follow(view: Address, state: { isApplying: boolean; lastMoveWasOurs: boolean }): void {
+  state.lastMoveWasOurs = false;
+  state.isApplying = true;
+  if (linkOf(view) !== linkOf(address.value)) replaceAddress(linkOf(view));
+  state.isApplying = false;
+}
+
 function useSharedView(id: string, session: Session | undefined, pages: Page[]) {
   const state = useRef({ session, isApplying: false, lastMoveWasOurs: false }).current;
   state.session = session;
@@ -40,21 +48,24 @@ function useSharedView(id: string, session: Session | undefined, pages: Page[]) 
     const isPrivate = () => pages.find(({ name }) => name === address.value.page)?.isPrivate;
     // Our own moves come back late, and would drag the slider backwards; unless another's came between.
     if (!session || isPrivate() || (session.view.mover === THIS_BROWSER && state.lastMoveWasOurs)) return;
-    state.lastMoveWasOurs = false;
-    state.isApplying = true;
-    if (linkOf(session.view) !== linkOf(address.value)) replaceAddress(linkOf(session.view));
-    state.isApplying = false;
+    follow(session.view, state);
   }, [session, pages, state]);
   useEffect(() => {
     const send = makeSender(id);
+    const isPrivate = (page: string) => !!pages.find(({ name }) => name === page)?.isPrivate;
+    let wasAway = isPrivate(address.value.page);
     return address.listen((view) => {
       const { session } = state;
-      if (!session || state.isApplying || pages.find(({ name }) => name === view.page)?.isPrivate) return;
+      const comesBack = wasAway && Object.keys(view.query).length === 0;
+      wasAway = isPrivate(view.page);
+      if (!session || state.isApplying || wasAway) return;
+      // A link in the top bar of a private page knows nothing of what the others are looking at.
+      if (comesBack) return void setTimeout(() => follow(session.view, state));
       state.lastMoveWasOurs = true;
       if (session.can_steer) return send(view);
       if (linkOf(view) === linkOf(session.view)) return;
       showToast("You are following. To change things, choose “Make my copy”.");
-      setTimeout(() => replaceAddress(linkOf(session.view)));
+      setTimeout(() => state.session && follow(state.session.view, state));
     });
   }, [id, pages, state]);
 }
@@ -66,7 +77,7 @@ export function SessionBar({ id }: { id: string }) {
   useSharedView(id, session, useContext(PagesContext));
   const own = me?.workspaces.find(({ role }) => role !== "viewer");
   const makeCopy = async () =>
-    enterWorkspace(own?.id, linkOf(await api("POST", `sessions/${id}/copy?workspace=${own?.id}`)));
+    enterWorkspace(own?.id, linkOf(await create(`sessions/${id}/copy?workspace=${own?.id}`)));
   const leave = () =>
     session?.can_steer ? enterWorkspace(session.workspace, location.hash) : enterWorkspace(undefined);
   return (
@@ -98,6 +109,6 @@ export function SessionBar({ id }: { id: string }) {
 }
 
 export async function beginSession(): Promise<void> {
-  const { id, workspace } = await api("POST", "sessions", address.value);
+  const { id, workspace } = await create("sessions", address.value);
   enterWorkspace(workspace, linkOf(address.value), id);
 }

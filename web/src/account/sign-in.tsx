@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { replaceAddress } from "../core/address";
 import { api, ApiError, messageOf, SIGNED_OUT_EVENT } from "../core/api";
 import type { Me } from "../core/types";
-import { me } from "../core/workspace";
+import { me, owner } from "../core/workspace";
 import { Field, Gate, OtherWay, type Fields } from "./gate";
 
 /** A link's secret is after the #, so that it reaches no log: #token=, #join= or #result=. */
@@ -68,10 +68,17 @@ export function SignIn({ problem }: { problem?: string }) {
       <Field label="Link or token" name="link" type="password" />
     </Gate>
   ) : (
-    <Gate key="password" title="Rangefinder" action="Sign in" problem={problem} onSubmit={withPassword} after={other}>
-      <p class="muted">In a class? Open your teacher’s link again, and choose “I have joined before”.</p>
+    <Gate
+      key="password"
+      title={owner.person ? "You are signed out" : "Rangefinder"}
+      action="Sign in"
+      problem={problem}
+      onSubmit={withPassword}
+      after={other}
+    >
+      <p class="muted">In a class? Give the name that you joined with, and your code.</p>
       <Field label="Name" name="login" autocomplete="username" />
-      <Field label="Password" name="password" type="password" autocomplete="current-password" />
+      <Field label="Password or code" name="password" type="password" autocomplete="current-password" />
     </Gate>
   );
 }

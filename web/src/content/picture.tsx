@@ -11,12 +11,20 @@ import { VoxelsView } from "./voxels-picture";
 /** Pictures this many times wider than tall, such as platformer levels, are given a whole line. */
 const WIDE = 2.5;
 
+const VOXELS_ASPECT = 1.3;
+
 /** Text of more characters than this, such as a table's row, gets a wide card in a gallery. */
 const LONG_TEXT = 60;
 
+/** Width over height, for the pictures that can be drawn at any size. */
+export function aspectOf(picture: Picture | undefined): number | undefined {
+  if (picture?.kind === "shapes" || picture?.kind === "image") return picture.width / picture.height;
+  if (picture?.kind === "voxels") return VOXELS_ASPECT;
+  return picture?.kind === "grid" ? gridWidth(picture) / picture.rows.length : undefined;
+}
+
 export function isWide(picture: Picture | undefined): boolean {
-  if (picture?.kind === "shapes" || picture?.kind === "image") return picture.width > WIDE * picture.height;
-  return picture?.kind === "grid" && gridWidth(picture) > WIDE * picture.rows.length;
+  return (aspectOf(picture) ?? 0) > WIDE;
 }
 
 export function nameOf(sample: Sample): string {

@@ -1,22 +1,22 @@
 import { Bookmark, PenLine, Terminal } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { api } from "../core/api";
+import { useState } from "preact/hooks";
+import { commandOf } from "../core/command";
+import { create } from "../core/create";
 import { formatNumber, formatSetting, labelOf } from "../core/format";
-import { shellWord } from "../core/transfer";
 import type { Sample, Tile } from "../core/types";
-import { isMember, useMe } from "../core/workspace";
+import type { Origin } from "../core/view";
+import { useIsMember } from "../core/workspace";
 import { createMap } from "../pages/map/create";
 import { Dialog } from "../ui/dialog";
 import { attempt, copyAndSay } from "../ui/toasts";
-import { isWide, nameOf, SamplePicture } from "./picture";
+import { isWide, nameOf } from "./picture";
 import { tileColour } from "./tile-colours";
+import { ZoomedPicture } from "./zoomed-picture";
 
 interface SampleDialogProps {
   sample: Sample;
-  /** The name of the source that made it. */
-  source: string;
-  /** The options that the source was read with, such as its stage. */
-  reading?: Record<string, string>;
+  origin: Origin;
   isKept?: boolean;
   onClose: () => void;
   /** More buttons. */
@@ -57,21 +57,21 @@ function TileKey({ legend }: { legend: Tile[] }) {
   );
 }
 
-function commandFor(source: string, reading: Record<string, string>, { seed, parameters }: Sample): string {
-  const options = Object.entries(reading).flatMap(([name, value]) => [`--${name.replaceAll("_", "-")}`, value]);
-  const settings = Object.entries(parameters).flatMap(([name, value]) => ["--set", `${name}=${value}`]);
-  return ["rangefinder", "generate", source, "--seed", String(seed), ...options, ...settings].map(shellWord).join(" ");
-}
-
-export function SampleDialog({ sample, source, reading = {}, isKept, onClose, children }: SampleDialogProps) {
-  const { picture } = sample;
-  const canSave = isMember(useMe());
-  const keep = () => attempt(api("POST", "kept", { source, sample }), "Kept. It is in the Library.");
+export function SampleDialog({ sample, origin, isKept, onClose, children }: SampleDialogProps) {
+  const { picture, seed, parameters } = sample;
+  const source = origin.source.replace(/@\d+$/, "");
+  const canSave = useIsMember();
+  const [justKept, setKept] = useState<Sample>();
+  const keep = async () => {
+    await create("kept", { source, sample: { ...sample, origin } });
+    setKept(sample);
+  };
+  const command = commandOf({ kind: "generate", seed, ...origin, set: parameters });
   return (
     <Dialog title={`${nameOf(sample)} of ${source}`} isWide onClose={onClose}>
       <div class={isWide(picture) ? "sample-view wide" : "sample-view"}>
         <div class="stack">
-          <SamplePicture sample={sample} />
+          <ZoomedPicture sample={sample} />
           {picture?.kind === "grid" && <TileKey legend={picture.legend} />}
           {picture?.output && (
             <pre class="listing sample-output" tabIndex={0} aria-label="What it printed">
@@ -93,8 +93,8 @@ export function SampleDialog({ sample, source, reading = {}, isKept, onClose, ch
       <div class="row sample-actions">
         {children}
         {canSave && !isKept && (
-          <button onClick={keep}>
-            <Bookmark /> Keep
+          <button disabled={justKept === sample} onClick={() => attempt(keep(), "Kept. It is in the Library.")}>
+            <Bookmark /> {justKept === sample ? "Kept" : "Keep"}
           </button>
         )}
         {canSave && picture?.kind === "grid" && (
@@ -102,7 +102,7 @@ export function SampleDialog({ sample, source, reading = {}, isKept, onClose, ch
             <PenLine /> Edit as a map
           </button>
         )}
-        <button onClick={() => copyAndSay(commandFor(source, reading, sample), "the command that makes this sample")}>
+        <button onClick={() => copyAndSay(command, "the command that makes this sample")}>
           <Terminal /> Copy command
         </button>
       </div>

@@ -2,7 +2,8 @@ import { useLayoutEffect } from "preact/hooks";
 import type { ShapesPicture } from "../core/types";
 import { useSize } from "../core/use-size";
 
-const LONGEST_SIDE = 4096;
+/** What every browser allows a canvas. */
+const [LONGEST_SIDE, MOST_PIXELS] = [16384, 4096 * 4096];
 
 function drawShape(
   context: CanvasRenderingContext2D,
@@ -33,7 +34,11 @@ function drawShape(
 
 /** Draws the picture on a canvas that is about `width` pixels wide. */
 function drawShapes(canvas: HTMLCanvasElement, picture: ShapesPicture, width: number): void {
-  const scale = Math.min(width / picture.width, LONGEST_SIDE / Math.max(picture.width, picture.height));
+  const scale = Math.min(
+    width / picture.width,
+    LONGEST_SIDE / Math.max(picture.width, picture.height),
+    Math.sqrt(MOST_PIXELS / (picture.width * picture.height)),
+  );
   canvas.width = Math.max(1, Math.round(picture.width * scale));
   canvas.height = Math.max(1, Math.round(picture.height * scale));
   const context = canvas.getContext("2d");

@@ -20,7 +20,10 @@ export interface Camera {
   sky?: { horizon: Triple; zenith: Triple; reach: number };
 }
 
-const [AIR, SOLID, PANE, PLANT] = [0, 1, 2, 3];
+const [AIR, SOLID, PANE, PLANT, LAYER] = [0, 1, 2, 3, 4];
+
+/** Blocks that lie flat on the one below. */
+const LIES_FLAT = /(^|:)snow$|carpet$|pressure_plate$|rail$|lily_pad$|redstone_wire$|petals$|leaf_litter$/;
 const FACE_LIGHT = [0.8, 1, 0.66];
 const UNDERSIDE_LIGHT = 0.5;
 const PANE_OPACITY = 0.3;
@@ -44,7 +47,7 @@ export function voxelsOf({ size, origin, palette, runs, eye }: VoxelsPicture, ma
   }
   const colours = palette.map(({ colour }) => channelsOf(colour));
   const looks = palette.map((block, index) =>
-    !index ? AIR : !block.transparent ? SOLID : block.passable ? PLANT : PANE,
+    !index ? AIR : !block.transparent ? SOLID : LIES_FLAT.test(block.name) ? LAYER : block.passable ? PLANT : PANE,
   );
   for (const depth of eye && marksEye ? [0, 1] : []) {
     const [x, y, z] = eye as Triple;
@@ -106,9 +109,12 @@ function cast(voxels: Voxels, from: Triple, along: Triple, fogReach: number, lig
     const block = cells[index] as number;
     if (block !== 0 && distance > 0) {
       const look = looks[block];
-      const off = distance - 1e-4;
+      // A layer is the floor of its cell, so it is met where a falling ray leaves by that.
+      const meetsLayer = look === LAYER && stepY < 0 && nextY <= nextX && nextY <= nextZ;
+      const off = (meetsLayer ? nextY : distance) - 1e-4;
+      axis = meetsLayer ? 1 : axis;
       const [atX, atY, atZ] = [fromX + alongX * off, fromY + alongY * off, fromZ + alongZ * off];
-      if (look === PLANT ? hitsPlant(axis, atX, atY, atZ) : block !== last) {
+      if (look === PLANT ? hitsPlant(axis, atX, atY, atZ) : look === LAYER ? meetsLayer : block !== last) {
         const face = axis === 1 && stepY > 0 ? UNDERSIDE_LIGHT : (FACE_LIGHT[axis] as number);
         const opacity = clear * (look === PANE ? PANE_OPACITY : 1) * Math.max(0, 1 - (distance / fogReach) ** 3);
         const lit = opacity * face * grain(index) * openness(voxels, axis, atX, atY, atZ);

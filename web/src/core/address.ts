@@ -55,6 +55,8 @@ export function changeView(changes: Query): void {
 }
 
 export function replaceAddress(link: string): void {
+  clearTimeout(settling);
+  settling = undefined;
   history.replaceState(null, "", link);
   address.value = read();
 }

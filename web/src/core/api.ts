@@ -1,7 +1,7 @@
 // Calling the server. Addresses are relative, so that the client works under a proxy's sub-path.
 import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Replies } from "./types";
-import { chosenWorkspace } from "./workspace";
+import { owner } from "./workspace";
 
 export const SIGNED_OUT_EVENT = "rangefinder-signed-out";
 
@@ -44,27 +44,36 @@ export function actAsGuest(token: string | undefined): void {
 }
 
 /** The address of a route, in the present workspace unless the path names another. `path` follows "api/". */
-export function apiLink(path: string): string {
+export function apiLink(path: string, hasOwnToken = false): string {
   const link = new URL(`api/${path}`, location.href);
-  if (chosenWorkspace && !link.searchParams.has("workspace")) link.searchParams.set("workspace", `${chosenWorkspace}`);
+  for (const [name, id] of Object.entries(guestToken || hasOwnToken ? {} : owner))
+    if (id && !link.searchParams.has(name)) link.searchParams.set(name, `${id}`);
   return link.href;
 }
 
 interface Extras {
   signal?: AbortSignal;
   token?: string;
+  /** Requests that share it make one thing between them. */
+  key?: string;
 }
 
 async function send(
   method: string,
   path: string,
   body?: unknown,
-  { signal, token = guestToken }: Extras = {},
+  { signal, token = guestToken, key }: Extras = {},
 ): Promise<Response> {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(apiLink(path), { method, headers, body: JSON.stringify(body), signal }).catch(() => {
-    throw new ApiError("The server cannot be reached. Check that it is running, and try again.", 0);
-  });
+  const headers = {
+    "Content-Type": "application/json",
+    ...(token && { Authorization: `Bearer ${token}` }),
+    ...(key && { "Idempotency-Key": key }),
+  };
+  const response = await fetch(apiLink(path, !!token), { method, headers, body: JSON.stringify(body), signal }).catch(
+    () => {
+      throw new ApiError("The server cannot be reached. Check that it is running, and try again.", 0);
+    },
+  );
   if (response.ok) return response;
   if (response.status === 401 && !token) dispatchEvent(new Event(SIGNED_OUT_EVENT));
   const refusal = (await response.json().catch(() => ({}))) as { error?: string };
@@ -140,7 +149,7 @@ export function usePolled<Path extends string>(
 ): Loaded<Reply<"GET", Path>> {
   const loaded = useRequest(path);
   const { data, isLoading, reload } = loaded;
-  const isDue = !isLoading && !(data && isFinal?.(data));
+  const isDue = !!path && !isLoading && !(data && isFinal?.(data));
   useEffect(() => {
     const timer = isDue ? setInterval(reload, POLL_MILLISECONDS) : undefined;
     return () => clearInterval(timer);

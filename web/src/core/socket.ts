@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api, type Reply } from "./api";
 import { SharedValue, useShared } from "./shared-value";
-import { chosenWorkspace } from "./workspace";
+import { me, owner } from "./workspace";
 
 interface Labels {
   as: string;
@@ -31,7 +31,7 @@ let failures = 0;
 let lastNumber = 0;
 
 function send(message: object): void {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ ...message, workspace: chosenWorkspace }));
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ ...message, ...owner }));
 }
 
 function connect(): void {
@@ -49,8 +49,11 @@ function connect(): void {
   };
   socket.onclose = () => {
     offline.value = true;
-    // A socket cannot say why it was refused, but a request can: this one finds out if we were signed out.
-    api("GET", "me").catch(() => undefined);
+    // A socket cannot say why it was refused, but a request can: this one finds out if we were signed out, or have another role.
+    api("GET", "me").then(
+      (now) => JSON.stringify(now) !== JSON.stringify(me.value) && (me.value = now),
+      () => undefined,
+    );
     setTimeout(
       () => {
         socket = undefined;

@@ -15,11 +15,6 @@ export function copyText(text: string): void {
   document.execCommand("copy");
 }
 
-/** A word that a shell will take as it is. */
-export function shellWord(text: string): string {
-  return /^[\w.,=@/+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

@@ -3,10 +3,23 @@ import { SharedValue, useShared } from "./shared-value";
 import type { Me } from "./types";
 
 const search = new URLSearchParams(location.search);
-export const chosenWorkspace = Number(search.get("workspace")) || undefined;
+const chosenWorkspace = Number(search.get("workspace")) || undefined;
 export const sharedSession = search.get("session") ?? undefined;
 
 export const me = new SharedValue<Me | undefined>(undefined);
+
+/**
+ * Whose page this is, and in which workspace. Every request says so, and is refused once someone else has signed in on
+ * this browser. A page never passes to another person, since it holds their work: it is loaded afresh.
+ */
+export const owner: { person?: number; workspace?: number } = { workspace: chosenWorkspace };
+
+me.listen((now) => {
+  if (now && owner.person && now.person !== owner.person)
+    return sharedSession ? location.reload() : enterWorkspace(undefined);
+  owner.person ??= now?.person;
+  owner.workspace ??= now?.workspace || undefined;
+});
 
 export function useMe(): Me | undefined {
   return useShared(me);
@@ -15,6 +28,10 @@ export function useMe(): Me | undefined {
 /** Whether they may save and run here, as neither a viewer nor a guest may. */
 export function isMember(me: Me | undefined): boolean {
   return me?.role === "member" || me?.role === "admin";
+}
+
+export function useIsMember(): boolean {
+  return isMember(useMe());
 }
 
 /** Everything on the page belongs to one workspace, so going to another loads it afresh. */
@@ -34,5 +51,5 @@ export function linkToShare(): string {
 
 /** A key for this browser's storage that the next person at the keyboard will not pick up. */
 export function personalKey(name: string): string {
-  return `rangefinder:${me.value?.person}:${me.value?.workspace}:${name}`;
+  return `rangefinder:${owner.person}:${owner.workspace}:${name}`;
 }

@@ -2,6 +2,7 @@
 import { download } from "../core/transfer";
 
 const PNG_SCALE = 3;
+const PADDING = 12;
 
 const PRESENTATION = [
   "fill",
@@ -15,6 +16,19 @@ const PRESENTATION = [
   "opacity",
 ];
 const TYPOGRAPHY = ["font-size", "font-weight"];
+
+/** On the page, text may run past the drawing's edge. A file has room for all of it, also in a wider font. */
+function boxOf(drawing: SVGSVGElement) {
+  const own = drawing.getBoundingClientRect();
+  const all = [own, ...[...drawing.querySelectorAll("text")].map((text) => text.getBoundingClientRect())].filter(
+    ({ width }) => width > 0,
+  );
+  const x = Math.floor(Math.min(...all.map(({ left }) => left)) - own.left) - PADDING;
+  const y = Math.floor(Math.min(...all.map(({ top }) => top)) - own.top) - PADDING;
+  const width = Math.ceil(Math.max(...all.map(({ right }) => right)) - own.left) - x + PADDING;
+  const height = Math.ceil(Math.max(...all.map(({ bottom }) => bottom)) - own.top) - y + PADDING;
+  return { x, y, width, height };
+}
 
 /** The drawing as text, with its styles written into it. Marks with the class "screen-only" are left out. */
 export function standaloneSvg(drawing: SVGSVGElement): string {
@@ -32,9 +46,12 @@ export function standaloneSvg(drawing: SVGSVGElement): string {
   for (const element of copy.querySelectorAll("*")) ["class", "style"].forEach((name) => element.removeAttribute(name));
 
   const paper = document.createElementNS(copy.namespaceURI, "rect");
-  Object.entries({ width: "100%", height: "100%", fill: "white" }).forEach((pair) => paper.setAttribute(...pair));
+  const box = boxOf(drawing);
+  Object.entries({ ...box, fill: "white" }).forEach(([name, value]) => paper.setAttribute(name, `${value}`));
   copy.prepend(paper);
-  copy.setAttribute("viewBox", `0 0 ${drawing.clientWidth} ${drawing.clientHeight}`);
+  Object.entries({ viewBox: Object.values(box).join(" "), width: box.width, height: box.height }).forEach(
+    ([name, value]) => copy.setAttribute(name, `${value}`),
+  );
   copy.setAttribute("font-family", "Inter, Helvetica, Arial, sans-serif");
   return new XMLSerializer().serializeToString(copy);
 }

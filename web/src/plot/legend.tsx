@@ -64,18 +64,27 @@ export interface Key {
   symbol?: string;
 }
 
-const CHARACTER_WIDTH = 5.9;
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+
+function widthOf(text: string): number {
+  if (ruler) ruler.font = "11px Inter, Arial, sans-serif";
+  return ruler?.measureText(text).width ?? 0;
+}
+
 const LINE_HEIGHT = 15;
-const LONGEST_LABEL = 44;
+const [SHORTEST_LABEL, LONGEST_LABEL] = [4, 64];
+const [SYMBOL_WIDTH, GAP] = [17, 14];
 
 /** A label may run this far past its line's end, into the plot's margin. */
-const OVERHANG = 20;
+const OVERHANG = 12;
 
 function layOut(keys: Key[], width: number) {
   let [left, top] = [0, 0];
   return keys.map((key) => {
-    const text = shortened(key.label, Math.min(LONGEST_LABEL, (width + OVERHANG) / CHARACTER_WIDTH));
-    const needed = 30 + text.length * CHARACTER_WIDTH;
+    let most = LONGEST_LABEL;
+    while (most > SHORTEST_LABEL && SYMBOL_WIDTH + widthOf(shortened(key.label, most)) > width + OVERHANG) most--;
+    const text = shortened(key.label, most);
+    const needed = SYMBOL_WIDTH + GAP + widthOf(text);
     if (left > 0 && left + needed > width + OVERHANG) [left, top] = [0, top + LINE_HEIGHT];
     left += needed;
     return { ...key, text, left: left - needed, top };

@@ -28,6 +28,9 @@ const REACH = 22;
 const SHORTEST_DRAG = 6;
 const ARROWS: Record<string, Place> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/** On a touch screen nothing can be looked at without choosing it. */
+export const canHover = () => matchMedia("(hover: hover)").matches;
+
 function brushBetween(area: Area, from: Place, to: Place): Brush {
   const ordered = (ends: Range): Range => [Math.min(...ends), Math.max(...ends)];
   return {
@@ -74,6 +77,7 @@ export function BinPointer({ area, bins, binSize, hovered, brush, onHover, onPic
     if (dragged) onBrush?.(dragged);
     else if (brush && !bin) onBrush?.(undefined);
     else if (pressedAt.current) onPick?.(bin, { x: area.x.invert(place[0]), y: area.y.invert(place[1]) });
+    if (event.pointerType === "touch" && !dragged) onHover(bin);
     cancel();
   };
   const type = (event: KeyboardEvent) => {
@@ -106,7 +110,7 @@ export function BinPointer({ area, bins, binSize, hovered, brush, onHover, onPic
         onPointerMove={move}
         onPointerUp={release}
         onPointerCancel={cancel}
-        onPointerLeave={() => onHover(undefined)}
+        onPointerLeave={({ pointerType }) => pointerType !== "touch" && onHover(undefined)}
         onBlur={() => onHover(undefined)}
         onKeyDown={type}
       />

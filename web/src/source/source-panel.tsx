@@ -2,9 +2,12 @@
 import { RotateCcw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { address, changeView, goTo, linkTo, useAddress, type Query } from "../core/address";
+import { api } from "../core/api";
 import { countOf, labelOf, plainNote } from "../core/format";
 import type { Description, Parameter } from "../core/types";
+import { useIsMember } from "../core/workspace";
 import { Notice } from "../ui/notice";
+import { attempt } from "../ui/toasts";
 import { ReadingControls } from "./reading-controls";
 import { Sliders } from "./sliders";
 import { SolidTiles } from "./solid-tiles";
@@ -45,7 +48,8 @@ export function SourceNotes({ about }: { about?: Description }) {
 export function SourceHeader({ source }: { source: ChosenSource }) {
   const { reference, about } = source;
   const isBundled = source.library?.bundled.some(({ name }) => name === reference);
-  const isEditable = isBundled === true || isCode(reference);
+  const isEditable = isBundled === true || isCode(reference.replace(/@\d+$/, ""));
+  const isMember = useIsMember();
   const otherName = reference.startsWith("run:") ? `${about?.name ?? "…"}, as it ran` : reference;
   return (
     <div class="stack source-picker">
@@ -58,11 +62,13 @@ export function SourceHeader({ source }: { source: ChosenSource }) {
       />
       <p class="muted">
         {summaryOf(source)}{" "}
-        {isEditable && <a href={linkTo("edit", { source: reference })}>{isBundled ? "Read the code" : "Edit"}</a>}
-        {canDiscover(about) && (
+        {isEditable && (
+          <a href={linkTo("edit", { source: reference })}>{isBundled || !isMember ? "Read the code" : "Edit"}</a>
+        )}
+        {isMember && canDiscover(about) && (
           <>
             {isEditable && " · "}
-            <a href={linkTo("discover", { source: about.name })}>Find parameters</a>
+            <a href={linkTo("discover", { source: reference })}>Find parameters</a>
           </>
         )}
       </p>
@@ -73,8 +79,8 @@ export function SourceHeader({ source }: { source: ChosenSource }) {
 
 interface SourcePanelProps {
   source: ChosenSource;
-  /** What else changes in the view when a setting does, such as leaving a stored run. */
-  alsoChanges?: Query;
+  /** The parameters whose sliders a run does not use. Any other change is a new question, and leaves a stored run. */
+  free?: string[];
   beside?: (parameter: Parameter) => ComponentChildren;
   /** False where the page shows the SourceHeader itself, with its own controls under it. */
   hasHeader?: boolean;
@@ -105,21 +111,29 @@ function hasAssumedSolidity({ about, reading }: ChosenSource): boolean {
   );
 }
 
-export function SourcePanel({ source, alsoChanges, beside, hasHeader = true, tintedBy }: SourcePanelProps) {
+export function SourcePanel({ source, free = [], beside, hasHeader = true, tintedBy }: SourcePanelProps) {
   const { about, settings } = source;
   const parameters = about?.parameters ?? [];
   const { smooth } = useAddress().query;
   const smoothedBy = about?.metrics.find(({ name }) => name === smooth)?.name;
   const guide = useGuide(source, smoothedBy ?? tintedBy);
-  const change = (changes: Query) => changeView({ ...changes, ...alsoChanges });
+  const unused = settingsToQuery(Object.fromEntries(free.map((name) => [name, undefined])));
+  const change = (changes: Query) =>
+    changeView(
+      Object.keys(changes).every((name) => name in unused) ? changes : { ...changes, run: undefined, place: undefined },
+    );
+  // Which tiles are solid is a fact about saved levels, and so is kept with them.
+  const keepsTiles = useIsMember() && about?.kind === "levels" && about.version > 0 && source.reference === about.name;
+  const chooseSolid = (solid: string) => {
+    change(readingToQuery("solid", solid));
+    if (keepsTiles) attempt(api("PATCH", `sources/${encodeURIComponent(about.name)}`, { solid }));
+  };
   const reset = () => change(settingsToQuery(Object.fromEntries(parameters.map(({ name }) => [name, undefined]))));
   return (
     <>
       {hasHeader && <SourceHeader source={source} />}
       <ReadingControls source={source} onChange={change} />
-      {about?.tiles && hasAssumedSolidity(source) && (
-        <SolidTiles tiles={about.tiles} onChange={(solid) => change(readingToQuery("solid", solid))} />
-      )}
+      {about?.tiles && hasAssumedSolidity(source) && <SolidTiles tiles={about.tiles} onChange={chooseSolid} />}
       {parameters.length > 0 && (
         <section>
           <div class="panel-heading">

@@ -3,9 +3,9 @@ import type { Query } from "../core/address";
 import { useRequest } from "../core/api";
 import { useLive } from "../core/socket";
 import type { Description, Job, JobRequest, Library, Parameter, Setting, Settings } from "../core/types";
+import { READING, readingOf } from "../core/view";
 
 const SETTING = "set.";
-const READING = "read.";
 export const FIRST_SOURCE = "cave";
 
 export interface ChosenSource {
@@ -17,7 +17,7 @@ export interface ChosenSource {
   error?: string;
   /** A value for every parameter. */
   settings: Settings;
-  /** How its files are read, as on the command line. */
+  /** How its files are read, as on the command line: what the address says, and what is part of the source. */
   reading: Record<string, string>;
   /** What every job on it starts from: the exact version on show, and how its files are read. */
   request: Omit<JobRequest, "kind">;
@@ -51,6 +51,7 @@ export function settingsToQuery(settings: Record<string, Setting | undefined>): 
   return Object.fromEntries(Object.entries(settings).map(([name, value]) => [SETTING + name, value?.toString()]));
 }
 
+/** "" takes back what the source itself is read with, as a run's is. */
 export function readingToQuery(name: string, value: string | undefined): Query {
   return { [READING + name]: value };
 }
@@ -58,18 +59,6 @@ export function readingToQuery(name: string, value: string | undefined): Query {
 /** A stored job's source, exactly as it ran, with its settings. */
 export function sourceOfJob(job: Job): Query {
   return { source: `run:${job.id}`, ...settingsToQuery(job.options.set ?? {}) };
-}
-
-const READING_OPTIONS = ["with", "stage", "expose", "solid", "derive", "layer", "tile_size", "decimal"];
-
-/** How a job read its source, as the command line would be told. */
-export function readingOf(job: Job | undefined, about?: Description): Record<string, string> {
-  const options: Record<string, unknown> = { expose: about?.expose, ...job?.options };
-  const given = READING_OPTIONS.filter((name) => options[name] !== undefined);
-  const textOf = (name: string) => String(options[name]);
-  return Object.fromEntries(
-    given.map((name) => [name, name === "with" ? textOf(name).replace(/@\d+$/, "") : textOf(name)]),
-  );
 }
 
 /** A value that the parameter does not allow, as after an edit to its bounds, gives way to the default. */
@@ -86,7 +75,7 @@ function parseSetting(parameter: Parameter, text: string | undefined): Setting {
 export function useSource(query: Query): ChosenSource {
   const reference = query.source ?? FIRST_SOURCE;
   const reading = withPrefix(query, READING);
-  const library = useLive("sources").data;
+  const { data: library, error } = useLive("sources");
   const newest = library?.saved.find(({ name }) => name === reference);
   const script = library?.saved.find(({ name }) => name === reading.with);
   const exactly = { ...reading, ...(script && { with: `${script.name}@${script.version}` }) };
@@ -97,9 +86,9 @@ export function useSource(query: Query): ChosenSource {
     reference,
     library,
     about,
-    error: described.error,
+    error: error ?? described.error,
     settings: typedSettings(query, about?.parameters ?? []),
-    reading,
+    reading: { ...readingOf(about?.reading ?? {}), ...reading },
     request: { source: newest && about ? `${about.name}@${about.version}` : reference, ...exactly },
   };
 }

@@ -1,7 +1,8 @@
-import { Pause } from "lucide-preact";
+import { Pause, Play } from "lucide-preact";
 import { api } from "../core/api";
 import { formatCount, formatDuration, formatNumber } from "../core/format";
-import type { Job } from "../core/types";
+import { isUnderWay, type Job } from "../core/types";
+import { useIsMember } from "../core/workspace";
 import { attempt } from "./toasts";
 
 function describe(job: Job): string {
@@ -22,14 +23,15 @@ interface JobProgressProps {
 }
 
 /** For a job that is under way: how far it is, how long is left, and the ways to stop it. */
-export function JobProgress({ job, canStop = true, canPause = false }: JobProgressProps) {
+export function JobProgress({ job, canStop, canPause = false }: JobProgressProps) {
+  const isMember = useIsMember();
   return (
     <div class="row job-progress">
       <div>
         <span class="muted number">{describe(job)}</span>
         <progress aria-label="Progress" max={Math.max(job.total, 1)} value={job.done} />
       </div>
-      {canPause && (
+      {isMember && canPause && (
         <button
           class="icon"
           title="Pause"
@@ -39,7 +41,17 @@ export function JobProgress({ job, canStop = true, canPause = false }: JobProgre
           <Pause />
         </button>
       )}
-      {canStop && <button onClick={() => attempt(api("POST", `jobs/${job.id}/cancel`))}>Cancel</button>}
+      {(canStop ?? isMember) && <button onClick={() => attempt(api("POST", `jobs/${job.id}/cancel`))}>Cancel</button>}
     </div>
+  );
+}
+
+/** For a stored job that stopped before its end. */
+export function ResumeButton({ job }: { job?: Job }) {
+  if (!useIsMember() || !job || job.state === "done" || isUnderWay(job)) return null;
+  return (
+    <button onClick={() => attempt(api("POST", `jobs/${job.id}/resume`))}>
+      <Play /> {job.state === "failed" ? "Try again" : "Resume"}
+    </button>
   );
 }

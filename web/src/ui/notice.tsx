@@ -25,3 +25,13 @@ export function Empty({ title, children }: { title: string; children?: Component
     </div>
   );
 }
+
+/** In place of something that is on its way. It fades in, so that a short wait shows nothing. */
+export function Loading({ children }: { children: ComponentChildren }) {
+  return (
+    <div class="empty loading" role="status">
+      <progress aria-label="Loading" />
+      <p class="muted">{children}</p>
+    </div>
+  );
+}

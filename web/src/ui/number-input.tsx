@@ -1,5 +1,4 @@
-import { useState } from "preact/hooks";
-import { showToast } from "./toasts";
+import { useTypedField } from "./typed-field";
 
 interface NumberInputProps {
   label: string;
@@ -17,25 +16,12 @@ function parse(typed: string, isWhole: boolean): number {
   return plain ? Number(isWhole ? plain.replace(/[,.](?=\d{3}([,.]|$))/g, "") : plain.replace(",", ".")) : NaN;
 }
 
-/** Takes effect on Enter or on leaving. A value out of range is refused, with the range. */
+/** A value out of range is refused, with the range. */
 export function NumberInput({ label, value, min, max, isWhole = false, format = String, onChange }: NumberInputProps) {
-  const [typed, setTyped] = useState<string>();
-  const commit = (text: string) => {
+  const field = useTypedField(format(value), (text) => {
     const number = parse(text, isWhole);
-    setTyped(undefined);
-    if (number >= min && number <= max && (!isWhole || Number.isInteger(number))) onChange(number);
-    else
-      showToast(`${label} must be a ${isWhole ? "whole " : ""}number from ${format(min)} to ${format(max)}.`, "error");
-  };
-  return (
-    <input
-      class="number"
-      aria-label={label}
-      inputMode={min < 0 ? "text" : "decimal"}
-      size={10}
-      value={typed ?? format(value)}
-      onInput={(event) => setTyped(event.currentTarget.value)}
-      onChange={(event) => commit(event.currentTarget.value)}
-    />
-  );
+    if (number >= min && number <= max && (!isWhole || Number.isInteger(number))) return onChange(number);
+    return `${label} must be a ${isWhole ? "whole " : ""}number from ${format(min)} to ${format(max)}.`;
+  });
+  return <input class="number" aria-label={label} inputMode={min < 0 ? "text" : "decimal"} size={10} {...field} />;
 }

@@ -36,7 +36,7 @@ function Compare() {
         {compareView && <RunSelect compareView={compareView} />}
         {compareView && <MetricChooser compareView={compareView} />}
         {compareView && <Filters compareView={compareView} />}
-        <SourcePanel source={source} alsoChanges={{ run: undefined }} hasHeader={false} />
+        <SourcePanel source={source} free={compareView?.run?.tables?.[0]?.varied} hasHeader={false} />
       </aside>
       {compareView ? (
         <View key={source.reference} compareView={compareView} />

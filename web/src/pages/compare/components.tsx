@@ -9,9 +9,10 @@ import { TailsButton } from "../../plot/axis-controls";
 import type { Area } from "../../plot/frame";
 import { HaloedPath } from "../../plot/marks";
 import { binsToFill, RangePlot } from "../../plot/range-plot";
+import { filtersOf, useBrush } from "../../plot/use-brush";
 import { measuredBy, rangeRequest, requestOf, type CompareView } from "./view";
 import { Layout, useOpener, WideTable } from "./layout";
-import { fetchPlots, filtersOf, useBrush, useLoaded } from "./plots";
+import { fetchPlots, useLoaded } from "./plots";
 
 const formatWeight = format(".2f");
 const COMPONENTS_SHOWN = 5;
@@ -120,7 +121,7 @@ export function ComponentsView({ compareView }: { compareView: CompareView }) {
   );
   const plot = loaded.data?.[0];
   const opener = useOpener(job);
-  const [brushed, setBrushed] = useBrush(derive);
+  const [brushed, setBrushed] = useBrush("pca", ...compareView.metrics);
 
   const title = `Principal components of ${about.name}`;
   const shown = (found?.explained[0] ?? 0) + (found?.explained[1] ?? 0);

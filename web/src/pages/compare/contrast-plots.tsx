@@ -6,7 +6,7 @@ import type { Plot } from "../../core/types";
 import { binSize, binsOf, drawnRanges, outlineOf, shapesOf, type Bin } from "../../plot/bins";
 import { seriesColour } from "../../plot/colours";
 import { PlotFrame, type Area } from "../../plot/frame";
-import { KeyLegend, RampLegend } from "../../plot/legend";
+import { heightOfKeys, KeyLegend, RampLegend } from "../../plot/legend";
 import { FilledBins, meanAndSpread, OUTLINED_SHARE } from "../../plot/marks";
 import { describeTails, pooledAxes } from "../../plot/omissions";
 import { BinPointer, type Brush } from "../../plot/pointer";
@@ -36,10 +36,17 @@ function ownedBins(plot: Plot, table: number): OwnedBin[] {
   return binsOf(plot).map((bin) => ({ ...bin, table, share: bin.count / (plot.plotted + plot.beyond) }));
 }
 
+const keysOf = (labels: string[]) =>
+  labels.map((label, place) => ({ label: `${OUTLINED_SHARE * 100}% of ${label}`, colour: seriesColour(place) }));
+
+/** Both plots make room for the overlay's keys, so that their axes stay level. */
+const headroomFor = (labels: string[], width: number) => Math.max(0, heightOfKeys(keysOf(labels), width) + 6 - TOP);
+
 function Frame({
   title,
   bins,
   plots,
+  labels,
   brush,
   onBrush,
   onPick,
@@ -57,6 +64,7 @@ function Frame({
       y={frameAxisOf(first.y, ranges.y)}
       notes={[describeTails(pooledAxes(plots))]}
       margins={{ top: TOP }}
+      headroom={(width) => headroomFor(labels, width)}
       tip={hovered && { ...hovered, content: tipFor(hovered) }}
     >
       {(area) => (
@@ -86,17 +94,13 @@ function nudgeOf(place: number, count: number): string {
 
 export function OverlayPlot(props: ContrastProps) {
   const { plots, labels } = props;
-  const keys = labels.map((label, place) => ({
-    label: `${OUTLINED_SHARE * 100}% of ${label}`,
-    colour: seriesColour(place),
-  }));
   const bins = plots.flatMap(ownedBins).sort((one, other) => other.share - one.share);
   return (
     <Frame {...props} title={`Overlay of ${formatList(labels)}`} bins={bins}>
       {(area) => (
         <>
-          <g transform={`translate(0,${6 - TOP})`}>
-            <KeyLegend keys={keys} width={area.width} />
+          <g transform={`translate(0,${6 - TOP - headroomFor(labels, area.width)})`}>
+            <KeyLegend keys={keysOf(labels)} width={area.width} />
           </g>
           {plots.map((plot, place) => (
             <path

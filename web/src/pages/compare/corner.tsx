@@ -7,11 +7,12 @@ import { useJob } from "../../core/use-job";
 import { TailsButton } from "../../plot/axis-controls";
 import { describeTails } from "../../plot/omissions";
 import { PanelGrid, type Panel } from "../../plot/panel-grid";
+import { filtersOf, useBrush } from "../../plot/use-brush";
 import { Empty } from "../../ui/notice";
 import { rangeOf, requestOf, type CompareView } from "./view";
 import { fetchLandmarks, LANDMARK_KEYS, LandmarkMarks, LandmarkPanels } from "./landmarks";
 import { Layout, useOpener } from "./layout";
-import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
+import { binsFor, fetchAxes, fetchPlots, onSharedAxes, useLoaded, type SharedAxis } from "./plots";
 
 const MOST_PANELS_ACROSS = 8;
 
@@ -39,7 +40,7 @@ export function CornerView({ compareView }: { compareView: CompareView }) {
   const followed = useJob(rangeOf(compareView));
   const { job } = followed;
   const opener = useOpener(job);
-  const [brushed, setBrushed] = useBrush([compareView.about.hash, metrics]);
+  const [brushed, setBrushed] = useBrush("corner", ...metrics);
 
   const fetchWhole = async (id: string) => {
     const bins = binsFor(job?.done ?? 0, 88 / metrics.length);

@@ -86,14 +86,16 @@ export function Filters({ compareView: { about, available, filters, run } }: { c
     );
   const columns = [...available, ...(run?.tables?.[0]?.varied ?? []), "seed"];
   const bounds = (filter: Filter) => {
-    const choices = about.parameters.find(({ name }) => name === filter.column)?.choices;
+    const metric = about.metrics.find(({ name }) => name === filter.column);
+    const choices = (metric ?? about.parameters.find(({ name }) => name === filter.column))?.choices;
+    const first = metric?.min ?? 0;
     const choose = (place: number) =>
-      replace(filter, { column: filter.column, ...(place >= 0 && { min: place, max: place }) });
+      replace(filter, { column: filter.column, ...(place >= 0 && { min: first + place, max: first + place }) });
     if (choices)
       return (
         <select
           aria-label={labelOf(filter.column)}
-          value={filter.min ?? -1}
+          value={filter.min === undefined ? -1 : filter.min - first}
           onChange={(event) => choose(Number(event.currentTarget.value))}
         >
           {["all", ...choices].map((choice, place) => (

@@ -8,9 +8,10 @@ import { changeView } from "../../core/address";
 import { countOf, formatCount } from "../../core/format";
 import { isUnderWay, type Job, type JobRequest, type Sample } from "../../core/types";
 import { useReading } from "../../core/use-job";
+import { originOf } from "../../core/view";
 import { LogButton } from "../../plot/axis-controls";
 import { ColumnSelect } from "../../source/column-select";
-import { readingOf } from "../../source/use-source";
+import { EarlierQuestion } from "../../source/earlier-question";
 import { JobProgress } from "../../ui/job-progress";
 import { Notice } from "../../ui/notice";
 import { Remarks } from "../../ui/remarks";
@@ -18,7 +19,7 @@ import { Segmented } from "../../ui/segmented";
 import { attempt } from "../../ui/toasts";
 import type { CompareView } from "./view";
 import { saveReport } from "./report";
-import { SelectionPanel, type Selection } from "./selection";
+import { exportOf, SelectionPanel, type Selection } from "./selection";
 
 /** A job that ends sooner needs no progress bar, which would only flash. */
 const SLOW_SECONDS = 0.4;
@@ -38,12 +39,11 @@ export interface Opener {
 
 export function useOpener(job: Job | undefined, table = 0): Opener {
   const [opened, open] = useState<Sample>();
-  const source = job?.tables?.[table]?.name ?? "";
   return {
     open,
     openRow: (row) => job && attempt(fetchRow(job.id, row, table).then(open)),
-    dialog: opened && (
-      <SampleDialog sample={opened} source={source} reading={readingOf(job)} onClose={() => open(undefined)} />
+    dialog: opened && job && (
+      <SampleDialog sample={opened} origin={originOf(job, table)} onClose={() => open(undefined)} />
     ),
   };
 }
@@ -79,8 +79,8 @@ interface LayoutProps {
   compareView: CompareView;
   title: string;
   summary?: string | false;
-  /** The analysis that gives this view's figures on the command line. */
-  request: JobRequest;
+  /** What gives this view's figures on the command line: one request, or one for each panel. */
+  request: JobRequest | JobRequest[];
   view: string;
   /** In place of the analysis's own. */
   reading?: string;
@@ -129,7 +129,13 @@ export function Layout({
   const card = useRef<HTMLDivElement>(null);
   const shortfalls = job && !isUnderWay(job) ? describeShortfalls(compareView, job) : [];
   const isSlow = job && isUnderWay(job) && job.seconds > SLOW_SECONDS;
-  const report = () => card.current && job && saveReport({ title, reading, card: card.current, request, job });
+  const report = () => {
+    if (!card.current || !job) return;
+    const { table = 0, whose = compareView.about.name, filters } = selection;
+    const samples = { table, whose, filters, request: exportOf(compareView, selection, "txt") };
+    const requests = [request].flat();
+    attempt(saveReport({ title, reading, card: card.current, requests, job, filters: compareView.filters, samples }));
+  };
   return (
     <>
       <section aria-label={title}>
@@ -150,6 +156,11 @@ export function Layout({
             <span class="muted number">{summary}</span>
             <div class="row push">{controls}</div>
           </div>
+          <EarlierQuestion
+            run={compareView.run}
+            source={compareView.source}
+            free={compareView.run?.tables?.[0]?.varied}
+          />
           {state.error && <Notice tone="error">{state.error}</Notice>}
           {shortfalls.map((sentence) => (
             <Notice key={sentence} tone="warning">

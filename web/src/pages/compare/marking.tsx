@@ -7,6 +7,8 @@ import { formatHundredths, formatShare, labelOf } from "../../core/format";
 import { SharedValue, useShared } from "../../core/shared-value";
 import type { Fit, Sample } from "../../core/types";
 import { useResult, useReading } from "../../core/use-job";
+import { formulasIn } from "../../core/view";
+import { personalKey } from "../../core/workspace";
 import { readingToQuery } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
 import { Remarks } from "../../ui/remarks";
@@ -18,12 +20,15 @@ type Mark = Pick<Sample, "seed" | "parameters"> & { good: boolean };
 const FEWEST_OF_A_KIND = 2;
 const STORED_AS = "rangefinder-marks";
 
-/** By source and version. They last as long as the tab, through reloads. */
+/** By person and the source's code, so that they do not pass to another source of its name. They last as long as the tab, through reloads. */
 const allMarks = new SharedValue(JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}") as Record<string, Mark[]>);
 allMarks.listen((marks) => sessionStorage.setItem(STORED_AS, JSON.stringify(marks)));
 
-function useMarks({ about }: CompareView): [Mark[], (marks: Mark[]) => void] {
-  const key = `${about.name}@${about.version}`;
+function useMarks({ about, source }: CompareView): [Mark[], (marks: Mark[]) => void] {
+  const saved = source.library?.saved.find(({ name }) => name === source.reference);
+  const key = personalKey(
+    saved ? `${saved.hash} ${saved.saved}` : source.reference === about.name ? about.name : about.hash,
+  );
   return [useShared(allMarks)[key] ?? [], (marks) => (allMarks.value = { ...allMarks.value, [key]: marks })];
 }
 
@@ -50,18 +55,21 @@ export function MarkButtons({ compareView, sample }: { compareView: CompareView;
 
 export function FittedMetric({ compareView }: { compareView: CompareView }) {
   const [marks, setMarks] = useMarks(compareView);
-  const [name, setName] = useState("quality");
+  const [typed, setTyped] = useState(formulasIn(compareView.source.reading.derive).at(-1)?.name ?? "quality");
+  const name = typed.trim().replace(/\s+/g, "_");
   const reading = useReading("fit");
   const good = marks.filter((mark) => mark.good).length;
   const bad = marks.length - good;
-  // A new fit takes the place of an earlier one of its name.
-  const others = (compareView.query["read.derive"] ?? "")
-    .split("; ")
-    .filter((formula) => formula && !formula.startsWith(`${name} =`));
-  const metrics = compareView.metrics.filter((metric) => metric !== name);
+  // A new fit takes the place of the one of its name, and cannot lean on that or on what was worked out after it.
+  const formulas = formulasIn(compareView.source.reading.derive);
+  const place = formulas.findIndex((formula) => formula.name.toLowerCase() === name.toLowerCase());
+  const before = place < 0 ? formulas : formulas.slice(0, place);
+  const after = place < 0 ? [] : formulas.slice(place);
+  const metrics = compareView.metrics.filter((metric) => !after.some((formula) => formula.name === metric));
+  const textsOf = (list: typeof formulas) => list.map(({ text }) => text);
   const request = {
     ...compareView.source.request,
-    derive: others.join("; "),
+    derive: textsOf(before).join("; "),
     kind: "fit",
     as: name,
     examples: marks,
@@ -71,7 +79,7 @@ export function FittedMetric({ compareView }: { compareView: CompareView }) {
   const fit = job?.result;
   const adopt = ({ derive }: Fit) => {
     changeView({
-      ...readingToQuery("derive", [...others, derive].join("; ")),
+      ...readingToQuery("derive", [...textsOf(before), derive, ...textsOf(after.slice(1))].join("; ")),
       metrics: JSON.stringify([...metrics.slice(0, MOST_METRICS - 1), name]),
       y: name,
       run: undefined,
@@ -115,8 +123,8 @@ export function FittedMetric({ compareView }: { compareView: CompareView }) {
           <input
             aria-label="The metric's name"
             size={10}
-            value={name}
-            onInput={(event) => setName(event.currentTarget.value)}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
           />
           <button class="primary" disabled={!fit || isStale} onClick={() => fit && adopt(fit)}>
             Use as a metric

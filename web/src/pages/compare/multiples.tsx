@@ -9,10 +9,11 @@ import { TailsButton } from "../../plot/axis-controls";
 import { HaloedPath, meanAndSpread } from "../../plot/marks";
 import { describeTails, describeUndrawn, pooledAxes } from "../../plot/omissions";
 import { PanelGrid, type Panel } from "../../plot/panel-grid";
+import { filtersOf, useBrush } from "../../plot/use-brush";
 import { ColumnSelect } from "../../source/column-select";
-import { measuredBy, rangeOf, rangeRequest, requestOf, type CompareView } from "./view";
+import { conditionsOf, measuredBy, rangeOf, rangeRequest, requestOf, type CompareView } from "./view";
 import { AxisSelects, Layout, useOpener } from "./layout";
-import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
+import { binsFor, fetchAxes, fetchPlots, onSharedAxes, useLoaded, type SharedAxis } from "./plots";
 
 interface Group {
   heading: string;
@@ -65,7 +66,7 @@ export function MultiplesView({ compareView }: { compareView: CompareView }) {
   const followed = useJob(run ? rangeOf(compareView) : { ...request, where: undefined });
   const { job } = followed;
   const opener = useOpener(job);
-  const [brushed, setBrushed] = useBrush([about.hash, by, x, y]);
+  const [brushed, setBrushed] = useBrush(by, x, y);
 
   const fetchGroups = async (id: string) => {
     const wanted = { filters: [], logs, tails };
@@ -118,7 +119,15 @@ export function MultiplesView({ compareView }: { compareView: CompareView }) {
       view="multiples"
       reading={isSwept || parameter ? undefined : SPLIT_READING}
       title={title}
-      request={request}
+      request={
+        isSwept
+          ? request
+          : (loaded.data?.groups ?? []).map(({ filter }) => ({
+              ...request,
+              samples: run?.total ?? request.samples,
+              where: conditionsOf([...filters, filter]),
+            }))
+      }
       job={job}
       state={loaded}
       opener={opener}

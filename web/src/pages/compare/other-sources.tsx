@@ -1,16 +1,20 @@
 // Choosing what the source is compared with: other sources, earlier versions, stored runs, or itself as it is now.
 import { Pin, X } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
 import { changeList, listIn } from "../../core/address";
+import { api } from "../../core/api";
 import { formatSettings, formatTime, titleOf } from "../../core/format";
 import { useLive } from "../../core/socket";
 import type { Job } from "../../core/types";
 import { seriesColour } from "../../plot/colours";
-import { samplingOf, type CompareView, type Sampling } from "./view";
+import { samplingOf, splitReading, type CompareView, type Sampling } from "./view";
 
 export interface OtherSource {
   source: string;
   label: string;
   sampling?: Sampling;
+  /** For the same source at another version: how that is read. */
+  reading?: Sampling;
 }
 
 const MOST_OTHERS = 5;
@@ -22,8 +26,31 @@ export function useStoredRanges(): Job[] {
   return jobs.filter(({ kind, state }) => state === "done" && (kind === "era" || kind === "rera"));
 }
 
+/** Of these metrics, the ones that every other source has too. It is undefined until that is known. */
+export function useSharedMetrics(metrics: string[], references: string[], reading: object): string[] | undefined {
+  const key = JSON.stringify([references, reading]);
+  const [known, setKnown] = useState<{ key: string; theirs: string[][] }>();
+  useEffect(() => {
+    const [references, reading] = JSON.parse(key) as [string[], Record<string, string>];
+    const abort = new AbortController();
+    const namesOf = async (reference: string) => {
+      const path = `sources/${encodeURIComponent(reference)}?${new URLSearchParams(reading)}` as const;
+      return (await api("GET", path, undefined, abort)).metrics.map(({ name }) => name.toLowerCase());
+    };
+    // A source that cannot be described fails the comparison itself, which says why.
+    void Promise.all(references.map(namesOf))
+      .catch(() => [])
+      .then((theirs) => abort.signal.aborted || setKnown({ key, theirs }));
+    return () => abort.abort();
+  }, [key]);
+  return known?.key === key
+    ? metrics.filter((name) => known.theirs.every((own) => own.includes(name.toLowerCase())))
+    : undefined;
+}
+
 export function OtherSourcePicker({ compareView: { query, source, about, sampling } }: { compareView: CompareView }) {
   const others = listIn<OtherSource>(query.with);
+  const { own } = splitReading(source.request);
   const named = ({ name }: { name: string }): OtherSource => ({ source: name, label: name });
   const earlier = Array.from(
     { length: Math.min(EARLIER_VERSIONS, about.version - 1) },
@@ -33,6 +60,7 @@ export function OtherSourcePicker({ compareView: { query, source, about, samplin
     "Earlier versions": earlier.map((version) => ({
       source: `${about.name}@${version}`,
       label: `${about.name} v${version}`,
+      reading: own,
     })),
     "Your library": source.library?.saved.map(named) ?? [],
     Bundled: source.library?.bundled.map(named) ?? [],
@@ -94,7 +122,14 @@ export function OtherSourcePicker({ compareView: { query, source, about, samplin
         <button
           disabled={others.length >= MOST_OTHERS}
           title="Keep these settings to compare with, and then move the sliders"
-          onClick={() => add({ source: String(source.request.source), label: `${about.name} at ${pinned}`, sampling })}
+          onClick={() =>
+            add({
+              source: String(source.request.source),
+              label: `${about.name} at ${pinned}${own.stage ? `, stage ${own.stage}` : ""}`,
+              sampling,
+              reading: own,
+            })
+          }
         >
           <Pin /> Pin these settings
         </button>

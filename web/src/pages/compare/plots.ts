@@ -4,7 +4,6 @@ import { api, messageOf } from "../../core/api";
 import type { Axis, Filter, Plot, PlotOptions, Range, Shape } from "../../core/types";
 import type { FollowedJob } from "../../core/use-job";
 import type { AxisChoices } from "../../plot/axis-controls";
-import type { Brush } from "../../plot/pointer";
 import { onAxes } from "../../plot/scales";
 
 /** A job under way is drawn after about half a second, and then less and less often. */
@@ -107,22 +106,4 @@ export function useLoaded<Answer>(
   }, [id, key]);
   const error = followed.error ?? (loaded.key === key ? loaded.error : undefined);
   return { data: error ? undefined : loaded.data, error, isBusy: !error && (loaded.key !== key || step > 0) };
-}
-
-export interface Brushed extends Brush {
-  columns: [string, string];
-  /** Which panel it is in. */
-  panel?: number;
-}
-
-/** A brush goes when what it was drawn on changes. */
-export function useBrush(belongsTo: unknown): [Brushed | undefined, (brushed?: Brushed) => void] {
-  const owner = JSON.stringify(belongsTo);
-  const [held, setHeld] = useState<{ owner: string; brushed?: Brushed }>();
-  return [held?.owner === owner ? held.brushed : undefined, (brushed) => setHeld({ owner, brushed })];
-}
-
-export function filtersOf(brushed: Brushed | undefined): Filter[] {
-  if (!brushed) return [];
-  return [brushed.x, brushed.y].map(([min, max], index) => ({ column: brushed.columns[index] ?? "", min, max }));
 }

@@ -1,40 +1,32 @@
 // A report: one HTML file with a view's plots, figures, samples, settings and seeds, and the command that repeats it.
 // It is built as a document and then serialised, so that users' text cannot become markup.
-import { formatSetting } from "../../core/format";
-import { download, shellWord } from "../../core/transfer";
-import type { Job, JobRequest, Setting } from "../../core/types";
+import { api } from "../../core/api";
+import { commandOf } from "../../core/command";
+import { countOf, formatCount, formatSetting } from "../../core/format";
+import { download } from "../../core/transfer";
+import type { Filter, Job, JobRequest } from "../../core/types";
+import { originOf } from "../../core/view";
+import { linkToShare } from "../../core/workspace";
 import { standaloneSvg } from "../../plot/export";
+import { conditionsOf } from "./view";
 
 interface Report {
   title: string;
   reading?: string;
   card: HTMLElement;
-  request: JobRequest;
+  /** What gives its figures. */
+  requests: JobRequest[];
   job: Job;
+  /** The conditions that all its rows meet. */
+  filters: Filter[];
+  samples: { table: number; whose: string; filters: Filter[]; request: JobRequest };
 }
 
 const STYLE = `body{max-width:900px;margin:40px auto;padding:0 16px;font:14px/1.5 system-ui,sans-serif;color:#1b1c22}
 svg,img{max-width:100%;height:auto}table{border-collapse:collapse;margin:16px 0;font-variant-numeric:tabular-nums}
 th,td{padding:4px 16px 4px 0;border-top:1px solid #e4e4ea;text-align:left;font-weight:400}tr:first-child>*{font-weight:600;border:0}
-pre{padding:12px;background:#efeff3;white-space:pre-wrap;overflow-wrap:anywhere}figcaption{color:#5f6272;font-size:12px}
+a{overflow-wrap:anywhere}pre{padding:12px;background:#efeff3;white-space:pre-wrap;overflow-wrap:anywhere}figcaption{color:#5f6272;font-size:12px}
 figure{display:inline-block;margin:0 12px 12px 0;vertical-align:top}figure img{height:120px;object-fit:contain;image-rendering:pixelated}`;
-
-function wordsFor(name: string, value: unknown): string[] {
-  const flag = `--${name.replaceAll("_", "-")}`;
-  if (value === undefined || value === "" || (Array.isArray(value) && value.length === 0)) return [];
-  if (Array.isArray(value))
-    return [flag, value.every((item) => typeof item === "string") ? value.join(",") : JSON.stringify(value)];
-  if (typeof value !== "object") return [flag, `${value as Setting}`];
-  return Object.entries(value as Record<string, Setting>).flatMap(([key, each]) => [flag, `${key}=${each}`]);
-}
-
-/** What is saved on the server is known only there, so a command that names any is sent to it. */
-function commandFor({ kind, source, sources = [source ?? ""], ...options }: JobRequest, job: Job): string {
-  const isSaved = job.sources.some(({ version }) => version) || sources.some((name) => name.startsWith("run:"));
-  const server = isSaved ? new URL(".", location.href).href : undefined;
-  const words = Object.entries({ ...options, server }).flatMap(([name, value]) => wordsFor(name, value));
-  return ["rangefinder", kind, ...sources, ...words].map(shellWord).join(" ");
-}
 
 function element(tag: string, ...children: (Node | string)[]): HTMLElement {
   const made = document.createElement(tag);
@@ -60,13 +52,25 @@ function sampleOf(card: HTMLElement): HTMLElement[] {
   return [element("figure", image, element("figcaption", card.title.replaceAll("\n", " · ")))];
 }
 
-function settingsOf({ job, request }: Report): HTMLElement[] {
-  const each = request.each as { seed?: number }[] | undefined;
-  return (job.tables ?? []).map(({ name, total, parameters, varied }, place) =>
+async function countRows({ id }: Job, table: number, filters: Filter[]): Promise<number> {
+  return (await api("POST", `jobs/${id}/rows`, { table, filters, limit: 1 })).matching;
+}
+
+async function settingsOf({ job, filters }: Report): Promise<HTMLElement[]> {
+  const each = job.options.each as { seed?: number }[] | undefined;
+  const tables = job.tables ?? [];
+  const used = await Promise.all(
+    tables.map(({ rows }, place) => (filters.length > 0 ? countRows(job, place, filters) : Promise.resolve(rows))),
+  );
+  return tables.map(({ name, rows, parameters, varied }, place) =>
     tableOf([
       [name, job.sources[place]?.version ? `version ${job.sources[place].version}` : ""],
       ["source hash", job.sources[place]?.hash ?? ""],
-      ["rows", String(total)],
+      ...Object.entries(originOf(job, place)).slice(1),
+      ["rows", formatCount(used[place] ?? rows)],
+      ...(filters.length > 0
+        ? [["chosen from", `${formatCount(rows)}, where ${conditionsOf(filters).join(" and ")}`]]
+        : []),
       ["seed", String(each?.[place]?.seed ?? job.options.seed ?? 1)],
       ...Object.entries(parameters).map(([key, value]) => [key, formatSetting(value)]),
       ...(varied.length > 0 ? [["varied", varied.join(", ")]] : []),
@@ -74,8 +78,14 @@ function settingsOf({ job, request }: Report): HTMLElement[] {
   );
 }
 
-export function saveReport(report: Report): void {
-  const { title, reading = "", card, request, job } = report;
+async function describeSamples({ job, samples: { table, whose, filters } }: Report): Promise<string> {
+  const where = filters.length > 0 ? ` where ${conditionsOf(filters).join(" and ")}` : "";
+  return `Some of the ${countOf(await countRows(job, table, filters), "sample")} of ${whose}${where}.`;
+}
+
+export async function saveReport(report: Report): Promise<void> {
+  const { title, reading = "", card, requests, job, samples } = report;
+  const [settings, selected] = await Promise.all([settingsOf(report), describeSamples(report)]);
   const textsOf = (cells: Iterable<Element>) => [...cells].map(({ textContent }) => textContent ?? "");
   const page = document.implementation.createHTMLDocument(title);
   const charset = element("meta");
@@ -89,11 +99,15 @@ export function saveReport(report: Report): void {
     ...[...card.querySelectorAll("table")].map(({ rows }) => tableOf([...rows].map(({ cells }) => textsOf(cells)))),
     ...[...textsOf(card.querySelectorAll(".reported")), ...job.remarks].map((text) => element("p", text)),
     element("h2", "Samples"),
+    element("p", selected),
     ...[...document.querySelectorAll<HTMLElement>("aside .sample-card")].flatMap(sampleOf),
     element("h2", "Settings and seeds"),
-    ...settingsOf(report),
+    ...settings,
     element("h2", "To repeat it"),
-    element("pre", commandFor(request, job)),
+    element("pre", requests.map(commandOf).join("\n")),
+    element("p", "To save those samples:"),
+    element("pre", commandOf({ ...samples.request, out: "samples.zip" })),
+    element("p", "To open this view: ", Object.assign(element("a", linkToShare()), { href: linkToShare() })),
     element("p", `Made by Rangefinder on ${new Date().toISOString().slice(0, 10)}.`),
   );
   // eslint-disable-next-line no-restricted-syntax -- this reads HTML out of elements, and puts none in

@@ -7,6 +7,7 @@ import { api, useRequest } from "../../core/api";
 import { countOf, formatCount } from "../../core/format";
 import { bytesOf, download } from "../../core/transfer";
 import { isOfKind, isUnderWay, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
+import { ForMembers } from "../../ui/for-members";
 import { Notice } from "../../ui/notice";
 import { attempt, showToast } from "../../ui/toasts";
 import { conditionsOf, requestOf, type CompareView } from "./view";
@@ -16,6 +17,8 @@ export interface Selection {
   table?: number;
   filters: Filter[];
   captions: string[];
+  /** Which of several sources they are of. */
+  whose?: string;
   /** What the rows are of, where that is not the whole source. */
   of?: string;
   picker?: ComponentChildren;
@@ -42,25 +45,19 @@ async function saveLevels(request: JobRequest): Promise<void> {
   );
 }
 
-function SaveLevels({
-  compareView,
-  selection: { filters, exportWith },
-}: {
-  compareView: CompareView;
-  selection: Selection;
-}) {
+/** The request for the selected rows, as level files. */
+export function exportOf(compareView: CompareView, { filters, exportWith }: Selection, format: string): JobRequest {
+  const { run, sampling } = compareView;
+  const whole = run ? { ...compareView, sampling: { ...sampling, samples: run.total } } : compareView;
+  return requestOf("export", whole, { format, where: conditionsOf(filters), ...exportWith });
+}
+
+function SaveLevels({ compareView, selection }: { compareView: CompareView; selection: Selection }) {
   const [format, setFormat] = useState("txt");
   const [isSaving, setSaving] = useState(false);
-  const whole = compareView.run
-    ? { ...compareView, sampling: { ...compareView.sampling, samples: compareView.run.total } }
-    : compareView;
   const save = () => {
     setSaving(true);
-    attempt(
-      saveLevels(requestOf("export", whole, { format, where: conditionsOf(filters), ...exportWith })).finally(() =>
-        setSaving(false),
-      ),
-    );
+    attempt(saveLevels(exportOf(compareView, selection, format)).finally(() => setSaving(false)));
   };
   return (
     <div class="row">
@@ -120,7 +117,9 @@ export function SelectionPanel({ compareView, job, isBusy, selection, onOpen }: 
       </div>
       {selection.picker}
       {rows.some(({ picture }) => picture?.kind === "grid" || picture?.kind === "shapes") && (
-        <SaveLevels compareView={compareView} selection={selection} />
+        <ForMembers>
+          <SaveLevels compareView={compareView} selection={selection} />
+        </ForMembers>
       )}
       {asked.error && !isBusy && <Notice tone="error">{asked.error}</Notice>}
       <Gallery

@@ -1,19 +1,19 @@
 // The source against others: overlay, difference map, and how far apart they are.
-import { useState } from "preact/hooks";
 import { BinSample, fetchRow } from "../../content/bin-sample";
-import { listIn } from "../../core/address";
+import { changeView, listIn } from "../../core/address";
 import { formatCount, formatNumber, formatShare, labelOf } from "../../core/format";
 import type { Comparison } from "../../core/types";
 import { useResult } from "../../core/use-job";
 import { TailsButton } from "../../plot/axis-controls";
 import { seriesColour } from "../../plot/colours";
+import { filtersOf, useBrush } from "../../plot/use-brush";
 import { Empty } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
-import { conditionsOf, MOST_RESAMPLED, type CompareView } from "./view";
+import { conditionsOf, MOST_RESAMPLED, splitReading, type CompareView } from "./view";
 import { DifferencePlot, OverlayPlot, type ContrastProps } from "./contrast-plots";
 import { AxisSelects, Layout, useOpener, WideTable } from "./layout";
-import { binsFor, fetchAxes, fetchPlots, filtersOf, onSharedAxes, useBrush, useLoaded, type SharedAxis } from "./plots";
-import { OtherSourcePicker, type OtherSource } from "./other-sources";
+import { binsFor, fetchAxes, fetchPlots, onSharedAxes, useLoaded, type SharedAxis } from "./plots";
+import { OtherSourcePicker, useSharedMetrics, type OtherSource } from "./other-sources";
 
 /** Several ranges share the axes, so each needs finer bins than it would alone. */
 const OVERLAY_FINENESS = 4.4;
@@ -68,25 +68,30 @@ function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
 export function SideBySideView({ compareView }: { compareView: CompareView }) {
   const { about, query, filters, logs, tails } = compareView;
   const others = listIn<OtherSource>(query.with);
-  const { source, ...reading } = compareView.source.request;
-  const sources = [String(source), ...others.map(({ source }) => source)];
+  const { source, shared, own } = splitReading(compareView.source.request);
+  const sources = [source, ...others.map((other) => other.source)];
   const labels = [about.name, ...others.map(({ label }) => label)];
   // Files are compared whole, since their first rows need not be like the rest. A saved other may be files.
   const { seed, samples } = about.rows ? { ...compareView.sampling, samples: undefined } : compareView.sampling;
   const isSaved = (other: OtherSource) => compareView.source.library?.saved.some(({ name }) => name === other.source);
   const each = [
-    { ...compareView.sampling, samples },
-    ...others.map((other) => other.sampling ?? { seed, samples: isSaved(other) ? undefined : samples }),
+    { ...compareView.sampling, samples, ...own },
+    ...others.map((other) => ({
+      ...(other.sampling ?? { seed, samples: isSaved(other) ? undefined : samples }),
+      ...other.reading,
+    })),
   ];
+  const isChosen = query.metrics ?? about.side_on;
+  const common = useSharedMetrics(compareView.metrics, isChosen ? sources.slice(1) : [], shared);
   const request = {
-    ...reading,
+    ...shared,
     kind: "compare",
     sources,
     each,
     where: conditionsOf(filters),
-    metrics: (query.metrics ?? about.side_on) ? compareView.metrics : undefined,
+    metrics: isChosen ? common : undefined,
   };
-  const followed = useResult(["compare"], others.length > 0 ? request : undefined);
+  const followed = useResult(["compare"], others.length > 0 && common ? request : undefined);
   const { job } = followed;
   const found = job?.result?.sources.length === sources.length ? job.result : undefined;
   const among = found?.compared ?? compareView.metrics;
@@ -94,10 +99,10 @@ export function SideBySideView({ compareView }: { compareView: CompareView }) {
     among.includes(name) ? name : (among[place] ?? among[0]),
   );
 
-  const [picked, setPicked] = useState(1);
-  const table = Math.min(picked, others.length);
+  const setPicked = (place: number) => changeView({ shown: String(place) });
+  const table = Math.min(Number(query.shown ?? 1) || 0, others.length);
   const opener = useOpener(job, table);
-  const [brushed, setBrushed] = useBrush([sources, x, y]);
+  const [brushed, setBrushed] = useBrush("compare", x, y);
   const loaded = useLoaded(followed, [x, y, logs, tails], async (id) => {
     const bins = binsFor(Math.max(0, ...(job?.tables ?? []).map(({ rows }) => rows)), 32, OVERLAY_FINENESS);
     const axes = await fetchAxes(id, { columns: [x, y], filters, bins, logs, tails, tables: sources.length });
@@ -151,12 +156,14 @@ export function SideBySideView({ compareView }: { compareView: CompareView }) {
       }
       selection={{
         table,
+        whose: labels[table],
         picker: others.length > 0 && picker,
         filters: [...filters, ...filtersOf(brushed)],
         captions: [x, y],
         onClear: brushed && (() => setBrushed(undefined)),
         exportWith: {
           source: sources[table],
+          ...Object.fromEntries(Object.keys(own).map((name) => [name, undefined])),
           set: undefined,
           samples: undefined,
           each: [{ ...each[table], samples: job?.tables?.[table]?.total }],

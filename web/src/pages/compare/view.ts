@@ -24,6 +24,9 @@ export interface Sampling {
   samples?: number;
   randomise?: boolean;
   vary?: string[];
+  /** Those of the reading options that suit one source only. */
+  stage?: string;
+  solid?: string;
 }
 
 export interface CompareView extends AxisChoices {
@@ -39,6 +42,11 @@ export interface CompareView extends AxisChoices {
   x: string;
   y: string;
   filters: Filter[];
+}
+
+/** Added metrics and formulas are for every source of a comparison. A stage, or which tiles are solid, is one's own. */
+export function splitReading({ source, with: script, derive, ...own }: ChosenSource["request"]) {
+  return { source: String(source), shared: { with: script, derive }, own: own as Sampling };
 }
 
 export function samplingOf({ kind, options, total }: Job): Sampling {

@@ -8,7 +8,12 @@ import { api, messageOf, useRequest } from "../../core/api";
 import { countOf } from "../../core/format";
 import type { Page } from "../../core/page";
 import { useResult, useReading } from "../../core/use-job";
+import { originOf, startRun } from "../../core/view";
+import { useIsMember } from "../../core/workspace";
+import { EarlierQuestion } from "../../source/earlier-question";
+import { freeOf } from "../../source/held";
 import { useSource } from "../../source/use-source";
+import { ForMembers } from "../../ui/for-members";
 import { Empty, Notice } from "../../ui/notice";
 import { Remarks } from "../../ui/remarks";
 import { attempt, showToast } from "../../ui/toasts";
@@ -34,14 +39,14 @@ function Searching({ job }: { job: Job }) {
   );
 }
 
-function useAccepting(reference: string) {
+function useAccepting(reference: string, name = reference) {
   const [state, setState] = useState<{ isBusy?: boolean; refusal?: string }>({});
-  const accept = (parameters: Exposed[]) => {
+  const accept = (parameters: Exposed[], declined?: string[]) => {
     setState({ isBusy: true });
-    api("PUT", boundsPath(reference), { parameters }).then(
+    api("PUT", boundsPath(reference), { parameters, declined }).then(
       () => {
-        showToast(`${reference} now has ${countOf(parameters.length, "discovered parameter")}.`);
-        goTo("explore", { source: reference });
+        showToast(`${name} now has ${countOf(parameters.length, "discovered parameter")}.`);
+        goTo("explore", { source: name });
       },
       (error: unknown) => {
         setState({ refusal: messageOf(error) });
@@ -54,22 +59,22 @@ function useAccepting(reference: string) {
 
 function Discover() {
   const { query } = useAddress();
-  const { reference, about, ...source } = useSource({ source: query.source });
+  const source = useSource({ source: query.source });
+  const { reference, about } = source;
+  const isMember = useIsMember();
   const listed = useRequest(about && boundsPath(reference), undefined, about?.hash);
   const { job, error } = useResult(["discover"], query.run);
-  const { refusal, accept } = useAccepting(reference);
+  const accepting = useAccepting(reference, about?.name);
+  const { refusal } = accepting;
+  const accept = isMember ? accepting.accept : undefined;
   const reading = useReading("discover");
-  const { variables = [], accepted = [], earlier = [], in_editor: isInEditor } = listed.data ?? {};
+  const { variables = [], accepted = [], earlier = [], declined = [], in_editor: isInEditor } = listed.data ?? {};
   const stillThere = earlier.filter(({ variable }) => variables.some(({ name }) => name === variable));
   const run = query.run ? job : undefined;
   const discovery = run?.result ?? (run?.partial?.parameters?.length ? run.partial : undefined);
   const problem = refusal ?? source.error ?? listed.error ?? (query.run && error);
   const search = (only: Exposed[] = []) =>
-    attempt(
-      api("POST", "jobs", { ...source.request, kind: "discover", only: toText(only) }).then(({ id }) =>
-        changeView({ run: id }),
-      ),
-    );
+    attempt(startRun({ ...source.request, kind: "discover", only: toText(only) }));
 
   return (
     <div class="sheet discover">
@@ -78,15 +83,16 @@ function Discover() {
         <a class="button push" href={linkTo("explore", { source: reference })}>
           Open in Explore
         </a>
-        {run && !isUnderWay(run) && (
+        {isMember && run && !isUnderWay(run) && (
           <button onClick={() => (isInEditor ? changeView({ run: undefined }) : search())}>Search again</button>
         )}
       </div>
       {problem && <Notice tone="error">{problem}</Notice>}
+      <EarlierQuestion run={run} source={source} free={freeOf(about, [])} />
       {stillThere.length > 0 && (
         <Notice>
           Before the last edit you accepted {namesOf(stillThere)}.{" "}
-          <button disabled={!accept} onClick={() => accept?.(stillThere)}>
+          <button disabled={!accept} onClick={() => accept?.(stillThere, declined)}>
             Try those bounds and use them again
           </button>
         </Notice>
@@ -102,15 +108,19 @@ function Discover() {
       {run && isUnderWay(run) && <Searching job={run} />}
       {run?.result && <p class="muted">{reading}</p>}
       <Remarks job={run} />
-      {run && discovery && (
+      {run && discovery && listed.data && (
         <Findings
           key={run.id}
           discovery={discovery}
-          chosen={[...accepted, ...stillThere]}
+          accepted={accepted}
+          earlier={stillThere}
+          declined={declined}
           onAccept={run.result ? accept : undefined}
         />
       )}
-      {!query.run && isInEditor && variables.length > 0 && <FieldChooser variables={variables} onSearch={search} />}
+      {isMember && !query.run && isInEditor && variables.length > 0 && (
+        <FieldChooser variables={variables} onSearch={search} />
+      )}
       {!query.run && listed.data && variables.length === 0 && (
         <Empty title="Nothing is left to find">Every number and flag that it keeps in a variable is annotated.</Empty>
       )}
@@ -126,9 +136,11 @@ function Discover() {
             Each is tried at other values, in a process of its own, to see whether it changes the output and how far it
             can safely go.
           </p>
-          <button class="primary" onClick={() => search()}>
-            <Search /> Search
-          </button>
+          <ForMembers>
+            <button class="primary" onClick={() => search()}>
+              <Search /> Search
+            </button>
+          </ForMembers>
         </Empty>
       )}
     </div>
@@ -141,5 +153,5 @@ export const discoverPage: Page = {
   View: Discover,
   isHidden: true,
   sharesSource: true,
-  opens: (job) => (job.kind === "discover" ? { source: job.sources[0]?.name, run: job.id } : undefined),
+  opens: (job) => (job.kind === "discover" ? { source: originOf(job).source, run: job.id } : undefined),
 };

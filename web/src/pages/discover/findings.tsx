@@ -37,26 +37,29 @@ function LeftOut({ variables }: { variables: Discovery["left_out"] }) {
 
 interface FindingsProps {
   discovery: Partial<Discovery>;
-  /** What was accepted before, whose names and bounds take the place of the search's. */
-  chosen: Exposed[];
+  /** What is accepted for this very code, whose names and bounds take the place of the search's. */
+  accepted: Exposed[];
+  /** What was accepted before an edit. Its names are kept, but its bounds may no longer hold. */
+  earlier: Exposed[];
+  declined: string[];
   /** Absent while nothing can be accepted. */
-  onAccept?: (parameters: Exposed[]) => void;
+  onAccept?: (parameters: Exposed[], declined: string[]) => void;
 }
 
-export function Findings({ discovery: { parameters = [], left_out = [], picture }, chosen, onAccept }: FindingsProps) {
+export function Findings({ discovery, accepted, earlier, declined, onAccept }: FindingsProps) {
+  const { parameters = [], left_out = [], picture } = discovery;
   const [edits, setEdits] = useState<Record<string, Exposed>>({});
   const [unticked, setUnticked] = useState<Record<string, boolean>>({});
   const editedOf = ({ variable, name, type, min, max, kept }: Found): Exposed => {
-    const before = chosen.find((each) => each.variable === variable);
-    const usual =
-      type === "choice" || type === "bool" || !before
-        ? { variable, name: before?.name ?? name, type, min, max, kept }
-        : before;
+    const isThis = (each: Exposed) => each.variable === variable;
+    const found = { variable, name: [...accepted, ...earlier].find(isThis)?.name ?? name, type, min, max, kept };
+    const usual = type === "choice" || type === "bool" ? found : (accepted.find(isThis) ?? found);
     return edits[`.${variable}`] ?? usual;
   };
-  const isTicked = ({ variable }: Found) => !unticked[`.${variable}`];
+  const isTicked = ({ variable }: Found) => !(unticked[`.${variable}`] ?? declined.includes(variable));
+  const turnedDown = parameters.filter((found) => !isTicked(found)).map(({ variable }) => variable);
   const ticked = parameters.filter(isTicked).map(editedOf);
-  const untried = chosen.filter(
+  const untried = accepted.filter(
     ({ variable }) =>
       !parameters.some((each) => each.variable === variable) && !left_out.some(({ name }) => name === variable),
   );
@@ -84,7 +87,11 @@ export function Findings({ discovery: { parameters = [], left_out = [], picture 
       {parameters.length > 0 && (
         <div class="row card accept-bar">
           <span class="muted">Each bound is tried once more as you accept it. The code is not changed.</span>
-          <button class="primary push" disabled={!onAccept} onClick={() => onAccept?.([...untried, ...ticked])}>
+          <button
+            class="primary push"
+            disabled={!onAccept}
+            onClick={() => onAccept?.([...untried, ...ticked], turnedDown)}
+          >
             <Check /> Accept {countOf(ticked.length, "parameter")}
           </button>
         </div>

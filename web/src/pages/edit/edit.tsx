@@ -10,17 +10,12 @@ import { changeView, linkTo, useAddress, type Query } from "../../core/address";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
 import { useSize } from "../../core/use-size";
+import { originOf } from "../../core/view";
+import { useIsMember } from "../../core/workspace";
 import { Sliders } from "../../source/sliders";
 import { canDiscover, SourceNotes } from "../../source/source-panel";
 import { SourceSelect } from "../../source/source-picker";
-import {
-  readingOf,
-  FIRST_SOURCE,
-  readingToQuery,
-  settingsToQuery,
-  sourcePartOf,
-  useSource,
-} from "../../source/use-source";
+import { FIRST_SOURCE, readingToQuery, settingsToQuery, sourcePartOf, useSource } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
 import { Segmented } from "../../ui/segmented";
 import { attempt } from "../../ui/toasts";
@@ -46,6 +41,7 @@ interface ResultsProps {
 function Results({ query, isMetrics, onProblem }: ResultsProps) {
   const source = useSource(query);
   const { about } = source;
+  const isMember = useIsMember();
   const view = readView(query, about);
   const [canvas, size] = useSize<HTMLDivElement>();
   const ranges = useRanges(source, view, size);
@@ -69,8 +65,8 @@ function Results({ query, isMetrics, onProblem }: ResultsProps) {
         <a class="button push" href={linkTo("explore", sourcePartOf(query))}>
           Open in Explore
         </a>
-        {!isMetrics && canDiscover(about) && (
-          <a class="button" href={linkTo("discover", { source: about.name })}>
+        {!isMetrics && isMember && canDiscover(about) && (
+          <a class="button" href={linkTo("discover", { source: source.reference })}>
             Find parameters
           </a>
         )}
@@ -90,21 +86,14 @@ function Results({ query, isMetrics, onProblem }: ResultsProps) {
         onPick={({ example }) => job && attempt(fetchRow(job.id, example).then(setOpened))}
       />
       <Gallery samples={gallery.slice(0, 12)} captions={[view.x, view.y]} onOpen={setOpened} />
-      {opened && about && (
-        <SampleDialog
-          sample={opened}
-          source={about.name}
-          reading={readingOf(job, about)}
-          onClose={() => setOpened(undefined)}
-        />
-      )}
+      {opened && job && <SampleDialog sample={opened} origin={originOf(job)} onClose={() => setOpened(undefined)} />}
     </>
   );
 }
 
 function Editor({ query }: { query: Query }) {
   const library = useLive("sources").data;
-  const draft = useDraft(query, library?.saved.find(({ name }) => name === query.source)?.hash);
+  const draft = useDraft(query, library?.saved.find(({ name }) => name === query.source?.replace(/@\d+$/, ""))?.hash);
   const { opened, files } = draft;
   const [chosenFile, setChosenFile] = useState<string>();
   const [problem, setProblem] = useState<string>();
@@ -141,7 +130,7 @@ function Editor({ query }: { query: Query }) {
           fileName={file.name}
           text={file.text}
           problems={problemsIn(problem ?? "", file.name)}
-          onChange={(text) => draft.edit(file.name, text)}
+          onChange={draft.edit && ((text) => draft.edit?.(file.name, text))}
         />
         {problem && <Notice tone="error">{problem}</Notice>}
       </section>

@@ -1,11 +1,11 @@
 import { Save } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { changeView, goTo } from "../../core/address";
-import { api } from "../../core/api";
 import { formatTime } from "../../core/format";
 import { LIMITS } from "../../core/limits";
 import type { Library, SourceFiles } from "../../core/types";
 import { attempt, showToast } from "../../ui/toasts";
+import { ConflictNotice } from "./conflict";
 import type { Draft } from "./use-draft";
 
 function splitName(name: string): [stem: string, ending: string] {
@@ -46,58 +46,62 @@ export function SaveBar({ draft, opened, library }: { draft: Draft; opened: Sour
   const isNewest = opened.version === opened.versions[0]?.version;
 
   const save = async () => {
-    if (isNew && library?.saved.some((each) => each.name === name))
-      throw new Error(`The library has a ${name} already. Choose another name.`);
-    const files = isNew ? draft.files.map(({ text }) => ({ name, text })) : draft.files;
-    const saved = await api("PUT", `sources/${encodeURIComponent(name)}`, {
-      files,
-      options: opened.options,
-    });
-    if (saved.problem) showToast(saved.problem, "error");
-    if (isNewest) return;
-    draft.forget(draft.files);
-    goTo("edit", { source: name });
+    if (!typedName) throw new Error("Give it a name first.");
+    if (/[/\\]/.test(name)) throw new Error("A name cannot have a slash in it.");
+    const problem = await draft.save(name);
+    if (problem) showToast(problem, "error");
+    if (!isNewest) goTo("edit", { source: name });
   };
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      attempt(save());
+      if (draft.edit) attempt(save());
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   });
 
+  if (!draft.edit)
+    return (
+      <div class="row">
+        <h1>{opened.name}</h1>
+        {!isNew && <VersionSelect opened={opened} />}
+        <span class="muted push">As a viewer, you can only read it.</span>
+      </div>
+    );
   return (
-    <div class="row">
-      <h1 class={isNew ? "unseen" : undefined}>{name}</h1>
-      {isNew ? (
-        <label class="inline-field name-field">
-          Name
-          <input
-            value={stem}
-            maxLength={LIMITS.LONGEST_SOURCE_NAME}
-            onInput={(event) => setTyped(event.currentTarget.value)}
-          />
-          {!typedName.endsWith(ending) && ending}
-        </label>
-      ) : (
-        <VersionSelect opened={opened} />
-      )}
-      <span class="push" />
-      {draft.isChanged && (
-        <button class="quiet" onClick={() => draft.forget()}>
-          Discard changes
+    <>
+      <div class="row">
+        <h1 class={isNew ? "unseen" : undefined}>{name}</h1>
+        {isNew ? (
+          <label class="inline-field name-field">
+            Name
+            <input
+              value={stem}
+              maxLength={LIMITS.LONGEST_SOURCE_NAME}
+              onInput={(event) => setTyped(event.currentTarget.value)}
+            />
+            {!typedName.endsWith(ending) && ending}
+          </label>
+        ) : (
+          <VersionSelect opened={opened} />
+        )}
+        <span class="push" />
+        {draft.isChanged && (
+          <button class="quiet" onClick={draft.discard}>
+            Discard changes
+          </button>
+        )}
+        <button
+          class={draft.isChanged || !isNewest ? "primary" : undefined}
+          title="Ctrl+S"
+          onClick={() => attempt(save())}
+        >
+          <Save /> {isNew || isNewest ? "Save" : "Save as the newest"}
         </button>
-      )}
-      <button
-        class={draft.isChanged || !isNewest ? "primary" : undefined}
-        title="Ctrl+S"
-        disabled={!typedName}
-        onClick={() => attempt(save())}
-      >
-        <Save /> {isNew || isNewest ? "Save" : "Save as the newest"}
-      </button>
-    </div>
+      </div>
+      <ConflictNotice draft={draft} opened={opened} />
+    </>
   );
 }

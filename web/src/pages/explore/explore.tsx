@@ -1,5 +1,5 @@
 // Explore: sliders on the left, the expressive range in the middle, and samples on the right.
-import { isUnderWay, type Filter, type Job, type RangeResult, type Sample } from "../../core/types";
+import { isUnderWay, type Job, type RangeResult, type Sample } from "../../core/types";
 import "./explore.css";
 import { SlidersHorizontal } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
@@ -8,12 +8,15 @@ import { SampleDialog } from "../../content/sample-dialog";
 import { changeView, useAddress } from "../../core/address";
 import type { Page } from "../../core/page";
 import { useSize } from "../../core/use-size";
+import { originOf } from "../../core/view";
 import type { Bin } from "../../plot/bins";
-import type { Brush } from "../../plot/pointer";
+import { canHover } from "../../plot/pointer";
+import { filtersOf, useBrush } from "../../plot/use-brush";
+import { EarlierQuestion } from "../../source/earlier-question";
+import { freeOf } from "../../source/held";
 import { HoldButton } from "../../source/hold-button";
 import { SourcePanel } from "../../source/source-panel";
-import { readingOf, settingsToQuery, useSource } from "../../source/use-source";
-import { Notice } from "../../ui/notice";
+import { settingsToQuery, useSource } from "../../source/use-source";
 import { Remarks } from "../../ui/remarks";
 import { attempt, showToast } from "../../ui/toasts";
 import { RangeCard } from "./range-card";
@@ -22,17 +25,7 @@ import { SamplesPanel } from "./samples-panel";
 import { Failures, Statistics } from "./statistics";
 import { Toolbar } from "./toolbar";
 import { useRanges } from "./use-ranges";
-import { readView, viewOfJob, type View } from "./view";
-
-/** A brush belongs to its axes, and goes when they change. */
-function useBrush(view: View): [Brush | undefined, Filter[] | undefined, (brush?: Brush) => void] {
-  const axes = JSON.stringify([view.x, view.y]);
-  const [brushed, setBrushed] = useState<{ axes: string; brush?: Brush }>();
-  const brush = brushed?.axes === axes ? brushed.brush : undefined;
-  const filters =
-    brush && (["x", "y"] as const).map((axis) => ({ column: view[axis], min: brush[axis][0], max: brush[axis][1] }));
-  return [brush, filters, (brush) => setBrushed({ axes, brush })];
-}
+import { readView, viewOfJob } from "./view";
 
 /** While the next settings are measured, the same source's last figures stay, so that their table does not blink. */
 function useLastEnded(job: Job<RangeResult> | undefined): Job<RangeResult> | undefined {
@@ -48,12 +41,12 @@ function Explore() {
   const view = readView(query, about);
   const [canvas, size] = useSize<HTMLDivElement>();
   const ranges = useRanges(source, view, size);
-  const [brush, filters, setBrush] = useBrush(view);
+  const [brush, setBrush] = useBrush(view.x, view.y);
   const [opened, setOpened] = useState<Sample>();
   const isRandomised = view.kind === "rera";
   const { job } = ranges.filled;
   const measured = useLastEnded(job);
-  const ranFrom = ranges.run?.sources[0]?.version;
+  const free = isRandomised ? freeOf(about, view.held) : [];
 
   const adopt = (sample: Sample) => {
     changeView(settingsToQuery(sample.parameters));
@@ -61,7 +54,10 @@ function Explore() {
     showToast("The sliders now have that sample's settings.");
   };
   const pick = ({ example }: Bin) => {
-    if (job) attempt(fetchRow(job.id, example).then((sample) => sample && (isRandomised ? adopt : setOpened)(sample)));
+    if (job)
+      attempt(
+        fetchRow(job.id, example).then((sample) => sample && (isRandomised && canHover() ? adopt : setOpened)(sample)),
+      );
   };
 
   return (
@@ -69,7 +65,7 @@ function Explore() {
       <aside aria-label="The source and its parameters">
         <SourcePanel
           source={source}
-          alsoChanges={isRandomised ? {} : { run: undefined }}
+          free={free}
           beside={(parameter) =>
             isRandomised && <HoldButton name={parameter.name} held={view.held} whenFree="Random in each sample" />
           }
@@ -80,19 +76,14 @@ function Explore() {
       </aside>
       <section aria-label="Expressive range">
         <Toolbar view={view} about={about} />
-        {ranFrom && about && ranFrom !== about.version && (
-          <Notice tone="warning">
-            This run is of version {ranFrom}, and {about.name} is now at version {about.version}.{" "}
-            <button onClick={() => changeView({ run: undefined })}>Show the new version</button>
-          </Notice>
-        )}
+        <EarlierQuestion run={ranges.run} source={source} free={free} />
         <RangeCard
           name={about?.name ?? source.reference}
           view={view}
           ranges={ranges}
           canvas={canvas}
           brush={brush}
-          onBrush={setBrush}
+          onBrush={(area) => setBrush(area && { ...area, columns: [view.x, view.y] })}
           onPick={pick}
         />
         {/* The plot has its final size before it is asked for, or it would be binned twice. */}
@@ -106,15 +97,14 @@ function Explore() {
         source={source}
         view={view}
         ranges={ranges}
-        filters={filters}
+        filters={brush && filtersOf(brush)}
         onClearBrush={() => setBrush(undefined)}
         onOpen={setOpened}
       />
       {opened && about && (
         <SampleDialog
           sample={opened}
-          source={about.name}
-          reading={readingOf(job, about)}
+          origin={job ? originOf(job) : { source: source.reference }}
           onClose={() => setOpened(undefined)}
         >
           {isRandomised && (

@@ -4,12 +4,15 @@ import { BinSample } from "../../content/bin-sample";
 import { countOf, formatCount, labelOf, titleOf } from "../../core/format";
 import { isUnderWay, type Job, type Plot } from "../../core/types";
 import { useReading } from "../../core/use-job";
+import { startRun } from "../../core/view";
 import { TailsButton } from "../../plot/axis-controls";
 import type { Bin } from "../../plot/bins";
 import type { Brush } from "../../plot/pointer";
+import { canHover } from "../../plot/pointer";
 import { RangePlot } from "../../plot/range-plot";
-import { Empty, Notice } from "../../ui/notice";
-import { startRun } from "./run-bar";
+import { ForMembers } from "../../ui/for-members";
+import { Empty, Loading, Notice } from "../../ui/notice";
+import { attempt } from "../../ui/toasts";
 import { missingFrom, type Ranges } from "./use-ranges";
 import type { View } from "./view";
 
@@ -40,11 +43,13 @@ function describeRows(job: Job, plot: Plot, isStored: boolean): string {
 
 function MeasureAgain({ job, view, as }: { job: Job; view: View; as: "run" | "pin" }) {
   const metrics = [...(job.tables?.[0]?.metrics ?? []), ...missingFrom(job, view)];
-  const request = { ...job.options, kind: job.kind, source: `run:${job.id}`, name: job.name, metrics };
+  const request = { ...job.options, with: undefined, kind: job.kind, source: `run:${job.id}`, name: job.name, metrics };
   return (
     <div class="row">
       {as === "pin" ? "The pinned run" : "This run"} did not measure {missingFrom(job, view).map(labelOf).join(" or ")}.
-      <button onClick={() => startRun(request, as)}>Measure it from the same seeds</button>
+      <ForMembers>
+        <button onClick={() => attempt(startRun(request, as))}>Measure it from the same seeds</button>
+      </ForMembers>
     </div>
   );
 }
@@ -84,6 +89,9 @@ export function RangeCard({ name, view, ranges, canvas, showsError = true, brush
             tipFor={(bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={job.tables?.[0]?.varied} />}
           />
         )}
+        {!error && !plot && !(run && missingFrom(run, view).length > 0) && (
+          <Loading>{job?.waiting_for ? `Waiting for ${job.waiting_for} to connect…` : `Sampling ${name}…`}</Loading>
+        )}
         {error && !plot && <Empty title="Nothing to plot">Mend the error, or choose another source.</Empty>}
         {run && missingFrom(run, view).length > 0 && (
           <Empty title="Nothing to plot on these axes">
@@ -94,8 +102,10 @@ export function RangeCard({ name, view, ranges, canvas, showsError = true, brush
       {(plot ?? !error) && (
         <p class="muted">
           {reading}{" "}
-          {plot && !isStale && plot.shape !== view.shape && "There are too few different values for hexagons. "}Hover to
-          see a sample, {onBrush ? `${clicking}, or drag to fill the gallery` : `or ${clicking}`}.
+          {plot && !isStale && plot.shape !== view.shape && "There are too few different values for hexagons. "}
+          {canHover()
+            ? `Hover to see a sample, ${onBrush ? `${clicking}, or drag to fill the gallery` : `or ${clicking}`}.`
+            : "Tap a bin to open one of its samples."}
         </p>
       )}
     </div>

@@ -1,23 +1,20 @@
 // Under the plot: turning a preview into a stored run, and following one.
 import { Download, Pin, PinOff, Play } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { changeView } from "../../core/address";
-import { api } from "../../core/api";
+import { apiLink } from "../../core/api";
 import { formatCount, formatDuration, formatSettings } from "../../core/format";
 import { LIMITS } from "../../core/limits";
-import { isUnderWay, type Description, type JobRequest } from "../../core/types";
+import { isUnderWay, type Description } from "../../core/types";
+import { startRun } from "../../core/view";
 import type { ChosenSource } from "../../source/use-source";
-import { JobProgress } from "../../ui/job-progress";
+import { ForMembers } from "../../ui/for-members";
+import { JobProgress, ResumeButton } from "../../ui/job-progress";
 import { NumberInput } from "../../ui/number-input";
 import { attempt } from "../../ui/toasts";
 import type { Ranges } from "./use-ranges";
 import { previewSamples, rangeRequest, type View } from "./view";
 
 const USUAL_SAMPLES = { era: 500, rera: 5000 };
-
-export function startRun(request: JobRequest, as: "run" | "pin"): void {
-  attempt(api("POST", "jobs", request).then(({ id }) => changeView({ [as]: id })));
-}
 
 interface RunBarProps {
   source: ChosenSource;
@@ -33,7 +30,7 @@ function PinButton({ source, about, view }: Omit<RunBarProps, "ranges">) {
   const pin = () =>
     view.run
       ? changeView({ pin: view.run })
-      : startRun({ ...rangeRequest(view.kind, view, source, about, previewSamples(about)), name }, "pin");
+      : attempt(startRun({ ...rangeRequest(view.kind, view, source, about, previewSamples(about)), name }, "pin"));
   return view.pin ? (
     <button onClick={() => changeView({ pin: undefined })}>
       <PinOff /> Unpin
@@ -46,9 +43,8 @@ function PinButton({ source, about, view }: Omit<RunBarProps, "ranges">) {
 }
 
 export function RunBar({ source, about, view, ranges }: RunBarProps) {
-  const [typed, setTyped] = useState<number>();
   const { run } = ranges;
-  const samples = typed ?? about.rows ?? USUAL_SAMPLES[view.kind];
+  const samples = Math.min(view.samples ?? about.rows ?? USUAL_SAMPLES[view.kind], about.rows ?? Infinity);
   const measured = ranges.filled.job;
   const seconds =
     measured?.done && !measured.cached ? (samples * measured.seconds) / measured.done : samples * about.cost;
@@ -57,10 +53,11 @@ export function RunBar({ source, about, view, ranges }: RunBarProps) {
       {run && isUnderWay(run) ? (
         <JobProgress job={run} canPause />
       ) : (
-        <>
+        <ForMembers>
+          <ResumeButton job={run} />
           <button
             class="primary"
-            onClick={() => startRun(rangeRequest(view.kind, view, source, about, samples), "run")}
+            onClick={() => attempt(startRun(rangeRequest(view.kind, view, source, about, samples)))}
           >
             <Play /> Run and save
           </button>
@@ -72,16 +69,18 @@ export function RunBar({ source, about, view, ranges }: RunBarProps) {
               max={about.rows ?? LIMITS.MAX_ROWS}
               isWhole
               format={formatCount}
-              onChange={setTyped}
+              onChange={(typed) => changeView({ samples: String(typed) })}
             />
             samples{seconds >= 1 && `, about ${formatDuration(seconds)}`}
           </span>
-        </>
+        </ForMembers>
       )}
       <div class="row push">
-        <PinButton source={source} about={about} view={view} />
+        <ForMembers>
+          <PinButton source={source} about={about} view={view} />
+        </ForMembers>
         {measured && (
-          <a class="button" href={`api/jobs/${measured.id}/table.csv`} download>
+          <a class="button" href={apiLink(`jobs/${measured.id}/table.csv`)} download>
             <Download /> CSV
           </a>
         )}

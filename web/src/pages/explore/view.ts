@@ -1,9 +1,10 @@
 // What Explore shows, read from the address, and the jobs that it needs.
 import type { Query } from "../../core/address";
-import type { Description, Job, JobRequest, Settings, Shape } from "../../core/types";
+import type { Description, Job, JobRequest, Shape } from "../../core/types";
 import { readAxisChoices, type AxisChoices } from "../../plot/axis-controls";
 import type { ColourScale } from "../../plot/colours";
 import { PREVIEW_SECONDS } from "../../source/curves";
+import { heldOf, heldOfJob, heldOptions } from "../../source/held";
 import { sourceOfJob, type ChosenSource } from "../../source/use-source";
 import { usualMetrics } from "../../source/usual-metrics";
 
@@ -19,6 +20,8 @@ export interface View extends AxisChoices {
   seed: number;
   /** The parameters that a randomised run leaves at their sliders. */
   held: string[];
+  /** How many Run and save takes, if that has been chosen. */
+  samples?: number;
   /** The stored run on show, in place of a preview. */
   run?: string;
   pin?: string;
@@ -52,7 +55,8 @@ export function readView(query: Query, about: Description | undefined): View {
     fit: query.fit === undefined ? about?.rows !== undefined : query.fit === "1",
     ...readAxisChoices(query),
     seed: Number(query.seed ?? 1),
-    held: query.held?.split(",") ?? parameters.filter((each) => each.held).map(({ name }) => name),
+    held: heldOf(about, query),
+    samples: Number(query.samples) || undefined,
     run: query.run,
     pin: query.pin,
   };
@@ -61,8 +65,16 @@ export function readView(query: Query, about: Description | undefined): View {
 export function viewOfJob(job: Job): Query {
   const { seed, metrics = [] } = job.options;
   const isRange = job.kind === "era" || job.kind === "rera";
-  const run = isRange ? { run: job.id, kind: job.kind, x: metrics[0], y: metrics[1] ?? "seed" } : {};
-  return { ...sourceOfJob(job), seed: seed?.toString(), ...run };
+  const run = isRange
+    ? {
+        run: job.id,
+        kind: job.kind,
+        samples: (job.options.samples as number | undefined)?.toString(),
+        x: metrics[0],
+        y: metrics[1] ?? "seed",
+      }
+    : {};
+  return { ...sourceOfJob(job), seed: seed?.toString(), ...run, ...(job.kind === "rera" && heldOfJob(job)) };
 }
 
 /** As many as take a few seconds, so that nothing costly starts by itself. */
@@ -89,11 +101,5 @@ export function rangeRequest(
 ): JobRequest {
   const request = { ...source.request, kind, samples, seed: view.seed, metrics: metricsFor(view, about) };
   if (kind === "era") return { ...request, set: source.settings };
-  const isHeld = (name: string) => view.held.includes(name);
-  const set: Settings = Object.fromEntries(Object.entries(source.settings).filter(([name]) => isHeld(name)));
-  return {
-    ...request,
-    set,
-    vary: about.parameters.filter(({ name, held }) => held && !isHeld(name)).map(({ name }) => name),
-  };
+  return { ...request, ...heldOptions(about, view.held, source.settings) };
 }

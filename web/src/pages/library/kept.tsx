@@ -5,9 +5,11 @@ import { SampleDialog } from "../../content/sample-dialog";
 import { api } from "../../core/api";
 import { useLive } from "../../core/socket";
 import type { KeptSample, Sample } from "../../core/types";
+import type { Origin } from "../../core/view";
+import { ForMembers } from "../../ui/for-members";
 import { attempt } from "../../ui/toasts";
 
-type Kept = KeptSample & { sample: Sample };
+type Kept = KeptSample & { sample: Sample & { origin?: Origin } };
 
 const PAGE_SIZE = 60;
 
@@ -26,10 +28,17 @@ export function KeptSamples() {
       />
       {kept.length === limit && <button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more</button>}
       {opened && (
-        <SampleDialog sample={opened.sample} source={opened.source} isKept onClose={() => setOpened(undefined)}>
-          <button class="danger" onClick={() => remove(opened)}>
-            <Trash2 /> Delete
-          </button>
+        <SampleDialog
+          sample={opened.sample}
+          origin={opened.sample.origin ?? { source: opened.source }}
+          isKept
+          onClose={() => setOpened(undefined)}
+        >
+          <ForMembers>
+            <button class="danger" onClick={() => remove(opened)}>
+              <Trash2 /> Delete
+            </button>
+          </ForMembers>
         </SampleDialog>
       )}
     </section>

@@ -1,28 +1,38 @@
 // Library: the workspace's sources, the bundled generators, and kept samples.
+import { usePolled } from "../../core/api";
 import type { SavedSource } from "../../core/types";
 import "./library.css";
 import { formatTime } from "../../core/format";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
 import { ImportButtons } from "../../import/import";
+import { ForMembers } from "../../ui/for-members";
 import { Notice } from "../../ui/notice";
 import { KeptSamples } from "./kept";
 import { NewSourceButtons } from "./new-source";
 import { SourceCard } from "./source-card";
 
-function summaryOf({ version, saved, connections }: SavedSource): string {
-  return `${connections ? "Runs elsewhere" : `Version ${version}`} · ${formatTime(saved)}`;
+function summaryOf({ version, saved, connections, is_running }: SavedSource): string {
+  const program = is_running ? "Connected" : "Not running";
+  return `${connections ? program : `Version ${version}`} · ${formatTime(saved)}`;
 }
 
 function LibraryView() {
-  const { data, error } = useLive("sources");
+  const live = useLive("sources");
+  // A program that stops says nothing, so it is asked after.
+  const polled = usePolled(live.data?.saved.some(({ connections }) => connections) ? "sources" : undefined).data;
+  const { data, error } = live;
+  const latest = (source: SavedSource) =>
+    polled?.saved.find(({ name, hash }) => name === source.name && hash === source.hash) ?? source;
   return (
     <div class="sheet">
       <div class="row">
         <h1>Library</h1>
         <span class="push" />
-        <ImportButtons />
-        <NewSourceButtons />
+        <ForMembers>
+          <ImportButtons />
+          <NewSourceButtons />
+        </ForMembers>
       </div>
       {error && <Notice tone="error">{error}</Notice>}
       <section class="stack">
@@ -34,7 +44,7 @@ function LibraryView() {
         )}
         <ul class="source-cards">
           {data?.saved.map((source) => (
-            <SourceCard key={source.name} name={source.name} summary={summaryOf(source)} isSaved />
+            <SourceCard key={source.name} name={source.name} summary={summaryOf(latest(source))} isSaved />
           ))}
         </ul>
       </section>

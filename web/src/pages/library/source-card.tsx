@@ -4,7 +4,7 @@ import { SamplePicture } from "../../content/picture";
 import { linkTo } from "../../core/address";
 import { api } from "../../core/api";
 import { useResult } from "../../core/use-job";
-import { useMe } from "../../core/workspace";
+import { isMember, useMe } from "../../core/workspace";
 import { isCode } from "../../source/use-source";
 import { Confirm } from "../../ui/dialog";
 import { attempt } from "../../ui/toasts";
@@ -56,7 +56,7 @@ export function SourceCard({ name, summary, isSaved }: SourceCardProps) {
             <Send />
           </button>
         )}
-        {isSaved && (
+        {isSaved && isMember(me) && (
           <button class="icon" title="Delete" aria-label={`Delete ${name}`} onClick={() => setDeleting(true)}>
             <Trash2 />
           </button>

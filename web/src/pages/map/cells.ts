@@ -39,6 +39,14 @@ export function applyEdits(drawing: Drawing, edits: Edit[]): Drawing {
   return { rows, locks };
 }
 
+/** A locked cell keeps its wall or floor. A start or an exit may still stand on locked floor, as on a level's stairs. */
+export function withoutLocked({ rows, locks }: Drawing, edits: Edit[]): Edit[] {
+  return edits.filter(
+    ([x, y, ink]) =>
+      ink === "lock" || ink === "unlock" || !isMarked(locks, [x, y]) || (ink !== "wall") === isFloor(rows, [x, y]),
+  );
+}
+
 export function editsBetween(from: Drawing, to: Drawing): Edit[] {
   const changedIn = (layer: keyof Drawing) =>
     to[layer].flatMap((row, y) =>

@@ -1,10 +1,12 @@
 import { goTo } from "../../core/address";
-import { api } from "../../core/api";
+import { create } from "../../core/create";
 import type { MapState } from "../../core/types";
+import { commitFields } from "../../ui/typed-field";
 
 /** Makes a map, as POST /api/maps does, and opens it. */
 export async function createMap(request: object): Promise<MapState> {
-  const map = await api("POST", "maps", request);
+  commitFields();
+  const map = await create("maps", request);
   goTo("map", { id: map.id });
   return map;
 }

@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Cell, Edit, Ink } from "../../core/types";
 import { Segmented } from "../../ui/segmented";
 import { Board, endOf, type Drag } from "./board";
-import { applyEdits, inked, isEnd, line, rectangle, region } from "./cells";
+import { applyEdits, inked, isEnd, line, rectangle, region, withoutLocked } from "./cells";
 import { Key, Measures } from "./measures";
 import type { OpenMap } from "./use-map";
 import { isTyping } from "./use-zoom";
@@ -66,7 +66,7 @@ export function DrawingPane({ open, zoom }: { open: OpenMap; zoom: number }) {
   });
   const scene = useMemo(
     () => ({
-      ...applyEdits(map, drag ? editsOf(tool, paint, drag, map.rows) : []),
+      ...applyEdits(map, drag ? withoutLocked(map, editsOf(tool, paint, drag, map.rows)) : []),
       path: map.path,
       unreachable: map.unreachable,
       selection: map.area,

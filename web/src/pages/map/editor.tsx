@@ -6,7 +6,7 @@ import { plainNote } from "../../core/format";
 import { LIMITS } from "../../core/limits";
 import { useIsOffline, useLive } from "../../core/socket";
 import type { Suggestion } from "../../core/types";
-import { linkToShare } from "../../core/workspace";
+import { linkToShare, useIsMember } from "../../core/workspace";
 import { Empty, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
 import { Controls } from "./controls";
@@ -21,6 +21,8 @@ import { MOST_ZOOM, useZoom, ZOOM_STEP } from "./use-zoom";
 import { VarietyDialog } from "./variety";
 
 function PenNotice({ open }: { open: OpenMap }) {
+  const isMember = useIsMember();
+  if (!isMember) return <Notice>As a viewer, you can only watch.</Notice>;
   if (!open.isWatching && !open.refusal) return null;
   return (
     <Notice tone={open.refusal ? "warning" : "info"}>
@@ -75,7 +77,9 @@ function MapPanes({ open }: { open: OpenMap }) {
             defaultValue={map.name}
             maxLength={LIMITS.LONGEST_TITLE}
             disabled={open.isWatching}
-            onChange={(event) => open.change({ name: event.currentTarget.value })}
+            onChange={({ currentTarget: field }) =>
+              field.value.trim() ? open.change({ name: field.value.trim() }) : (field.value = map.name)
+            }
           />
           <span class="muted">{open.isSaved ? "Saved" : unsaved}</span>
           <button

@@ -4,6 +4,7 @@ import { api, useRequest } from "../../core/api";
 import { countOf, formatTime } from "../../core/format";
 import { download } from "../../core/transfer";
 import type { MapState } from "../../core/types";
+import { useIsMember } from "../../core/workspace";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
@@ -26,7 +27,8 @@ async function link(map: MapState): Promise<void> {
 
 function OwnFile({ map, state }: { map: MapState; state: LinkState }) {
   const versions = useRequest(`maps/${map.id}/versions`, undefined, state).data?.versions;
-  if (!map.file) return null;
+  const canLink = useIsMember() && !!pickFile();
+  if (!map.file || map.file.is_read_only) return null;
   return (
     <>
       <h3>
@@ -36,10 +38,10 @@ function OwnFile({ map, state }: { map: MapState; state: LinkState }) {
         <button class="primary" onClick={() => attempt(save(map))}>
           <Download /> Download with this map in it
         </button>
-        {pickFile() && (
+        {canLink && (
           <button
             title="While it is linked, saves in other programs show here, and changes here are written to it."
-            onClick={() => (state.isLinked ? linkFor(map.id).detach() : attempt(link(map)))}
+            onClick={() => attempt(state.isLinked ? linkFor(map.id).detach() : link(map))}
           >
             {state.isLinked ? <Unlink /> : <Link />} {state.isLinked ? "Unlink" : "Link to the file"}
           </button>
@@ -76,6 +78,11 @@ export function FileDialog({ map, state, onClose }: { map: MapState; state: Link
 
 /** How the map stands with its file. It is always there, so that the boards do not jump under a pen. */
 function Standing({ map, name, state }: { map: MapState; name: string; state: LinkState }) {
+  const canLink = useIsMember() && !!pickFile();
+  if (map.file?.is_read_only)
+    return (
+      <Notice>Your changes are kept here. They cannot be written to {name}, but File saves them as a new map.</Notice>
+    );
   if (state.problem) return <Notice tone="error">{`Nothing is written until this is mended. ${state.problem}`}</Notice>;
   if (state.needsReload)
     return <Notice tone="warning">Written to {name}. Reload the project in its editor before you save there.</Notice>;
@@ -87,7 +94,7 @@ function Standing({ map, name, state }: { map: MapState; name: string; state: Li
       <button class="link" onClick={() => attempt(save(map))}>
         Download it with this map in it
       </button>
-      {pickFile() && (
+      {canLink && (
         <>
           {", or "}
           <button class="link" onClick={() => attempt(link(map))}>
@@ -109,7 +116,7 @@ export function FileNotices({ open, state }: { open: OpenMap; state: LinkState }
   return (
     <>
       {file && <Standing map={open.map} name={file.name} state={state} />}
-      {overwritten.length > 0 && (
+      {overwritten.length > 0 && !open.isWatching && (
         <Notice tone="warning">
           <div class="row">
             The last save of {file?.name} undid {countOf(overwritten.length, "cell")} that you changed here.

@@ -1,9 +1,10 @@
 // Staying linked to a file on the designer's disk, in browsers that allow it. A change to the file is read in, and a
 // change to the map is written out, but never over anything that has not been read.
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { api, messageOf } from "../../core/api";
 import { SharedValue, useShared } from "../../core/shared-value";
-import { isBadRequest, PEN, type OpenMap } from "./use-map";
+import { showToast } from "../../ui/toasts";
+import { isBadRequest, outboxFor, PEN, type OpenMap } from "./use-map";
 
 const LOOK_MILLISECONDS = 500;
 
@@ -34,6 +35,9 @@ class FileLink extends SharedValue<LinkState> {
   /** Of a broken file, which is no use sending twice. */
   private refusedStamp?: string;
   private isBusy = false;
+  private timer?: number;
+  /** The newest revision that the editor has shown, and whether that is still open. */
+  shown = { revision: 0, isOpen: false };
 
   constructor(private readonly id: string) {
     super({});
@@ -44,21 +48,42 @@ class FileLink extends SharedValue<LinkState> {
       throw new Error("The browser may not write to that file.");
     [this.handle, this.known, this.refusedStamp] = [handle, {}, undefined];
     this.value = { isLinked: true };
+    this.timer ??= setInterval(() => void this.keepUp(), LOOK_MILLISECONDS);
+    addEventListener("beforeunload", this.warn);
   }
 
-  detach(): void {
-    this.handle = undefined;
+  private get revision(): number {
+    return Math.max(this.shown.revision, outboxFor(this.id).value.acknowledged?.revision ?? 0);
+  }
+
+  private get isBehind(): boolean {
+    return this.known.revision !== this.revision;
+  }
+
+  private readonly warn = (event: Event) => void (this.isBehind && event.preventDefault());
+
+  /** What has been drawn is written first. */
+  async detach(): Promise<void> {
+    await this.keepUp();
+    clearInterval(this.timer);
+    removeEventListener("beforeunload", this.warn);
+    this.handle = this.timer = undefined;
     this.value = {};
   }
 
-  async keepUp(revision: number): Promise<void> {
-    if (!this.handle || this.isBusy) return;
+  /** Once the editor is closed, it goes on only until the last stroke has reached the file. */
+  private async keepUp(): Promise<void> {
+    const { revision } = this;
+    const isSaved = outboxFor(this.id).value.waiting.length === 0;
+    if (!this.handle || this.isBusy || !isSaved || !(this.shown.isOpen || this.isBehind)) return;
     this.isBusy = true;
     try {
       const isUnchanged = await this.read(this.handle);
       if (isUnchanged && this.known.base64 && this.known.revision !== revision) await this.write(this.handle, revision);
       if (this.value.problem && !this.refusedStamp) this.value = { ...this.value, problem: undefined };
     } catch (error) {
+      if (!this.shown.isOpen && !this.value.problem)
+        showToast(`The map was not written to ${this.handle?.name}. ${messageOf(error)}`, "error");
       this.value = { ...this.value, problem: messageOf(error) };
     }
     this.isBusy = false;
@@ -72,10 +97,12 @@ class FileLink extends SharedValue<LinkState> {
     if (stamp === this.known.stamp) return true;
     const base64 = await encode(file);
     if (base64 !== this.known.base64) {
-      await api("PUT", `maps/${this.id}/file`, { base64, pen: PEN }).catch((error: unknown) => {
-        if (isBadRequest(error)) this.refusedStamp = stamp;
-        throw error;
-      });
+      await api("PUT", `maps/${this.id}/file`, { base64, pen: PEN, may_be_another: !this.known.base64 }).catch(
+        (error: unknown) => {
+          if (isBadRequest(error)) this.refusedStamp = stamp;
+          throw error;
+        },
+      );
       this.value = { isLinked: true };
     }
     this.known = { ...this.known, stamp, base64 };
@@ -111,14 +138,10 @@ export function linkFor(id: string): FileLink {
 
 export function useFileLink(open: OpenMap): LinkState {
   const link = linkFor(open.map.id);
-  const latest = useRef(open);
-  latest.current = open;
+  link.shown.revision = open.map.revision;
   useEffect(() => {
-    const timer = setInterval(
-      () => latest.current.isSaved && void link.keepUp(latest.current.map.revision),
-      LOOK_MILLISECONDS,
-    );
-    return () => clearInterval(timer);
+    link.shown.isOpen = true;
+    return () => void (link.shown.isOpen = false);
   }, [link]);
   return useShared(link);
 }

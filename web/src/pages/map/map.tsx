@@ -9,6 +9,7 @@ import { formatTime } from "../../core/format";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
 import { Confirm } from "../../ui/dialog";
+import { ForMembers } from "../../ui/for-members";
 import { Empty, Notice } from "../../ui/notice";
 import { NumberInput } from "../../ui/number-input";
 import { attempt } from "../../ui/toasts";
@@ -40,14 +41,16 @@ function MapList() {
     <div class="sheet">
       <div class="row">
         <h1>Maps</h1>
-        <span class="inline-field push map-size">
-          <NumberInput label="Width" {...SIDES} value={width} onChange={setWidth} /> ×
-          <NumberInput label="Height" {...SIDES} value={height} onChange={setHeight} />
-        </span>
-        <button class="primary" onClick={() => attempt(createMap({ rows: blankRows(width, height) }))}>
-          <Plus /> New map
-        </button>
-        <OpenFile />
+        <ForMembers>
+          <span class="inline-field push map-size">
+            <NumberInput label="Width" {...SIDES} value={width} onChange={setWidth} /> ×
+            <NumberInput label="Height" {...SIDES} value={height} onChange={setHeight} />
+          </span>
+          <button class="primary" onClick={() => attempt(createMap({ rows: blankRows(width, height) }))}>
+            <Plus /> New map
+          </button>
+          <OpenFile />
+        </ForMembers>
       </div>
       {error && <Notice tone="error">{error}</Notice>}
       {data?.maps.length === 0 && (
@@ -64,9 +67,11 @@ function MapList() {
               <b>{map.name}</b>
               <span class="muted">{[formatTime(map.updated), map.file].filter(Boolean).join(" · ")}</span>
             </a>
-            <button class="icon" aria-label={`Delete ${map.name}`} onClick={() => setDoomed(map)}>
-              <Trash2 />
-            </button>
+            <ForMembers>
+              <button class="icon" aria-label={`Delete ${map.name}`} onClick={() => setDoomed(map)}>
+                <Trash2 />
+              </button>
+            </ForMembers>
           </li>
         ))}
       </ul>

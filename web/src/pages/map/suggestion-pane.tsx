@@ -3,7 +3,7 @@
 import { Check, ChevronLeft, ChevronRight, Eye, History, Shuffle } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
 import { changeView, useAddress } from "../../core/address";
-import type { Cell, Edit, Suggestion } from "../../core/types";
+import type { Cell, Suggestion } from "../../core/types";
 import { Segmented } from "../../ui/segmented";
 import { Board, endOf, type Drag } from "./board";
 import { hasMarks, isMarked, marksWhere } from "./cells";
@@ -44,7 +44,6 @@ export function SuggestionPane({ open, zoom, turn, chosen, onChoose }: PaneProps
   const [mode, setMode] = useState<Mode>("add");
   const [drag, setDrag] = useState<Drag>();
   const [highlights, setHighlights] = useState({ added: true, removed: true });
-  const [reverts, setReverts] = useState<Edit[][]>([]);
   // A suggestion is hidden until it is asked for, so that it does not lead the designer.
   const isPeeking = useAddress().query.peek === "on";
 
@@ -67,13 +66,8 @@ export function SuggestionPane({ open, zoom, turn, chosen, onChoose }: PaneProps
   };
   const apply = () => {
     if (!shown) return;
-    const back = open.draw(editsToApply(map, shown, selection));
-    if (back.length > 0) setReverts([...reverts, back]);
+    open.draw(editsToApply(map, shown, selection), "apply");
     onChoose();
-  };
-  const revert = () => {
-    open.draw(reverts.at(-1) ?? []);
-    setReverts(reverts.slice(0, -1));
   };
   const another = () => {
     open.change({ settings: { ...map.settings, seed: (map.settings.seed + 1) % SEEDS } });
@@ -173,9 +167,9 @@ export function SuggestionPane({ open, zoom, turn, chosen, onChoose }: PaneProps
           </button>
           <button
             class="quiet"
-            title="Take back the last suggestion that you applied."
-            disabled={isWatching || reverts.length === 0}
-            onClick={revert}
+            title="Take back the last suggestion that you applied, but for the cells that you have since redrawn or locked."
+            disabled={isWatching || !open.revert}
+            onClick={open.revert}
           >
             <History /> Revert
           </button>

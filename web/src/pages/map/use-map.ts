@@ -2,22 +2,24 @@
 // wait in the browser's storage, so neither a dropped connection nor a closed tab loses a stroke.
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { api, ApiError, messageOf } from "../../core/api";
+import { randomName } from "../../core/create";
 import { SharedValue, useShared } from "../../core/shared-value";
 import { useLive } from "../../core/socket";
 import type { Edit, MapState } from "../../core/types";
-import { personalKey } from "../../core/workspace";
+import { personalKey, useIsMember } from "../../core/workspace";
 import { showToast } from "../../ui/toasts";
-import { applyEdits, editsBetween } from "./cells";
+import { applyEdits, editsBetween, withoutLocked } from "./cells";
 import type { Change } from "./change";
+import { editsToRevert, type Step } from "./steps";
 
 const RETRY_MILLISECONDS = 700;
 const PEN_KEY = "rangefinder-pen";
 const BAD_REQUEST = [400, 413, 422];
-const NOT_ALLOWED = [403, 404, 409];
+const NOT_ALLOWED = [401, 403, 404, 409];
 
 export const isBadRequest = (error: unknown) => error instanceof ApiError && BAD_REQUEST.includes(error.status);
 
-export const PEN = sessionStorage.getItem(PEN_KEY) ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const PEN = sessionStorage.getItem(PEN_KEY) ?? randomName();
 sessionStorage.setItem(PEN_KEY, PEN);
 
 interface Sending {
@@ -83,7 +85,7 @@ class Outbox extends SharedValue<Sending> {
 
 const outboxes = new Map<string, Outbox>();
 
-function outboxFor(id: string): Outbox {
+export function outboxFor(id: string): Outbox {
   const outbox = outboxes.get(id) ?? new Outbox(id);
   outboxes.set(id, outbox);
   return outbox;
@@ -92,14 +94,15 @@ function outboxFor(id: string): Outbox {
 export interface OpenMap {
   map: MapState;
   isSaved: boolean;
-  /** Someone else has the pen. */
+  /** Someone else has the pen, or this person may not draw. */
   isWatching: boolean;
   refusal?: string;
   change: (change: Change) => void;
   discard: () => void;
-  /** Makes the edits as one step of history, and gives those that would take them back. */
-  draw: (edits: Edit[]) => Edit[];
+  /** Makes the edits, but for those of locked cells, as one step of history. */
+  draw: (edits: Edit[], kind?: Step["kind"]) => void;
   /** Each is absent when there is no such step. */
+  revert?: () => void;
   undo?: () => void;
   redo?: () => void;
 }
@@ -114,7 +117,7 @@ export function useMap(id: string): { open?: OpenMap; error?: string } {
   const { waiting, acknowledged, refusal } = useShared(outbox);
   const stored = live.data && acknowledged && acknowledged.revision > live.data.revision ? acknowledged : live.data;
   const map = useMemo(() => stored && waiting.reduce(withChange, stored), [stored, waiting]);
-  const history = useRef({ undo: [] as Edit[][], redo: [] as Edit[][] }).current;
+  const history = useRef({ undo: [] as Step[], redo: [] as Step[] }).current;
   const [, setSteps] = useState(0);
   useEffect(() => {
     if (waiting.length === 0) return;
@@ -122,32 +125,44 @@ export function useMap(id: string): { open?: OpenMap; error?: string } {
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
   }, [waiting.length]);
+  const isMember = useIsMember();
+  const [lapsed, setLapsed] = useState<MapState["pen"]>();
+  const pen = map?.pen;
+  useEffect(() => {
+    const timer = pen ? setTimeout(() => setLapsed(pen), pen.seconds_left * 1000) : undefined;
+    return () => clearTimeout(timer);
+  }, [pen]);
   if (!map) return { error: live.error };
 
-  const make = (edits: Edit[], remembered: Edit[][]) => {
+  const make = (edits: Edit[], remembered: Step[], kind?: Step["kind"]) => {
     const after = applyEdits(map, edits);
     const back = editsBetween(after, map);
     setSteps((steps) => steps + 1);
-    if (back.length === 0) return back;
-    remembered.push(back);
+    if (back.length === 0) return false;
+    remembered.push({ back, kind });
     outbox.add({ edits: editsBetween(map, after) });
-    return back;
+    return true;
   };
-  const step = (from: Edit[][], to: Edit[][]) => (from.length > 0 ? () => void make(from.pop() ?? [], to) : undefined);
-  const draw = (edits: Edit[]) => {
-    const back = make(edits, history.undo);
-    if (back.length > 0) history.redo.length = 0;
-    return back;
+  const step = (from: Step[], to: Step[]) => {
+    const last = from.at(-1);
+    return last && (() => void (from.pop() && make(last.back, to, last.kind)));
   };
+  const draw = (edits: Edit[], kind?: Step["kind"]) => {
+    const allowed = withoutLocked(map, edits);
+    if (allowed.length < edits.length) showToast("Locked cells were left as they are. Unlock them to draw there.");
+    if (make(allowed, history.undo, kind)) history.redo.length = 0;
+  };
+  const reverting = editsToRevert(map, history.undo);
   return {
     open: {
       map,
       isSaved: waiting.length === 0,
-      isWatching: !!map.pen && map.pen.id !== PEN,
+      isWatching: !isMember || (!!map.pen && map.pen.id !== PEN && map.pen !== lapsed),
       refusal,
       change: (change) => outbox.add(change),
       discard: () => outbox.discard(),
       draw,
+      revert: reverting.length > 0 ? () => draw(reverting, "revert") : undefined,
       undo: step(history.undo, history.redo),
       redo: step(history.redo, history.undo),
     },

@@ -3,11 +3,11 @@ import { Link, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { SecretDialog } from "../../account/secret";
 import { linkTo } from "../../core/address";
-import { api, useRequest } from "../../core/api";
-import { formatTime, withArticle } from "../../core/format";
-import { useLive } from "../../core/socket";
+import { api, usePolled, useRequest } from "../../core/api";
+import { create } from "../../core/create";
+import { countOf, formatTime, withArticle } from "../../core/format";
 import type { Member, Workspace } from "../../core/types";
-import { enterWorkspace } from "../../core/workspace";
+import { enterWorkspace, useMe } from "../../core/workspace";
 import { Confirm } from "../../ui/dialog";
 import { attempt } from "../../ui/toasts";
 
@@ -30,11 +30,12 @@ function RoleSelect({ label, roles = ROLES, value, onChange }: RoleSelectProps) 
   );
 }
 
-function Invitations({ place }: { place: Workspace }) {
+/** Removing someone closes links, so they are listed again when `memberCount` changes. */
+function Invitations({ place, memberCount }: { place: Workspace; memberCount: number }) {
   const [role, setRole] = useState(place.is_class ? "student" : "member");
   const [link, setLink] = useState<string>();
-  const { data, reload } = useRequest("invitations", undefined, link);
-  const invite = async () => setLink((await api("POST", "invitations", { role })).link);
+  const { data, reload } = useRequest("invitations", undefined, [link, memberCount]);
+  const invite = async () => setLink((await create("invitations", { role })).link);
   return (
     <>
       <div class="row">
@@ -68,26 +69,64 @@ function Invitations({ place }: { place: Workspace }) {
   );
 }
 
-function MemberRow({ member, isClass }: { member: Member; isClass: boolean }) {
+interface LoweringProps {
+  member: Member;
+  /** None to remove them. */
+  role?: string;
+  onDone: () => void;
+  onClose: () => void;
+}
+
+/** Says what ends with a person's access, before it does. */
+function ConfirmLowering({
+  member: { id, name, links, workspace, workspace_name },
+  role,
+  onDone,
+  onClose,
+}: LoweringProps) {
+  const [keep_links, setKeepsLinks] = useState(true);
+  const lower = () =>
+    workspace
+      ? api("DELETE", `workspace?workspace=${workspace}`, { name: workspace_name })
+      : api(role ? "PATCH" : "DELETE", `members/${id}`, { role, keep_links });
+  const removal = workspace
+    ? "Their account and all their work are deleted. While the class link is open they can join afresh."
+    : "They lose access at once, and what they made stays. Open join links are closed, so that they cannot come back by one. Students who have joined are not affected.";
+  return (
+    <Confirm
+      title={role ? `Make ${name} a ${role}?` : `Remove ${name}?`}
+      action={role ? "Change the role" : "Remove"}
+      onConfirm={() => attempt(lower().then(onDone))}
+      onClose={onClose}
+    >
+      {!role && removal}
+      {links > 0 && workspace && ` Their ${countOf(links, "result link")} will stop working.`}
+      {links > 0 && !workspace && (
+        <label class="inline-field choice">
+          <input type="checkbox" checked={keep_links} onChange={() => setKeepsLinks(!keep_links)} />
+          Keep their {countOf(links, "result link")} working, as mine
+        </label>
+      )}
+    </Confirm>
+  );
+}
+
+function MemberRow({ member, isClass, onChange }: { member: Member; isClass: boolean; onChange: () => void }) {
   const { id, name, workspace } = member;
   const [code, setCode] = useState<string>();
-  const [isRemoving, setRemoving] = useState(false);
-  const reset = async () => setCode((await api("POST", `members/${id}/reset`)).code);
-  const remove = () =>
-    attempt(workspace ? api("DELETE", `workspace?workspace=${workspace}`, { name }) : api("DELETE", `members/${id}`));
+  const [lowering, setLowering] = useState<{ role?: string }>();
+  const secret = workspace ? "code" : "password";
+  const isOneself = id === useMe()?.person;
+  const reset = async () => setCode((await create(`members/${id}/reset`)).code);
+  const changeRole = (role: string) =>
+    role === "viewer" && member.links > 0
+      ? setLowering({ role })
+      : attempt(api("PATCH", `members/${id}`, { role }).finally(onChange));
   return (
     <tr>
       <th scope="row">{name}</th>
       <td>
-        {workspace ? (
-          "student"
-        ) : (
-          <RoleSelect
-            label={`The role of ${name}`}
-            value={member.role}
-            onChange={(role) => attempt(api("PATCH", `members/${id}`, { role }))}
-          />
-        )}
+        {workspace ? "student" : <RoleSelect label={`The role of ${name}`} value={member.role} onChange={changeRole} />}
       </td>
       {isClass &&
         [member.sources, member.runs, member.active ? formatTime(member.active) : "–"].map((fact, column) => (
@@ -95,33 +134,29 @@ function MemberRow({ member, isClass }: { member: Member; isClass: boolean }) {
         ))}
       <td>
         {workspace && (
-          <>
-            <button
-              class="quiet"
-              aria-label={`See work of ${name}`}
-              onClick={() => enterWorkspace(workspace, linkTo("library"))}
-            >
-              See work
-            </button>
-            <button class="quiet" aria-label={`New code for ${name}`} onClick={() => attempt(reset())}>
-              New code
-            </button>
-          </>
+          <button
+            class="quiet"
+            aria-label={`See work of ${name}`}
+            onClick={() => enterWorkspace(workspace, linkTo("library"))}
+          >
+            See work
+          </button>
         )}
-        <button class="icon" title="Remove" aria-label={`Remove ${name}`} onClick={() => setRemoving(true)}>
+        {!isOneself && (
+          <button class="quiet" aria-label={`New ${secret} for ${name}`} onClick={() => attempt(reset())}>
+            New {secret}
+          </button>
+        )}
+        <button class="icon" title="Remove" aria-label={`Remove ${name}`} onClick={() => setLowering({})}>
           <Trash2 />
         </button>
         {code && (
-          <SecretDialog title={`The new code for ${name}`} secret={code} onClose={() => setCode(undefined)}>
+          <SecretDialog title={`The new ${secret} for ${name}`} secret={code} onClose={() => setCode(undefined)}>
             The old one no longer works.
           </SecretDialog>
         )}
-        {isRemoving && (
-          <Confirm title={`Remove ${name}?`} action="Remove" onConfirm={remove} onClose={() => setRemoving(false)}>
-            {workspace
-              ? "Their account and all their work are deleted."
-              : "They lose access at once. What they made stays."}
-          </Confirm>
+        {lowering && (
+          <ConfirmLowering member={member} {...lowering} onDone={onChange} onClose={() => setLowering(undefined)} />
         )}
       </td>
     </tr>
@@ -129,7 +164,9 @@ function MemberRow({ member, isClass }: { member: Member; isClass: boolean }) {
 }
 
 export function Members({ place }: { place: Workspace }) {
-  const members = useLive("members").data?.members ?? [];
+  // Students' work changes the counts all the time, and nothing announces that.
+  const { data, reload } = usePolled("members");
+  const members = data?.members ?? [];
   const columns = ["Name", "Role", ...(place.is_class ? ["Sources", "Runs", "Last saved"] : [])];
   return (
     <>
@@ -145,12 +182,12 @@ export function Members({ place }: { place: Workspace }) {
           </thead>
           <tbody>
             {members.map((member) => (
-              <MemberRow key={member.id} member={member} isClass={place.is_class} />
+              <MemberRow key={member.id} member={member} isClass={place.is_class} onChange={reload} />
             ))}
           </tbody>
         </table>
       </div>
-      {!place.class && <Invitations place={place} />}
+      {!place.class && <Invitations place={place} memberCount={members.length} />}
     </>
   );
 }

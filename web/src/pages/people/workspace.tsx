@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { Field, fieldsOf, type Fields } from "../../account/gate";
 import { linkTo } from "../../core/address";
 import { api, apiLink } from "../../core/api";
+import { create } from "../../core/create";
 import { withArticle } from "../../core/format";
 import type { Me, Workspace } from "../../core/types";
 import { enterWorkspace } from "../../core/workspace";
@@ -28,7 +29,7 @@ const creating = (is_class: boolean): Question => ({
     : "Its people share one library, and each other’s runs.",
   label: "Name",
   action: "Create",
-  answer: (fields) => api("POST", "workspaces", { ...fields, is_class }).then(reopen),
+  answer: (fields) => create("workspaces", { ...fields, is_class }).then(reopen),
 });
 
 const RENAMING: Question = {

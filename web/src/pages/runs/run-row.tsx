@@ -1,7 +1,7 @@
-import { Download, Link, Pencil, Play, Trash2 } from "lucide-preact";
+import { Download, Link, Pencil, Trash2 } from "lucide-preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { linkTo } from "../../core/address";
-import { api } from "../../core/api";
+import { api, apiLink } from "../../core/api";
 import {
   countOf,
   formatDuration,
@@ -14,8 +14,10 @@ import {
 import { LIMITS } from "../../core/limits";
 import { PagesContext } from "../../core/page";
 import { isUnderWay, type Job } from "../../core/types";
+import { describeReading, queryOfRun } from "../../core/view";
 import { Confirm } from "../../ui/dialog";
-import { JobProgress } from "../../ui/job-progress";
+import { ForMembers } from "../../ui/for-members";
+import { JobProgress, ResumeButton } from "../../ui/job-progress";
 import { attempt } from "../../ui/toasts";
 import { targetsOfJob } from "../steer/targets";
 import { ShareDialog } from "./share-dialog";
@@ -65,6 +67,7 @@ export function RunRow({ job }: { job: Job }) {
   const facts = [
     formatTime(job.created),
     job.name && titleOf({ ...job, name: "" }),
+    describeReading(job),
     target && `toward ${target}`,
     formatSettings(job.options.set),
   ]
@@ -76,7 +79,7 @@ export function RunRow({ job }: { job: Job }) {
         {doing === "naming" ? (
           <NameField job={job} onDone={() => setDoing(undefined)} />
         ) : (
-          <a class="title" href={page ? linkTo(page.name, page.opens?.(job)) : `api/jobs/${job.id}`}>
+          <a class="title" href={page ? linkTo(page.name, queryOfRun(job, page)) : apiLink(`jobs/${job.id}`)}>
             {title}
           </a>
         )}
@@ -89,33 +92,33 @@ export function RunRow({ job }: { job: Job }) {
       ) : (
         <div class={`state number ${job.state}`}>
           {outcomeOf(job)}
-          {job.state !== "done" && (
-            <button onClick={() => attempt(api("POST", `jobs/${job.id}/resume`))}>
-              <Play /> {job.state === "failed" ? "Try again" : "Resume"}
-            </button>
-          )}
+          <ResumeButton job={job} />
         </div>
       )}
       <div class="actions">
-        <button class="icon" title="Rename" aria-label={`Rename ${title}`} onClick={() => setDoing("naming")}>
-          <Pencil />
-        </button>
-        <button class="icon" title="Share" aria-label={`Share ${title}`} onClick={() => setDoing("sharing")}>
-          <Link />
-        </button>
+        <ForMembers>
+          <button class="icon" title="Rename" aria-label={`Rename ${title}`} onClick={() => setDoing("naming")}>
+            <Pencil />
+          </button>
+          <button class="icon" title="Share" aria-label={`Share ${title}`} onClick={() => setDoing("sharing")}>
+            <Link />
+          </button>
+        </ForMembers>
         <a
           class="button icon"
           title="Download the CSV"
           aria-label={`Download ${title} as CSV`}
-          href={`api/jobs/${job.id}/table.csv`}
+          href={apiLink(`jobs/${job.id}/table.csv`)}
           download
           style={{ visibility: job.has_tables ? "visible" : "hidden" }}
         >
           <Download />
         </a>
-        <button class="icon" title="Delete" aria-label={`Delete ${title}`} onClick={() => setDoing("deleting")}>
-          <Trash2 />
-        </button>
+        <ForMembers>
+          <button class="icon" title="Delete" aria-label={`Delete ${title}`} onClick={() => setDoing("deleting")}>
+            <Trash2 />
+          </button>
+        </ForMembers>
       </div>
       {doing === "sharing" && <ShareDialog job={job} onClose={() => setDoing(undefined)} />}
       {doing === "deleting" && (

@@ -1,6 +1,6 @@
 // Runs: every stored job, live, on any size of screen.
 import "./runs.css";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { linkTo } from "../../core/address";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
@@ -11,8 +11,10 @@ const PAGE_SIZE = 50;
 
 function Runs() {
   const [offset, setOffset] = useState(0);
-  const { data, error } = useLive("jobs", { limit: PAGE_SIZE + 1, offset });
+  const { data, error, isStale } = useLive("jobs", { limit: PAGE_SIZE + 1, offset });
   const jobs = data?.jobs ?? [];
+  const isPastTheEnd = !isStale && data?.jobs.length === 0 && offset > 0;
+  useEffect(() => void (isPastTheEnd && setOffset(offset - PAGE_SIZE)), [isPastTheEnd, offset]);
   return (
     <div class="sheet">
       <div>
@@ -20,7 +22,7 @@ function Runs() {
         <p class="muted">A run goes on with the browser closed, and picks up again if the server restarts.</p>
       </div>
       {error && <Notice tone="error">{error}</Notice>}
-      {data && jobs.length === 0 && (
+      {data && !isStale && jobs.length === 0 && offset === 0 && (
         <div class="card">
           <Empty title="No runs yet">
             <p>

@@ -4,13 +4,13 @@ import type { Explained } from "../../core/types";
 import { PlotFrame } from "../../plot/frame";
 import { KeyLegend } from "../../plot/legend";
 import { affordable } from "../../source/curves";
+import { heldOf, heldOptions } from "../../source/held";
 import { metricsOf, MetricToggles } from "./metric-toggles";
 import { StudyBar, StudyCard, useStudy, type TabProps } from "./study";
-import { heldOf, heldOptions } from "./targets";
 
 const LINE_HEIGHT = 36;
 const BAR = 11;
-const MARGINS = { top: 26, bottom: 42, right: 20 };
+const MARGINS = { top: 26, bottom: 42, right: 46 };
 const CHARACTER_WIDTH = 6;
 const LONGEST_NAME = 24;
 
@@ -74,6 +74,9 @@ function IndexBars({ metric, explained }: { metric: string; explained: Explained
                       style={{ fill: colour, opacity: isSparse ? 0.4 : 1 }}
                     />
                     <path class="mark" d={`M${area.x(from)},${top + BAR / 2}H${area.x(to)}`} />
+                    <text class="index" x={area.x(Math.max(to, line[key] ?? 0)) + 5} y={top + BAR / 2} dy="0.35em">
+                      {formatShare(line[key] ?? 0)}
+                    </text>
                   </g>
                 );
               }),
@@ -92,7 +95,7 @@ export function Sensitivity(props: TabProps) {
   const study = useStudy(
     "sensitivity",
     props,
-    { metric: metricsOf(props), ...heldOptions(about, query, source.settings) },
+    { metric: metricsOf(props), ...heldOptions(about, held, source.settings) },
     { option: "samples", unit: "Trials", usual: affordable(about, rows, 8192, 128), min: 16, max: 1e7, rows },
   );
   return (

@@ -4,6 +4,7 @@ import "./steer.css";
 import { changeView, useAddress, type Query } from "../../core/address";
 import type { Page } from "../../core/page";
 import { PREVIEW_SECONDS, sweepOf } from "../../source/curves";
+import { freeOf, heldOf, heldOfJob } from "../../source/held";
 import { HoldButton } from "../../source/hold-button";
 import { SourcePanel } from "../../source/source-panel";
 import { sourceOfJob, useSource } from "../../source/use-source";
@@ -13,7 +14,7 @@ import { Codependence } from "./codependence";
 import { metricsOf } from "./metric-toggles";
 import { Sensitivity } from "./sensitivity";
 import { Smoothness } from "./smoothness";
-import { heldOf, heldOfJob, viewOfTuning } from "./targets";
+import { viewOfTuning } from "./targets";
 import { Tune } from "./tune";
 
 const TABS = [
@@ -44,7 +45,7 @@ function Steer() {
       <aside aria-label="The source and its parameters">
         <SourcePanel
           source={source}
-          alsoChanges={canHold ? {} : { run: undefined }}
+          free={canHold ? freeOf(about, heldOf(about, query)) : []}
           tintedBy={isCheap ? metricsOf({ about, query })[0] : undefined}
           beside={({ name }) =>
             about && canHold && <HoldButton name={name} held={heldOf(about, query)} whenFree="Free to move" />
@@ -75,7 +76,7 @@ function viewOfJob(job: Job): Query {
   };
   return {
     ...sourceOfJob(job),
-    ...heldOfJob(job),
+    ...((job.kind === "tune" || job.kind === "sensitivity") && heldOfJob(job)),
     tab: job.kind,
     run: job.id,
     seed: seed?.toString(),

@@ -7,13 +7,17 @@ import { apiLink } from "../../core/api";
 import { formatCount, formatDuration } from "../../core/format";
 import { isUnderWay, type Description, type Job, type JobRequest, type Kind, type Results } from "../../core/types";
 import { useResult, useReading } from "../../core/use-job";
+import { startRun } from "../../core/view";
 import { PREVIEW_SECONDS } from "../../source/curves";
+import { EarlierQuestion } from "../../source/earlier-question";
+import { freeOf } from "../../source/held";
 import type { ChosenSource } from "../../source/use-source";
-import { JobProgress } from "../../ui/job-progress";
-import { Empty, Notice } from "../../ui/notice";
+import { ForMembers } from "../../ui/for-members";
+import { JobProgress, ResumeButton } from "../../ui/job-progress";
+import { Empty, Loading, Notice } from "../../ui/notice";
 import { NumberInput } from "../../ui/number-input";
 import { Remarks } from "../../ui/remarks";
-import { startRun } from "../explore/run-bar";
+import { attempt } from "../../ui/toasts";
 
 export interface TabProps {
   source: ChosenSource;
@@ -34,6 +38,7 @@ export interface Effort {
 }
 
 export interface Study<Result> {
+  source: ChosenSource;
   about: Description;
   request?: JobRequest;
   effort: Effort;
@@ -71,6 +76,7 @@ export function useStudy<Wanted extends Kind>(
   const last = useRef<Job<Results[Wanted]>>();
   if (job?.result || !isBusy) last.current = job;
   return {
+    source,
     about,
     request,
     effort,
@@ -95,13 +101,16 @@ export function StudyBar({ study }: { study: Study<unknown> }) {
     );
   return (
     <div class="row run-bar">
-      <button
-        class={study.result ? "" : "primary"}
-        disabled={!request}
-        onClick={() => request && startRun(request, "run")}
-      >
-        <Play /> Run and save
-      </button>
+      <ForMembers>
+        {study.isStored && <ResumeButton job={job} />}
+        <button
+          class={study.result ? "" : "primary"}
+          disabled={!request}
+          onClick={() => request && attempt(startRun(request))}
+        >
+          <Play /> Run and save
+        </button>
+      </ForMembers>
       <span class="inline-field">
         <NumberInput
           label={effort.unit}
@@ -136,6 +145,11 @@ function describe(job: Job, isStored: boolean): string {
 export function StudyNotices({ study }: { study: Study<unknown> }) {
   return (
     <>
+      <EarlierQuestion
+        run={study.isStored ? study.job : undefined}
+        source={study.source}
+        free={freeOf(study.about, Object.keys(study.request?.set ?? {}))}
+      />
       {study.error && <Notice tone="error">{study.error}</Notice>}
       <Remarks job={study.result ? study.job : undefined} about={study.about} />
     </>
@@ -159,7 +173,7 @@ export function StudyCard({ kind, title, study, children }: StudyCardProps) {
       {study.result ? (
         children
       ) : study.isBusy ? (
-        <Empty title="Measuring…" />
+        <Loading>Measuring…</Loading>
       ) : (
         !study.error && (
           <Empty title="Nothing measured yet">This takes more than a few seconds, so it waits for Run and save.</Empty>

@@ -1,6 +1,6 @@
-// A tuning's targets and held parameters, as the address holds them: target.density=0.4±0.02&within.density=0.01&held=iterations.
+// A tuning's targets, as the address holds them: target.density=0.4±0.02&within.density=0.01.
 import type { Query } from "../../core/address";
-import type { Description, Job, Settings } from "../../core/types";
+import type { Job } from "../../core/types";
 
 const TARGET = "target.";
 const WITHIN = "within.";
@@ -35,24 +35,6 @@ export function tolerancesOf(query: Query): Record<string, number> {
 
 export function toleranceToQuery(name: string, tolerance?: number | string): Query {
   return { [WITHIN + name]: tolerance?.toString(), run: undefined };
-}
-
-export function heldOf(about: Description, query: Query): string[] {
-  return query.held?.split(",") ?? about.parameters.filter((each) => each.held).map(({ name }) => name);
-}
-
-/** The options that hold those parameters at their sliders, and free all the others. */
-export function heldOptions(about: Description, query: Query, settings: Settings) {
-  const held = heldOf(about, query);
-  return {
-    set: Object.fromEntries(Object.entries(settings).filter(([name]) => held.includes(name))),
-    vary: about.parameters.filter((each) => each.held && !held.includes(each.name)).map(({ name }) => name),
-  };
-}
-
-/** Only a job that says what to vary, as this page's do, has named all that it held. */
-export function heldOfJob({ options }: Job): Query {
-  return options.vary ? { held: Object.keys(options.set ?? {}).join() } : {};
 }
 
 export function targetsOfJob({ options }: Job): Targets {

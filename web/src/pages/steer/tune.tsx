@@ -14,13 +14,14 @@ import { sameAxesAs } from "../../plot/scales";
 import { ColumnSelect } from "../../source/column-select";
 import { usualMetrics } from "../../source/usual-metrics";
 import { affordable } from "../../source/curves";
+import { heldOptions } from "../../source/held";
 import { Notice } from "../../ui/notice";
 import { isOnAxesOf, useRanges } from "../explore/use-ranges";
 import { readView } from "../explore/view";
 import { roundOnAxis } from "./axes";
 import { StudyBar, useStudy, type TabProps } from "./study";
 import { TargetList } from "./target-list";
-import { heldOptions, targetsOf, targetsToQuery, tolerancesOf, type Target } from "./targets";
+import { targetsOf, targetsToQuery, tolerancesOf, type Target } from "./targets";
 import { Tuned } from "./tuned";
 
 const REPLAY_MILLISECONDS = 1200;
@@ -96,7 +97,7 @@ export function Tune(props: TabProps) {
     within: tolerances,
     method,
     metrics,
-    ...heldOptions(about, query, source.settings),
+    ...heldOptions(about, view.held, source.settings),
   };
   const study = useStudy("tune", props, Object.keys(targets).length > 0 ? request : undefined, {
     option: "budget",

@@ -7,8 +7,9 @@ import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
 import { formatCount, formatNumber, formatResolved, formatSetting, labelOf } from "../../core/format";
 import type { Description, Outcome, Sample, Settings, TrailStep, TuneResult } from "../../core/types";
+import { originOf } from "../../core/view";
 import { PlotFrame } from "../../plot/frame";
-import { readingOf, settingsToQuery } from "../../source/use-source";
+import { settingsToQuery } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
 import { StudyNotices, type Study } from "./study";
@@ -107,7 +108,12 @@ function Findings({ result, about, mostBudget }: { result: TuneResult; about: De
         </tbody>
       </table>
       <div class="row">
-        <button class="primary" onClick={() => changeView(settingsToQuery(parameters))}>
+        <button
+          class="primary"
+          onClick={() =>
+            changeView(settingsToQuery(Object.fromEntries(result.tuned.map((name) => [name, parameters[name]]))))
+          }
+        >
           <Check /> Apply
         </button>
         <button
@@ -157,14 +163,7 @@ export function Tuned({ study, about, trail }: { study: Study<TuneResult>; about
       {examples && (
         <Gallery samples={examples} captions={result?.targets.map(({ metric }) => metric)} onOpen={setOpened} />
       )}
-      {opened && (
-        <SampleDialog
-          sample={opened}
-          source={about.name}
-          reading={readingOf(job, about)}
-          onClose={() => setOpened(undefined)}
-        />
-      )}
+      {opened && job && <SampleDialog sample={opened} origin={originOf(job)} onClose={() => setOpened(undefined)} />}
     </section>
   );
 }

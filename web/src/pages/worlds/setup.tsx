@@ -8,7 +8,7 @@ import { SourceSelect } from "../../source/source-picker";
 import type { ChosenSource } from "../../source/use-source";
 import { NumberInput } from "../../ui/number-input";
 import { BlocksDialog } from "./blocks-dialog";
-import { changeStudy, REMEASURED, type View } from "./view";
+import { changeStudy, type View } from "./view";
 
 function Stages({ known, view }: { known: string[]; view: View }) {
   const toggle = (toggled: string) =>
@@ -124,7 +124,7 @@ export function Setup({ source, view, terrain }: { source: ChosenSource; view: V
   const withoutStages = { ...source, about: about && { ...about, stages: undefined } };
   return (
     <aside aria-label="The worlds">
-      <SourcePanel source={withoutStages} alsoChanges={REMEASURED} />
+      <SourcePanel source={withoutStages} />
       {!!about?.stages?.length && <Stages known={about.stages} view={view} />}
       <OtherWorlds library={source.library} view={view} />
       {about && <Viewpoints about={about} view={view} terrain={terrain} />}

@@ -83,14 +83,15 @@ export function readView(query: Query, about: Description | undefined): View {
 }
 
 /** What is measured changes, so a stored run and its open place no longer apply. */
-export const REMEASURED: Query = { run: undefined, place: undefined };
-
 export function changeStudy(changes: Query): void {
-  changeView({ ...changes, ...REMEASURED });
+  changeView({ ...changes, run: undefined, place: undefined });
 }
 
+/** A stored run is drawn on its worlds as they ran, whatever has been saved since. */
 export function worldsOf(view: View, source: ChosenSource): World[] {
-  const references = [String(source.request.source), ...view.others];
+  const references = [String(source.request.source), ...view.others].map((reference, place) =>
+    view.run ? `run:${view.run}:${place}` : reference,
+  );
   return references.flatMap((reference) =>
     view.stages.length > 0 ? view.stages.map((stage) => ({ reference, stage })) : [{ reference }],
   );

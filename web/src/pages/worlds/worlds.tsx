@@ -4,12 +4,15 @@ import "./worlds.css";
 import { Download, Play } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { changeView, useAddress } from "../../core/address";
-import { api, apiLink } from "../../core/api";
+import { apiLink } from "../../core/api";
 import { formatCount, formatShare } from "../../core/format";
 import type { Page } from "../../core/page";
 import { useReading } from "../../core/use-job";
+import { startRun } from "../../core/view";
+import { EarlierQuestion } from "../../source/earlier-question";
 import { useSource, type ChosenSource } from "../../source/use-source";
-import { JobProgress } from "../../ui/job-progress";
+import { ForMembers } from "../../ui/for-members";
+import { JobProgress, ResumeButton } from "../../ui/job-progress";
 import { Notice } from "../../ui/notice";
 import { NumberInput } from "../../ui/number-input";
 import { Remarks } from "../../ui/remarks";
@@ -31,22 +34,20 @@ const KINDS = [
 function RunBar({ source, view, study }: { source: ChosenSource; view: View; study: Study }) {
   const { job, table, places } = study;
   const [percent, setPercent] = useState(100);
-  const start = () =>
-    attempt(
-      api("POST", "jobs", requestOf(view, source, percent / 100)).then(({ id }) =>
-        changeView({ run: id, place: undefined }),
-      ),
-    );
+  const start = () => attempt(startRun(requestOf(view, source, percent / 100)));
   const share = study.fraction < 1 ? `${formatShare(study.fraction)} of places` : "every place";
   return (
     <div class="row world-run-bar">
-      <button class="primary" disabled={!source.about} onClick={start}>
-        <Play /> Run and save
-      </button>
-      <span class="inline-field">
-        <NumberInput label="Per cent of places" value={percent} min={0.001} max={100} onChange={setPercent} />% of{" "}
-        {places ? `about ${formatCount(Number(places.toPrecision(2)))}` : "the"} places
-      </span>
+      <ForMembers>
+        {view.run && <ResumeButton job={job} />}
+        <button class="primary" disabled={!source.about} onClick={start}>
+          <Play /> Run and save
+        </button>
+        <span class="inline-field">
+          <NumberInput label="Per cent of places" value={percent} min={0.001} max={100} onChange={setPercent} />% of{" "}
+          {places ? `about ${formatCount(Number(places.toPrecision(2)))}` : "the"} places
+        </span>
+      </ForMembers>
       {job && isUnderWay(job) ? (
         <JobProgress job={job} />
       ) : (
@@ -84,6 +85,7 @@ function Worlds() {
           />
           <p class="muted">{reading}</p>
         </div>
+        <EarlierQuestion run={view.run ? job : undefined} source={source} />
         {study.error && <Notice tone="error">{study.error}</Notice>}
         <div class="world-cards">
           <MapCard view={view} study={study} onOpen={open} />

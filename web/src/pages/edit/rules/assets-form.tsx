@@ -25,6 +25,7 @@ function toHex(colour: string): string {
 }
 
 function namesAsset([name, first, second, ...rest]: Fact, asset: string): boolean {
+  if (name === "requires") return second === asset;
   return NAMES_ASSETS.test(name) && (first === asset || (rest.length > 0 && second === asset));
 }
 
@@ -134,8 +135,13 @@ export function AssetsForm({ facts }: { facts: Facts }) {
         </tbody>
       </table>
       <div class="row">
-        <AddName what="asset" taken={assets} onAdd={(name) => facts.change(() => false, ["asset", name])} />
-        <AddName what="property" taken={properties} onAdd={(name) => setAdded([...added, name])} />
+        <AddName
+          what="asset"
+          facts={facts}
+          taken={assets}
+          onAdd={(name) => facts.change(() => false, ["asset", name])}
+        />
+        <AddName what="property" facts={facts} taken={properties} onAdd={(name) => setAdded([...added, name])} />
       </div>
     </>
   );

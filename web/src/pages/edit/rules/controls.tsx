@@ -3,6 +3,7 @@ import { Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { tileColour } from "../../../content/tile-colours";
 import { showToast } from "../../../ui/toasts";
+import { useTypedField } from "../../../ui/typed-field";
 import { pictureOf, toName, unquote, valueOf, type Facts } from "./facts";
 
 export function colourOf(facts: Facts, asset: string): string {
@@ -33,36 +34,35 @@ interface TermInputProps {
 
 /** A whole number, or a constant's name. Emptying it gives no term. */
 export function TermInput({ label, value = "", placeholder, onChange }: TermInputProps) {
-  const [typed, setTyped] = useState<string>();
-  const commit = (text: string) => {
+  const field = useTypedField(value, (text) => {
     const term = text.replace(/\s/g, "").replace("−", "-").replace(/^\+/, "");
-    setTyped(undefined);
-    if (!term) onChange();
-    else if (/^-?(\d+|[a-z]\w*)([-+*/](\d+|[a-z]\w*))*$/.test(term)) onChange(term.replace(/\b0+(?=\d)/g, ""));
-    else showToast(`${label} must be a whole number, or the name of a constant.`, "error");
-  };
-  return (
-    <input
-      class="number term"
-      aria-label={label}
-      placeholder={placeholder}
-      value={typed ?? value}
-      onInput={(event) => setTyped(event.currentTarget.value)}
-      onChange={(event) => commit(event.currentTarget.value)}
-    />
-  );
+    if (!term) return onChange();
+    if (/^-?(\d+|[a-z]\w*)([-+*/](\d+|[a-z]\w*))*$/.test(term)) return onChange(term.replace(/\b0+(?=\d)/g, ""));
+    return `${label} must be a whole number, or the name of a constant.`;
+  });
+  return <input class="number term" aria-label={label} placeholder={placeholder} {...field} />;
 }
 
 const RESERVED = ["not", "width", "height", "right", "above", "first", "last"];
 
-export function AddName({ what, taken, onAdd }: { what: string; taken: string[]; onAdd: (name: string) => void }) {
+interface AddNameProps {
+  what: string;
+  facts: Facts;
+  taken: string[];
+  onAdd: (name: string) => void;
+}
+
+export function AddName({ what, facts, taken, onAdd }: AddNameProps) {
   const [typed, setTyped] = useState("");
   const add = (event: Event) => {
     event.preventDefault();
     const name = toName(typed);
     if (!name) return showToast("A name needs a letter from a to z.", "error");
     if ([...taken, ...RESERVED].includes(name)) return showToast(`The name ${name} is taken. Choose another.`, "error");
-    onAdd(name);
+    // The solver would put the constant's number wherever the name stood.
+    const isConstant = facts.of("#const").some(([constant]) => constant === name);
+    if (isConstant) showToast(`${name} is a constant here, so the ${what} is called ${name}_${what}.`);
+    if (!isConstant || !taken.includes(`${name}_${what}`)) onAdd(isConstant ? `${name}_${what}` : name);
     setTyped("");
   };
   return (

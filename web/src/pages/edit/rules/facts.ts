@@ -11,6 +11,8 @@ export interface Facts {
   of: (name: string, arity?: number) => string[][];
   /** Puts `added` where the first dropped fact was, or else after the last of their kind. */
   change: (isDropped: (fact: Fact) => boolean, ...added: Fact[]) => void;
+  /** Makes several changes as one step. */
+  together: (changes: () => void) => void;
   /** Replaces the facts that begin like this. With no `rest`, it removes them. */
   set: (start: Fact, ...rest: string[]) => void;
 }
@@ -18,13 +20,11 @@ export interface Facts {
 const space = (text: string): RulePiece => ({ kind: "space", text, facts: [] });
 const textOf = (pieces: RulePiece[]) => pieces.map(({ text }) => text).join("");
 
+const spell = ([name, ...terms]: Fact) =>
+  name === "#const" ? `#const ${terms.join(" = ")}.` : `${name}(${terms.join(",")}).`;
+
 const statementsOf = (facts: Fact[]) =>
-  facts
-    .flatMap((fact): RulePiece[] => [
-      space(" "),
-      { kind: "statement", text: `${fact[0]}(${fact.slice(1).join(",")}).`, facts: [fact] },
-    ])
-    .slice(1);
+  facts.flatMap((fact): RulePiece[] => [space(" "), { kind: "statement", text: spell(fact), facts: [fact] }]).slice(1);
 
 /** On a line of their own, after the last of their kind and any comment beside that. */
 function append(pieces: RulePiece[], added: Fact[]): RulePiece[] {
@@ -61,11 +61,18 @@ export function useFacts(text: string, onChange: (text: string) => void): Facts 
   if (data && !isLoading) known.current = { text, pieces: data.pieces };
   const isCurrent = known.current.text === text;
   const all = known.current.pieces.flatMap(({ facts }) => facts);
+  let isGathering = false;
   const change: Facts["change"] = (isDropped, ...added) => {
     if (!isCurrent) return;
     const pieces = rewrite(known.current.pieces, isDropped, added);
     known.current = { text: textOf(pieces), pieces };
-    onChange(textOf(pieces));
+    if (!isGathering) onChange(textOf(pieces));
+  };
+  const together = (changes: () => void) => {
+    isGathering = true;
+    changes();
+    isGathering = false;
+    if (isCurrent) onChange(textOf(known.current.pieces));
   };
   return {
     isCurrent,
@@ -75,6 +82,7 @@ export function useFacts(text: string, onChange: (text: string) => void): Facts 
         .filter((fact) => fact[0] === name && fact.length - 1 === (arity ?? fact.length - 1))
         .map((fact) => fact.slice(1)),
     change,
+    together,
     set: (start, ...rest) =>
       change(
         (fact) =>

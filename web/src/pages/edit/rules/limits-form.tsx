@@ -2,6 +2,7 @@
 import { Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Segmented } from "../../../ui/segmented";
+import { setBuild } from "./build";
 import { AssetName, propertiesOf, TermInput } from "./controls";
 import { assetsOf, valueOf, type Facts } from "./facts";
 
@@ -150,7 +151,12 @@ export function LimitsForm({ facts }: { facts: Facts }) {
       <div class="rule-lines">
         <h2>Build</h2>
         <div class="row">
-          <Segmented label="Build" value={build} options={BUILDS} onChange={(value) => facts.set(["build"], value)} />
+          <Segmented
+            label="Build"
+            value={build}
+            options={BUILDS}
+            onChange={(value) => value !== build && setBuild(facts, value, movement)}
+          />
         </div>
         <h2>A way through by</h2>
         <div class="row">

@@ -7,6 +7,8 @@ import { useState } from "preact/hooks";
 import { CodeEditor, problemsIn } from "../../../code/code-editor";
 import { changeView, type Query } from "../../../core/address";
 import { useRequest } from "../../../core/api";
+import { useIsMember } from "../../../core/workspace";
+import { ForMembers } from "../../../ui/for-members";
 import { Empty, Notice } from "../../../ui/notice";
 import { Segmented } from "../../../ui/segmented";
 import { SaveBar } from "../save-bar";
@@ -31,13 +33,14 @@ const RESULTS = [
 
 function KnowledgeBase({ isCopied, onCopy }: { isCopied: boolean; onCopy: (text: string) => void }) {
   const text = useRequest("knowledge-base").data?.text;
+  const isMember = useIsMember();
   return (
     <>
       <div class="row">
         <span class="muted">
           {isCopied ? "Your own copy, in Code, is used in place of this." : "What gives your facts their meaning."}
         </span>
-        <button class="push" disabled={isCopied || !text} onClick={() => text && onCopy(text)}>
+        <button class="push" disabled={isCopied || !text || !isMember} onClick={() => text && onCopy(text)}>
           Copy it into my code
         </button>
       </div>
@@ -65,17 +68,17 @@ export function RulesEditor({ query, draft, opened, library, children }: RulesEd
   const change = (text: string) => {
     if (!file) return;
     setEarlier([...earlier, file]);
-    draft.edit(file.name, text);
+    draft.edit?.(file.name, text);
   };
   const facts = useFacts(file?.text ?? "", change);
   if (!file) return null;
   const undo = (last?: TextFile) => {
     setEarlier(earlier.slice(0, -1));
-    if (last) draft.edit(last.name, last.text);
+    if (last) draft.edit?.(last.name, last.text);
   };
   const type = (text: string) => {
     setEarlier([]);
-    draft.edit(file.name, text);
+    draft.edit?.(file.name, text);
   };
   const Form = FORMS.find(({ value }) => value === tab)?.Form;
   const results = (
@@ -104,14 +107,16 @@ export function RulesEditor({ query, draft, opened, library, children }: RulesEd
           >
             <Undo2 />
           </button>
-          <button class="quiet" onClick={() => setLearning(true)}>
-            <GraduationCap /> Learn from levels
-          </button>
+          <ForMembers>
+            <button class="quiet" onClick={() => setLearning(true)}>
+              <GraduationCap /> Learn from levels
+            </button>
+          </ForMembers>
         </div>
         {Form && (
-          <div class="rule-form" aria-busy={!facts.isCurrent}>
+          <fieldset class="rule-form" aria-label="The rules" aria-busy={!facts.isCurrent} disabled={!draft.edit}>
             {facts.isCurrent && <Form facts={facts} />}
-          </div>
+          </fieldset>
         )}
         {tab === "code" && (
           <CodeEditor
@@ -119,7 +124,7 @@ export function RulesEditor({ query, draft, opened, library, children }: RulesEd
             fileName={file.name}
             text={file.text}
             problems={problemsIn(problem ?? "", file.name)}
-            onChange={type}
+            onChange={draft.edit && type}
           />
         )}
         {tab === "knowledge" && (

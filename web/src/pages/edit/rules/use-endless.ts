@@ -31,12 +31,17 @@ function extend(level: Level | undefined, answer: Strips): Level {
   };
 }
 
-async function fetchNext({ rules, query, seed, debug }: Order, level: Level | undefined, signal: AbortSignal) {
+async function fetchNext(
+  { rules, query, seed, debug }: Order,
+  level: Level | undefined,
+  signal: AbortSignal,
+  whole = false,
+) {
   const ask = (body: object) =>
     typeof rules === "string"
       ? api("POST", `sources/${encodeURIComponent(rules)}/strips`, body, { signal })
       : api("POST", "strips", { ...body, files: rules }, { signal });
-  const order = { seed, debug, after: level?.after, count: level ? 1 : KEPT_STRIPS };
+  const order = { seed, debug, after: level?.after, count: level ? 1 : KEPT_STRIPS, whole };
   if (!Object.keys(query).some((name) => name.startsWith("set."))) return ask(order);
   const askWith = (parameters: Parameter[]) => {
     const set = Object.entries(typedSettings(query, parameters)).filter(([name]) => query[`set.${name}`]);
@@ -62,8 +67,12 @@ export function useEndless(order: Order, isRunning: boolean): { level?: Level; e
       try {
         const level = extend(before, await fetchNext(order, before, abort.signal));
         if (abort.signal.aborted) return;
+        const isNew = latest.current.key !== key;
         latest.current = { seed: order.seed, key, level };
         setShown({ level });
+        // An endless level never meets the rules about its last strip.
+        if (isNew) await fetchNext(order, level, abort.signal, true);
+        if (abort.signal.aborted) return;
         if (isRunning) timer = setTimeout(() => void step(), due - performance.now());
       } catch (error) {
         if (abort.signal.aborted) return;
