@@ -40,6 +40,7 @@ const BACKDROP_OPACITY = 0.3;
 const KEYS_LEFT = COUNT_LEGEND_WIDTH + 24;
 const KEYS_TOP = 13;
 const NARROW = 320;
+const ONE_KEY = 64;
 const MARGINS = { ...USUAL_MARGINS, top: LEGEND_HEIGHT + MARGINAL_SIZE + 8, right: MARGINAL_SIZE + 10 };
 const CROSS = "M-5,0H5M0,-5V5";
 const RING = "M0,-6L5,-3V3L0,6L-5,3V-3Z";
@@ -54,7 +55,7 @@ export function binsToFill({ width, height }: Size, shape: Shape, samples: numbe
 /** Keys go beside the colour scale if they fit there whole, and otherwise below it. */
 function placeOfKeys(keys: Key[], width: number) {
   const beside = heightOfKeys(keys, width - KEYS_LEFT);
-  if (beside <= LEGEND_HEIGHT && (keys.length === 1 || width >= NARROW))
+  if (beside <= LEGEND_HEIGHT && width >= (keys.length === 1 ? KEYS_LEFT + ONE_KEY : NARROW))
     return { left: KEYS_LEFT, top: Math.min(KEYS_TOP, LEGEND_HEIGHT - beside), headroom: 0 };
   return { left: 0, top: LEGEND_HEIGHT, headroom: heightOfKeys(keys, width) };
 }
