@@ -100,7 +100,7 @@ bool invocation_run_here(invocation *invocation, GError **error)
         g_ptr_array_add(sources, source);
     }
     const char *folder = json_get_text(invocation->command_options, "data", NULL);
-    app.services.store = folder ? store_open(folder, error) : NULL;
+    app.services.store = folder ? store_open(folder, STORE_FOR_COMMAND, error) : NULL;
     if (folder && !app.services.store)
         return false;
     for (guint i = 0; folder && i < sources->len; i++)
@@ -130,5 +130,5 @@ bool invocation_run_here(invocation *invocation, GError **error)
               : NULL;
     pool_end_idle_workers(app.services.scheduler);
     invocation->plot = invocation->wants_plot ? plot_of(job, invocation) : NULL;
-    return !found || accepted;
+    return (!found || accepted) && (!folder || store_close(app.services.store, error));
 }

@@ -7,11 +7,10 @@
 #include "programs/program.h"
 #include "relay/dispatcher.h"
 #include "sessions/map_session.h"
+#include "store/sweep.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
-#include <sys/file.h>
 
 enum { MEGABYTE = 1 << 20, MINUTE = 60 };
 
@@ -32,15 +31,6 @@ static const option OPTIONS[] = {
     {NULL},
 };
 
-/* Two servers on one database would both resume its jobs. The lock lasts as long as the process. */
-static bool lock_folder(const char *folder, GError **error)
-{
-    int locked = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return (locked >= 0 && flock(locked, LOCK_EX | LOCK_NB) == 0) ||
-           fail(error, ERROR_INPUT, "Another server is using %s. Stop it, or choose another folder with --data.",
-                folder);
-}
-
 static bool open_app(app *app, const json_t *options, GError **error)
 {
     static quotas limits;
@@ -49,11 +39,13 @@ static bool open_app(app *app, const json_t *options, GError **error)
     limits.seconds_a_day = (gint64)ceil(json_get_number(options, "compute_quota", 0) * MINUTE);
     app->services.quotas = &limits;
     g_autofree char *folder = command_data_folder(options);
-    app->services.store = store_open(folder, error);
+    app->services.store = store_open(folder, STORE_FOR_SERVER, error);
     services_start(&app->services, command_workers(options));
     app->jobs = jobs_new(&app->services);
     app->maps = map_sessions_new(&app->services);
-    return app->services.store && lock_folder(folder, error);
+    if (app->services.store)
+        store_sweep(app->services.store);
+    return app->services.store != NULL;
 }
 
 static void announce(const char *topic, void *context)
@@ -120,7 +112,7 @@ static bool serve(const arguments *typed, const json_t *options, GError **error)
         !print_link(&server, error))
         return false;
     uv_run(loop, UV_RUN_DEFAULT);
-    return true;
+    return store_close(app.services.store, error);
 }
 
 const command SERVE_COMMAND = {"serve",

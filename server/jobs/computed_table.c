@@ -54,6 +54,7 @@ bool computed_table_show(job *job, gint64 position, const computed_table *comput
         return false;
     run_table *shown = run_table_new(computed->name, rule, computed->source->files, true);
     shown->store = job_store(job);
+    shown->scheduler = job->services->scheduler;
     if (shown->store) {
         g_autofree char *key = g_strjoin(" ", engine_version(), batch_digest(rule).text, NULL);
         json_auto_t *record = run_table_to_record(shown);

@@ -168,7 +168,7 @@ static bool load_tables(job *job, GError **error)
     json_auto_t *stored = series_shown_by(job_store(job), job->id, error);
     g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)run_table_free);
     for (size_t i = 0; i < json_array_size(stored); i++) {
-        run_table *loaded = run_table_load(job_store(job), json_array_get(stored, i), error);
+        run_table *loaded = run_table_load(job_store(job), job->services->scheduler, json_array_get(stored, i), error);
         if (!loaded)
             return false;
         g_ptr_array_add(tables, loaded);

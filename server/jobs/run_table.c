@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "execution/loaded_source.h"
+#include "jobs/stored_rows.h"
 #include "store/bundles.h"
-#include "store/series.h"
 
 run_table *run_table_new(const char *name, batch *batch, bundle *files, bool repeatable)
 {
@@ -25,7 +25,7 @@ json_t *run_table_to_record(const run_table *run)
                      batch_to_json(run->batch), "repeatable", run->repeatable);
 }
 
-run_table *run_table_load(store *store, const json_t *stored, GError **error)
+run_table *run_table_load(store *store, scheduler *scheduler, const json_t *stored, GError **error)
 {
     const json_t *shown = json_object_get(stored, "shown");
     g_autoptr(description) about = description_parse(json_object_get(shown, "description"), error);
@@ -35,6 +35,7 @@ run_table *run_table_load(store *store, const json_t *stored, GError **error)
     run_table *run = run_table_new(json_get_text(shown, "name", ""), rule, NULL, json_get_flag(shown, "repeatable"));
     g_strlcpy(run->source.text, json_get_text(stored, "bundle", ""), sizeof run->source.text);
     run->store = store;
+    run->scheduler = scheduler;
     run->series = json_get_integer(stored, "series", 0);
     run->rows = MIN(rule->rows, (size_t)json_get_integer(stored, "rows", 0));
     return run;
@@ -75,7 +76,8 @@ table *run_table_read(run_table *run, size_t row, GError **error)
     table *found = NULL;
     if (row < run->rows && !run->store)
         return read_from_memory(run, row);
-    if (row < run->rows && !series_read(run->store, run->series, run->batch, row, &found, error))
+    stored_rows stored = {run->store, run->scheduler, run->series, run->batch, run->source};
+    if (row < run->rows && !stored_rows_read(&stored, row, &found, error))
         return NULL;
     return found ? found : fail_null(error, ERROR_NOT_FOUND, "The table has no row %zu.", row);
 }

@@ -2,6 +2,7 @@
  * read it while the job adds to it. */
 #pragma once
 
+#include "execution/scheduler.h"
 #include "model/bundle.h"
 #include "model/table.h"
 #include "stats/plot.h"
@@ -21,6 +22,7 @@ typedef struct run_table {
     atomic_size_t rows; /* how many can be read so far */
 
     store *store;
+    scheduler *scheduler; /* for making damaged rows again */
     gint64 series;
 
     bundle *files; /* NULL for a table that was loaded */
@@ -32,7 +34,7 @@ run_table *run_table_new(const char *name, batch *batch, bundle *files, bool rep
 
 /* What the store keeps so that the table can be loaded, and the table from a row of series_shown_by. */
 json_t *run_table_to_record(const run_table *run);
-run_table *run_table_load(store *store, const json_t *stored, GError **error);
+run_table *run_table_load(store *store, scheduler *scheduler, const json_t *stored, GError **error);
 
 /* Makes the next rows readable. With a store, they are there already. */
 void run_table_add(run_table *run, const table *rows);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "execution/repeatability.h"
+#include "jobs/stored_rows.h"
 #include "store/series.h"
 #include "workers/worker_task.h"
 
@@ -61,13 +62,14 @@ static bool begin(stream *stream, GError **error)
     if (order->use == TABLE_SHOWN)
         stream->shown = run_table_new(order->source->source.name, order->batch, source->files, repeatable);
     if (stream->store) {
-        g_autofree char *rule = g_strjoin(" ", source->maker.text, batch_digest(order->batch).text, NULL);
         json_auto_t *shown = stream->shown ? run_table_to_record(stream->shown) : NULL;
-        step step = {order->job->id, order->step, digest_of_text(rule), repeatable, shown, source->files};
+        step step = {order->job->id, order->step, stored_rows_rule(source, order->batch),
+                     repeatable,     shown,       source->files};
         stream->series = series_for_step(stream->store, &step, error);
     }
     if (stream->shown) {
         stream->shown->store = stream->store;
+        stream->shown->scheduler = source->scheduler;
         stream->shown->series = stream->series;
         g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&order->job->lock);
         g_ptr_array_add(order->job->tables, stream->shown);
@@ -98,9 +100,11 @@ static bool deliver(stream *stream, table *rows, bool measured, GError **error)
 
 static bool replay(stream *stream, GError **error)
 {
+    const loaded_source *source = source_of(stream);
+    stored_rows stored = {stream->store, source->scheduler, stream->series, stream->order.batch, source->files->hash};
     while (stream->store && stream->delivered < stream->order.batch->rows) {
         g_autoptr(table) rows = NULL;
-        if (!series_read(stream->store, stream->series, stream->order.batch, stream->delivered, &rows, error))
+        if (!stored_rows_read(&stored, stream->delivered, &rows, error))
             return false;
         if (!rows)
             break;

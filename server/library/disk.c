@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "library/bundled.h"
 #include "model/mix_file.h"
+#include "store/store.h"
 
 #include <errno.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static bool add_folder(GPtrArray *paths, const char *folder, int depth, GError *
         return false;
     for (const char *name; (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (*name == '.' || g_str_equal(name, "__MACOSX"))
+        if (*name == '.' || g_str_equal(name, "__MACOSX") || g_str_has_prefix(name, STORE_FILE_NAME))
             continue;
         if (paths->len >= BUNDLE_MAX_FILES || depth > DEEPEST_FOLDER)
             return fail(error, ERROR_TOO_LARGE, "A source may have at most %d files, in folders %d deep.",

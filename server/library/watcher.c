@@ -36,7 +36,8 @@ static GPtrArray *sources_in(const char *root)
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(root, name, NULL);
         bool is_generator = name_has_any_ending(name, GENERATORS);
-        if (*name == '.' ||
+        g_autofree char *database = g_build_filename(path, STORE_FILE_NAME, NULL);
+        if (*name == '.' || g_file_test(database, G_FILE_TEST_EXISTS) ||
             !(is_generator || name_has_any_ending(name, DATA_FILES) || g_file_test(path, G_FILE_TEST_IS_DIR)))
             continue;
         has_generators = has_generators || is_generator;

@@ -17,17 +17,12 @@ bundle *bundles_get(store *store, const char *hash, GError **error)
         row ? g_bytes_new(sqlite3_column_blob(row, 0), (gsize)sqlite3_column_bytes(row, 0)) : NULL;
     if (!db_finish(db, error))
         return NULL;
-    return packed ? bundle_unpack(packed, true) : fail_null(error, ERROR_NOT_FOUND, "That source has been deleted.");
-}
-
-void store_sweep(transaction *db)
-{
-    db_run(db, "DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM steps WHERE steps.series = series.id)", "");
-    db_run(db,
-           "DELETE FROM bundles WHERE NOT EXISTS (SELECT 1 FROM versions WHERE bundle = hash)"
-           " AND NOT EXISTS (SELECT 1 FROM job_sources WHERE bundle = hash)"
-           " AND NOT EXISTS (SELECT 1 FROM map_files WHERE bundle = hash)"
-           " AND NOT EXISTS (SELECT 1 FROM steps WHERE bundle = hash)",
-           "");
-    db_run(db, "PRAGMA incremental_vacuum", "");
+    if (!packed)
+        return fail_null(error, ERROR_NOT_FOUND, "That source has been deleted.");
+    g_autoptr(bundle) files = bundle_unpack(packed, true);
+    return files && g_str_equal(files->hash.text, hash)
+               ? g_steal_pointer(&files)
+               : fail_null(
+                     error, ERROR_ENVIRONMENT,
+                     "The stored copy of that source is damaged. Restore a backup, or delete it and save it again.");
 }

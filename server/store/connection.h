@@ -3,11 +3,15 @@
 
 #include "store/store.h"
 
+#include <stdatomic.h>
+
 struct store {
     char *path;
     GAsyncQueue *idle_readers;
     GMutex writer_lock; /* SQLite's own way of waiting for a lock is to sleep */
     transaction *writer;
+    bool is_for_server;
+    atomic_int sweeps_asked; /* since the sweeping thread began; 0 while there is none */
 };
 
 struct transaction {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "store/bundles.h"
+#include "store/sweep.h"
 
 #define RECORD_COLUMNS                                                                                \
     "id, workspace, person, name, kind, options AS 'options:json', state, outcome AS 'outcome:json'," \
@@ -105,20 +106,18 @@ bool job_records_rename(store *store, const char *id, const char *name, GError *
 
 bool job_records_delete(store *store, const char *id, GError **error)
 {
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     db_run(db, "DELETE FROM jobs WHERE id = ?", "s", id);
-    store_sweep(db);
-    return db_finish(db, error);
+    return db_finish_and_sweep(&db, error);
 }
 
 bool job_records_adopt(store *store, const char *id, const char *engine, GError **error)
 {
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
-    if (db_run(db, "UPDATE jobs SET engine = ?1, outcome = '{}' WHERE id = ?2 AND engine != ?1", "ss", engine, id)) {
-        db_run(db, "DELETE FROM steps WHERE job = ?", "s", id);
-        store_sweep(db);
-    }
-    return db_finish(db, error);
+    if (!db_run(db, "UPDATE jobs SET engine = ?1, outcome = '{}' WHERE id = ?2 AND engine != ?1", "ss", engine, id))
+        return db_finish(db, error);
+    db_run(db, "DELETE FROM steps WHERE job = ?", "s", id);
+    return db_finish_and_sweep(&db, error);
 }
 
 job_record *job_records_get(store *store, const char *id, GError **error)

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/error.h"
+#include "store/sweep.h"
 
 #define KEPT_COLUMNS "id, source, sample AS 'sample:json', created"
 
@@ -28,7 +29,7 @@ json_t *kept_list(store *store, gint64 workspace, gint64 limit, GError **error)
 
 bool kept_delete(store *store, gint64 workspace, const char *id, GError **error)
 {
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     int deleted = db_run(db, "DELETE FROM kept_samples WHERE workspace = ? AND id = ?", "is", workspace, id);
-    return db_finish(db, error) && (deleted > 0 || fail(error, ERROR_NOT_FOUND, "There is no such sample."));
+    return db_finish_and_sweep(&db, error) && (deleted > 0 || fail(error, ERROR_NOT_FOUND, "There is no such sample."));
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "store/bundles.h"
+#include "store/sweep.h"
 
 static void add_file(transaction *db, const char *id, const char *kind, const bundle *files)
 {
@@ -56,10 +57,9 @@ json_t *maps_list(store *store, gint64 workspace, gint64 limit, GError **error)
 
 bool maps_delete(store *store, const char *id, GError **error)
 {
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     db_run(db, "DELETE FROM maps WHERE id = ?", "s", id);
-    store_sweep(db);
-    return db_finish(db, error);
+    return db_finish_and_sweep(&db, error);
 }
 
 bool maps_add_written_file(store *store, const char *id, const bundle *files, GError **error)

@@ -18,9 +18,25 @@ typedef struct step {
  */
 gint64 series_for_step(store *store, const step *step, GError **error);
 
-/* Sets `found` to the stored rows from `row` to the end of their chunk or of the batch, or to NULL if there are none.
- */
-bool series_read(store *store, gint64 series, batch *batch, size_t row, table **found, GError **error);
+/* Rows that a series should have, and that are missing or damaged. */
+typedef struct series_gap {
+    size_t first_row, rows;
+} series_gap;
+
+/* Sets `found` to the stored rows from `row` to the end of their chunk or of the batch. If there are none, it is NULL,
+ * and `gap` has no rows if the series simply ends there. */
+bool series_read(store *store, gint64 series, batch *batch, size_t row, table **found, series_gap *gap, GError **error);
+
+/* Stores rows that were made again for a gap, if they are sure to be the same: by their checksum, or because the series
+ * is still shared under this rule. Otherwise clears `mended`. */
+bool series_mend(store *store, gint64 series, const digest *rule, const table *rows, bool *mended, GError **error);
+
+/* No later job is given its rows. */
+bool series_withdraw(store *store, gint64 series, GError **error);
+
+/* For a statement that stands on these columns of a chunk. */
+#define SERIES_CHUNK_COLUMNS "first_row, row_count, notes, metrics, checksum"
+bool series_chunk_is_sound(sqlite3_stmt *row);
 
 /* Adds rows at the end. If another job has already stored the first of them, does nothing and clears `added`. */
 bool series_append(store *store, gint64 series, const table *rows, bool *added, GError **error);

@@ -2,16 +2,21 @@
 
 #include "base/assets.h"
 #include "base/error.h"
+#include "store/reserve.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 enum { MOST_IDLE_READERS = 8, BUSY_MILLISECONDS = 30000 };
 
-/* Large pages suit chunks of rows. The first two settings take effect only in a new database. */
-static const char WRITER_SETTINGS[] = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL;"
-                                      "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
+/* Large pages suit chunks of rows. These take effect only in a new database. */
+static const char FIRST_SETTINGS[] =
+    "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;";
+
+static const char WRITER_SETTINGS[] = "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
                                       "PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST;";
 
 static void finalize(void *statement)
@@ -52,7 +57,9 @@ transaction *store_read(store *store)
 transaction *store_write(store *store, durability durability)
 {
     g_mutex_lock(&store->writer_lock);
-    db_script(store->writer, durability == WRITE_DURABLY ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+    if (durability == WRITE_EVEN_IF_FULL)
+        reserve_release_if_full(store);
+    db_script(store->writer, durability == WRITE_QUICKLY ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL");
     db_run(store->writer, "BEGIN IMMEDIATE", "");
     return store->writer;
 }
@@ -128,6 +135,7 @@ static bool migrate(store *store, const GPtrArray *scripts, GError **error)
 {
     store->writer = connect_to(store);
     db_script(store->writer, WRITER_SETTINGS);
+    sqlite3_wal_autocheckpoint(store->writer->connection, reserve_log_pages(store));
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     for (gint64 version = db_integer(db, "PRAGMA user_version", ""); version < scripts->len; version++) {
         g_autofree char *stamp = g_strdup_printf("PRAGMA user_version = %ld", version + 1);
@@ -138,26 +146,79 @@ static bool migrate(store *store, const GPtrArray *scripts, GError **error)
     return db_finish(db, error);
 }
 
-/* People's work is private, so the file is made here, with its own permissions, and not by SQLite. */
-static bool create_file(const char *folder, const char *path, GError **error)
+/* People's work is private, so the file is made here, with its own permissions, and not by SQLite. It gets its name
+ * only once it is a database, so that an empty file of that name always means a loss. */
+static bool create_file(const char *path, GError **error)
 {
-    int file = g_mkdir_with_parents(folder, 0700) == 0 ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
-    return (file >= 0 && close(file) == 0) || fail(error, ERROR_INPUT, "%s.", g_strerror(errno));
+    GStatBuf status;
+    if (g_stat(path, &status) == 0)
+        return status.st_size > 0 || fail(error, ERROR_INPUT,
+                                          "it is empty, as after a copy that failed. Put a backup in its place, or "
+                                          "delete it to start with nothing.");
+    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+    int file = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0600);
+    if (file < 0 || close(file) != 0)
+        return fail(error, ERROR_INPUT, "%s.", g_strerror(errno));
+    transaction *db = connect_to(&(store){draft});
+    db_script(db, FIRST_SETTINGS);
+    bool is_made = !db->error || fail(error, ERROR_INPUT, "%s", db->error->message);
+    disconnect(db);
+    /* Another command may be making one too. Not every file system has links. */
+    if (is_made && link(draft, path) != 0 && errno != EEXIST && rename(draft, path) != 0)
+        is_made = fail(error, ERROR_INPUT, "%s.", g_strerror(errno));
+    unlink(draft);
+    return is_made;
 }
 
-store *store_open(const char *folder, GError **error)
+/* A server would resume another process's unfinished jobs, and never hear of their progress. Commands may share a
+ * folder with each other. The lock lasts as long as the process. */
+static bool lock_folder(const char *folder, store_user user, GError **error)
 {
+    int locked = g_mkdir_with_parents(folder, 0700) == 0 ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (locked < 0)
+        return fail(error, ERROR_INPUT, "Cannot open %s: %s.", folder, g_strerror(errno));
+    if (flock(locked, (user == STORE_FOR_SERVER ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0)
+        return true;
+    close(locked);
+    return fail(error, ERROR_INPUT,
+                user == STORE_FOR_SERVER
+                    ? "Another server or command is using %s. Stop it, or choose another folder with --data."
+                    : "A server is using %s. Send the command to it with --server, in place of --data.",
+                folder);
+}
+
+store *store_open(const char *folder, store_user user, GError **error)
+{
+    if (!lock_folder(folder, user, error))
+        return NULL;
     store *opened = g_new0(store, 1);
-    opened->path = g_build_filename(folder, "rangefinder.db", NULL);
+    opened->path = g_build_filename(folder, STORE_FILE_NAME, NULL);
+    opened->is_for_server = user == STORE_FOR_SERVER;
     opened->idle_readers = g_async_queue_new_full((GDestroyNotify)disconnect);
     g_autoptr(GPtrArray) scripts = list_migrations();
-    if (create_file(folder, opened->path, error) && check_version(opened, scripts->len, error) &&
-        migrate(opened, scripts, error))
+    reserve_release_if_full(opened);
+    if (create_file(opened->path, error) && check_version(opened, scripts->len, error) &&
+        migrate(opened, scripts, error)) {
+        reserve_take(opened);
         return opened;
+    }
     g_prefix_error(error, "Cannot open %s: ", opened->path);
     g_clear_pointer(&opened->writer, disconnect);
     g_async_queue_unref(opened->idle_readers);
     g_free(opened->path);
     g_free(opened);
     return NULL;
+}
+
+bool store_close(store *store, GError **error)
+{
+    /* It is never let go, so that nothing is acknowledged that the file does not have. */
+    g_mutex_lock(&store->writer_lock);
+    reserve_release_if_full(store);
+    sqlite3 *connection = store->writer->connection;
+    /* Where commands share the folder, the last of them to end does it. */
+    int outcome = sqlite3_wal_checkpoint_v2(connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    return outcome == SQLITE_OK || (outcome == SQLITE_BUSY && !store->is_for_server) ||
+           fail(error, ERROR_ENVIRONMENT, "The latest work is only in %s-wal (%s). Keep that with the database.",
+                store->path, sqlite3_errmsg(connection));
 }

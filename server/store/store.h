@@ -15,11 +15,20 @@
 typedef struct store store;
 typedef struct transaction transaction;
 
-/* Makes the folder and the database if need be, and applies the migrations. A store lasts as long as the program. */
-store *store_open(const char *folder, GError **error);
+/* The database's other files begin with its name. */
+#define STORE_FILE_NAME "rangefinder.db"
 
-/* Either kind survives the death of the process. Only a durable write is also sure to survive a power cut. */
-typedef enum durability { WRITE_DURABLY, WRITE_QUICKLY } durability;
+typedef enum store_user { STORE_FOR_SERVER, STORE_FOR_COMMAND } store_user;
+
+/* Makes the folder and the database if need be, and applies the migrations. A store lasts as long as the program. */
+store *store_open(const char *folder, store_user user, GError **error);
+
+/* As the program ends: moves all work into the one file, and holds up any later write for good. */
+bool store_close(store *store, GError **error);
+
+/* Each kind survives the death of the process, and all but a quick write are sure to survive a power cut. The last is
+ * for what it takes to clear a full disk: signing in, and deleting. */
+typedef enum durability { WRITE_DURABLY, WRITE_QUICKLY, WRITE_EVEN_IF_FULL } durability;
 
 transaction *store_read(store *store);
 transaction *store_write(store *store, durability durability);

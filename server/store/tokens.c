@@ -24,7 +24,7 @@ static json_t *add(transaction *db, const token_terms *terms, const char *token)
 json_t *tokens_issue(store *store, const token_terms *terms, GError **error)
 {
     g_autofree char *token = random_name(TOKEN_BYTES);
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     if (!terms->days && db_integer(db, "SELECT count(*) FROM tokens WHERE person = ? AND expires IS NULL", "i",
                                    terms->person) >= MOST_TOKENS_A_PERSON)
         return fail_null(error, ERROR_TOO_MANY, "You have %d tokens and links. Revoke some first.",
@@ -36,7 +36,7 @@ json_t *tokens_issue(store *store, const token_terms *terms, GError **error)
 
 bool tokens_set_link(store *store, gint64 owner, const char *token, GError **error)
 {
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     if (db_integer(db, "SELECT 1 FROM tokens WHERE kind = 'link' AND hash = ?", "s", digest_of_text(token).text))
         return true;
     db_run(db, "DELETE FROM tokens WHERE kind = 'link'", "");
@@ -73,7 +73,7 @@ json_t *tokens_list(store *store, const token_terms *terms, GError **error)
 
 json_t *tokens_revoke(store *store, const token_terms *terms, const char *id, GError **error)
 {
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     json_auto_t *record = db_row(db, "DELETE FROM tokens WHERE " MATCHES_TERMS " AND id = ?5 RETURNING " TOKEN_COLUMNS,
                                  "snnss", terms->kind, terms->person, terms->workspace, terms->job, id);
     if (!db_finish(db, error))

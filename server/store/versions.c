@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "store/bounds.h"
 #include "store/bundles.h"
+#include "store/sweep.h"
 
 #define VERSION_COLUMNS "name, number AS version, bundle AS hash, created AS saved"
 #define VERSIONS_OF_ONE "SELECT " VERSION_COLUMNS " FROM versions WHERE workspace = ? AND name = ? ORDER BY number DESC"
@@ -57,9 +58,9 @@ json_t *versions_list(store *store, gint64 workspace, const char *name, GError *
 
 bool versions_delete(store *store, gint64 workspace, const char *name, GError **error)
 {
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     int deleted = db_run(db, "DELETE FROM versions WHERE workspace = ? AND name = ?", "is", workspace, name);
     db_run(db, "DELETE FROM declined_variables WHERE workspace = ? AND name = ?", "is", workspace, name);
-    store_sweep(db);
-    return db_finish(db, error) && (deleted > 0 || fail(error, ERROR_NOT_FOUND, "The library has no \"%s\".", name));
+    return db_finish_and_sweep(&db, error) &&
+           (deleted > 0 || fail(error, ERROR_NOT_FOUND, "The library has no \"%s\".", name));
 }

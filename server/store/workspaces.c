@@ -1,7 +1,7 @@
 #include "store/workspaces.h"
 
 #include "base/error.h"
-#include "store/bundles.h"
+#include "store/sweep.h"
 
 enum { MOST_WORKSPACES_A_PERSON = 100 };
 
@@ -65,15 +65,14 @@ bool workspaces_rename(store *store, gint64 workspace, const char *name, GError 
 
 bool workspaces_delete(store *store, gint64 workspace, GError **error)
 {
-    g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
+    g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     /* A student's account is nothing without their workspace. */
     db_run(db,
            "DELETE FROM people WHERE class = (SELECT class FROM workspaces WHERE id = ?1) AND id IN (SELECT person "
            "FROM members WHERE workspace = ?1)",
            "i", workspace);
     db_run(db, "DELETE FROM workspaces WHERE id = ?", "i", workspace);
-    store_sweep(db);
-    return db_finish(db, error);
+    return db_finish_and_sweep(&db, error);
 }
 
 json_t *members_list(store *store, gint64 workspace, GError **error)

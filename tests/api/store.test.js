@@ -1,9 +1,21 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { copyFileSync, readdirSync, readFileSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { sql } from "../support/crashes.js";
-import { assertRefused, csvOf, folderOf, OPTIMISED, resultOf, ROOT, until } from "../support/program.js";
+import {
+  assertRefused,
+  childrenOf,
+  csvOf,
+  folderOf,
+  OPTIMISED,
+  resultOf,
+  ROOT,
+  run,
+  until,
+} from "../support/program.js";
+import { freePort } from "../support/ports.js";
 import { Server } from "../support/server.js";
 
 const LONG = { kind: "rera", source: "cave", samples: 36000, set: { width: 200, height: 200 } };
@@ -49,7 +61,7 @@ describe("the store", () => {
   it("shows no picture for a row whose seed now makes other metrics", async () => {
     const server = await new Server().start();
     const job = await server.run({ kind: "era", source: "cave", samples: 1 });
-    sql(server.data, "UPDATE chunks SET metrics = zeroblob(length(metrics))");
+    sql(server.data, "UPDATE chunks SET metrics = zeroblob(length(metrics)), checksum = NULL");
     const [row] = (await server.call("POST", `jobs/${job.id}/rows`, {})).rows;
     assert.equal(row.picture, undefined);
     assert.match(row.no_picture, /other metrics than those stored/);
@@ -66,7 +78,8 @@ describe("the store", () => {
     await server.call("DELETE", `jobs/${job.id}`);
     assert.equal(await server.csv(twin), table);
     await server.call("DELETE", `jobs/${twin.id}`);
-    await assertRefused(["serve", "--data", data, "--port", 0], /Another server is using/);
+    await assertRefused(["serve", "--data", data, "--port", 0], /Another server or command is using/);
+    await assertRefused(["era", "cave", "--data", data], /A server is using .* with --server/);
     await server.stop();
     assert.equal(sql(data, "SELECT (SELECT count(*) FROM chunks) + (SELECT count(*) FROM bundles)"), "0");
   });
@@ -107,4 +120,106 @@ describe("the store", () => {
     await assertRefused(["serve", "--data", data, "--port", 0], /newer Rangefinder/);
     assert.deepEqual(readFileSync(join(data, "rangefinder.db")), before);
   });
+
+  it("has all its work in the one file after a clean stop", async () => {
+    const server = await new Server().start();
+    const job = await server.run({ kind: "era", source: "cave" });
+    const table = await server.csv(job);
+    await server.stop();
+    const data = folderOf();
+    copyFileSync(join(server.data, "rangefinder.db"), join(data, "rangefinder.db"));
+    const restored = await new Server({ data }).start();
+    assert.equal(await restored.csv(job), table);
+    await restored.stop();
+  });
+
+  it("does not start on a database that has been emptied", async () => {
+    await assertRefused(["serve", "--data", folderOf({ "rangefinder.db": "" }), "--port", 0], /it is empty/);
+  });
+
+  const SECOND = "(SELECT first_row FROM chunks ORDER BY first_row LIMIT 1 OFFSET 1)";
+  const DAMAGE = {
+    "are damaged": `UPDATE chunks SET metrics = zeroblob(length(metrics)) WHERE first_row = ${SECOND}`,
+    "lack rows": `DELETE FROM chunks WHERE first_row = ${SECOND}`,
+  };
+  for (const [what, damage] of Object.entries(DAMAGE))
+    it(`makes again, and has a backup report, batches or tables that ${what}`, async () => {
+      const server = await new Server().start();
+      const request = { kind: "rera", source: "cave", samples: 5000 };
+      const job = await server.run(request);
+      const table = await server.csv(job);
+      const backUp = () => run(["backup", join(folderOf(), "copy.db"), "--data", server.data]);
+      sql(server.data, damage);
+      const { status, stderr } = await backUp();
+      assert.ok(status === 1 && stderr.includes(`that ${what}: 1`), stderr);
+      assert.ok((await server.csv(job)) === table);
+      sql(server.data, damage);
+      assert.deepEqual((await server.run(request)).result, job.result);
+      assert.equal((await backUp()).status, 0);
+      await server.stop();
+    });
+
+  it("says so when damaged rows cannot be made again, and gives them to no new run", async () => {
+    const server = await new Server().start();
+    const request = { kind: "era", source: "cave", samples: 5000 };
+    const job = await server.run(request);
+    sql(server.data, `${DAMAGE["lack rows"]}; UPDATE series SET key = 'of another engine'`);
+    const plot = await server.request("POST", `jobs/${job.id}/plot`, { x: "density", y: "openness" });
+    assert.match(plot.body.error, /^Rows [\d,]+ to [\d,]+ are damaged in the store/);
+    assert.deepEqual((await server.run(request)).result, job.result);
+    await server.stop();
+  });
+
+  it("does not read its own files as a source", async () => {
+    const served = folderOf({ "walk.lua": 'function generate() return { "#." } end', "levels/a.txt": "#.\n" });
+    for (const [folder, data] of [
+      [served, "data"],
+      [join(served, "levels"), "."],
+    ]) {
+      const server = await new Server({ words: [folder], data: join(folder, data) }).start();
+      await server.run({ kind: "era", source: "cave" });
+      await server.stop();
+      assert.equal(sql(server.data, "SELECT count(*) FROM bundles WHERE length(packed) > 10000"), "0");
+      assert.equal(sql(server.data, "SELECT count(*) FROM versions WHERE name = 'data'"), "0");
+    }
+  });
+
+  const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "disk", folderOf()]).status === 0;
+  it(
+    "can be cleared, and started, when its disk is really full",
+    { skip: !canMount && "no tmpfs can be mounted" },
+    async () => {
+      const data = folderOf();
+      const script = `mount -t tmpfs -o size=48m disk ${data} && while :; do ${OPTIMISED} "$@" & trap "kill $!; exit" TERM; wait $!; done`;
+      const program = join(folderOf(), "on-a-small-disk");
+      writeFileSync(program, `#!/bin/sh\nexec unshare -rm sh -c '${script}' - "$@"\n`, { mode: 0o755 });
+      const server = await new Server({ program, data, port: await freePort() }).start();
+      const disk = `/proc/${server.process.child.pid}/root${data}`;
+      const freeMegabytes = () => (statfsSync(disk).bavail * statfsSync(disk).bsize) / 2 ** 20;
+      const fill = () =>
+        assert.throws(() => writeFileSync(join(disk, "filler"), Buffer.alloc(64 << 20), { flag: "a" }), /ENOSPC/);
+      try {
+        const first = await server.run({ kind: "era", source: "cave", samples: 600000 });
+        const second = await server.run({ kind: "era", source: "cave", samples: 200000, seed: 2 });
+        const table = await server.csv(second);
+        const third = await server.finish(
+          await server.call("POST", "jobs", { kind: "era", source: "cave", samples: 1e8, seed: 3 }),
+        );
+        assert.match(third.error, /disk is full/);
+        fill();
+        await server.call("DELETE", `jobs/${first.id}`);
+        await until(() => freeMegabytes() > 8);
+
+        fill();
+        process.kill(childrenOf(server.process.child)[0], "SIGKILL");
+        await until(() => server.process.output.stdout.split("#token=").length === 3);
+        await server.call("DELETE", `jobs/${third.id}`);
+        await until(() => freeMegabytes() > 8);
+        assert.ok((await server.csv(second)) === table);
+        await server.run({ kind: "era", source: "cave", seed: 4 });
+      } finally {
+        server.process.child.kill();
+      }
+    },
+  );
 });
