@@ -71,6 +71,10 @@ const option READING_OPTIONS[] = {
     {"tile_size", OPTION_INTEGER, "How many pixels across a cell of a PNG tile map is.", NULL, 1, MAX_TILE_SIZE},
     {"decimal", OPTION_CHOICE, "The decimal mark of a table, where its cells do not tell.",
      .choices = (const char *const[]){"point", "comma", NULL}},
+    {"header", OPTION_CHOICE, "Whether a table's first full row names its columns, where its cells do not tell.",
+     .choices = (const char *const[]){"yes", "no", NULL}},
+    {"as", OPTION_CHOICE, "What to read files as, where they could be either.",
+     .choices = (const char *const[]){"levels", "table", NULL}},
     {NULL},
 };
 

@@ -99,8 +99,31 @@ typedef struct saving {
     const GRegex *unplain;
     GHashTable *taken;
     bundle *files;
+    bool knows_solidity, is_side_on;
+    json_t *legend; /* for text files */
     size_t bytes;
 } saving;
+
+/* Tiles that nobody has called open must not read back as open. */
+static GBytes *write_level(const saving *saving, json_t *picture, GError **error)
+{
+    json_auto_t *written = saving->knows_solidity ? json_incref(picture) : json_deep_copy(picture);
+    const json_t *tiles = json_object_get(written, "legend");
+    for (size_t i = 0; !saving->knows_solidity && i < json_array_size(tiles); i++)
+        json_object_del(json_array_get(tiles, i), "solid");
+    if (saving->knows_solidity && g_str_equal(saving->type, "txt"))
+        level_add_to_legend(written, saving->is_side_on, saving->legend);
+    return level_write(written, saving->type, error);
+}
+
+static void add_legend(const saving *saving)
+{
+    if (json_object_size(saving->legend) == 0)
+        return;
+    char *text = json_dumps(saving->legend, JSON_INDENT(2));
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+    bundle_add_file(saving->files, "legend.json", bytes);
+}
 
 static bool save_levels(table *levels, void *context, GError **error)
 {
@@ -112,7 +135,7 @@ static bool save_levels(table *levels, void *context, GError **error)
         if (!check_repeated(sample, levels->batch, &g_array_index(saving->selection->metrics, double, first_value),
                             error))
             return false;
-        g_autoptr(GBytes) bytes = level_write(json_object_get(sample, "picture"), saving->type, error);
+        g_autoptr(GBytes) bytes = write_level(saving, json_object_get(sample, "picture"), error);
         if (!bytes)
             return false;
         saving->bytes += g_bytes_get_size(bytes);
@@ -130,8 +153,20 @@ static bool add_levels(const study *study, batch *rows, const selection *selecti
     g_autoptr(batch) chosen = batch_select(rows, selection->rows);
     g_autoptr(GRegex) unplain = g_regex_new("^\\.|\\.\\w{1,5}$|[^\\w .-]", 0, 0, NULL);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    saving saving = {selection, json_get_text(study->options, "format", ""), unplain, taken, files};
-    return study->sampler->stream(study->sampler, study->sources[0], chosen, TABLE_LEVELS, save_levels, &saving, error);
+    const json_t *about = study->sources[0]->about->json;
+    json_auto_t *legend = json_object();
+    saving saving = {selection,
+                     json_get_text(study->options, "format", ""),
+                     unplain,
+                     taken,
+                     files,
+                     .knows_solidity = !json_object_get(json_object_get(about, "unavailable"), "density"),
+                     .is_side_on = json_get_flag(about, "side_on"),
+                     .legend = legend};
+    if (!study->sampler->stream(study->sampler, study->sources[0], chosen, TABLE_LEVELS, save_levels, &saving, error))
+        return false;
+    add_legend(&saving);
+    return true;
 }
 
 static void remark_on_selection(const study *study, const selection *selection)

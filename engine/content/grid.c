@@ -61,7 +61,10 @@ static GArray *add_metrics(json_t *description, const legend *legend, bool knows
     for (int tile = 0; tile < LEGEND_TILES; tile++)
         if (*legend->tiles[tile].name) {
             add_share(list, description, legend, tile);
-            json_array_append_new(tiles, legend_tile_to_json(legend, tile));
+            json_t *described = legend_tile_to_json(legend, tile);
+            if (legend->tiles[tile].picture)
+                json_object_set_new(described, "picture", json_string(legend->tiles[tile].picture));
+            json_array_append_new(tiles, described);
         }
     json_object_set_new(description, "tiles", tiles);
     return list;

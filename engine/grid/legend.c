@@ -48,6 +48,7 @@ json_t *legend_tile_to_json(const legend *legend, int tile)
     char glyph[8] = "";
     g_unichar_to_utf8(kind->glyph, glyph);
     json_t *colour = kind->colour < TILE_NO_COLOUR ? json_sprintf("#%06x", kind->colour) : NULL;
-    return json_pack("{s:o, s:o, s:b, s:o*}", "name", json_text(*kind->name ? kind->name : glyph), "glyph",
-                     json_text(glyph), "solid", kind->solid, "colour", colour);
+    return json_pack("{s:o, s:o, s:b, s:o*, s:o*, s:o*}", "name", json_text(*kind->name ? kind->name : glyph), "glyph",
+                     json_text(glyph), "solid", kind->solid, "colour", colour, "hazard",
+                     kind->is_hazard ? json_true() : NULL, "ledge", kind->is_ledge ? json_true() : NULL);
 }

@@ -11,7 +11,8 @@ enum { LEGEND_TILES = 256, LEGEND_FIRST_OWN_TILE = 2, TILE_NAME_BYTES = 64, TILE
 typedef struct tile_kind {
     char name[TILE_NAME_BYTES]; /* empty if the source has no such tile */
     gunichar glyph;
-    uint32_t colour; /* 0xRRGGBB, or TILE_NO_COLOUR to let the client choose */
+    uint32_t colour;     /* 0xRRGGBB, or TILE_NO_COLOUR to let the client choose */
+    const char *picture; /* a data URL, which its source keeps; or NULL */
     bool solid;
     bool is_hazard; /* it harms the player */
     bool is_ledge;  /* it is open, but can be stood on */
@@ -27,5 +28,5 @@ const legend *legend_plain(void);
 
 void legend_define(legend *legend, int tile, const char *name, gunichar glyph, bool solid, uint32_t colour);
 
-/* {name, glyph, solid, colour} */
+/* {name, glyph, solid, colour, hazard, ledge}. The last two are there only if they are true. */
 json_t *legend_tile_to_json(const legend *legend, int tile);

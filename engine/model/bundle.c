@@ -87,6 +87,15 @@ bundle *bundle_copy(const bundle *bundle)
     return copy;
 }
 
+bundle *bundle_that_asks(bundle *source)
+{
+    if (!bundle_find_ending(source, ".csv") && !bundle_find_ending(source, ".tsv"))
+        return bundle_ref(source);
+    bundle *asking = bundle_copy(source);
+    json_object_set_new(asking->options, "asks", json_true());
+    return bundle_seal(asking);
+}
+
 bundle *bundle_without_additions(bundle *source)
 {
     bool has_any = g_str_equal(json_get_text(source->options, "kind", ""), "additions") && source->members->len == 2;

@@ -5,10 +5,12 @@
 #include "base/digest.h"
 #include "base/json.h"
 
+#include <shared_limits.h>
+
 /* The name under which the compiler's output joins a generator's files. */
 #define COMPILED_LIBRARY_NAME ".compiled.so"
 
-enum { BUNDLE_MAX_FILES = 200000, BUNDLE_MAX_BYTES = 512 << 20 };
+enum { BUNDLE_MAX_FILES = MAX_SOURCE_FILES, BUNDLE_MAX_BYTES = MAX_SOURCE_BYTES };
 
 typedef struct bundle_file {
     char *name; /* relative, with / between folders */
@@ -31,6 +33,10 @@ bundle *bundle_seal(bundle *bundle);
 
 /* An unsealed bundle with the same contents. */
 bundle *bundle_copy(const bundle *bundle);
+
+/* The same source, which is refused if its CSV could as well be levels as a table. It is for files that someone has
+ * just given and can say which; a stored source must go on opening. */
+bundle *bundle_that_asks(bundle *source);
 
 /* A source with the metrics of a Lua script added, in place of any that were added before; and the source alone. */
 bundle *bundle_with_additions(bundle *source, bundle *script);

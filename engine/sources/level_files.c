@@ -1,17 +1,19 @@
 /* A set of level files as a source: a row for each level. */
 #include "base/error.h"
-#include "base/names.h"
 #include "formats/levels/grimrock/dungeon.h"
 #include "formats/levels/solidity.h"
 #include "sources/level_maps.h"
+#include "sources/levels_or_table.h"
+#include "sources/metric_tables.h"
 #include "sources/source.h"
 
-enum { MOST_PROBLEMS_LISTED = 20 };
+enum { MOST_PROBLEMS_LISTED = 20, MOST_NUMBERS = 500 };
 
 typedef struct level_files {
     source source;
     level_set set;
     bundle *files;
+    GPtrArray *number_names; /* of the source's own metrics */
 } level_files;
 
 static content make(source *source, rf_sample *sample, const double *settings)
@@ -27,15 +29,14 @@ static json_t *call(source *source, const char *name, const json_t *arguments, G
     return level_maps_call(&opened->set, opened->files, !source->solidity_unknown, name, arguments, error);
 }
 
-static const source_methods METHODS = {.make = make, .call = call};
-
-static bool claims(const bundle *files)
+static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
-    g_autoptr(GPtrArray) found = level_files_among(files);
-    /* Images beside a table are its plots. */
-    return found->len > 0 &&
-           !(name_has_ending(((bundle_file *)found->pdata[0])->name, ".png") && bundle_find_ending(files, ".csv"));
+    const level_files *opened = (level_files *)source;
+    const level *level = opened->set.levels->pdata[sample->seed - 1];
+    return json_get_number(level->numbers, opened->number_names->pdata[metric], NAN);
 }
+
+static const source_methods METHODS = {.make = make, .measure = measure, .call = call};
 
 /* One broken file is reported, and the rest load. */
 static bool read_files(level_set *set, const bundle *files, json_t *description, GError **error)
@@ -94,6 +95,27 @@ static void describe_reading(const level_set *set, json_t *description)
         json_object_set_new(description, "side_on", json_true());
 }
 
+/* The numbers that a file gives beside its levels are metrics, as they would be in a table. */
+static void describe_numbers(level_files *opened)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    opened->number_names = g_ptr_array_new();
+    for (guint i = 0; i < opened->set.levels->len; i++) {
+        const char *name;
+        json_t *unused;
+        json_object_foreach(((level *)opened->set.levels->pdata[i])->numbers, name, unused) {
+            if (!*name || opened->number_names->len == MOST_NUMBERS || !g_hash_table_add(seen, (char *)name))
+                continue;
+            g_ptr_array_add(opened->number_names, (char *)name);
+            metric_tables_describe(opened->source.description,
+                                   (metric){name, "Given beside each level.", NAN, NAN, true});
+        }
+    }
+    if (opened->number_names->len == MOST_NUMBERS)
+        description_add_note(opened->source.description, "Only the first %d numbers beside the levels were read.",
+                             MOST_NUMBERS);
+}
+
 static source *open_files(bundle *files, GError **error)
 {
     level_files *opened = g_new(level_files, 1);
@@ -103,12 +125,14 @@ static source *open_files(bundle *files, GError **error)
     opened->files = files;
     bool solidity_known = false;
     if (!read_files(&opened->set, files, source->description, error) ||
-        !solidity_decide(&opened->set, files, source->description, &solidity_known, error))
+        !solidity_decide(&opened->set, files, source->description, &solidity_known, error) ||
+        !levels_or_table_explain(files, source->description, error))
         return NULL;
     source->solidity_unknown = !solidity_known;
     source->legend = opened->set.legend;
     *source->legend.tiles[RF_FLOOR].name = *source->legend.tiles[RF_WALL].name = '\0';
     describe_reading(&opened->set, source->description);
+    describe_numbers(opened);
 
     json_t *items = json_array();
     for (guint i = 0; i < opened->set.levels->len; i++)
@@ -118,7 +142,7 @@ static source *open_files(bundle *files, GError **error)
     return source;
 }
 
-const source_kind LEVEL_FILES_KIND = {"levels", claims, open_files};
+const source_kind LEVEL_FILES_KIND = {"levels", files_are_levels, open_files};
 
 static bool claims_dungeon(const bundle *files)
 {

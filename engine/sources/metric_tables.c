@@ -1,16 +1,20 @@
 /* Tables of metrics that were measured elsewhere, as a source: a row for each of theirs. Several files are joined by
  * their columns' names. */
+#include "sources/metric_tables.h"
+
 #include "base/error.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "formats/tables/cell.h"
+#include "formats/tables/json_lines.h"
 #include "formats/tables/sheet_numbers.h"
+#include "sources/levels_or_table.h"
 #include "sources/source.h"
 
 #include <string.h>
 
 /* A column of words with at most this many different ones gets a number for each, so that it can filter rows. */
-enum { MOST_CATEGORIES = 24, MOST_NAMED_ROWS = 200000 };
+enum { MOST_CATEGORIES = 24, MOST_NAMED_ROWS = 200000, MOST_NOTES = 20 };
 
 typedef struct column {
     char *name;
@@ -20,9 +24,9 @@ typedef struct column {
 
 typedef struct metric_tables {
     source source;
-    size_t rows;
+    size_t rows, notes;
     GPtrArray *columns, *metrics;
-    const column *failures;
+    const column *failures, *names;
     GStringChunk *text;
 } metric_tables;
 
@@ -64,22 +68,10 @@ static json_t *draw(source *source, rf_sample *sample, content content)
 
 static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
 
-static bool is_json_lines(const bundle_file *file)
-{
-    return name_has_ending(file->name, ".jsonl") || name_has_ending(file->name, ".ndjson");
-}
-
-static bool is_table(const bundle_file *file)
-{
-    return name_has_ending(file->name, ".csv") || name_has_ending(file->name, ".tsv") || is_json_lines(file);
-}
-
 static bool claims(const bundle *files)
 {
-    for (guint i = 0; i < files->files->len; i++)
-        if (is_table(bundle_file_at(files, i)))
-            return true;
-    return false;
+    g_autoptr(GPtrArray) found = table_files_among(files);
+    return found->len > 0;
 }
 
 /* A name that one file uses twice gets a column for each use. Between files, letter case does not matter. */
@@ -126,12 +118,20 @@ static void append_column(metric_tables *tables, const char *name, const GPtrArr
     g_array_append_vals(column->numbers, values, cells->len);
 }
 
+static header_choice header_choice_of(const bundle *files)
+{
+    if (!json_object_get(files->options, "header"))
+        return HEADER_FIND;
+    return g_str_equal(json_get_text(files->options, "header", ""), "no") ? HEADER_NO : HEADER_YES;
+}
+
 static bool add_file(metric_tables *tables, const bundle *files, const bundle_file *file, GError **error)
 {
     g_autofree char *text = text_decode(file->bytes, error);
     if (!text)
         return false;
-    g_autoptr(sheet) read = is_json_lines(file) ? sheet_from_json_lines(text, error) : sheet_from_csv(text, error);
+    g_autoptr(sheet) read = json_lines_is_name(file->name) ? sheet_from_json_lines(text, error)
+                                                           : sheet_from_csv(text, header_choice_of(files), error);
     const char *decimal = json_get_text(files->options, "decimal", "");
     char mark = g_str_equal(decimal, "comma") ? ',' : '.';
     g_autoptr(GPtrArray) numbers = read ? sheet_to_numbers(read, *decimal ? mark : 0, error) : NULL;
@@ -140,15 +140,13 @@ static bool add_file(metric_tables *tables, const bundle *files, const bundle_fi
     bool has_numbers = false;
     for (guint i = 0; i < numbers->len; i++)
         has_numbers = has_numbers || numbers->pdata[i];
-    if (!has_numbers && numbers->len == 1 && strchr(read->names->pdata[0], ' '))
-        return fail(error, ERROR_INPUT,
-                    "it has no column of numbers; put commas, semicolons or tabs between its cells, not spaces");
     if (!has_numbers)
         return fail(error, ERROR_INPUT, "it has no %s", read->lines->len > 0 ? "column of numbers" : "rows");
     for (guint i = 0; i < numbers->len; i++)
         append_column(tables, read->names->pdata[i], read->columns->pdata[i], numbers->pdata[i]);
     for (guint i = 0; i < read->notes->len; i++)
-        description_add_note(tables->source.description, "In %s, %s.", file->name, (char *)read->notes->pdata[i]);
+        if (tables->notes++ < MOST_NOTES)
+            description_add_note(tables->source.description, "In %s, %s.", file->name, (char *)read->notes->pdata[i]);
     tables->rows += read->lines->len;
     return true;
 }
@@ -189,7 +187,30 @@ static void name_rows(metric_tables *tables, const column *names)
     json_object_set_new(tables->source.description, "items", items);
 }
 
+/* A column that is headed as names are, or else a first column of words that has no heading. */
+static const column *choose_names(const metric_tables *tables)
+{
+    const column *unheaded = NULL;
+    for (guint i = 0; tables->rows <= MOST_NAMED_ROWS && i < tables->columns->len; i++) {
+        const column *each = tables->columns->pdata[i];
+        if (!each->numbers && cell_heads_names(each->name))
+            return each;
+        if (!each->numbers && g_str_equal(each->name, SHEET_INDEX_COLUMN))
+            unheaded = each;
+    }
+    return unheaded;
+}
+
 /* Numbers that only label a row would tell any two tables apart, so they are measured only when asked for. */
+void metric_tables_describe(json_t *description, metric column)
+{
+    bool is_reserved = g_strv_contains((const char *const[]){"seed", "error", "failed", NULL}, column.name);
+    g_autofree char *name = g_strconcat(is_reserved ? "table_" : "", column.name, NULL);
+    column.is_default = column.is_default && !cell_heads_labels(column.name);
+    column.name = name;
+    description_add_metric(description, &column);
+}
+
 static void describe_column(metric_tables *tables, column *column)
 {
     json_t *description = tables->source.description;
@@ -198,8 +219,7 @@ static void describe_column(metric_tables *tables, column *column)
         tables->failures = column;
         return;
     }
-    if (is_words && cell_heads_names(column->name) && tables->rows <= MOST_NAMED_ROWS &&
-        !json_object_get(description, "items")) {
+    if (column == tables->names) {
         name_rows(tables, column);
         return;
     }
@@ -215,12 +235,9 @@ static void describe_column(metric_tables *tables, column *column)
                              help ? "so it is measured only when asked for" : "and was left out");
     if (!help)
         return;
-    bool is_label = is_called(column, "^(id|seed|row|index|#|no\\.?|unnamed: 0)$");
-    bool is_reserved = g_strv_contains((const char *const[]){"seed", "error", "failed", NULL}, column->name);
-    g_autofree char *name = g_strconcat(is_reserved ? "table_" : "", column->name, NULL);
-    metric added = is_words ? (metric){name, help, 0, (double)json_array_size(choices) - 1, false, choices}
-                            : (metric){name, help, NAN, NAN, !is_label};
-    description_add_metric(description, &added);
+    metric_tables_describe(
+        description, is_words ? (metric){column->name, help, 0, (double)json_array_size(choices) - 1, false, choices}
+                              : (metric){column->name, help, NAN, NAN, true});
     g_ptr_array_add(tables->metrics, column);
 }
 
@@ -231,10 +248,11 @@ static source *open_tables(bundle *files, GError **error)
         (metric_tables){.columns = g_ptr_array_new(), .metrics = g_ptr_array_new(), .text = g_string_chunk_new(4096)};
     source_init(&tables->source, &METHODS, "table");
     g_autofree char *last_problem = NULL;
-    for (guint i = 0; i < files->files->len; i++) {
-        const bundle_file *file = bundle_file_at(files, i);
+    g_autoptr(GPtrArray) found = table_files_among(files);
+    for (guint i = 0; i < found->len; i++) {
+        const bundle_file *file = found->pdata[i];
         g_autoptr(GError) problem = NULL;
-        if (!is_table(file) || add_file(tables, files, file, &problem))
+        if (add_file(tables, files, file, &problem))
             continue;
         description_add_note(tables->source.description, "%s was left out: %s.", file->name, problem->message);
         g_free(last_problem);
@@ -242,6 +260,12 @@ static source *open_tables(bundle *files, GError **error)
     }
     if (tables->rows == 0)
         return fail_null(error, ERROR_INPUT, "%s", last_problem ? last_problem : "There is no table.");
+    if (tables->notes > MOST_NOTES)
+        description_add_note(tables->source.description, "There are %zu more notes like these.",
+                             tables->notes - MOST_NOTES);
+    if (!levels_or_table_explain(files, tables->source.description, error))
+        return NULL;
+    tables->names = choose_names(tables);
     for (guint i = 0; i < tables->columns->len; i++)
         describe_column(tables, tables->columns->pdata[i]);
     json_object_set_new(tables->source.description, "rows", json_integer((json_int_t)tables->rows));

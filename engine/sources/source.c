@@ -87,6 +87,8 @@ static void list_unused_options(source *source, const bundle *files)
         {"layer", json_array_size(json_object_get(description, "layers")) > 0},
         {"tile_size", g_str_equal(kind, "levels") && bundle_find_ending(files, ".png")},
         {"decimal", g_str_equal(kind, METRIC_TABLES_KIND.name)},
+        {"header", g_str_equal(kind, METRIC_TABLES_KIND.name)},
+        {"as", g_str_equal(kind, json_get_text(files->options, "as", ""))},
     };
     json_t *unused = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)

@@ -40,9 +40,9 @@ block_rule block_rule_for(const char *name)
         colours = lines_of("data/block_colours.txt");
     }
     const char *colour = look_up(colours, name);
+    const char *letters = strchr(name, ':') ? NULL : look_up(classes, name);
     block_rule rule = {BLOCK_STANDABLE, colour ? (uint32_t)g_ascii_strtoull(colour, NULL, 16) : PLAIN_COLOUR,
-                       !strchr(name, ':') && !g_ascii_isdigit(*name)};
-    const char *letters = rule.is_known ? look_up(classes, name) : NULL;
+                       letters != NULL};
     if (letters)
         rule.traits = (strchr(letters, 'T') ? BLOCK_TRANSPARENT : 0) | (strchr(letters, 'P') ? BLOCK_PASSABLE : 0) |
                       (strchr(letters, 'S') ? BLOCK_STANDABLE : 0);

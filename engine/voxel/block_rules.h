@@ -10,7 +10,8 @@ typedef struct block_rule {
     bool is_known;
 } block_rule;
 
-/* `name` lacks "minecraft:". A name from another namespace, or a bare number, is unknown, and solid. */
+/* `name` lacks "minecraft:". A name that the table lacks, as it does any from another namespace, is unknown, and solid.
+ */
 block_rule block_rule_for(const char *name);
 
 /* What a numeric id meant up to Minecraft 1.12, or NULL. */

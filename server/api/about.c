@@ -66,6 +66,11 @@ static json_t *describe_route(const route *route, const json_t *responses)
     if (has_body)
         json_object_set_new(described, "requestBody",
                             json_pack("{s:{s:{s:O}}}", "content", "application/json", "schema", schema));
+    if (operation->takes_form)
+        json_object_set_new(json_object_get(json_object_get(described, "requestBody"), "content"),
+                            "multipart/form-data",
+                            json_pack("{s:{s:s, s:{s:{s:s, s:{s:s, s:s}}}}}", "schema", "type", "object", "properties",
+                                      "files", "type", "array", "items", "type", "string", "format", "binary"));
     if (route->scope == SCOPE_ANYONE)
         json_object_set_new(described, "security", json_array());
     return described;

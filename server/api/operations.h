@@ -32,6 +32,9 @@ extern const operation LIST_SOURCES, DESCRIBE_SOURCE, SAVE_SOURCE, DELETE_SOURCE
 /* sources/files.c */
 extern const operation READ_SOURCE, LIST_TEMPLATES;
 
+/* sources/held_uploads.c */
+extern const operation HOLD_UPLOAD, DROP_UPLOAD;
+
 /* sources/bounds.c */
 extern const operation LIST_VARIABLES, ACCEPT_PARAMETERS;
 

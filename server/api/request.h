@@ -43,6 +43,7 @@ typedef struct request {
     const char *token;
     gint64 wanted_workspace; /* 0 for the token's usual one */
     size_t body_size;
+    bundle *form_files; /* of a body that was a form, or NULL */
     caller caller;
     char *name;         /* the {id} or {name} in the path */
     job *job;           /* for routes about a job */
@@ -63,6 +64,7 @@ typedef struct operation {
     /* In place of `options`, for an operation that checks its own: their JSON Schema. */
     json_t *(*schema)(void);
     size_t most_body_bytes; /* 0 for the usual limit */
+    bool takes_form;        /* its files may come as multipart/form-data, up to the size of a source */
     bool stores;            /* it is refused if the caller has no room for the body */
     const char *waits_on;   /* for one that may park its request: the topic, less the {id} or {name} at its end */
 } operation;

@@ -49,6 +49,8 @@ const route ROUTES[] = {
     {"GET",    "/api/sources/{name}/bounds",   SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_VARIABLES},
     {"PUT",    "/api/sources/{name}/bounds",   SCOPE_WORKSPACE, ROLE_MEMBER, &ACCEPT_PARAMETERS},
     {"POST",   "/api/sources/{name}/hand-out", SCOPE_WORKSPACE, ROLE_ADMIN,  &HAND_OUT},
+    {"POST",   "/api/uploads",                 SCOPE_WORKSPACE, ROLE_MEMBER, &HOLD_UPLOAD},
+    {"DELETE", "/api/uploads/{id}",            SCOPE_WORKSPACE, ROLE_MEMBER, &DROP_UPLOAD},
     {"GET",    "/api/templates",               SCOPE_SELF,      ROLE_NONE,   &LIST_TEMPLATES},
 
     {"POST",   "/api/sources/{name}/strips",   SCOPE_WORKSPACE, ROLE_VIEWER, &NEXT_STRIPS},

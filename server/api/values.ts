@@ -13,6 +13,11 @@ export interface Tile {
   glyph: string;
   solid: boolean;
   colour?: string;
+  hazard?: boolean;
+  /** It is open, but can be stood on. */
+  ledge?: boolean;
+  /** In a source's own list of tiles: a data URL, where a tileset has its image. */
+  picture?: string;
 }
 
 export interface GridPicture {

@@ -10,7 +10,7 @@ enum { CONNECT_SECONDS = 15, FIRST_FAILING_STATUS = 300 };
 struct client {
     CURL *curl;
     char *base;
-    struct curl_slist *headers;
+    struct curl_slist *headers, *json_headers;
 };
 
 typedef struct reception {
@@ -31,7 +31,8 @@ client *client_new(const char *address, GError **error)
     created->curl = curl_easy_init();
     created->base = g_strndup(address, strcspn(address, "#?"));
     g_autofree char *authorization = g_strconcat("Authorization: Bearer ", token, NULL);
-    created->headers = curl_slist_append(curl_slist_append(NULL, authorization), "Content-Type: application/json");
+    created->headers = curl_slist_append(NULL, authorization);
+    created->json_headers = curl_slist_append(curl_slist_append(NULL, authorization), "Content-Type: application/json");
     return created;
 }
 
@@ -51,8 +52,8 @@ static size_t receive(char *bytes, size_t one, size_t size, void *context)
     return size;
 }
 
-static GString *perform(client *client, const char *method, const char *path, const json_t *body, output_file *file,
-                        GError **error)
+static GString *perform(client *client, const char *method, const char *path, const json_t *body, curl_mime *form,
+                        output_file *file, GError **error)
 {
     g_autofree char *address = g_strconcat(client->base, g_str_has_suffix(client->base, "/") ? "" : "/", path, NULL);
     g_autofree char *sent = body ? json_to_text(body) : NULL;
@@ -63,12 +64,14 @@ static GString *perform(client *client, const char *method, const char *path, co
     curl_easy_setopt(curl, CURLOPT_URL, address);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, client->headers);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, sent ? client->json_headers : client->headers);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reception);
     if (sent)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, sent);
+    if (form)
+        curl_easy_setopt(curl, CURLOPT_MIMEPOST, form);
     CURLcode outcome = curl_easy_perform(curl);
     if (reception.error) {
         g_propagate_error(error, reception.error);
@@ -85,19 +88,42 @@ static GString *perform(client *client, const char *method, const char *path, co
 
 json_t *client_call(client *client, const char *method, const char *path, const json_t *body, GError **error)
 {
-    g_autoptr(GString) text = perform(client, method, path, body, NULL, error);
+    g_autoptr(GString) text = perform(client, method, path, body, NULL, NULL, error);
+    return text ? json_parse(text->str, text->len, "The server's answer", error) : NULL;
+}
+
+static void add_part(curl_mime *form, const char *name, const char *file_name, const void *bytes, size_t size)
+{
+    curl_mimepart *part = curl_mime_addpart(form);
+    curl_mime_name(part, name);
+    curl_mime_filename(part, file_name);
+    curl_mime_data(part, size ? bytes : "", size);
+}
+
+json_t *client_upload(client *client, const char *path, const bundle *files, GError **error)
+{
+    curl_mime *form = curl_mime_init(client->curl);
+    g_autofree char *options = json_to_text(files->options);
+    add_part(form, "options", NULL, options, strlen(options));
+    for (guint i = 0; i < files->files->len; i++) {
+        const bundle_file *file = bundle_file_at(files, i);
+        add_part(form, "files", file->name, g_bytes_get_data(file->bytes, NULL), g_bytes_get_size(file->bytes));
+    }
+    g_autoptr(GString) text = perform(client, "PUT", path, NULL, form, NULL, error);
+    curl_mime_free(form);
     return text ? json_parse(text->str, text->len, "The server's answer", error) : NULL;
 }
 
 bool client_download(client *client, const char *path, output_file *file, GError **error)
 {
-    g_autoptr(GString) text = perform(client, "GET", path, NULL, file, error);
+    g_autoptr(GString) text = perform(client, "GET", path, NULL, NULL, file, error);
     return text != NULL;
 }
 
 void client_free(client *client)
 {
     curl_slist_free_all(client->headers);
+    curl_slist_free_all(client->json_headers);
     curl_easy_cleanup(client->curl);
     g_free(client->base);
     g_free(client);

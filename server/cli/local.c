@@ -34,7 +34,8 @@ static named_bundle *load_source(const char *typed, scheduler *scheduler, GError
 {
     g_autoptr(bundle) files = load_files(typed, scheduler, error);
     g_autofree char *name = disk_name(typed);
-    return files ? named_bundle_new(name, 0, files) : NULL;
+    g_autoptr(bundle) asking = files ? bundle_that_asks(files) : NULL;
+    return asking ? named_bundle_new(name, 0, asking) : NULL;
 }
 
 typedef struct csv_writer {

@@ -35,17 +35,10 @@ static json_t *upload(client *client, const char *path, GError **error)
     g_autoptr(bundle) files = disk_load(path, error);
     if (!files || !upload_members(client, path, files, error))
         return NULL;
-    json_t *list = json_array();
-    for (guint i = 0; i < files->files->len; i++) {
-        const bundle_file *file = bundle_file_at(files, i);
-        g_autofree char *base64 = g_base64_encode(g_bytes_get_data(file->bytes, NULL), g_bytes_get_size(file->bytes));
-        json_array_append_new(list, json_pack("{s:s, s:s}", "name", file->name, "base64", base64));
-    }
-    json_auto_t *body = json_pack("{s:o, s:O}", "files", list, "options", files->options);
     g_autofree char *name = disk_name(path);
     g_autofree char *escaped = g_uri_escape_string(name, NULL, false);
     g_autofree char *route = g_strconcat("api/sources/", escaped, NULL);
-    json_auto_t *saved = client_call(client, "PUT", route, body, error);
+    json_auto_t *saved = client_upload(client, route, files, error);
     return saved ? json_sprintf("%s@%ld", name, json_get_integer(saved, "version", 0)) : NULL;
 }
 

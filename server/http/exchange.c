@@ -10,6 +10,7 @@
 #include "api/routes.h"
 #include "base/error.h"
 #include "http/deadlines.h"
+#include "http/form.h"
 #include "http/responses.h"
 #include "http/upgrade.h"
 
@@ -32,6 +33,7 @@ typedef struct exchange {
     char *handshake;
     json_t *query;
     GString *body;
+    form *form; /* takes the body instead, if it is one */
     json_t *parsed_body;
     long_poll *long_poll;
     struct MHD_Response *response;
@@ -65,6 +67,8 @@ static bool body_fits(exchange *exchange, guint64 size)
 {
     const operation *operation = exchange->route ? exchange->route->operation : NULL;
     size_t most = operation && operation->most_body_bytes ? operation->most_body_bytes : USUAL_BODY_BYTES;
+    if (exchange->form)
+        most = FORM_MAX_BYTES;
     return size <= most ||
            fail(&exchange->error, ERROR_TOO_LARGE, "This request's body may be at most %zu MB.", most >> 20);
 }
@@ -93,7 +97,12 @@ static json_t *parse_body(const GString *body, GError **error)
 static void answer(void *data)
 {
     exchange *exchange = data;
-    if (exchange->body && exchange->body->len > 0) {
+    if (exchange->form) {
+        exchange->parsed_body = form_finish(exchange->form, &exchange->request.form_files, &exchange->error);
+        g_clear_pointer(&exchange->form, form_free);
+        if (!exchange->parsed_body)
+            return;
+    } else if (exchange->body && exchange->body->len > 0) {
         /* Someone with no token is told that first, whatever they sent. */
         g_autoptr(GError) malformed = NULL;
         exchange->parsed_body = parse_body(exchange->body, &malformed);
@@ -203,6 +212,14 @@ static bool find_target(exchange *exchange, const char *method, const char *path
     return !exchange->error;
 }
 
+static bool begin_form(exchange *exchange)
+{
+    const operation *operation = exchange->route ? exchange->route->operation : NULL;
+    if (operation && operation->takes_form && form_is_sent(exchange->connection))
+        exchange->form = form_new(exchange->connection, &exchange->error);
+    return !exchange->error;
+}
+
 static enum MHD_Result begin(exchange *exchange, const char *method, const char *path)
 {
     exchange->request = (request){.app = exchange->server->app, .token = token_of(exchange)};
@@ -211,7 +228,7 @@ static enum MHD_Result begin(exchange *exchange, const char *method, const char 
     json_object_del(exchange->query, "workspace");
     const char *length = header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
     guint64 size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
-    if (!find_target(exchange, method, path) || !body_fits(exchange, size))
+    if (!find_target(exchange, method, path) || !begin_form(exchange) || !body_fits(exchange, size))
         return respond(exchange);
     bool may_be_large = size > SMALL_BODY_BYTES || header(exchange, MHD_HTTP_HEADER_TRANSFER_ENCODING);
     if (exchange->handshake || (exchange->route && may_be_large))
@@ -223,12 +240,15 @@ static enum MHD_Result begin(exchange *exchange, const char *method, const char 
 /* No response can be sent in the middle of a body, so the rest of one that has grown too large is dropped. */
 static void receive(exchange *exchange, const char *upload, size_t *upload_size)
 {
-    bool is_large = exchange->body->len > USUAL_BODY_BYTES;
+    bool is_large = exchange->request.body_size > USUAL_BODY_BYTES;
     if (!exchange->error && is_large && exchange->server->body_bytes > ALL_BODIES_BYTES)
         g_set_error_literal(&exchange->error, error_domain(), ERROR_TOO_MANY,
                             "The server is taking other large uploads. Try again shortly.");
-    if (!exchange->error && body_fits(exchange, exchange->body->len + *upload_size)) {
-        g_string_append_len(exchange->body, upload, (gssize)*upload_size);
+    if (!exchange->error && body_fits(exchange, exchange->request.body_size + *upload_size)) {
+        if (exchange->form)
+            form_add(exchange->form, upload, *upload_size, &exchange->error);
+        else
+            g_string_append_len(exchange->body, upload, (gssize)*upload_size);
         exchange->request.body_size += *upload_size;
         exchange->server->body_bytes += *upload_size;
         deadline_extend(exchange->connection, *upload_size);
@@ -270,6 +290,8 @@ void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
         return;
     deadline_await_request(ended->server, connection);
     ended->server->body_bytes -= ended->request.body_size;
+    g_clear_pointer(&ended->form, form_free);
+    g_clear_pointer(&ended->request.form_files, bundle_unref);
     request_clear(&ended->request);
     g_free(ended->handshake);
     json_decref(ended->query);

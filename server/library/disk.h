@@ -3,8 +3,9 @@
 
 #include "model/bundle.h"
 
-/* The absolute paths of the files that make up a source: everything in a folder that is not hidden; a C file and the
- * files that it includes; or any other file and the legends beside it. The named file comes first. */
+/* The absolute paths of the files that make up a source: everything in a folder that is not hidden, and its maps'
+ * tilesets; a C file and the files that it includes; or any other file and the legends beside it. The named file comes
+ * first. */
 GPtrArray *disk_list(const char *path, GError **error);
 
 bundle *disk_load(const char *path, GError **error);

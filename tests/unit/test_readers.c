@@ -51,8 +51,8 @@ static bool reads_table(const bundle_file *file, GError **error)
     g_autofree char *text = text_decode(file->bytes, error);
     if (!text)
         return false;
-    g_autoptr(sheet) read =
-        g_str_has_suffix(file->name, ".jsonl") ? sheet_from_json_lines(text, error) : sheet_from_csv(text, error);
+    g_autoptr(sheet) read = g_str_has_suffix(file->name, ".jsonl") ? sheet_from_json_lines(text, error)
+                                                                   : sheet_from_csv(text, HEADER_FIND, error);
     g_autoptr(GPtrArray) numbers = read ? sheet_to_numbers(read, 0, error) : NULL;
     assert_true(!numbers || numbers->len == read->columns->len);
     return numbers != NULL;

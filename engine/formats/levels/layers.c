@@ -42,6 +42,12 @@ bool named_tile_is_listed(const char *option, const char *name)
     return false;
 }
 
+named_tile named_tile_from_json(const json_t *facts, const char *name, uint32_t colour)
+{
+    return (named_tile){json_get_text(facts, "name", name), json_get_flag(facts, "solid"), colour,
+                        json_get_flag(facts, "hazard"), json_get_flag(facts, "ledge")};
+}
+
 uint8_t level_set_named_tile(level_set *set, const bundle *files, named_tile tile)
 {
     set->has_named_tiles = true;
@@ -61,8 +67,11 @@ uint8_t level_set_named_tile(level_set *set, const bundle *files, named_tile til
     int position = level_set_tile(set, tile.name, NULL);
     if (position < 0)
         return tile.seems_solid ? RF_WALL : RF_FLOOR;
-    set->legend.tiles[position].solid = tile.seems_solid;
-    set->legend.tiles[position].colour = tile.colour;
+    tile_kind *kind = &set->legend.tiles[position];
+    kind->solid = tile.seems_solid;
+    kind->colour = kind->picture ? kind->colour : tile.colour;
+    kind->is_hazard |= tile.is_hazard;
+    kind->is_ledge |= tile.is_ledge;
     return (uint8_t)position;
 }
 

@@ -24,7 +24,11 @@ typedef struct named_tile {
     const char *name;
     bool seems_solid;
     uint32_t colour;
+    bool is_hazard, is_ledge; /* it is known to be; a name may show a hazard too */
 } named_tile;
+
+/* From {name, solid, hazard, ledge}, any of which may be missing. */
+named_tile named_tile_from_json(const json_t *facts, const char *name, uint32_t colour);
 
 /* As level_set_tile, but it never fails. A name that is solid in one file and open in another becomes two tiles. */
 uint8_t level_set_named_tile(level_set *set, const bundle *files, named_tile tile);

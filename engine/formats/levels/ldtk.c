@@ -1,4 +1,6 @@
 /* LDtk projects: one IntGrid or Tiles layer of each of their levels. A value is named as the project names it. */
+#include "formats/levels/ldtk.h"
+
 #include "base/error.h"
 #include "base/names.h"
 #include "formats/levels/layers.h"
@@ -13,6 +15,19 @@ typedef struct project {
 static bool claims(const bundle_file *file)
 {
     return name_has_ending(file->name, ".ldtk") || name_has_ending(file->name, ".ldtkl");
+}
+
+/* Beside NAME.ldtk, LDtk keeps a folder NAME with backups of the project, and its exports for other programs. */
+bool ldtk_made(const bundle *files, const bundle_file *file)
+{
+    static const char *const FOLDERS[] = {"/backups/", "/tiled/", "/simplified/", "/png/"};
+    for (size_t i = 0; i < G_N_ELEMENTS(FOLDERS); i++)
+        for (const char *at = file->name; (at = strstr(at, FOLDERS[i])); at++) {
+            g_autofree char *project = g_strdup_printf("%.*s.ldtk", (int)(at - file->name), file->name);
+            if (bundle_find(files, project))
+                return true;
+        }
+    return false;
 }
 
 static const json_t *find_by_number(const json_t *list, const char *key, gint64 number)
@@ -151,9 +166,11 @@ static bool read_project(const bundle *files, const bundle_file *file, level_set
     if (!json)
         return false;
     json_auto_t *levels = list_levels(json);
-    bool is_only_project = bundle_find_ending(files, ".ldtk") == file;
-    for (guint i = 0; is_only_project && i < files->files->len; i++)
-        is_only_project = bundle_file_at(files, i) == file || !name_has_ending(bundle_file_at(files, i)->name, ".ldtk");
+    bool is_only_project = name_has_ending(file->name, ".ldtk");
+    for (guint i = 0; is_only_project && i < files->files->len; i++) {
+        const bundle_file *other = bundle_file_at(files, i);
+        is_only_project = other == file || !name_has_ending(other->name, ".ldtk") || ldtk_made(files, other);
+    }
     guint levels_before = set->levels->len;
     g_autoptr(GError) problem = NULL;
     for (size_t i = 0; i < json_array_size(levels); i++) {

@@ -1,16 +1,26 @@
 #include "formats/levels/level.h"
 
 #include "base/error.h"
+#include "base/text.h"
+#include "formats/levels/ldtk.h"
+#include "formats/levels/pixels.h"
+
+#include <math.h>
 
 extern const level_format GRIMROCK_FORMAT;
+extern const level_format JSON_LEVEL_FORMAT;
 extern const level_format LDTK_FORMAT;
+extern const level_format NUMPY_FORMAT;
+extern const level_format SEPARATED_CSV_FORMAT;
+extern const level_format SEPARATED_TEXT_FORMAT;
 extern const level_format PNG_LEVEL_FORMAT;
 extern const level_format TEXT_LEVEL_FORMAT;
 extern const level_format TILED_FORMAT;
 
 /* The first to claim a file reads it. */
 static const level_format *const FORMATS[] = {
-    &GRIMROCK_FORMAT, &TILED_FORMAT, &LDTK_FORMAT, &PNG_LEVEL_FORMAT, &TEXT_LEVEL_FORMAT,
+    &GRIMROCK_FORMAT,   &TILED_FORMAT,         &LDTK_FORMAT,           &PNG_LEVEL_FORMAT,  &NUMPY_FORMAT,
+    &JSON_LEVEL_FORMAT, &SEPARATED_CSV_FORMAT, &SEPARATED_TEXT_FORMAT, &TEXT_LEVEL_FORMAT,
 };
 
 static void free_level(void *data)
@@ -19,6 +29,7 @@ static void free_level(void *data)
     g_free(level->name);
     g_free(level->tiles);
     g_free(level->marks);
+    json_decref(level->numbers);
     g_free(level);
 }
 
@@ -29,7 +40,9 @@ void level_set_init(level_set *set)
                        LEGEND_FIRST_OWN_TILE,
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        json_object(),
-                       json_object()};
+                       json_object(),
+                       .images = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)pixels_free),
+                       .pictures = g_string_chunk_new(4096)};
 }
 
 void level_set_clear(level_set *set)
@@ -39,6 +52,8 @@ void level_set_clear(level_set *set)
     json_decref(set->notes);
     json_decref(set->defined_tiles);
     json_decref(set->layers);
+    g_hash_table_unref(set->images);
+    g_string_chunk_free(set->pictures);
 }
 
 void level_set_note(level_set *set, const char *format, ...)
@@ -94,8 +109,21 @@ int level_set_tile(level_set *set, const char *name, GError **error)
     return tile;
 }
 
+int level_set_numbered_tile(level_set *set, double number, GError **error)
+{
+    if (number != rint(number) || !isfinite(number)) {
+        g_set_error(error, error_domain(), ERROR_INPUT, "it holds %g, and a tile is a whole number", number);
+        return -1;
+    }
+    set->has_named_tiles |= number < 0 || number > 9;
+    return level_set_tile(set, number_text(number + 0.0).text, error);
+}
+
 level *level_set_add(level_set *set, const char *name, gint64 width, gint64 height, GError **error)
 {
+    if (set->levels->len == BUNDLE_MAX_FILES)
+        return fail_null(error, ERROR_TOO_LARGE, "a source may have at most %s levels",
+                         count_text(BUNDLE_MAX_FILES).text);
     if (!grid_size_is_allowed(width, height))
         return fail_null(error, ERROR_TOO_LARGE,
                          "a level cannot be %ld by %ld: a side is 1 to %d cells, and a level at most %d cells", width,
@@ -121,19 +149,38 @@ bool level_format_exists_for(const bundle_file *file)
 
 GPtrArray *level_files_among(const bundle *files)
 {
-    g_autoptr(GPtrArray) plain = g_ptr_array_new();
-    g_autoptr(GPtrArray) last_resorts = g_ptr_array_new();
+    GPtrArray *found = g_ptr_array_new();
+    level_rank rank = RANK_IMAGE;
     for (guint i = 0; i < files->files->len; i++) {
-        const level_format *format = level_format_of(bundle_file_at(files, i));
-        if (format)
-            g_ptr_array_add(format->is_last_resort ? last_resorts : plain, files->files->pdata[i]);
+        const bundle_file *file = bundle_file_at(files, i);
+        const level_format *format = ldtk_made(files, file) ? NULL : level_format_of(file);
+        if (!format || format->rank > rank)
+            continue;
+        if (format->rank < rank)
+            g_ptr_array_set_size(found, 0);
+        rank = format->rank;
+        g_ptr_array_add(found, files->files->pdata[i]);
     }
-    return g_ptr_array_ref(plain->len > 0 ? plain : last_resorts);
+    return found;
 }
 
 static gboolean is_at_or_past(void *name, void *kind, void *first_forgotten)
 {
     return (tile_kind *)kind >= (tile_kind *)first_forgotten;
+}
+
+level_set_state level_set_save(const level_set *set)
+{
+    return (level_set_state){set->levels->len, set->tile_count, set->has_named_tiles};
+}
+
+void level_set_restore(level_set *set, level_set_state state)
+{
+    g_ptr_array_set_size(set->levels, (int)state.levels);
+    g_hash_table_foreach_remove(set->tiles_by_name, is_at_or_past, set->legend.tiles + state.tiles);
+    for (; set->tile_count > state.tiles; set->tile_count--)
+        set->legend.tiles[set->tile_count - 1] = legend_plain()->tiles[set->tile_count - 1];
+    set->has_named_tiles = state.has_named_tiles;
 }
 
 bool level_set_read(level_set *set, const bundle *files, const bundle_file *file, GError **error)
@@ -143,19 +190,15 @@ bool level_set_read(level_set *set, const bundle *files, const bundle_file *file
         return fail(error, ERROR_INPUT, "it is not a kind of level file that Rangefinder reads");
     if (g_bytes_get_size(file->bytes) == 0)
         return fail(error, ERROR_INPUT, "it is empty");
-    guint levels_before = set->levels->len;
-    int tiles_before = set->tile_count;
-    if (format->read(files, file, set, error)) {
-        for (guint i = levels_before; i < set->levels->len; i++) {
-            level *added = set->levels->pdata[i];
-            added->file = file;
-            added->number = (int)(i - levels_before + 1);
-        }
-        return true;
+    level_set_state before = level_set_save(set);
+    if (!format->read(files, file, set, error)) {
+        level_set_restore(set, before);
+        return false;
     }
-    g_ptr_array_set_size(set->levels, (int)levels_before);
-    g_hash_table_foreach_remove(set->tiles_by_name, is_at_or_past, set->legend.tiles + tiles_before);
-    for (; set->tile_count > tiles_before; set->tile_count--)
-        set->legend.tiles[set->tile_count - 1] = legend_plain()->tiles[set->tile_count - 1];
-    return false;
+    for (guint i = before.levels; i < set->levels->len; i++) {
+        level *added = set->levels->pdata[i];
+        added->file = file;
+        added->number = (int)(i - before.levels + 1);
+    }
+    return true;
 }

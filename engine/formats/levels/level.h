@@ -20,7 +20,8 @@ typedef struct level {
     uint8_t *tiles; /* in reading order; positions in the set's legend */
     uint8_t *marks; /* level_marks for each cell, or NULL if the format has none */
     const bundle_file *file;
-    int number; /* within the file, from 1 */
+    int number;      /* within the file, from 1 */
+    json_t *numbers; /* {name: number} that the file gives beside the level, or NULL */
 } level;
 
 typedef struct level_set {
@@ -30,6 +31,8 @@ typedef struct level_set {
     GHashTable *tiles_by_name;
     json_t *notes, *layers;   /* each holds its sentences or names as keys, once */
     json_t *defined_tiles;    /* what the files beside the levels say of tiles, once a reader has looked */
+    GHashTable *images;       /* tilesets' images, once they are decoded; by their files */
+    GStringChunk *pictures;   /* holds the tiles' pictures */
     bool has_named_tiles;     /* as against characters */
     const char *solid_reason; /* why readers marked some tiles in the legend as solid, if they did */
     bool lacks_solidity;      /* some file gave them no ground to */
@@ -47,14 +50,35 @@ void level_set_note(level_set *set, const char *format, ...) G_GNUC_PRINTF(2, 3)
  * the tile's glyph. */
 int level_set_tile(level_set *set, const char *name, GError **error);
 
+/* The same for a tile that a file gives as a whole number. */
+int level_set_numbered_tile(level_set *set, double number, GError **error);
+
 /* Adds a level, with its tiles left for the caller to fill. */
 level *level_set_add(level_set *set, const char *name, gint64 width, gint64 height, GError **error);
+
+/* For taking back what was added before an error. */
+typedef struct level_set_state {
+    guint levels;
+    int tiles;
+    bool has_named_tiles;
+} level_set_state;
+
+level_set_state level_set_save(const level_set *set);
+void level_set_restore(level_set *set, level_set_state state);
+
+/* Files are levels only if there are none of an earlier rank: a map's folder also holds images and data. */
+typedef enum level_rank {
+    RANK_MAP,
+    RANK_ARRAY,
+    RANK_CSV, /* it could be a table with no header */
+    RANK_IMAGE,
+} level_rank;
 
 typedef struct level_format {
     bool (*claims)(const bundle_file *file);
     /* `files` has the options, and the other files that this one may refer to. An error need not name the file. */
     bool (*read)(const bundle *files, const bundle_file *file, level_set *set, GError **error);
-    bool is_last_resort; /* its files are levels only if no other kind is there: a map's folder also holds images */
+    level_rank rank;
     /* Optional: the level's file, with these tiles in place of the level's own and all else as it was. */
     GBytes *(*rewrite)(const bundle *files, level_set *set, const level *level, const uint8_t *tiles, GError **error);
     const char *plain_tiles[2]; /* a floor and a wall for a level that has none; without names, RF_FLOOR and RF_WALL */

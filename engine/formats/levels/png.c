@@ -3,41 +3,16 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "formats/levels/layers.h"
+#include "formats/levels/pixels.h"
 
-#include <png.h>
 #include <string.h>
 
 /* Flat squares smaller than this may be chance, and not a map that was drawn large. */
-enum { SMALLEST_LIKELY_SCALE = 4, MOST_PIXELS = 1 << 26, HASH_DIGITS = 6 };
-
-typedef struct pixels {
-    size_t width, height;
-    uint32_t *colours; /* 0xAARRGGBB, and 0 wherever it is clear */
-} pixels;
+enum { SMALLEST_LIKELY_SCALE = 4, HASH_DIGITS = 6 };
 
 static bool claims(const bundle_file *file)
 {
     return name_has_ending(file->name, ".png");
-}
-
-static bool decode(const bundle_file *file, pixels *image, GError **error)
-{
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&png, g_bytes_get_data(file->bytes, NULL), g_bytes_get_size(file->bytes)))
-        return fail(error, ERROR_INPUT, "it is not a valid PNG: %s", png.message);
-    if ((guint64)png.width * png.height > MOST_PIXELS) {
-        png_image_free(&png);
-        return fail(error, ERROR_TOO_LARGE, "it has more than %d pixels", MOST_PIXELS);
-    }
-    png.format = PNG_FORMAT_BGRA;
-    *image = (pixels){png.width, png.height, g_new(uint32_t, ((size_t)png.width * png.height))};
-    if (!png_image_finish_read(&png, NULL, image->colours, 0, NULL))
-        return fail(error, ERROR_INPUT, "it is not a valid PNG: %s", png.message);
-    for (size_t i = 0; i < image->width * image->height; i++) {
-        uint32_t colour = GUINT32_FROM_LE(image->colours[i]);
-        image->colours[i] = colour >> 24 ? colour : 0;
-    }
-    return true;
 }
 
 static size_t common_divisor(size_t first, size_t second)
@@ -70,7 +45,8 @@ static bool is_dark(uint32_t colour)
     return 0.2126 * (colour >> 16 & 0xff) + 0.7152 * (colour >> 8 & 0xff) + 0.0722 * (colour & 0xff) < 0x80;
 }
 
-static uint8_t tile_for(level_set *set, const bundle *files, GBytes *square, bool has_clear)
+/* `written` is what a level that Rangefinder wrote says of its tiles, by their colours. */
+static uint8_t tile_for(level_set *set, const bundle *files, const json_t *written, GBytes *square, bool has_clear)
 {
     gsize size;
     const uint32_t *colours = g_bytes_get_data(square, &size);
@@ -82,10 +58,26 @@ static uint8_t tile_for(level_set *set, const bundle *files, GBytes *square, boo
         level_set_explain_solidity(set, NULL);
     g_autofree char *name = is_flat ? g_strdup_printf("#%06x", colour)
                                     : g_strdup_printf("tile_%.*s", HASH_DIGITS, digest_of(colours, size).text);
+    const json_t *facts = json_object_get(written, name);
+    if (written && !json_object_get(facts, "solid"))
+        level_set_explain_solidity(set, NULL);
+    if (facts)
+        return level_set_named_tile(set, files, named_tile_from_json(facts, name, colour));
     return level_set_named_tile(set, files, (named_tile){name, has_clear || is_dark(colour), colour});
 }
 
-static void fill_level(level_set *set, const bundle *files, const pixels *image, size_t side, level *level)
+/* It has one colour, or a dark one and a light one. */
+static bool is_told_by_shade(const level_set *set, GHashTable *seen)
+{
+    g_autoptr(GList) cells = g_hash_table_get_values(seen);
+    guint dark = 0;
+    for (const GList *each = cells; each; each = each->next)
+        dark += is_dark(set->legend.tiles[*(const uint8_t *)each->data].colour);
+    return g_hash_table_size(seen) == 1 || (g_hash_table_size(seen) == 2 && dark == 1);
+}
+
+static void fill_level(level_set *set, const bundle *files, const pixels *image, const json_t *written, size_t side,
+                       level *level)
 {
     bool has_clear = false;
     for (size_t i = 0; i < image->width * image->height; i++)
@@ -101,33 +93,39 @@ static void fill_level(level_set *set, const bundle *files, const pixels *image,
         for (size_t y = 0; y < side; y++)
             memcpy(square + y * side, corner + y * image->width, side * sizeof *square);
         const uint8_t *earlier = g_hash_table_lookup(seen, key);
-        level->tiles[cell] = earlier ? *earlier : tile_for(set, files, key, has_clear);
+        level->tiles[cell] = earlier ? *earlier : tile_for(set, files, written, key, has_clear);
         if (!earlier)
             g_hash_table_insert(seen, g_bytes_new(square, square_bytes), &level->tiles[cell]);
     }
-    const char *by_shade = g_hash_table_size(seen) <= 2 ? "Dark cells were taken as solid" : NULL;
-    level_set_explain_solidity(set, has_clear ? "Every cell that is not clear was taken as solid" : by_shade);
+    if (written)
+        level_set_explain_solidity(set, "The images say which of their tiles are solid");
+    else if (has_clear)
+        level_set_explain_solidity(set, "Every cell that is not clear was taken as solid");
+    else
+        level_set_explain_solidity(set, is_told_by_shade(set, seen) ? "Dark cells were taken as solid" : NULL);
 }
 
 static bool read_image(const bundle *files, const bundle_file *file, level_set *set, GError **error)
 {
-    pixels image = {0};
-    bool decoded = decode(file, &image, error);
-    g_autofree uint32_t *colours = image.colours;
-    if (!decoded || !colours)
+    g_autoptr(pixels) image = pixels_decode(file->bytes, error);
+    if (!image)
         return false;
-    gint64 asked = json_get_integer(files->options, "tile_size", 0);
-    size_t side = asked > 0 ? (size_t)asked : likely_scale(&image);
-    if (image.width % side != 0 || image.height % side != 0)
+    json_auto_t *written = image->legend ? json_loads(image->legend, 0, NULL) : NULL;
+    /* An image that was scaled since it was written may still carry its legend. */
+    gint64 columns = json_get_integer(written, "columns", 0);
+    gint64 known = columns > 0 && image->width % (size_t)columns == 0 ? (gint64)image->width / columns : 0;
+    gint64 asked = json_get_integer(files->options, "tile_size", known);
+    size_t side = asked > 0 ? (size_t)asked : likely_scale(image);
+    if (image->width % side != 0 || image->height % side != 0)
         return fail(error, ERROR_INPUT, "it is %zu by %zu pixels, which is not a whole number of tiles of %zu",
-                    image.width, image.height, side);
+                    image->width, image->height, side);
     if (asked <= 0)
         level_set_note(set, "A cell was taken to be %zu by %zu pixels (the option \"tile_size\" changes this).", side,
                        side);
-    level *level = level_set_add(set, file->name, (gint64)(image.width / side), (gint64)(image.height / side), error);
+    level *level = level_set_add(set, file->name, (gint64)(image->width / side), (gint64)(image->height / side), error);
     if (level)
-        fill_level(set, files, &image, side, level);
+        fill_level(set, files, image, json_object_get(written, "tiles"), side, level);
     return level != NULL;
 }
 
-const level_format PNG_LEVEL_FORMAT = {claims, read_image, .is_last_resort = true};
+const level_format PNG_LEVEL_FORMAT = {claims, read_image, RANK_IMAGE};

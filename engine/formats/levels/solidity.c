@@ -51,17 +51,25 @@ static char *list_tiles(level_set *set, bool solid)
     return g_string_free(list->len ? list : g_string_append(list, "none"), false);
 }
 
-/* "X#?" for tiles of one character; "wall,rock" for tiles with longer names. */
+static bool lists_names(level_set *set, const char *option)
+{
+    int count;
+    const tile_kind *tiles = own_tiles(set, &count);
+    bool lists = set->has_named_tiles;
+    for (int i = 0; i < count; i++)
+        lists = lists || (g_utf8_strlen(tiles[i].name, -1) > 1 && named_tile_is_listed(option, tiles[i].name));
+    return lists;
+}
+
+/* "X#?" for tiles of one character; "wall,rock" for tiles with longer names. A legend may give characters names. */
 static bool apply_option(level_set *set, const char *option, GError **error)
 {
     int count;
     tile_kind *tiles = own_tiles(set, &count);
-    bool all_characters = !set->has_named_tiles;
-    for (int i = 0; i < count; i++)
-        all_characters = all_characters && g_utf8_strlen(tiles[i].name, -1) == 1;
+    bool all_characters = !lists_names(set, option);
     bool any = false;
     for (int i = 0; i < count; i++) {
-        tiles[i].solid = all_characters ? is_one_of(&tiles[i], option)
+        tiles[i].solid = all_characters ? g_utf8_strchr(option, -1, tiles[i].glyph) != NULL
                                         : named_tile_is_listed(option, tiles[i].name) ||
                                               g_str_equal(tiles[i].name, OTHER_SOLID_TILE_NAME);
         any = any || tiles[i].solid;
@@ -82,16 +90,27 @@ static bool has_tag(const json_t *tags, const char *wanted)
     return false;
 }
 
-/* Finds {"tiles": {"X": ["solid", "ground"], ...}}. A legend that cannot be read must not be passed over for a guess.
- */
-static bool find_legend(const bundle *files, const bundle_file **found, json_t **tags, GError **error)
+/* Two exports of one game may each list only the tiles that they use. */
+static bool agree(json_t *one, const json_t *other)
+{
+    const char *glyph;
+    json_t *tags;
+    json_object_foreach(one, glyph, tags)
+        if (json_object_get(other, glyph) && !json_equal(json_object_get(other, glyph), tags))
+            return false;
+    return true;
+}
+
+/* Finds {"tiles": {"X": ["solid", "ground"], ...}}, to which an export adds "names" and "colours". A legend that cannot
+ * be read must not be passed over for a guess. */
+static bool find_legend(const bundle *files, const bundle_file **found, json_t **legend, GError **error)
 {
     for (guint i = 0; i < files->files->len; i++) {
         const bundle_file *file = bundle_file_at(files, i);
-        if (!name_has_ending(file->name, ".json") || level_format_exists_for(file))
+        if (!name_has_ending(file->name, ".json"))
             continue;
         g_autofree char *text = text_decode(file->bytes, NULL);
-        if (!text || !strstr(text, "\"tiles\""))
+        if (!text || !strstr(text, "\"tiles\"") || level_format_exists_for(file))
             continue;
         json_auto_t *json = json_parse(text, strlen(text), file->name, error);
         json_t *tiles = json_object_get(json, "tiles");
@@ -100,22 +119,23 @@ static bool find_legend(const bundle *files, const bundle_file **found, json_t *
         /* An old Tiled tileset has "tiles" too, with an object for each. */
         if (!json_is_array(json_object_iter_value(json_object_iter(tiles))))
             continue;
-        if (*tags && !json_equal(*tags, tiles))
+        if (!agree(tiles, json_object_get(*legend, "tiles")) ||
+            !agree(json_object_get(json, "names"), json_object_get(*legend, "names")))
             return fail(error, ERROR_INPUT, "%s and %s are different legends. Open one game's levels at a time.",
                         (*found)->name, file->name);
-        json_decref(*tags);
         *found = file;
-        *tags = json_incref(tiles);
+        *legend = *legend ? *legend : json_object();
+        json_object_update_recursive(*legend, json);
     }
     return true;
 }
 
-static void apply_legend(level_set *set, const char *file_name, const json_t *tags, json_t *description)
+static void apply_legend(level_set *set, const char *file_name, const json_t *legend, json_t *description)
 {
     int count;
     tile_kind *tiles = own_tiles(set, &count);
     for (int i = 0; i < count; i++) {
-        const json_t *own = json_object_get(tags, tiles[i].name);
+        const json_t *own = json_object_get(json_object_get(legend, "tiles"), tiles[i].name);
         tiles[i].solid = has_tag(own, "solid");
         tiles[i].is_hazard = has_tag(own, "enemy") || has_tag(own, "hazard") || has_tag(own, "damaging");
         tiles[i].is_ledge = has_tag(own, "solidtop");
@@ -123,6 +143,12 @@ static void apply_legend(level_set *set, const char *file_name, const json_t *ta
         if (!own)
             description_add_note(description, "%s does not list the tile \"%s\", which was taken as open.", file_name,
                                  tiles[i].name);
+        const char *colour = json_get_text(json_object_get(legend, "colours"), tiles[i].name, "");
+        if (*colour == '#')
+            tiles[i].colour = (uint32_t)strtoul(colour + 1, NULL, 16);
+        const char *name = json_get_text(json_object_get(legend, "names"), tiles[i].name, "");
+        if (*name && strlen(name) < sizeof tiles[i].name)
+            g_strlcpy(tiles[i].name, name, sizeof tiles[i].name);
     }
 }
 
@@ -172,11 +198,11 @@ static bool guess(level_set *set, json_t *description)
 static bool infer(level_set *set, const bundle *files, json_t *description, bool *known, GError **error)
 {
     const bundle_file *legend_file = NULL;
-    json_auto_t *tags = NULL;
-    if (!find_legend(files, &legend_file, &tags, error))
+    json_auto_t *legend = NULL;
+    if (!find_legend(files, &legend_file, &legend, error))
         return false;
-    if (tags)
-        apply_legend(set, legend_file->name, tags, description);
+    if (legend)
+        apply_legend(set, legend_file->name, legend, description);
     else
         *known = guess(set, description);
     return true;
@@ -193,7 +219,7 @@ bool solidity_decide(level_set *set, const bundle *files, json_t *description, b
     infer(set, files, unheard, &(bool){false}, NULL);
     for (int tile = LEGEND_FIRST_OWN_TILE; tile < set->tile_count; tile++)
         set->legend.tiles[tile].solid = false;
-    for (const char *each = option; !set->has_named_tiles && *each; each = g_utf8_next_char(each)) {
+    for (const char *each = lists_names(set, option) ? "" : option; *each; each = g_utf8_next_char(each)) {
         g_autofree char *name = g_utf8_substring(each, 0, 1);
         if (*each != ',' && !g_hash_table_contains(set->tiles_by_name, name))
             description_add_note(description, "No level has the solid tile %s.", name);

@@ -1,7 +1,9 @@
 /* Text levels: one character a cell, top row first, one level a file. */
-#include "base/text.h"
+#include "formats/levels/text.h"
+
 #include "base/error.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "formats/levels/layers.h"
 
 #include <string.h>
@@ -21,14 +23,26 @@ static bool is_about_the_folder(const char *base_name)
     return false;
 }
 
-static bool claims(const bundle_file *file)
+bool text_level_is_name(const char *name)
 {
     static const char *const ENDINGS[] = {".txt", ".lvl", ".lev", ".level", ".map"};
-    g_autofree char *base_name = g_path_get_basename(file->name);
+    g_autofree char *base_name = g_path_get_basename(name);
     bool plausible = strchr(base_name, '.') == NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
         plausible = plausible || name_has_ending(base_name, ENDINGS[i]);
     return plausible && !is_about_the_folder(base_name);
+}
+
+static bool claims(const bundle_file *file)
+{
+    return text_level_is_name(file->name);
+}
+
+const char *text_line_end(const bundle_file *file)
+{
+    if (file_contains(file, "\r\n"))
+        return "\r\n";
+    return file_contains(file, "\r") ? "\r" : "\n";
 }
 
 static GArray *split_lines(const char *text)
@@ -133,13 +147,11 @@ static bool read_level(const bundle *files, const bundle_file *file, level_set *
 
 static GBytes *rewrite(const bundle *files, level_set *set, const level *level, const uint8_t *tiles, GError **error)
 {
-    const char *line_end = file_contains(level->file, "\r") ? "\r" : "\n";
-    if (file_contains(level->file, "\r\n"))
-        line_end = "\r\n";
+    const char *line_end = text_line_end(level->file);
     GString *text = g_string_new("");
     for (int y = 0; y < level->height; y++, g_string_append(text, line_end))
         for (int x = 0; x < level->width; x++)
-            g_string_append(text, set->legend.tiles[*tiles++].name);
+            g_string_append_unichar(text, set->legend.tiles[*tiles++].glyph);
     return g_string_free_to_bytes(text);
 }
 

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "formats/levels/layers.h"
 #include "formats/levels/tiled_cells.h"
+#include "formats/levels/tiled_pictures.h"
 #include "formats/levels/tiled_rewrite.h"
 #include "formats/levels/tiled_xml.h"
 #include "formats/writers/level_files.h"
@@ -41,7 +42,14 @@ static const json_t *choose_layer(level_set *set, const bundle *files, json_t *m
     return chosen < 0 ? NULL : layers->pdata[chosen];
 }
 
-/* {name, solid}, as far as the tileset says. */
+static bool is_true(const json_t *property)
+{
+    const char *text = json_get_text(property, "value", "");
+    return json_get_flag(property, "value") || json_get_number(property, "value", 0) > 0 ||
+           g_ascii_strcasecmp(text, "true") == 0 || g_str_equal(text, "1");
+}
+
+/* {name, solid, hazard, ledge}, as far as the tileset says. */
 static json_t *facts_of(const json_t *tile)
 {
     json_t *facts = json_object();
@@ -55,47 +63,61 @@ static json_t *facts_of(const json_t *tile)
         if (g_str_equal(name, TILED_NAME_PROPERTY) && *text)
             json_object_set_new(facts, "name", json_string(text));
         else if (name_suggests_solid(name))
-            json_object_set_new(facts, "solid",
-                                json_boolean(json_get_flag(property, "value") ||
-                                             json_get_number(property, "value", 0) > 0 ||
-                                             g_ascii_strcasecmp(text, "true") == 0 || g_str_equal(text, "1")));
+            json_object_set_new(facts, "solid", json_boolean(is_true(property)));
+        else if (g_str_equal(name, "hazard") || g_str_equal(name, "ledge"))
+            json_object_set_new(facts, name, json_boolean(is_true(property)));
     }
     return facts;
 }
 
-/* Adds to {global id: facts}. Gives whether the tileset says of any tile if it is solid. */
-static bool read_tileset(level_set *set, const bundle *files, const bundle_file *map, json_t *tileset, json_t *known)
+/* What a map's tilesets say. */
+typedef struct tilesets {
+    GArray *list;
+    json_t *facts; /* by global id */
+    bool marks_solids;
+} tilesets;
+
+static void tilesets_clear(tilesets *all)
 {
-    const char *path = json_get_text(tileset, "source", NULL);
+    for (guint i = 0; i < all->list->len; i++)
+        json_decref(g_array_index(all->list, tileset, i).json);
+    g_array_unref(all->list);
+    json_decref(all->facts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tilesets, tilesets_clear)
+
+static void read_tileset(level_set *set, const bundle *files, const bundle_file *map, json_t *entry, tilesets *all)
+{
+    const char *path = json_get_text(entry, "source", NULL);
     const bundle_file *file = path ? file_referred_to(files, map, path) : NULL;
     g_autoptr(GError) problem = NULL;
-    json_auto_t *whole = file ? parse(file, &problem) : json_incref(tileset);
+    tileset read = {json_get_integer(entry, "firstgid", 1), file ? parse(file, &problem) : json_incref(entry),
+                    file ? file : map};
+    g_array_append_val(all->list, read);
     if (problem)
         level_set_note(set, "The tileset %s was left out: %s.", file->name, problem->message);
     if (path && !file && !json_object_get(files->options, "solid"))
-        level_set_note(set, "The tileset %s is not among the files, so what it marks as solid is not known.", path);
-    bool marks_solids = false;
+        level_set_note(
+            set, "The tileset %s is not among the files, so its pictures, and what it marks as solid, are not known.",
+            path);
     size_t index;
     json_t *tile;
-    json_array_foreach(json_object_get(whole, "tiles"), index, tile) {
+    json_array_foreach(json_object_get(read.json, "tiles"), index, tile) {
         json_t *facts = facts_of(tile);
-        marks_solids = marks_solids || json_object_get(facts, "solid");
-        double id = json_get_number(tileset, "firstgid", 1) + json_get_number(tile, "id", 0);
-        g_autofree char *key = g_strdup_printf("%.0f", id);
-        json_object_set_new(known, key, facts);
+        all->marks_solids = all->marks_solids || json_object_get(facts, "solid");
+        g_autofree char *key = g_strdup_printf("%.0f", (double)read.first_id + json_get_number(tile, "id", 0));
+        json_object_set_new(all->facts, key, facts);
     }
-    return marks_solids;
 }
 
-static bool read_tilesets(level_set *set, const bundle *files, const bundle_file *file, const json_t *map,
-                          json_t *known)
+static tilesets read_tilesets(level_set *set, const bundle *files, const bundle_file *file, const json_t *map)
 {
-    bool marks_solids = false;
+    tilesets all = {g_array_new(false, false, sizeof(tileset)), json_object()};
     size_t index;
-    json_t *tileset;
-    json_array_foreach(json_object_get(map, "tilesets"), index, tileset)
-        marks_solids |= read_tileset(set, files, file, tileset, known);
-    return marks_solids;
+    json_t *entry;
+    json_array_foreach(json_object_get(map, "tilesets"), index, entry)
+        read_tileset(set, files, file, entry, &all);
+    return all;
 }
 
 static bool has_empty_cell(const tiled_cells *cells)
@@ -106,7 +128,7 @@ static bool has_empty_cell(const tiled_cells *cells)
     return false;
 }
 
-static void fill_level(level_set *set, const bundle *files, const tiled_cells *cells, const json_t *known,
+static void fill_level(level_set *set, const bundle *files, const tiled_cells *cells, const tilesets *known,
                        bool filled_is_solid, level *level)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
@@ -118,10 +140,12 @@ static void fill_level(level_set *set, const bundle *files, const tiled_cells *c
         }
         char id[16];
         g_snprintf(id, sizeof id, "%u", cells->ids[i]);
-        const json_t *facts = json_object_get(known, id);
-        bool solid = filled_is_solid ? cells->ids[i] != 0 : json_get_flag(facts, "solid");
-        level->tiles[i] =
-            level_set_named_tile(set, files, (named_tile){json_get_text(facts, "name", id), solid, TILE_NO_COLOUR});
+        named_tile named = named_tile_from_json(json_object_get(known->facts, id), id, TILE_NO_COLOUR);
+        named.seems_solid |= filled_is_solid && cells->ids[i] != 0;
+        level->tiles[i] = level_set_named_tile(set, files, named);
+        tile_kind *tile = &set->legend.tiles[level->tiles[i]];
+        if (!tile->picture && g_str_has_prefix(tile->name, named.name))
+            tiled_picture_add(set, files, known->list, cells->ids[i], tile);
         g_hash_table_insert(seen, &cells->ids[i], &level->tiles[i]);
     }
 }
@@ -139,14 +163,14 @@ static bool read_map(const bundle *files, const bundle_file *file, level_set *se
 
     for (gint64 i = 0; i < cells.width * cells.height; i++)
         cells.ids[i] &= TILED_ID_BITS;
-    json_auto_t *known = json_object();
-    bool marks_solids = read_tilesets(set, files, file, map, known);
+    g_auto(tilesets) known = read_tilesets(set, files, file, map);
+    bool marks_solids = known.marks_solids;
     bool filled_is_solid =
         !marks_solids && (name_suggests_solid(json_get_text(layer, "name", "")) || has_empty_cell(&cells));
     const char *otherwise = filled_is_solid ? "Every cell that holds a tile was taken as solid" : NULL;
     level_set_explain_solidity(set, marks_solids ? "The tileset's properties and collision shapes mark the solid tiles"
                                                  : otherwise);
-    fill_level(set, files, &cells, known, filled_is_solid, level);
+    fill_level(set, files, &cells, &known, filled_is_solid, level);
 
     const char *orientation = json_get_text(map, "orientation", "");
     if (g_str_equal(orientation, "hexagonal") || g_str_equal(orientation, "staggered"))
@@ -170,9 +194,8 @@ static GBytes *rewrite(const bundle *files, level_set *set, const level *level, 
 {
     json_auto_t *map = parse(level->file, error);
     const json_t *layer = map ? choose_layer(set, files, map, error) : NULL;
-    json_auto_t *known = json_object();
-    read_tilesets(set, files, level->file, map, known);
-    return layer ? tiled_rewrite(map, (json_t *)layer, level, tiles, first_solid_id(known), error) : NULL;
+    g_auto(tilesets) known = read_tilesets(set, files, level->file, map);
+    return layer ? tiled_rewrite(map, (json_t *)layer, level, tiles, first_solid_id(known.facts), error) : NULL;
 }
 
 const level_format TILED_FORMAT = {claims, read_map, .rewrite = rewrite};

@@ -105,9 +105,31 @@ static bool collect_chunk(const json_t *layer, const json_t *chunk, GArray *plac
     return placed->len <= GRID_MAX_CELLS || fail(error, ERROR_TOO_LARGE, "it has over %d cells", GRID_MAX_CELLS);
 }
 
+json_t *tiled_area_property(const json_t *layer)
+{
+    size_t index;
+    json_t *property;
+    json_array_foreach(json_object_get(layer, "properties"), index, property)
+        if (g_str_equal(json_get_text(property, "name", ""), TILED_AREA_PROPERTY))
+            return property;
+    return NULL;
+}
+
+/* As empty cells. */
+static void place_corners(const json_t *layer, GArray *placed)
+{
+    g_auto(GStrv) words = g_strsplit(json_get_text(tiled_area_property(layer), "value", ""), " ", 4);
+    gint64 area[4];
+    for (size_t i = 0; i < G_N_ELEMENTS(area); i++)
+        if (!words[i] || !g_ascii_string_to_signed(words[i], 10, i < 2 ? G_MININT32 : 1, G_MAXINT32, &area[i], NULL))
+            return;
+    g_array_append_vals(placed, (placed_tile[]){{area[0], area[1]}, {area[0] + area[2] - 1, area[1] + area[3] - 1}}, 2);
+}
+
 static bool join_chunks(const json_t *layer, const json_t *chunks, tiled_cells *cells, GError **error)
 {
     g_autoptr(GArray) placed = g_array_new(false, false, sizeof(placed_tile));
+    place_corners(layer, placed);
     for (size_t i = 0; i < json_array_size(chunks); i++)
         if (!collect_chunk(layer, json_array_get(chunks, i), placed, error))
             return false;

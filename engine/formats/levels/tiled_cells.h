@@ -14,7 +14,14 @@ typedef struct tiled_cells {
     uint32_t *ids;
 } tiled_cells;
 
-/* An infinite layer's chunks are joined, and cut down to the cells that are in use. */
+/* The property in which an infinite layer that was written back keeps its size, as "X Y WIDTH HEIGHT". Tiled saves only
+ * the chunks that hold tiles, and keeps properties. */
+#define TILED_AREA_PROPERTY "rangefinder_area"
+
+/* The layer's property of that name, or NULL. */
+json_t *tiled_area_property(const json_t *layer);
+
+/* An infinite layer's chunks are joined, and cut down to the cells that are in use or in that area. */
 bool tiled_cells_read(const json_t *layer, tiled_cells *cells, GError **error);
 
 void tiled_cells_clear(tiled_cells *cells);

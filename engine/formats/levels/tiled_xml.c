@@ -20,9 +20,9 @@ typedef struct conversion {
 /* The list in its parent that each kind of element joins. */
 static const char *list_for(const char *tag)
 {
-    static const char *const LISTS[][2] = {{"layer", "layers"},  {"group", "layers"}, {"tileset", "tilesets"},
-                                           {"chunk", "chunks"},  {"tile", "tiles"},   {"property", "properties"},
-                                           {"object", "objects"}};
+    static const char *const LISTS[][2] = {{"layer", "layers"},   {"group", "layers"}, {"tileset", "tilesets"},
+                                           {"chunk", "chunks"},   {"tile", "tiles"},   {"property", "properties"},
+                                           {"object", "objects"}, {"image", "images"}};
     for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++)
         if (g_str_equal(tag, LISTS[i][0]))
             return LISTS[i][1];
@@ -31,7 +31,8 @@ static const char *list_for(const char *tag)
 
 static void copy_attributes(json_t *element, const char **attributes)
 {
-    static const char *const NUMBERS[] = {"width", "height", "x", "y", "firstgid", "id", NULL};
+    static const char *const NUMBERS[] = {"width",     "height",     "x",      "y",       "firstgid", "id",
+                                          "tilewidth", "tileheight", "margin", "spacing", NULL};
     for (; *attributes; attributes += 2) {
         double number;
         bool is_number = g_strv_contains(NUMBERS, attributes[0]) && text_to_number(attributes[1], &number);

@@ -21,13 +21,27 @@ static nbt body_of(nbt root)
     return level.type == NBT_COMPOUND ? level : root;
 }
 
-static bool is_finished(nbt status)
+static bool is_status(nbt status, const char *const *names)
 {
-    static const char *const FINISHED[] = {"full", "minecraft:full", "postprocessed", "fullchunk"};
-    bool finished = status.type == NBT_END;
-    for (size_t i = 0; i < G_N_ELEMENTS(FINISHED); i++)
-        finished = finished || nbt_text_is(status, FINISHED[i]);
-    return finished;
+    for (; *names; names++) {
+        g_autofree char *namespaced = g_strconcat("minecraft:", *names, NULL);
+        if (nbt_text_is(status, *names) || nbt_text_is(status, namespaced))
+            return true;
+    }
+    return false;
+}
+
+/* A finished chunk that was upgraded to 1.18 is "empty" until the game has made the ground below zero. What it had
+ * reached is kept as a target, by the name of the last step before "full". 26.4 spells "status" in lower case. */
+static bool is_finished(nbt body)
+{
+    nbt status = nbt_get(body, "Status");
+    if (status.type == NBT_END)
+        status = nbt_get(body, "status");
+    return status.type == NBT_END ||
+           is_status(status, (const char *const[]){"full", "postprocessed", "fullchunk", NULL}) ||
+           is_status(nbt_get(nbt_get(body, "below_zero_retrogen"), "target_status"),
+                     (const char *const[]){"heightmaps", "spawn", "full", NULL});
 }
 
 chunk_state anvil_inspect(nbt root, place *corner, GError **error)
@@ -44,7 +58,7 @@ chunk_state anvil_inspect(nbt root, place *corner, GError **error)
         return CHUNK_DAMAGED;
     }
     *corner = (place){(int)x * CHUNK_SIDE, 0, (int)z * CHUNK_SIDE};
-    return is_finished(nbt_get(body, "Status")) ? CHUNK_FINISHED : CHUNK_UNFINISHED;
+    return is_finished(body) ? CHUNK_FINISHED : CHUNK_UNFINISHED;
 }
 
 static section section_of(nbt tag)

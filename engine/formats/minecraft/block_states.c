@@ -4,11 +4,22 @@
 
 enum { MOST_STATES = 1 << 20, LONG_BITS = 64 };
 
+/* From 26.3 a block in its default state is only its name, and any other has "id". A list that mixes the two wraps each
+ * name in a compound, under an empty key. */
+static nbt_span name_of(nbt state)
+{
+    static const char *const KEYS[] = {"Name", "id", ""};
+    nbt_span name = nbt_items(state, NBT_STRING);
+    for (size_t i = 0; name.count == 0 && i < G_N_ELEMENTS(KEYS); i++)
+        name = nbt_items(nbt_get(state, KEYS[i]), NBT_STRING);
+    return name;
+}
+
 GArray *block_states_palette(nbt list, palette *palette, GError **error)
 {
     g_autoptr(GArray) kinds = g_array_new(false, false, sizeof(uint16_t));
     for (nbt_walk each = nbt_begin(list); nbt_next(&each);) {
-        nbt_span name = nbt_items(nbt_get(each.tag, "Name"), NBT_STRING);
+        nbt_span name = name_of(each.tag);
         if (name.count == 0 || kinds->len == MOST_STATES)
             return fail_null(error, ERROR_INPUT, "its palette is damaged");
         int kind = palette_kind(palette, (const char *)name.bytes, name.count, error);

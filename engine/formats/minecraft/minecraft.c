@@ -46,14 +46,18 @@ static void add_file(GPtrArray *worlds, const char *name, const bundle_file *fil
     g_ptr_array_add(world->files, (bundle_file *)file);
 }
 
-static bool is_another_dimension(const void *element)
+/* From 26.1 the overworld is a dimension like the rest, in dimensions/minecraft/overworld. */
+static int rank_of(const void *element)
 {
-    return g_regex_match_simple("(^|/)(DIM-?\\d+|dimensions)/", (*(saved_world *const *)element)->name, G_REGEX_RAW, 0);
+    const char *folder = (*(saved_world *const *)element)->name;
+    if (g_regex_match_simple("(^|(^|/)minecraft/)overworld/region$", folder, G_REGEX_RAW, 0))
+        return 0;
+    return g_regex_match_simple("(^|/)(DIM-?\\d+|dimensions)/", folder, G_REGEX_RAW, 0) ? 2 : 1;
 }
 
 static int overworld_first(const void *one, const void *other)
 {
-    return is_another_dimension(one) - is_another_dimension(other);
+    return rank_of(one) - rank_of(other);
 }
 
 static void add_regions(GPtrArray *worlds, const bundle *files)

@@ -81,6 +81,15 @@ static bool read_truth(const char *cell, double *number)
     return *number == 1 || g_ascii_strcasecmp(cell, "false") == 0;
 }
 
+/* Dividing would round twice, and 91.8% would not be the 0.918 that a filter names. */
+static double hundredth_of(const char *number)
+{
+    size_t digits = strcspn(number, "eE");
+    gint64 exponent = number[digits] ? g_ascii_strtoll(number + digits + 1, NULL, 10) : 0;
+    g_autofree char *shifted = g_strdup_printf("%.*se%ld", (int)digits, number, MAX(exponent, G_MININT) - 2);
+    return g_ascii_strtod(shifted, NULL);
+}
+
 bool cell_to_number(const char *cell, char mark, double *number)
 {
     size_t length = strlen(cell);
@@ -111,14 +120,27 @@ bool cell_to_number(const char *cell, char mark, double *number)
     cell += blank_length(cell);
     bool is_percent = skip(&cell, "%");
     char *end;
-    *number = g_ascii_strtod(plain, &end) / (is_percent ? 100 : 1);
-    return end != plain && !*end && is_bracketed == skip(&cell, ")") && !*cell && isfinite(*number);
+    *number = g_ascii_strtod(plain, &end);
+    bool is_whole = end != plain && !*end;
+    if (is_whole && is_percent)
+        *number = hundredth_of(plain);
+    return is_whole && is_bracketed == skip(&cell, ")") && !*cell && isfinite(*number);
 }
 
 bool cell_looks_numeric(const char *cell)
 {
     double number;
     return cell_to_number(cell, '.', &number) || cell_to_number(cell, ',', &number);
+}
+
+bool cell_is_word(const char *cell)
+{
+    return cell && *cell && !cell_is_undefined(cell) && !cell_looks_numeric(cell);
+}
+
+bool cell_heads_labels(const char *cell)
+{
+    return g_regex_match_simple("^(id|seed|row|index|#|no\\.?|unnamed: 0)$", cell, G_REGEX_CASELESS, 0);
 }
 
 bool cell_heads_names(const char *cell)

@@ -16,5 +16,11 @@ bool cell_to_number(const char *cell, char mark, double *number);
 
 bool cell_looks_numeric(const char *cell);
 
+/* Text that is neither a number nor a word for "no value". */
+bool cell_is_word(const char *cell);
+
+/* Whether this is the heading of numbers that only label the rows. */
+bool cell_heads_labels(const char *cell);
+
 /* Whether this is the heading of a column that names the rows. */
 bool cell_heads_names(const char *cell);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/tables/json_lines.h"
 
 #include <string.h>
 
@@ -44,9 +45,24 @@ bool sheet_add_row(sheet *sheet, guint line, GError **error)
     return check_size(sheet->columns->len, sheet->lines->len, error);
 }
 
+void sheet_note(sheet *sheet, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(sheet->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
 static void set_copy(sheet *sheet, GPtrArray *column, const char *text)
 {
     sheet_set(column, text ? g_string_chunk_insert(sheet->text, text) : NULL);
+}
+
+/* A NUL would cut the text short, so it becomes a replacement character. */
+static void set_text(sheet *sheet, GPtrArray *column, const json_t *text)
+{
+    g_autofree char *whole = g_utf8_make_valid(json_string_value(text), (gssize)json_string_length(text));
+    set_copy(sheet, column, whole);
 }
 
 static bool set_member(sheet *sheet, GHashTable *columns, const char *name, const json_t *value, GError **error)
@@ -62,40 +78,20 @@ static bool set_member(sheet *sheet, GHashTable *columns, const char *name, cons
         set_copy(sheet, column, number_text(json_number_value(value)).text);
     else if (json_is_boolean(value))
         set_copy(sheet, column, json_is_true(value) ? "1" : "0");
-    else
-        set_copy(sheet, column, json_string_value(value));
+    else if (json_is_string(value))
+        set_text(sheet, column, value);
     return true;
 }
 
-/* The members of "metrics" and "parameters" keep their names; those of other objects become "outer.inner". */
 static bool add_object(sheet *sheet, GHashTable *columns, json_t *object, GError **error)
 {
+    json_auto_t *members = json_row_flatten(object);
     const char *name;
     json_t *value;
-    json_object_foreach(object, name, value) {
-        if (!json_is_object(value) && !set_member(sheet, columns, name, value, error))
+    json_object_foreach(members, name, value)
+        if (!set_member(sheet, columns, name, value, error))
             return false;
-        bool is_plain = g_str_equal(name, "metrics") || g_str_equal(name, "parameters");
-        const char *inner_name;
-        json_t *inner;
-        json_object_foreach(value, inner_name, inner) {
-            g_autofree char *joined = g_strconcat(name, ".", inner_name, NULL);
-            if (!set_member(sheet, columns, is_plain ? inner_name : joined, inner, error))
-                return false;
-        }
-    }
     return true;
-}
-
-/* Python writes NaN and Infinity, which JSON lacks. */
-static json_t *parse_line(const char *start, size_t length, json_error_t *problem)
-{
-    json_t *parsed = json_loadb(start, length, JSON_DECODE_INT_AS_REAL, problem);
-    if (parsed)
-        return parsed;
-    g_autoptr(GRegex) undefined = g_regex_new("\"(?:[^\"\\\\]|\\\\.)*+\"(*SKIP)(*FAIL)|NaN|-?Infinity", 0, 0, NULL);
-    g_autofree char *mended = g_regex_replace_literal(undefined, start, (gssize)length, 0, "null", 0, NULL);
-    return mended ? json_loads(mended, JSON_DECODE_INT_AS_REAL, problem) : NULL;
 }
 
 sheet *sheet_from_json_lines(const char *text, GError **error)
@@ -106,7 +102,7 @@ sheet *sheet_from_json_lines(const char *text, GError **error)
         size_t length = strcspn(text, "\n");
         if (strspn(text, " \t") < length) {
             json_error_t problem;
-            json_auto_t *object = parse_line(text, length, &problem);
+            json_auto_t *object = json_line_parse(text, length, &problem);
             if (!json_is_object(object))
                 return fail_null(error, ERROR_INPUT, "line %u is not a JSON object: %s", line,
                                  object ? "each line must be one, such as {\"density\": 0.4}" : problem.text);

@@ -5,13 +5,19 @@
 
 enum { SHEET_MAX_COLUMNS = 1000, SHEET_MAX_CELLS = 20000000 };
 
+/* What a first column is called if the header has no name for it. */
+#define SHEET_INDEX_COLUMN "index"
+
+typedef enum header_choice { HEADER_FIND, HEADER_YES, HEADER_NO } header_choice;
+
 typedef struct sheet {
     GPtrArray *names;   /* of the columns */
     GPtrArray *columns; /* each a GPtrArray of trimmed text, with NULL for an empty cell */
     GArray *lines;      /* guint: the line on which each row begins */
     GStringChunk *text;
-    char separator;   /* 0 for JSON Lines */
-    GPtrArray *notes; /* sentences on what was left out */
+    char separator;     /* 0 for JSON Lines */
+    bool has_row_names; /* the first column is names, even if they are numbers */
+    GPtrArray *notes;   /* sentences on what was left out */
 } sheet;
 
 sheet *sheet_new(void);
@@ -28,8 +34,10 @@ static inline void sheet_set(GPtrArray *column, char *text)
     column->pdata[column->len - 1] = text && *text ? text : NULL;
 }
 
+void sheet_note(sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* An error need not name the file. */
-sheet *sheet_from_csv(const char *text, GError **error);
+sheet *sheet_from_csv(const char *text, header_choice header, GError **error);
 sheet *sheet_from_json_lines(const char *text, GError **error);
 
 void sheet_free(sheet *sheet);

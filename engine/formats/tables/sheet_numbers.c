@@ -91,7 +91,8 @@ GPtrArray *sheet_to_numbers(const sheet *sheet, char mark, GError **error)
         double *values = g_new(double, sheet->lines->len);
         found[i] = weigh(sheet->columns->pdata[i], values);
         bool is_numeric = found[i].point + found[i].comma + found[i].either > found[i].words &&
-                          (found[i].words == 0 || !holds_names(sheet->names->pdata[i]));
+                          (found[i].words == 0 || !holds_names(sheet->names->pdata[i])) &&
+                          !(i == 0 && sheet->has_row_names);
         if (is_numeric) {
             whole.point += found[i].point;
             whole.comma += found[i].comma;

@@ -6,10 +6,17 @@
 
 #include <png.h>
 #include <string.h>
+#include <zlib.h>
 
 const char *const LEVEL_FILE_TYPES[] = {"txt", "png", "tmx", "tmj", NULL};
 
 enum { TILE_PIXELS = 8, MOST_PIXELS = 1 << 26 };
+
+/* A PNG begins with its signature and its header chunk. */
+enum { PNG_HEADER_BYTES = 33 };
+
+/* What a tile may say of itself, besides its name. */
+static const char *const TRAITS[] = {"solid", "hazard", "ledge"};
 
 /* Solid tiles are dark and open ones light. A tile's shade follows from its name, so every level agrees on it. */
 static uint32_t colour_of(const json_t *tile)
@@ -21,12 +28,50 @@ static uint32_t colour_of(const json_t *tile)
     return (json_get_flag(tile, "solid") ? 0x202020 : 0xc0c0c0) + shade;
 }
 
-static GBytes *write_png(const drawing *drawn)
+/* libpng's simple writer has no text chunks. */
+static void insert_legend(GByteArray *png, const json_t *legend)
+{
+    g_autoptr(GString) chunk = g_string_new("tEXt" PNG_LEGEND_KEYWORD);
+    g_autofree char *text = json_dumps(legend, JSON_COMPACT | JSON_ENSURE_ASCII);
+    g_string_append(g_string_append_c(chunk, '\0'), text);
+    uint32_t length = GUINT32_TO_BE(chunk->len - strlen("tEXt"));
+    uint32_t checksum = GUINT32_TO_BE(crc32(0, (const uint8_t *)chunk->str, (uInt)chunk->len));
+    g_string_prepend_len(chunk, (const char *)&length, sizeof length);
+    g_string_append_len(chunk, (const char *)&checksum, sizeof checksum);
+    guint rest = png->len - PNG_HEADER_BYTES;
+    g_byte_array_set_size(png, png->len + (guint)chunk->len);
+    memmove(png->data + PNG_HEADER_BYTES + chunk->len, png->data + PNG_HEADER_BYTES, rest);
+    memcpy(png->data + PNG_HEADER_BYTES, chunk->str, chunk->len);
+}
+
+/* Gives {colour: tile}. Tiles of one colour are told apart by its last bits. */
+static json_t *fill_palette(const drawing *drawn, uint8_t palette[][3])
+{
+    json_t *tiles = json_object();
+    size_t index;
+    json_t *tile;
+    json_array_foreach(drawn->legend, index, tile) {
+        uint32_t colour;
+        char name[8];
+        uint32_t nudge = 0;
+        do {
+            colour = (colour_of(tile) ^ nudge++) & 0xffffff;
+            g_snprintf(name, sizeof name, "#%06x", colour);
+        } while (json_object_get(tiles, name));
+        json_t *facts = json_pack("{s:s}", "name", json_get_text(tile, "name", ""));
+        for (size_t i = 0; i < G_N_ELEMENTS(TRAITS); i++)
+            json_copy_member(facts, tile, TRAITS[i]);
+        json_object_set_new(tiles, name, facts);
+        for (int channel = 0; channel < 3; channel++)
+            palette[index][channel] = (uint8_t)(colour >> (16 - 8 * channel));
+    }
+    return tiles;
+}
+
+static GBytes *write_png(const drawing *drawn, bool has_legend)
 {
     uint8_t palette[LEGEND_TILES][3];
-    for (size_t tile = 0; tile < json_array_size(drawn->legend); tile++)
-        for (int channel = 0; channel < 3; channel++)
-            palette[tile][channel] = (uint8_t)(colour_of(json_array_get(drawn->legend, tile)) >> (16 - 8 * channel));
+    json_auto_t *legend = json_pack("{s:i, s:o}", "columns", (int)drawn->width, "tiles", fill_palette(drawn, palette));
     size_t side = drawn->width * drawn->height * TILE_PIXELS * TILE_PIXELS <= MOST_PIXELS ? TILE_PIXELS : 1;
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = (uint32_t)(drawn->width * side),
@@ -41,7 +86,10 @@ static GBytes *write_png(const drawing *drawn)
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     void *bytes = g_malloc(size);
     png_image_write_to_memory(&png, bytes, &size, false, pixels, 0, palette);
-    return g_bytes_new_take(g_realloc(bytes, size), size);
+    GByteArray *file = g_byte_array_new_take(g_realloc(bytes, size), size);
+    if (has_legend)
+        insert_legend(file, legend);
+    return g_byte_array_free_to_bytes(file);
 }
 
 /* The tileset's image lies in the map, so that one file opens in Tiled. */
@@ -50,7 +98,7 @@ static char *tileset_image(const drawing *drawn)
     uint8_t cells[LEGEND_TILES];
     for (int tile = 0; tile < LEGEND_TILES; tile++)
         cells[tile] = (uint8_t)tile;
-    g_autoptr(GBytes) png = write_png(&(drawing){drawn->legend, json_array_size(drawn->legend), 1, cells});
+    g_autoptr(GBytes) png = write_png(&(drawing){drawn->legend, json_array_size(drawn->legend), 1, cells}, false);
     return g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
 }
 
@@ -70,11 +118,14 @@ static GString *write_tmx(const drawing *drawn)
         tiles * TILE_PIXELS, TILE_PIXELS, image);
     for (size_t i = 0; i < tiles; i++) {
         const json_t *tile = json_array_get(drawn->legend, i);
-        g_autofree char *line = g_markup_printf_escaped(
-            "  <tile id=\"%zu\"><properties><property name=\"" TILED_NAME_PROPERTY "\" value=\"%s\"/>"
-            "<property name=\"solid\" type=\"bool\" value=\"%s\"/></properties></tile>\n",
-            i, json_get_text(tile, "name", ""), json_get_flag(tile, "solid") ? "true" : "false");
-        g_string_append(xml, line);
+        g_autofree char *name = g_markup_escape_text(json_get_text(tile, "name", ""), -1);
+        g_string_append_printf(
+            xml, "  <tile id=\"%zu\"><properties><property name=\"" TILED_NAME_PROPERTY "\" value=\"%s\"/>", i, name);
+        for (size_t trait = 0; trait < G_N_ELEMENTS(TRAITS); trait++)
+            if (json_object_get(tile, TRAITS[trait]))
+                g_string_append_printf(xml, "<property name=\"%s\" type=\"bool\" value=\"%s\"/>", TRAITS[trait],
+                                       json_get_flag(tile, TRAITS[trait]) ? "true" : "false");
+        g_string_append(xml, "</properties></tile>\n");
     }
     g_string_append_printf(
         xml, " </tileset>\n <layer id=\"1\" name=\"Level\" width=\"%zu\" height=\"%zu\">\n  <data encoding=\"csv\">",
@@ -88,16 +139,24 @@ static GString *write_tmx(const drawing *drawn)
     return g_string_append(g_string_truncate(xml, xml->len - 1), "\n</data>\n </layer>\n</map>\n");
 }
 
+static json_t *properties_of(const json_t *tile)
+{
+    json_t *properties = json_pack("[{s:s, s:s, s:s}]", "name", TILED_NAME_PROPERTY, "type", "string", "value",
+                                   json_get_text(tile, "name", ""));
+    for (size_t i = 0; i < G_N_ELEMENTS(TRAITS); i++)
+        if (json_object_get(tile, TRAITS[i]))
+            json_array_append_new(properties, json_pack("{s:s, s:s, s:b}", "name", TRAITS[i], "type", "bool", "value",
+                                                        json_get_flag(tile, TRAITS[i])));
+    return properties;
+}
+
 static GString *write_tmj(const drawing *drawn)
 {
     json_t *tiles = json_array();
     size_t index;
     json_t *tile;
     json_array_foreach(drawn->legend, index, tile)
-        json_array_append_new(tiles, json_pack("{s:i, s:[{s:s, s:s, s:s}, {s:s, s:s, s:b}]}", "id", (int)index,
-                                               "properties", "name", TILED_NAME_PROPERTY, "type", "string", "value",
-                                               json_get_text(tile, "name", ""), "name", "solid", "type", "bool",
-                                               "value", json_get_flag(tile, "solid")));
+        json_array_append_new(tiles, json_pack("{s:i, s:o}", "id", (int)index, "properties", properties_of(tile)));
     json_t *cells = json_array();
     for (size_t i = 0; i < drawn->width * drawn->height; i++)
         json_array_append_new(cells, json_integer(drawn->cells[i] + 1));
@@ -136,10 +195,36 @@ GBytes *level_write(const json_t *picture, const char *type, GError **error)
     if (!drawing_from_picture(picture, &drawn, error))
         return NULL;
     if (g_str_equal(type, "png"))
-        return write_png(&drawn);
+        return write_png(&drawn, true);
     if (g_str_equal(type, "txt"))
         return g_string_free_to_bytes(write_text(&drawn));
     return g_string_free_to_bytes(g_str_equal(type, "tmx") ? write_tmx(&drawn) : write_tmj(&drawn));
+}
+
+static json_t *tags_of(const json_t *tile, bool is_side_on)
+{
+    bool is_solid = json_get_flag(tile, "solid");
+    return json_pack("[s, s*, s*, s*]", is_solid ? "solid" : "passable", is_solid && is_side_on ? "ground" : NULL,
+                     json_get_flag(tile, "hazard") ? "hazard" : NULL, json_get_flag(tile, "ledge") ? "solidtop" : NULL);
+}
+
+void level_add_to_legend(const json_t *picture, bool is_side_on, json_t *legend)
+{
+    /* Only a picture of shapes has to be drawn to know its tiles. */
+    g_auto(drawing) drawn = {0};
+    const json_t *tiles = json_object_get(picture, "legend");
+    if (!tiles && drawing_from_picture(picture, &drawn, NULL))
+        tiles = drawn.legend;
+    for (size_t i = 0; i < json_array_size(tiles); i++) {
+        const json_t *tile = json_array_get(tiles, i);
+        const char *glyph = json_get_text(tile, "glyph", "?");
+        if (json_object_get(json_object_get(legend, "tiles"), glyph))
+            continue;
+        json_auto_t *added =
+            json_pack("{s:{s:o}, s:{s:O*}, s:{s:O*}}", "tiles", glyph, tags_of(tile, is_side_on), "names", glyph,
+                      json_object_get(tile, "name"), "colours", glyph, json_object_get(tile, "colour"));
+        json_object_update_recursive(legend, added);
+    }
 }
 
 json_t *file_to_answer(const char *name, GBytes *bytes)

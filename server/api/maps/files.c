@@ -28,10 +28,14 @@ static json_t *list_levels(request *request, GError **error)
     g_autoptr(bundle) files = upload_read(request, error);
     g_autoptr(loaded_source) source = files ? host(request, bundle_seal(files), error) : NULL;
     json_auto_t *nothing = json_object();
-    json_t *levels =
-        source ? loaded_source_call(source, &(source_request){"list_maps", nothing}, &requester, error) : NULL;
-    if (levels)
-        json_copy_member(levels, source->about->json, "notes");
+    if (!source)
+        return NULL;
+    /* With no walls yet there are no maps, but there are tiles to choose the walls from. */
+    bool has_walls = !json_object_get(json_object_get(source->about->json, "unavailable"), "density");
+    json_t *levels = has_walls ? loaded_source_call(source, &(source_request){"list_maps", nothing}, &requester, error)
+                               : json_pack("{s:[]}", "levels");
+    for (const char *const *key = (const char *const[]){"notes", "tiles", NULL}; levels && *key; key++)
+        json_copy_member(levels, source->about->json, *key);
     return levels;
 }
 

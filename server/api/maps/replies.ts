@@ -1,5 +1,5 @@
 // The replies about maps. docs/map-editor.md describes each.
-import type { Done, EncodedFile, Range } from "../values";
+import type { Done, EncodedFile, Range, Tile } from "../values";
 
 export type Cell = [x: number, y: number];
 
@@ -95,6 +95,7 @@ export interface MapFileVersion {
 export interface MapLevels {
   levels: { level: number; name: string; rows: string[] }[];
   notes: string[];
+  tiles: Tile[];
 }
 
 export interface MapReplies {

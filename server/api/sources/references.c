@@ -1,5 +1,6 @@
 #include "api/sources/references.h"
 
+#include "api/sources/held_uploads.h"
 #include "base/error.h"
 #include "library/bundled.h"
 #include "library/library.h"
@@ -33,6 +34,9 @@ named_bundle *reference_resolve(const request *request, const char *reference, G
 {
     if (g_str_has_prefix(reference, "run:"))
         return resolve_run(request, reference, error);
+    named_bundle *upload = held_upload_resolve(request, reference);
+    if (upload)
+        return upload;
     const char *at = strrchr(reference, '@');
     guint64 wanted = 0;
     bool has_version = at && g_ascii_string_to_unsigned(at + 1, 10, 1, G_MAXINT, &wanted, NULL);
@@ -46,6 +50,8 @@ named_bundle *reference_resolve(const request *request, const char *reference, G
     if (json_array_size(versions) > 0)
         return fail_null(error, ERROR_INPUT, "%s has no version %lu. Its newest is %zu.", name, wanted,
                          json_array_size(versions));
+    if (g_str_has_prefix(reference, UPLOAD_PREFIX))
+        return fail_null(error, ERROR_NOT_FOUND, UPLOAD_IS_GONE);
     g_autoptr(bundle) bundled = bundled_find(reference);
     if (bundled)
         return named_bundle_new(reference, 0, bundled);

@@ -196,6 +196,9 @@ export interface SourceReplies {
   "GET sources/{}/bounds": Bounds;
   "PUT sources/{}/bounds": SavedSource;
   "POST sources/{}/hand-out": { students: number };
+  /** `source` names the files wherever a source is taken, until they are dropped or an hour passes without use. */
+  "POST uploads": { id: string; source: string };
+  "DELETE uploads/{}": Done;
   "GET templates": Record<string, string>;
   "POST sources/{}/strips": Strips;
   "POST strips": Strips;

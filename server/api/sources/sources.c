@@ -70,7 +70,7 @@ bool sources_check_saving(const request *request, GError **error)
 }
 
 /* A mix that came from a disk names its members by their paths there, and they were saved under their last parts. */
-static bundle *resolve_member(const char *source, const void *request, GError **error)
+bundle *sources_resolve_member(const char *source, const void *request, GError **error)
 {
     g_autofree char *reference = g_path_get_basename(source);
     g_autoptr(named_bundle) found = reference_resolve(request, reference, error);
@@ -86,7 +86,7 @@ static json_t *save_source(request *request, GError **error)
     if (!files)
         return NULL;
     g_autoptr(GError) unresolved = NULL;
-    mix_file_resolve(files, resolve_member, request, &unresolved);
+    mix_file_resolve(files, sources_resolve_member, request, &unresolved);
     g_autoptr(bundle) bounded =
         bounds_apply(request_store(request), request->caller.workspace, request->name, bundle_seal(files));
     json_t *saved = library_save(&request->app->services, request->caller.workspace, request->caller.person,
@@ -97,14 +97,16 @@ static json_t *save_source(request *request, GError **error)
 }
 
 static const option SAVE_OPTIONS[] = {
-    {"files", OPTION_LIST, "The source's files: [{name, text}] or [{name, base64}].", .max = BUNDLE_MAX_FILES,
-     .required = true},
+    {"files", OPTION_LIST, "The source's files: [{name, text}] or [{name, base64}], or the files of a form.",
+     .max = BUNDLE_MAX_FILES},
+    {"upload", OPTION_TEXT, "In place of files: the id that POST /api/uploads gave.", .max = LONGEST_LABEL},
     {"options", OPTION_OBJECT, "How to read them, such as {\"solid\": \"X#\"}."},
     {NULL},
 };
 
-const operation SAVE_SOURCE = {"Save a source, or a new version of it.", save_source, SAVE_OPTIONS, .stores = true,
-                               .most_body_bytes = MAX_UPLOAD_BYTES};
+const operation SAVE_SOURCE = {
+    "Save a source, or a new version of it.", save_source,       SAVE_OPTIONS, .stores = true,
+    .most_body_bytes = MAX_UPLOAD_BYTES,      .takes_form = true};
 
 static json_t *delete_source(request *request, GError **error)
 {

@@ -1,5 +1,6 @@
 #include "api/sources/uploads.h"
 
+#include "api/sources/held_uploads.h"
 #include "base/error.h"
 #include "worker/confine.h"
 
@@ -40,19 +41,44 @@ bool upload_is_allowed(const request *request, GError **error)
                 confinement_gap());
 }
 
-bundle *upload_read(const request *request, GError **error)
+/* The request was let in for the size of its own body, which is not theirs. */
+static bundle *take_held(const request *request, const char *id, GError **error)
 {
+    g_autoptr(bundle) files = held_upload_files(request, id);
+    if (!files)
+        return fail_null(error, ERROR_NOT_FOUND, UPLOAD_IS_GONE);
+    gint64 size = 0;
+    for (guint i = 0; i < files->files->len; i++)
+        size += (gint64)g_bytes_get_size(bundle_file_at(files, i)->bytes);
+    return quotas_allow_storing(request->app->services.quotas, request_store(request), request->caller.person, size,
+                                error)
+               ? g_steal_pointer(&files)
+               : NULL;
+}
+
+static bundle *files_sent(const request *request, GError **error)
+{
+    const char *id = json_get_text(request->options, "upload", NULL);
     const json_t *list = json_object_get(request->options, "files");
-    if (json_array_size(list) == 0)
-        return fail_null(error, ERROR_INPUT, "A source needs at least one file.");
-    if (json_object_get(json_object_get(request->options, "options"), "program"))
-        return fail_null(error, ERROR_INPUT, "A program introduces itself, at /api/programs.");
-    if (!upload_is_allowed(request, error))
-        return NULL;
-    g_autoptr(bundle) files = bundle_new();
+    g_autoptr(bundle) files = request->form_files ? bundle_copy(request->form_files) : bundle_new();
     for (size_t i = 0; i < json_array_size(list); i++)
         if (!add_uploaded_file(files, json_array_get(list, i), error))
             return NULL;
-    json_object_update(files->options, json_object_get(request->options, "options"));
-    return g_steal_pointer(&files);
+    if (id && files->files->len > 0)
+        return fail_null(error, ERROR_USAGE, "Give either files or \"upload\".");
+    if (id)
+        return take_held(request, id, error);
+    return files->files->len > 0
+               ? g_steal_pointer(&files)
+               : fail_null(error, list ? ERROR_INPUT : ERROR_USAGE, "A source needs at least one file, in \"files\".");
+}
+
+bundle *upload_read(const request *request, GError **error)
+{
+    if (json_object_get(json_object_get(request->options, "options"), "program"))
+        return fail_null(error, ERROR_INPUT, "A program introduces itself, at /api/programs.");
+    bundle *files = upload_is_allowed(request, error) ? files_sent(request, error) : NULL;
+    if (files)
+        json_object_update(files->options, json_object_get(request->options, "options"));
+    return files;
 }

@@ -3,7 +3,8 @@
 
 #include "api/request.h"
 
-/* The option "files", [{name, text}] or [{name, base64}], with the reading options in "options". It is unsealed. */
+/* A form's files; or the option "files", [{name, text}] or [{name, base64}]; or those that "upload" names. The reading
+ * options are in "options". It is unsealed. */
 bundle *upload_read(const request *request, GError **error);
 
 bool upload_is_allowed(const request *request, GError **error);

@@ -61,8 +61,17 @@ async function send(
   body?: unknown,
   { signal, token = guestToken }: Extras = {},
 ): Promise<Response> {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(apiLink(path), { method, headers, body: JSON.stringify(body), signal }).catch(() => {
+  const isForm = body instanceof FormData;
+  const headers = {
+    ...(!isForm && { "Content-Type": "application/json" }),
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
+  const response = await fetch(apiLink(path), {
+    method,
+    headers,
+    body: isForm ? body : JSON.stringify(body),
+    signal,
+  }).catch(() => {
     throw new ApiError("The server cannot be reached. Check that it is running, and try again.", 0);
   });
   if (response.ok) return response;

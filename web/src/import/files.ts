@@ -12,10 +12,7 @@ export interface Picked {
   files: NamedFile[];
 }
 
-const ROOM_FOR_NAMES_MEGABYTES = 12;
-/** An upload travels as base64, with its names. */
-const MOST_MEGABYTES = (LIMITS.MAX_UPLOAD_BYTES / 2 ** 20) * (3 / 4) - ROOM_FOR_NAMES_MEGABYTES;
-const PIECE = 0x8000;
+const MOST_MEGABYTES = LIMITS.MAX_SOURCE_BYTES / 2 ** 20;
 
 async function filesIn(entry: FileSystemEntry): Promise<NamedFile[]> {
   if (entry.isFile)
@@ -42,9 +39,9 @@ function gather(all: NamedFile[]): Picked {
   if (!first) throw new Error("There are no files in that.");
   const megabytes = files.reduce((sum, { file }) => sum + file.size, 0) / 2 ** 20;
   if (megabytes > MOST_MEGABYTES)
-    throw new Error(
-      `That is ${Math.ceil(megabytes)} MB, and an import may be at most ${MOST_MEGABYTES} MB. Try a zip.`,
-    );
+    throw new Error(`That is ${Math.ceil(megabytes)} MB, and an import may be at most ${MOST_MEGABYTES} MB.`);
+  if (files.length > LIMITS.MAX_SOURCE_FILES)
+    throw new Error(`An import may have at most ${LIMITS.MAX_SOURCE_FILES.toLocaleString("en")} files.`);
   const [folder = ""] = first.name.split("/");
   if (files.every(({ name }) => name.startsWith(`${folder}/`)))
     return { name: folder, files: files.map(({ name, file }) => ({ name: name.slice(folder.length + 1), file })) };
@@ -60,23 +57,9 @@ export async function droppedIn({ items, files }: DataTransfer): Promise<Picked>
   return entries.length > 0 ? gather((await Promise.all(entries.map(filesIn))).flat()) : pickedFrom(files);
 }
 
-export type Upload = { name: string } & ({ text: string } | { base64: string });
-
-const DECODER = new TextDecoder("utf-8", { ignoreBOM: true });
-
-/** Text that comes through unharmed goes as it is, which is smaller, and quicker at both ends. */
-function encode(name: string, bytes: Uint8Array): Upload {
-  const decoded = bytes.includes(0) ? undefined : DECODER.decode(bytes);
-  if (decoded !== undefined && !decoded.includes("\ufffd")) return { name, text: decoded };
-  let text = "";
-  for (let start = 0; start < bytes.length; start += PIECE)
-    text += String.fromCharCode(...bytes.subarray(start, start + PIECE));
-  return { name, base64: btoa(text) };
-}
-
-/** Thousands of files are read much sooner as one blob than one by one. */
-export async function uploadsOf(files: NamedFile[]): Promise<Upload[]> {
-  const all = new Uint8Array(await new Blob(files.map(({ file }) => file)).arrayBuffer());
-  let end = 0;
-  return files.map(({ name, file }) => encode(name, all.subarray(end, (end += file.size))));
+/** The browser sends them straight from the disk. */
+export function formOf(files: NamedFile[]): FormData {
+  const form = new FormData();
+  for (const { name, file } of files) form.append("files", file, name);
+  return form;
 }

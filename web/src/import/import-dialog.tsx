@@ -1,24 +1,24 @@
-// The preview of an import. Only the server can read the files, so they are saved under an unused name while it is open.
-import { useEffect, useState } from "preact/hooks";
+// The preview of an import. Only the server can read the files, so it holds them, outside the library, while this is open.
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Gallery } from "../content/gallery";
 import { goTo } from "../core/address";
-import { api, apiLink, useRequest } from "../core/api";
+import { api, apiLink, messageOf, useRequest, type Reply } from "../core/api";
 import { countOf, plainNote } from "../core/format";
 import { LIMITS } from "../core/limits";
-import type { Description, Sample } from "../core/types";
+import type { Description, Library, Sample } from "../core/types";
 import { useResult } from "../core/use-job";
 import { SolidTiles } from "../source/solid-tiles";
 import { Dialog } from "../ui/dialog";
 import { Notice } from "../ui/notice";
 import { NumberInput } from "../ui/number-input";
-import { attempt } from "../ui/toasts";
-import { uploadsOf, type Picked, type Upload } from "./files";
+import { formOf, type Picked } from "./files";
 
 export interface Draft {
+  /** A name that is free. */
   name: string;
-  files: Upload[];
-  /** The names that were in the library before. */
-  taken: string[];
+  fileNames: string[];
+  upload: Reply<"POST", "uploads">;
+  library: Library;
 }
 
 interface Reading {
@@ -26,6 +26,8 @@ interface Reading {
   layer?: string;
   tile_size?: number;
   decimal?: string;
+  header?: string;
+  as?: string;
 }
 
 const SAMPLES_SHOWN = 6;
@@ -35,20 +37,20 @@ const LONGEST_NAME = LIMITS.LONGEST_SOURCE_NAME - 20;
 const pathOf = (name: string) => `sources/${encodeURIComponent(name)}` as const;
 
 export async function beginDraft(picked: Picked): Promise<Draft> {
-  const { saved, bundled } = await api("GET", "sources");
-  const taken = [...saved, ...bundled].map(({ name }) => name);
+  const [library, upload] = await Promise.all([api("GET", "sources"), api("POST", "uploads", formOf(picked.files))]);
+  const taken = [...library.saved, ...library.bundled].map(({ name }) => name);
   const plain = picked.name.slice(0, LONGEST_NAME).replace(/^run:|@(?=\d+$)/, "_");
   let name = plain;
   for (let number = 2; taken.includes(name); number++) name = `${plain} (${number})`;
-  const files = await uploadsOf(picked.files);
-  await api("PUT", pathOf(name), { files });
-  return { name, files, taken };
+  return { name, fileNames: picked.files.map((file) => file.name), upload, library };
 }
 
-async function finish({ name: drafted, files }: Draft, name: string, options: Reading, page: string): Promise<void> {
-  if (name !== drafted || JSON.stringify(options) !== "{}") await api("PUT", pathOf(name), { files, options });
-  if (name !== drafted) await api("DELETE", pathOf(drafted));
-  goTo(page, { source: name });
+/** What is wrong with a name, if anything. The server has the last word, but these would never reach its check. */
+function problemWith(name: string, { bundled }: Library): string | undefined {
+  if (!name) return "Give it a name.";
+  if (name.includes("/")) return "A name cannot have a / in it.";
+  if (/^\.\.?$/.test(name)) return "A name cannot be only dots.";
+  if (bundled.some((each) => each.name === name)) return `A bundled generator is called ${name}. Choose another name.`;
 }
 
 function Choice({
@@ -91,46 +93,65 @@ export function ImportDialog({ draft, onClose }: { draft: Draft; onClose: () => 
   const [reading, setReading] = useState<Reading>({});
   const [layers, setLayers] = useState<string[]>([]);
   const [isSaving, setSaving] = useState(false);
+  const [refusal, setRefusal] = useState<string>();
+  // A second click can come before the button is drawn as disabled.
+  const hasBegunSaving = useRef(false);
+  const { id, source } = draft.upload;
   const given = Object.entries(reading).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
-  const described = useRequest(`${pathOf(draft.name)}?${new URLSearchParams(given)}`);
+  const described = useRequest(`${pathOf(source)}?${new URLSearchParams(given)}`);
   const about = described.error ? undefined : described.data;
   if (about?.layers && about.layers.length > layers.length) setLayers(about.layers);
   const count = Math.min(SAMPLES_SHOWN, about?.rows ?? SAMPLES_SHOWN);
-  const made = useResult(["generate"], about && { kind: "generate", source: draft.name, count, ...reading }).job
-    ?.result;
+  const made = useResult(["generate"], about && { kind: "generate", source, count, ...reading }).job?.result;
 
-  const has = (ending: RegExp) => draft.files.some((file) => ending.test(file.name));
-  const cancel = () => {
-    attempt(api("DELETE", pathOf(draft.name)));
-    onClose();
-  };
   useEffect(() => {
-    if (isSaving) return;
-    const abandon = () => {
-      void fetch(apiLink(pathOf(draft.name)), { method: "DELETE", keepalive: true });
-      onClose();
+    const forget = () => void fetch(apiLink(`uploads/${id}`), { method: "DELETE", keepalive: true }).catch(() => null);
+    const leave = () => {
+      if (!hasBegunSaving.current) forget();
     };
-    addEventListener("pagehide", abandon);
-    return () => removeEventListener("pagehide", abandon);
-  }, [draft, isSaving, onClose]);
-  const accept = (event: Event) => {
+    addEventListener("pagehide", leave);
+    return () => {
+      removeEventListener("pagehide", leave);
+      forget();
+    };
+  }, [id]);
+
+  const chosenName = name.trim();
+  const problem = problemWith(chosenName, draft.library);
+  const accept = async (event: Event) => {
     event.preventDefault();
-    setSaving(true);
-    attempt(
-      finish(draft, name.trim(), reading, about?.content === "place" ? "worlds" : "explore")
-        .then(onClose)
-        .finally(() => setSaving(false)),
-    );
+    if (hasBegunSaving.current) return;
+    setSaving((hasBegunSaving.current = true));
+    try {
+      await api("PUT", pathOf(chosenName), { upload: id, options: reading });
+      onClose();
+      goTo(about?.content === "place" ? "worlds" : "explore", { source: chosenName });
+    } catch (error) {
+      setRefusal(messageOf(error));
+      setSaving((hasBegunSaving.current = false));
+    }
   };
-  const isPicture = about?.notes.some((note) => note.includes('"tile_size"')) ?? has(/\.png$/i);
+  const said = [described.error ?? "", ...(about?.notes ?? [])];
+  const offers = (option: keyof Reading) =>
+    reading[option] !== undefined || said.some((sentence) => sentence.includes(`"${option}"`));
+  const isPicture = offers("tile_size") || (!about && draft.fileNames.some((each) => /\.png$/i.test(each)));
+  const isTable = about?.content === "table";
   return (
-    <Dialog title={`Import ${countOf(draft.files.length, "file")}`} isWide onClose={cancel}>
+    <Dialog title={`Import ${countOf(draft.fileNames.length, "file")}`} isWide onClose={onClose}>
       <div class="row">
         <strong>{about ? summaryOf(about) : described.isLoading && "Reading…"}</strong>
+        {offers("as") && (
+          <Choice
+            label="Read as"
+            value={reading.as}
+            choices={["levels", "table"]}
+            onChange={(as) => setReading({ as })}
+          />
+        )}
         {layers.length > 1 && (
           <Choice label="Layer" value={reading.layer} choices={layers} onChange={(layer) => setReading({ layer })} />
         )}
-        {(isPicture || reading.tile_size !== undefined) && (
+        {isPicture && (
           <span class="inline-field">
             Pixels a cell (0 is automatic)
             <NumberInput
@@ -143,12 +164,20 @@ export function ImportDialog({ draft, onClose }: { draft: Draft; onClose: () => 
             />
           </span>
         )}
-        {(about?.content === "table" || described.error?.includes('"decimal"')) && (
+        {(isTable || offers("decimal")) && (
           <Choice
             label="Decimal mark"
             value={reading.decimal}
             choices={["point", "comma"]}
-            onChange={(decimal) => setReading({ decimal })}
+            onChange={(decimal) => setReading({ ...reading, decimal })}
+          />
+        )}
+        {(isTable || offers("header")) && (
+          <Choice
+            label="Header"
+            value={reading.header}
+            choices={["yes", "no"]}
+            onChange={(header) => setReading({ ...reading, header })}
           />
         )}
       </div>
@@ -162,20 +191,41 @@ export function ImportDialog({ draft, onClose }: { draft: Draft; onClose: () => 
           </Notice>
         )}
         {about?.kind === "levels" && about.tiles && (
-          <SolidTiles tiles={about.tiles} onChange={(solid) => setReading({ ...reading, solid })} />
+          <SolidTiles
+            key={JSON.stringify([reading.layer, reading.tile_size])}
+            tiles={about.tiles}
+            onChange={(solid) => setReading({ ...reading, solid })}
+          />
         )}
         {about && made && <Gallery samples={(made.samples ?? [made]).map((sample) => named(sample, about))} />}
       </div>
-      <form class="row" onSubmit={accept}>
+      <form class="row" onSubmit={(event) => void accept(event)}>
         <label class="inline-field">
           Name
-          <input autofocus required size={28} value={name} onInput={(event) => setName(event.currentTarget.value)} />
+          <input
+            autofocus
+            size={28}
+            value={name}
+            aria-invalid={!!problem}
+            onInput={(event) => {
+              setName(event.currentTarget.value);
+              setRefusal(undefined);
+            }}
+          />
         </label>
-        {draft.taken.includes(name.trim()) && <span class="muted">This will be a new version of it.</span>}
-        <button type="button" class="push" onClick={cancel}>
+        {(problem ?? refusal) ? (
+          <span class="import-problem" role="alert">
+            {problem ?? refusal}
+          </span>
+        ) : (
+          draft.library.saved.some((each) => each.name === chosenName) && (
+            <span class="muted">This will be a new version of it.</span>
+          )
+        )}
+        <button type="button" class="push" onClick={onClose}>
           Cancel
         </button>
-        <button class="primary" disabled={!about || isSaving}>
+        <button class="primary" disabled={!about || !!problem || isSaving}>
           Import
         </button>
       </form>

@@ -65,8 +65,8 @@ export function DropTarget() {
         <div class="drop-target" role="status">
           <div class="card empty">
             <h2>{isBusy ? "Reading the files…" : "Drop to import"}</h2>
-            Text levels, Tiled, LDtk or PNG maps, Minecraft worlds, tables of metrics, or a generator: as files, a
-            folder or a zip.
+            Text levels, arrays, Tiled, LDtk or PNG maps, Minecraft worlds, tables of metrics, or a generator: as files,
+            a folder or a zip.
           </div>
         </div>
       )}

@@ -60,7 +60,7 @@ export function sourceOfJob(job: Job): Query {
   return { source: `run:${job.id}`, ...settingsToQuery(job.options.set ?? {}) };
 }
 
-const READING_OPTIONS = ["with", "stage", "expose", "solid", "derive", "layer", "tile_size", "decimal"];
+const READING_OPTIONS = ["with", "stage", "expose", "solid", "derive", "layer", "tile_size", "decimal", "header", "as"];
 
 /** How a job read its source, as the command line would be told. */
 export function readingOf(job: Job | undefined, about?: Description): Record<string, string> {

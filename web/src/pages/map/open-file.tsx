@@ -4,6 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { useRequest } from "../../core/api";
 import { plainNote } from "../../core/format";
 import type { EncodedFile } from "../../core/types";
+import { SolidTiles } from "../../source/solid-tiles";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
@@ -17,9 +18,9 @@ interface Picked {
 }
 
 function LevelDialog({ picked: { files, handles }, onClose }: { picked: Picked; onClose: () => void }) {
-  const [solid, setSolid] = useState("");
+  const [solid, setSolid] = useState<string>();
   const [staysLinked, setStaysLinked] = useState(handles.length > 0);
-  const options = solid ? { solid } : {};
+  const options = solid === undefined ? {} : { solid };
   const { data, error, isLoading } = useRequest("map-levels", { files, options });
   const open = async (level: number) => {
     const map = await createMap({ files, options, level });
@@ -29,6 +30,7 @@ function LevelDialog({ picked: { files, handles }, onClose }: { picked: Picked; 
   return (
     <Dialog title={`Choose a level of ${files[0]?.name}`} isWide onClose={onClose}>
       {error && <Notice tone="error">{error}</Notice>}
+      {data?.levels.length === 0 && <p>Choose the tiles that are walls, and the map will show here.</p>}
       <ul class="map-cards" aria-busy={isLoading}>
         {data?.levels.map(({ level, name, rows }) => (
           <li key={level}>
@@ -44,18 +46,13 @@ function LevelDialog({ picked: { files, handles }, onClose }: { picked: Picked; 
           {plainNote(note)}
         </p>
       ))}
-      <div class="row">
-        <label class="inline-field" title="Their characters (X#), or their names between commas.">
-          Solid tiles
-          <input placeholder="As assumed" onChange={(event) => setSolid(event.currentTarget.value)} />
+      {data && <SolidTiles tiles={data.tiles} onChange={setSolid} />}
+      {handles.length > 0 && (
+        <label class="inline-field">
+          <input type="checkbox" checked={staysLinked} onChange={() => setStaysLinked(!staysLinked)} />
+          Stay linked: follow saves to the file, and write changes back
         </label>
-        {handles.length > 0 && (
-          <label class="inline-field">
-            <input type="checkbox" checked={staysLinked} onChange={() => setStaysLinked(!staysLinked)} />
-            Stay linked: follow saves to the file, and write changes back
-          </label>
-        )}
-      </div>
+      )}
     </Dialog>
   );
 }
@@ -76,7 +73,10 @@ export function OpenFile() {
   };
   return (
     <>
-      <button title="A Legend of Grimrock 2 dungeon.lua, a Tiled map or a text map." onClick={() => attempt(pick())}>
+      <button
+        title="A Legend of Grimrock 2 dungeon.lua, a text map, or a Tiled map with its tileset and image."
+        onClick={() => attempt(pick())}
+      >
         <FolderOpen /> Open a file
       </button>
       <input

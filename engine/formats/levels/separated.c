@@ -1,0 +1,177 @@
+#include "formats/levels/separated.h"
+
+#include "base/error.h"
+#include "base/names.h"
+#include "base/shortest.h"
+#include "base/text.h"
+#include "formats/levels/layers.h"
+#include "formats/levels/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BYTES_SNIFFED = 256 };
+
+static const char SEPARATORS[] = " ,;\t";
+
+/* Python prints a row in brackets. */
+static const char PADDING[] = " []";
+
+/* Most files are neither, and are spared decoding: their first line has no separator, or has a word. */
+static bool could_be_separated(const bundle_file *file)
+{
+    gsize size;
+    const char *bytes = g_bytes_get_data(file->bytes, &size);
+    bool has_separator = false;
+    bool has_begun = false;
+    for (size_t i = 0; i + 1 < MIN(size, BYTES_SNIFFED) && !(has_begun && bytes[i] == '\n'); i++) {
+        if (g_ascii_isalpha(bytes[i]) && g_ascii_isalpha(bytes[i + 1]))
+            return false;
+        has_begun |= g_ascii_isgraph(bytes[i]);
+        has_separator |= bytes[i] && strchr(SEPARATORS, bytes[i]);
+    }
+    return has_separator;
+}
+
+static bool agree_on_separator(separated_grid *grid, char separator)
+{
+    if (!grid->separator)
+        grid->separator = separator;
+    return grid->separator == separator && strchr(SEPARATORS, separator);
+}
+
+/* "01" is two tiles of a text level, and so no number. A row may end with its separator. */
+static bool add_numbers(separated_grid *grid, const char *at, const char *end)
+{
+    for (at += strspn(at, PADDING); at < end;) {
+        double number = NAN;
+        const char *after = nearest_double(at, end, &number);
+        if (!after || after == at || number != rint(number) || !isfinite(number) || !g_ascii_isdigit(after[-1]) ||
+            !g_ascii_isdigit(at[*at == '-']) || (*at == '0' && g_ascii_isdigit(at[1])))
+            return false;
+        g_array_append_val(grid->cells, number);
+        at = after + strspn(after, PADDING);
+        if (at >= end)
+            break;
+        bool is_mark = strchr(SEPARATORS, *at);
+        if (!agree_on_separator(grid, is_mark ? *at : *after))
+            return false;
+        at += is_mark;
+        at += strspn(at, PADDING);
+    }
+    return true;
+}
+
+static bool add_characters(separated_grid *grid, const char *at, const char *end)
+{
+    while (at < end) {
+        double code = g_utf8_get_char(at);
+        if (strchr(SEPARATORS, *at))
+            return false;
+        g_array_append_val(grid->cells, code);
+        at = g_utf8_next_char(at);
+        if (at < end && !agree_on_separator(grid, *at++))
+            return false;
+    }
+    return true;
+}
+
+static bool parse(const char *text, bool has_characters, separated_grid *grid)
+{
+    *grid = (separated_grid){g_array_set_size(grid->cells, 0), .has_characters = has_characters};
+    bool has_ended = false;
+    while (*text) {
+        const char *next = strchrnul(text, '\n');
+        const char *end = next;
+        while (end > text && g_ascii_isspace(end[-1]))
+            end--;
+        guint before = grid->cells->len;
+        if (!(has_characters ? add_characters : add_numbers)(grid, text, end))
+            return false;
+        size_t width = grid->cells->len - before;
+        if (before == 0)
+            grid->width = width;
+        if ((width > 0 && width != grid->width) || grid->cells->len > GRID_MAX_CELLS || width > GRID_MAX_SIDE)
+            return false;
+        /* An empty line parts two levels, but in a CSV it is how Python ends every row on Windows. */
+        if (width == 0 && before > 0 && grid->separator == ' ')
+            has_ended = true;
+        else if (has_ended)
+            return false;
+        text = next + (*next == '\n');
+    }
+    return grid->width > 1 && grid->cells->len > grid->width;
+}
+
+bool separated_grid_read(const bundle_file *file, separated_grid *grid)
+{
+    g_autofree char *text = could_be_separated(file) ? text_decode(file->bytes, NULL) : NULL;
+    if (!text)
+        return false;
+    grid->cells = g_array_new(false, false, sizeof(double));
+    return parse(text, false, grid) || parse(text, true, grid);
+}
+
+void separated_grid_clear(separated_grid *grid)
+{
+    g_clear_pointer(&grid->cells, g_array_unref);
+}
+
+static bool is_separated(const bundle_file *file)
+{
+    g_auto(separated_grid) grid = {0};
+    return separated_grid_read(file, &grid);
+}
+
+static bool claims_text(const bundle_file *file)
+{
+    return text_level_is_name(file->name) && is_separated(file);
+}
+
+static bool claims_csv(const bundle_file *file)
+{
+    return (name_has_ending(file->name, ".csv") || name_has_ending(file->name, ".tsv")) && is_separated(file);
+}
+
+static int tile_for(level_set *set, const separated_grid *grid, double cell, GError **error)
+{
+    if (!grid->has_characters)
+        return level_set_numbered_tile(set, cell, error);
+    char name[8] = "";
+    g_unichar_to_utf8((gunichar)cell, name);
+    return level_set_tile(set, name, error);
+}
+
+static bool read_level(const bundle *files, const bundle_file *file, level_set *set, GError **error)
+{
+    g_auto(separated_grid) grid = {0};
+    if (!separated_grid_read(file, &grid))
+        return fail(error, ERROR_INPUT, "it is not a rectangle of cells");
+    level *level = level_set_add(set, file->name, (gint64)grid.width, (gint64)(grid.cells->len / grid.width), error);
+    if (!level)
+        return false;
+    const double *cells = (const double *)(void *)grid.cells->data;
+    for (guint i = 0; i < grid.cells->len; i++) {
+        int tile = i > 0 && cells[i] == cells[i - 1] ? level->tiles[i - 1] : tile_for(set, &grid, cells[i], error);
+        if (tile < 0)
+            return false;
+        level->tiles[i] = (uint8_t)tile;
+    }
+    level_set_explain_solidity(set, NULL);
+    return true;
+}
+
+static GBytes *rewrite(const bundle *files, level_set *set, const level *level, const uint8_t *tiles, GError **error)
+{
+    g_auto(separated_grid) grid = {0};
+    separated_grid_read(level->file, &grid);
+    const char *line_end = text_line_end(level->file);
+    GString *text = g_string_new("");
+    for (int y = 0; y < level->height; y++, g_string_append(text, line_end))
+        for (int x = 0; x < level->width; x++)
+            g_string_append(g_string_append_len(text, &grid.separator, x > 0), set->legend.tiles[*tiles++].name);
+    return g_string_free_to_bytes(text);
+}
+
+const level_format SEPARATED_TEXT_FORMAT = {claims_text, read_level, RANK_MAP, rewrite, {"0", "1"}};
+const level_format SEPARATED_CSV_FORMAT = {claims_csv, read_level, RANK_CSV, rewrite, {"0", "1"}};

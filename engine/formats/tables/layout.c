@@ -1,0 +1,217 @@
+#include "formats/tables/layout.h"
+
+#include "formats/tables/cell.h"
+#include "formats/tables/records.h"
+
+enum { RECORDS_SAMPLED = 60, FIRST_YEAR = 1900, LAST_YEAR = 2100 };
+
+/* What matters of one record. Its values are its numbers, and its words for "no value". */
+typedef struct shape {
+    guint line, cells, filled, width, values;
+    guint last_number; /* its position, from 1 */
+    bool follows_gap, is_quoted, starts_with_word;
+    bool counts_up; /* ",0,1,2" from pandas, or "level,1,2,3" */
+    bool is_years;  /* its numbers are different years, in order */
+    gint64 first_number;
+} shape;
+
+typedef struct sample {
+    guint count;
+    shape records[RECORDS_SAMPLED];
+    shape last_comment; /* above the first record */
+    bool is_too_wide;
+} sample;
+
+static bool counts_up(const record *record)
+{
+    bool is_counting = record->width > 2 && (!*record_cell(record, 0) || cell_heads_names(record_cell(record, 0)));
+    for (guint i = 1; is_counting && i < record->width; i++) {
+        gint64 number;
+        is_counting = g_ascii_string_to_signed(record_cell(record, i), 10, 0, G_MAXINT32, &number, NULL) &&
+                      number == g_ascii_strtoll(record_cell(record, 1), NULL, 10) + i - 1;
+    }
+    return is_counting;
+}
+
+static bool is_years(const record *record)
+{
+    guint years = 0;
+    gint64 last = 0;
+    gint64 direction = 0;
+    for (guint i = 0; i < record->width; i++) {
+        gint64 year;
+        if (!cell_looks_numeric(record_cell(record, i)))
+            continue;
+        if (!g_ascii_string_to_signed(record_cell(record, i), 10, FIRST_YEAR, LAST_YEAR, &year, NULL) || year == last ||
+            (year - last) * direction < 0)
+            return false;
+        direction = years++ > 0 ? year - last : 0;
+        last = year;
+    }
+    return years > 1;
+}
+
+static shape shape_of(const record *record)
+{
+    shape found = {record->line,
+                   record->cells->len,
+                   record->filled,
+                   record->width,
+                   .follows_gap = record->follows_gap,
+                   .is_quoted = record->is_quoted,
+                   .starts_with_word = cell_is_word(record_cell(record, 0)),
+                   .counts_up = counts_up(record),
+                   .is_years = is_years(record)};
+    g_ascii_string_to_signed(record_cell(record, 0), 10, 1, G_MAXINT32, &found.first_number, NULL);
+    for (guint i = 0; i < record->width; i++) {
+        const char *cell = record_cell(record, i);
+        found.values += *cell && !cell_is_word(cell);
+        if (cell_looks_numeric(cell))
+            found.last_number = i + 1;
+    }
+    return found;
+}
+
+static bool add_to_sample(const record *record, void *context, GError **error)
+{
+    sample *sample = context;
+    sample->is_too_wide = record->is_too_wide;
+    if (!record->is_comment)
+        sample->records[sample->count++] = shape_of(record);
+    else if (sample->count == 0)
+        sample->last_comment = shape_of(record);
+    return sample->count < RECORDS_SAMPLED && !record->is_too_wide;
+}
+
+/* How many records have the commonest number of cells, which goes to `cells`. Later ones win a tie, as titles come
+ * first. */
+static guint count_agreeing(const sample *sample, guint *cells)
+{
+    guint most = 0;
+    for (guint i = 0; i < sample->count; i++) {
+        guint same = 0;
+        for (guint j = 0; j < sample->count; j++)
+            same += sample->records[j].cells == sample->records[i].cells;
+        if (same >= most) {
+            most = same;
+            *cells = sample->records[i].cells;
+        }
+    }
+    return most;
+}
+
+/* Names may be numbers in the first record that has a cell for every column, if the rows below are unlike it. */
+static bool has_numbers_for_names(const sample *sample, guint index)
+{
+    const shape *record = &sample->records[index];
+    bool is_only_years = record->is_years && index + 1 < sample->count;
+    for (guint i = index + 1; i < sample->count; i++)
+        is_only_years &= !sample->records[i].is_years;
+    const shape *usual = &sample->records[(index + sample->count) / 2];
+    return record->counts_up || is_only_years ||
+           (record->values < usual->values && record->values * 2 <= record->filled && record->filled >= usual->filled);
+}
+
+/* A header is words. What is above it is titles, so it must be wider than they are, or stand apart from them. The
+ * search ends at the first row under a header that names every column of numbers. Gives its position, or -1. */
+static int find_header(const sample *sample, guint columns, header_choice choice)
+{
+    guint last_number = 0;
+    for (guint i = 0; i < sample->count; i++)
+        last_number = MAX(last_number, sample->records[i].last_number);
+    int header = -1;
+    guint widest = 0;
+    for (guint i = 0; i < sample->count; i++) {
+        const shape *record = &sample->records[i];
+        bool is_wider = record->filled > widest;
+        bool could_name = record->filled * 2 >= columns && record->filled >= MIN(columns - 1, 2);
+        bool is_last = i + 1 == sample->count;
+        bool stands_apart = record->follows_gap && !is_last && !record[1].follows_gap && record->filled == widest;
+        bool is_named = header >= 0 && sample->records[header].width >= last_number;
+        if (is_named && record->values > 0)
+            break;
+        if (record->values == 0 ? could_name && (i == 0 || !is_last) &&
+                                      (is_wider || stands_apart || (columns == 1 && header + 1 == (int)i))
+                                : is_wider && could_name && record->width >= last_number &&
+                                      (choice == HEADER_YES || has_numbers_for_names(sample, i)))
+            header = (int)i;
+        widest = MAX(widest, record->filled);
+    }
+    return header;
+}
+
+/* The rows have one cell more than the header. It could also be a remark at the end, or a decimal comma. */
+static bool has_row_names(const sample *sample, guint header, const layout *layout)
+{
+    bool is_counted = layout->separator != ',';
+    bool is_quoted = sample->records[header].is_quoted;
+    bool is_named = true;
+    for (guint i = header + 1; i < sample->count; i++) {
+        const shape *row = &sample->records[i];
+        if (row->cells != sample->records[header].cells + 1)
+            return false;
+        is_counted &= row->first_number == i - header;
+        is_quoted &= row->is_quoted;
+        is_named &= row->starts_with_word;
+    }
+    guint last_filled = 0;
+    bool ends_in_numbers = false;
+    for (guint i = header + 1; i < sample->count; i++) {
+        last_filled += sample->records[i].width == layout->columns;
+        ends_in_numbers |= sample->records[i].last_number == layout->columns;
+    }
+    return last_filled > 0 && (is_counted || is_quoted || (is_named && ends_in_numbers && layout->separator != ','));
+}
+
+static void place_header(const sample *sample, header_choice choice, layout *layout)
+{
+    int header = choice == HEADER_NO ? -1 : find_header(sample, layout->columns, choice);
+    const shape *comment = &sample->last_comment;
+    if (header >= 0) {
+        layout->header_line = sample->records[header].line;
+        layout->has_row_names = has_row_names(sample, (guint)header, layout);
+    } else if (choice != HEADER_NO && comment->filled == layout->columns && comment->values < comment->filled) {
+        layout->header_line = comment->line; /* as NumPy writes it */
+    }
+    layout->first_line = layout->header_line + 1;
+    /* With no header, only lone words at the top are titles. */
+    for (guint i = 0; layout->header_line == 0 && i < sample->count && sample->records[i].values == 0 &&
+                      sample->records[i].filled == 1;
+         i++)
+        layout->first_line = sample->records[i].line + 1;
+}
+
+static guint count_values(const sample *sample)
+{
+    guint rows = 0;
+    for (guint i = 0; i < sample->count; i++)
+        rows += sample->records[i].values > 0;
+    return rows;
+}
+
+/* The separator on which most records agree. The comma counts for half, because it may be a decimal mark. Spaces are in
+ * names and in "1 200" too, so they separate only where that leaves more of the records with a number. */
+layout layout_find(const char *text, header_choice choice)
+{
+    layout best = {0};
+    guint best_score = 0;
+    guint best_values = 0;
+    g_autoptr(GStringChunk) chunk = g_string_chunk_new(4096);
+    for (const char *separator = "\t;|, "; *separator; separator++) {
+        g_autofree sample *sample = g_new0(struct sample, 1);
+        records_scan(text, *separator, chunk, add_to_sample, sample, NULL);
+        layout tried = {*separator};
+        if (sample->is_too_wide && (*separator != ' ' || best_values == 0))
+            return tried;
+        guint agreeing = count_agreeing(sample, &tried.columns);
+        guint score = tried.columns > 1 ? agreeing * (*separator == ',' ? 1 : 2) + 1 : 1;
+        if (*separator == ' ' ? best.columns == 1 && tried.columns > 1 && count_values(sample) > best_values
+                              : score > best_score) {
+            place_header(sample, choice, &tried);
+            best = tried;
+            best_score = score;
+            best_values = count_values(sample);
+        }
+    }
+    return best;
+}
