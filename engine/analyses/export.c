@@ -113,6 +113,8 @@ static GBytes *write_level(const saving *saving, json_t *picture, GError **error
         json_object_del(json_array_get(tiles, i), "solid");
     if (saving->knows_solidity && g_str_equal(saving->type, "txt"))
         level_add_to_legend(written, saving->is_side_on, saving->legend);
+    if (g_str_equal(saving->type, "tmj"))
+        level_add_tile_images(written, saving->taken, saving->files);
     return level_write(written, saving->type, error);
 }
 

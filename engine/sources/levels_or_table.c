@@ -67,8 +67,6 @@ static verdict judge_cells(const bundle_file *file, guint file_count)
 {
     g_auto(separated_grid) grid = {0};
     separated_grid_read(file, &grid);
-    if (grid.has_characters)
-        return ONLY_LEVELS;
     g_autoptr(GHashTable) counts = g_hash_table_new(g_double_hash, g_double_equal);
     size_t commonest = 0;
     for (guint i = 0; i < grid.cells->len && g_hash_table_size(counts) < LEGEND_TILES; i++) {
@@ -82,7 +80,7 @@ static verdict judge_cells(const bundle_file *file, guint file_count)
         MIN(grid.width, grid.cells->len / grid.width) < SMALLEST_SIDE)
         return ONLY_TABLE;
     bool has_background = commonest * BACKGROUND_ONE_IN >= grid.cells->len;
-    return has_background && (file_count > 1 || tiles <= 2) ? LIKELY_LEVELS : EITHER;
+    return has_background && (file_count > 1 || tiles <= 2 || grid.has_characters) ? LIKELY_LEVELS : EITHER;
 }
 
 /* Images beside a table are its plots, unless they are an export, which its table lists. */

@@ -8,12 +8,14 @@ import {
   assertRefused,
   csvOf,
   fileOf,
+  fixture,
   folderOf,
   needsShared,
   parseCsv,
   resultOf,
   shared,
 } from "../support/program.js";
+import { pngOf } from "../support/png.js";
 import { TOKEN, useServer } from "../support/server.js";
 import { unzip, zipOf } from "../support/zip.js";
 
@@ -73,6 +75,83 @@ describe("maps", { concurrency: 2 }, () => {
       [1 / 6, 2 / 6, 4 / 6],
     );
     await assertRefused(["describe", map, "--layer", "Grund"], /Did you mean "Ground"/);
+  });
+
+  it("finds a tileset however its path is written, for a map and for its folder", async () => {
+    const tileset = JSON.stringify({
+      type: "tileset",
+      tiles: [{ id: 11, properties: [{ name: "solid", value: true }] }],
+    });
+    const map = (source) =>
+      `{"tilesets": [{"firstgid": 1, "source" : "${source}"}],
+        "layers": [{"type": "tilelayer", "name": "A", "width": 3, "height": 2, "data": [${GIDS}]}]}`;
+    const maps = {
+      "a.tmj": map("..\\/sets\\/t.tsj"),
+      "b.tmj": map("..\\\\sets\\\\t.tsj"),
+      "c.json": map("../sets/\\u00e9.json"),
+      "d.tmx": tmx(CSV_DATA, '<tileset firstgid="1" source="../sets/this &amp; that.tsj"/>'),
+    };
+    const folder = folderOf({
+      ...Object.fromEntries(Object.entries(maps).map(([name, text]) => [`maps/${name}`, text])),
+      ...Object.fromEntries(["t.tsj", "é.json", "this & that.tsj"].map((name) => [`sets/${name}`, tileset])),
+    });
+    for (const name of Object.keys(maps))
+      assert.equal((await resultOf(["generate", join(folder, "maps", name)])).metrics.density, 2 / 6, name);
+    assert.deepEqual(
+      parseCsv(await csvOf(["era", join(folder, "maps")])).map(({ name, density }) => [name, Number(density)]),
+      Object.keys(maps).map((name) => [name, 2 / 6]),
+    );
+  });
+
+  it("gives each tile its picture and colour from the tileset's image", async () => {
+    // Two tiles of 2 by 2 pixels, with a margin and a spacing of 1.
+    const row = [0, 0xff0000, 0xff0000, 0, 0x0000ff, 0x0000ff, 0].flatMap((rgb) => [rgb >> 16, 0, rgb & 255]);
+    const folder = folderOf({
+      "maps/a.tmx": tmx(CSV_DATA, '<tileset firstgid="1" source="../art/t.tsx"/>'),
+      "art/t.tsx": '<tileset tilewidth="2" tileheight="2" margin="1" spacing="1"><image source="t.png"/></tileset>',
+      "art/t.png": pngOf([Array(21).fill(0), row, row, Array(21).fill(0)], { channels: 3 }),
+    });
+    const { tiles } = await described(join(folder, "maps/a.tmx"));
+    assert.deepEqual(
+      Object.fromEntries(tiles.map(({ name, colour, picture }) => [name, [colour, picture?.slice(0, 15)]])),
+      {
+        0: [undefined, undefined],
+        1: ["#ff0000", "data:image/png;"],
+        2: ["#0000ff", "data:image/png;"],
+        12: [undefined, undefined],
+      },
+    );
+  });
+
+  it("passes over the backups and exports that LDtk keeps beside a project", async () => {
+    const project = readFileSync(fixture("formats/values.ldtk"));
+    const folder = folderOf({
+      "game.ldtk": project,
+      "game/backups/abc_2026-01-01_10-00-00/game.ldtk": project,
+      "game/tiled/0001-One.tmx": tmx(CSV_DATA),
+      "game/simplified/One/Main.csv": "1,0,1,\n1,1,1,\n0,0,0",
+    });
+    assert.deepEqual((await described(folder)).items, (await described(fixture("formats/values.ldtk"))).items);
+  });
+
+  it("names a PNG's tiles by the colours that it stores, whatever its depth or gamma", async () => {
+    const rows = (dark, light) => [
+      [dark, light, light],
+      [light, dark, light],
+    ];
+    const images = {
+      "8.png": pngOf(rows(0x40, 0xc0)),
+      "16.png": pngOf(rows(0x4040, 0xc0c0), { depth: 16 }),
+      "gamma.png": pngOf(rows(0x40, 0xc0), { gamma: 1 / 1.8 }),
+    };
+    const { items } = await described(folderOf(images));
+    assert.deepEqual(
+      items.map(({ tiles }) => tiles),
+      Array(3).fill({ "#404040": 2, "#c0c0c0": 4 }),
+    );
+    const labels = await described(fileOf("labels.png", pngOf(rows(0, 1), { depth: 16 })));
+    assert.deepEqual(labels.items[0].tiles, { "#000000": 2, "#010101": 4 });
+    assert.match(labels.unavailable.density, /which tiles are solid/);
   });
 
   it("measures each map in a folder as it does alone, though their tilesets disagree", async () => {
@@ -212,10 +291,12 @@ describe("tables", { concurrency: 2 }, () => {
   });
 
   it("names the line of what it cannot read, and does not guess", async () => {
-    await assertRefused(["era", fileOf("a.csv", "1.5 2.5\n3.5 4.5\n")], /not spaces/);
     await assertRefused(["era", fileOf("a.csv", "x,y\n1,2\n3,4\n5,6o\n")], /line 4, "6o" in the column "y"/);
     await assertRefused(["era", fileOf("a.csv", 'x,y\n1,2\n3,"4\n')], /line 3 is never closed/);
-    await assertRefused(["era", fileOf("a.csv", "x,y\n0,5,1,5\n0,2,1,1\n")], /more cells than the header|cells, but/);
+    await assertRefused(
+      ["era", fileOf("a.csv", "x,y\n0,5,1,5\n0,2,1,1\n")],
+      /line 2 has 4 cells, but the header has fewer/,
+    );
     const ambiguous = fileOf("a.csv", "x;y\n1,234;2\n");
     await assertRefused(["era", ambiguous], /"1,234" on line 2 could hold/);
     assert.equal((await resultOf(["era", ambiguous, "--decimal", "comma"])).metrics.x.mean, 1.234);
@@ -312,6 +393,49 @@ describe("export", { concurrency: 2 }, () => {
         read.map(({ name, openness }) => `${name} ${openness}`).sort(),
         wanted.map(({ seed, openness }) => `seed_${seed}.${format} ${openness}`).sort(),
       );
+    });
+
+  const properties = (name) => [{ name, value: true }];
+  const ORIGINALS = {
+    "a Tiled map": () =>
+      fileOf(
+        "a.tmj",
+        JSON.stringify({
+          tilesets: [{ firstgid: 1, tiles: [{ id: 11, properties: properties("solid") }] }],
+          layers: [{ type: "tilelayer", name: "A", width: 3, height: 2, data: [0, 12, 12, 1, 0, 2] }],
+        }),
+      ),
+    "an LDtk project": () => fixture("formats/values.ldtk"),
+    "Mario levels, one all ground": () => folderOf({ "a.txt": "-----\n-g%%-\nXX-XX\n", "b.txt": "XX\nXX\n" }),
+    "a level whose walls are not known": () => fileOf("a.txt", ".#.\nBbB\n"),
+  };
+  async function contentsOf(path) {
+    const { items, tiles, metrics } = await described(path);
+    const rows = parseCsv(
+      await csvOf([
+        "era",
+        path,
+        "--metrics",
+        metrics
+          .map(({ name }) => name)
+          .sort()
+          .join(),
+      ]),
+    );
+    return {
+      levels: items.map(({ size, tiles }, index) => ({ size, tiles, ...rows[index], name: undefined })),
+      solid: tiles.flatMap(({ name, solid }) => (solid ? name : [])).sort(),
+    };
+  }
+  for (const [what, make] of Object.entries(ORIGINALS))
+    it(`saves ${what} as zips that read back with the same tiles and metrics`, async () => {
+      const original = make();
+      const expected = await contentsOf(original);
+      for (const format of ["txt", "png", "tmx", "tmj"]) {
+        const out = join(folderOf(), "levels.zip");
+        await resultOf(["export", original, "--format", format, "--out", out]);
+        assert.deepEqual(await contentsOf(out), expected, format);
+      }
     });
 
   it("refuses to save a level that is not the one that it listed", async () => {

@@ -43,6 +43,51 @@ describe("Minecraft files", () => {
     rest.forEach((table, index) => assert.equal(table, first, files[index + 1]));
   });
 
+  it("read the palettes of 26.3, which are names, or names among ids", async () => {
+    const expected = (await itemOf(fileOf("a.schem", schematic(rubble)))).tiles;
+    const mixed = (name, index) => (index % 2 ? { id: name, properties: { lit: "true" } } : { "": name });
+    for (const entryOf of [(name) => name, mixed]) {
+      const world = { ...rubble, entryOf };
+      const files = ["structure.nbt", "backward.litematic"].map((name) => fileOf(name, schematic(world, name)));
+      for (const file of [...files, fileOf("r.0.0.mca", regionOf(world, [[0, 0]], { version: 5023 }))])
+        assert.deepEqual((await itemOf(file)).tiles, expected, file);
+    }
+  });
+
+  it("read a chunk that was finished before its world was upgraded, and no other", async () => {
+    const upgraded = (target_status) => ({ Status: "empty", below_zero_retrogen: { target_status } });
+    const states = [upgraded("heightmaps"), upgraded("minecraft:spawn"), { status: "minecraft:full" }];
+    const unfinished = [upgraded("carvers"), { status: "minecraft:biomes" }];
+    const chunks = [...states, ...unfinished].map((state, x) => {
+      const body = chunk(plain(16), x, 0);
+      delete body.Status;
+      return { x, z: 0, bytes: nbt({ ...body, ...state }) };
+    });
+    assert.deepEqual((await itemOf(fileOf("r.0.0.mca", region(chunks)))).size, [48, 16, 16]);
+  });
+
+  it("put the overworld first, where it is a dimension like the rest", async () => {
+    const folders = ["aether/the_aether", "aether/overworld", "minecraft/overworld", "minecraft/the_end"];
+    const file = regionOf(plain(16), [[0, 0]]);
+    const world = folderOf(Object.fromEntries(folders.map((each) => [`dimensions/${each}/region/r.0.0.mca`, file])));
+    for (const within of ["", "/dimensions", "/dimensions/minecraft"])
+      assert.match((await itemOf(world + within)).name, /^(dimensions\/)?(minecraft\/)?overworld/);
+  });
+
+  it("know the newest blocks, and name any that they do not", async () => {
+    // Nobody stands on a thin block, and a plant is stood in.
+    const thin = ["iron_chain", "waxed_copper_chain", "exposed_copper_bars", "oxidized_lightning_rod", "sulfur_spike"];
+    const plants = ["red_shrub", "golden_dandelion", "shelf_mushroom", "structure_void"];
+    const blocks = [...thin, ...plants, "cinnabar", "block_of_tomorrow"];
+    const file = fileOf("a.schem", schematic(plain(16, (x, y, z) => (y === 4 && z === 0 ? blocks[x] : undefined))));
+    const heights = parseCsv(await tableOf(file)).filter(({ z }) => z === "0");
+    assert.deepEqual(
+      blocks.map((_, at) => heights.find(({ x }) => Number(x) === at)?.y),
+      [...thin.map(() => undefined), ...plants.map(() => "5"), "6", "6"],
+    );
+    assert.match((await resultOf(["describe", file])).notes.join(), /count as solid: minecraft:block_of_tomorrow\./);
+  });
+
   it("read LZ4 as the game's library writes it, and check its sums", async () => {
     // A chunk of stone with a diagonal of bricks, as lz4-java 1.8.0 compressed it.
     const bytes = Buffer.from(

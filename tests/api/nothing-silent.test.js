@@ -106,7 +106,7 @@ describe("export", { concurrency: 2 }, () => {
 
   it("samples until it has as many levels as the limit", async () => {
     const { levels, samples, files } = await exported("cave", "--where", "density<0.39", "--limit", 100);
-    assert.deepEqual([levels, Object.keys(files).length], [100, 101]);
+    assert.deepEqual([levels, Object.keys(files).length], [100, 102]);
     const asMany = await exported("cave", "--where", "density<0.39", "--samples", samples);
     assert.deepEqual(Object.keys(asMany.files), Object.keys(files));
   });

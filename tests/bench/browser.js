@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { button, downloadedBy, launchBrowser, openPage } from "../support/browser.js";
 import { withoutAnnotations } from "../support/discovery.js";
-import { LEVEL_READERS, WORLD_READERS } from "./inputs.js";
+import { LEVEL_READERS, looseLevels, WORLD_READERS } from "./inputs.js";
 import { median, quantile, repeat, reportGrowth, secondsOf, withServer } from "./timing.js";
 
 const sideOf = (usual, scale) => Math.round(usual * Math.sqrt(scale));
@@ -155,22 +155,28 @@ async function timeGenerators(report, page, server) {
   );
 }
 
+/** From choosing the files to their plot. */
+async function secondsToImport(page, path) {
+  await secondsToDraw(page, "library", ".source-card");
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    button(page, statSync(path).isFile() ? "Import files" : "Import a folder").click(),
+  ]);
+  return secondsOf(async () => {
+    await chooser.setFiles(path);
+    await drawn(page, "dialog .primary:enabled");
+    await click(button(page, "Import"));
+    await drawn(page, ".bins");
+  });
+}
+
 async function timeImports(report, page) {
+  const times = await repeat(3, (turn) => secondsToImport(page, looseLevels(5000, turn)));
+  report("5,000 loose text levels, from choosing them to their plot", median(times), "s", { atMost: 5 });
   for (const [what, pathAt] of Object.entries({ ...LEVEL_READERS, ...WORLD_READERS }))
-    await reportGrowth(report, `${what}, from choosing it to its plot`, async (scale) => {
-      const path = pathAt(scale);
-      await secondsToDraw(page, "library", ".source-card");
-      const [chooser] = await Promise.all([
-        page.waitForEvent("filechooser"),
-        button(page, statSync(path).isFile() ? "Import files" : "Import a folder").click(),
-      ]);
-      return secondsOf(async () => {
-        await chooser.setFiles(path);
-        await drawn(page, "dialog .primary:enabled");
-        await click(button(page, "Import"));
-        await drawn(page, ".bins");
-      });
-    });
+    await reportGrowth(report, `${what}, from choosing it to its plot`, (scale) =>
+      secondsToImport(page, pathAt(scale)),
+    );
 }
 
 export default (report) =>

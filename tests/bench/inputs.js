@@ -20,6 +20,18 @@ function regionAt(scale) {
   return fileOf("r.0.0.mca", region(chunks.map(({ x, z }) => ({ x, z, bytes: nbt({ ...first, xPos: x, zPos: z }) }))));
 }
 
+/** A folder of levels of 200 by 14 cells. Each `variant` differs, so that none is cached. */
+export const looseLevels = (count, variant) =>
+  copies(
+    count,
+    "txt",
+    lines(14, (y) =>
+      cells(200 + y + variant)
+        .slice(-200)
+        .join(""),
+    ),
+  );
+
 /** Each gives a file or a folder for a scale of 1 or 10. */
 export const LEVEL_READERS = {
   "A text level": (scale) =>
@@ -50,6 +62,11 @@ export const LEVEL_READERS = {
           Array.from({ length: 200 * scale }, (_, number) => [`${number}.txt`, lines(14, () => cells(200).join(""))]),
         ),
       ),
+    ),
+  "Levels in JSON Lines": (scale) =>
+    fileOf(
+      "a.jsonl",
+      lines(200 * scale, (fun) => JSON.stringify({ fun, level: Array(14).fill(cells(200)) })),
     ),
   "A CSV table": (scale) => fileOf("a.csv", `a,b,c\n${lines(30000 * scale, (row) => `${row},${row / 7},${row % 9}`)}`),
   "A JSON Lines table": (scale) =>

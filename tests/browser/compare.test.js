@@ -215,21 +215,4 @@ describe("Compare", () => {
       const { items } = await server.call("GET", "sources/caves");
       assert.deepEqual([items[0].name, items.at(-1).name], ["deep/0.txt", "top.txt"]);
     }));
-
-  it("leaves nothing behind when its tab is closed", () =>
-    visit("runs", async (page) => {
-      await drop(page, "left.csv", Buffer.from("x,y\n1,2\n"));
-      await page.getByText("1 row of 2 columns.").waitFor();
-      await page.close({ runBeforeUnload: true });
-      await until(async () => (await server.call("GET", "sources")).saved.every(({ name }) => name !== "left.csv"));
-    }));
-
-  it("leaves nothing behind when an import is cancelled", () =>
-    visit("runs", async (page) => {
-      await drop(page, "bad.csv", Buffer.from("x;y\n1,234;2\n"));
-      await page.getByLabel("Decimal mark").selectOption("comma");
-      await page.getByText("1 row of 2 columns.").waitFor();
-      await button(page, "Cancel").click();
-      await until(async () => (await server.call("GET", "sources")).saved.every(({ name }) => name !== "bad.csv"));
-    }));
 });

@@ -1,4 +1,5 @@
 // Writing Minecraft's files, for tests. A world here is {size: [x, y, z], at(x, y, z)}, which gives a block's name.
+// It may have entryOf(name, index), which gives a palette's entry.
 import { deflateSync, gzipSync } from "node:zlib";
 
 const SECTOR = 4096;
@@ -32,13 +33,13 @@ export function nbt(value, name = "") {
 }
 
 /** Every cell in the order that the formats share, as a position among the names. */
-function indexed([width, height, length], at) {
+function indexed([width, height, length], at, entryOf = (name) => ({ Name: name })) {
   const names = [];
   const states = Array.from({ length: width * height * length }, (_, i) => {
     const name = at(i % width, Math.floor(i / width / length), Math.floor(i / width) % length);
     return names.includes(name) ? names.indexOf(name) : names.push(name) - 1;
   });
-  return { names, states, palette: names.map((name) => ({ Name: name })) };
+  return { names, states, palette: names.map(entryOf) };
 }
 
 function packed(states, bits, spans) {
@@ -89,12 +90,16 @@ export const SCHEMATICS = {
 };
 
 export const schematic = (world, format = "second.schem") =>
-  gzipSync(nbt(SCHEMATICS[format](world, indexed(world.size, world.at))));
+  gzipSync(nbt(SCHEMATICS[format](world, indexed(world.size, world.at, world.entryOf))));
 
 /** The chunk at (x, z), in the layout of a DataVersion. `spareBits` widens its values, as the game sometimes does. */
 export function chunk(world, x, z, { version = 3465, status = "full", spareBits = 0 } = {}) {
   const sections = Array.from({ length: Math.ceil(world.size[1] / 16) }, (_, Y) => {
-    const { palette, states } = indexed([16, 16, 16], (dx, dy, dz) => world.at(16 * x + dx, 16 * Y + dy, 16 * z + dz));
+    const { palette, states } = indexed(
+      [16, 16, 16],
+      (dx, dy, dz) => world.at(16 * x + dx, 16 * Y + dy, 16 * z + dz),
+      world.entryOf,
+    );
     const data = packed(states, bitsFor(palette, 4) + spareBits, version < 2529);
     if (version < 2844) return { Y, Palette: palette, BlockStates: data };
     return { Y, block_states: palette.length > 1 ? { palette, data } : { palette } };

@@ -44,12 +44,12 @@ export class Server {
     if (signal === "SIGTERM") assert.equal(status, 0, stderr);
   }
 
-  /** `path` follows "api/". A body that is not text is sent as JSON. A token of null sends none. */
+  /** `path` follows "api/". A body that is not text or a form is sent as JSON. A token of null sends none. */
   async request(method, path, body, { token = TOKEN, headers } = {}) {
     const response = await fetch(`${this.url}api/${path}`, {
       method,
       headers: { ...(token !== null && { Authorization: `Bearer ${token}` }), ...headers },
-      body: typeof body === "string" ? body : JSON.stringify(body),
+      body: typeof body === "string" || body instanceof FormData ? body : JSON.stringify(body),
     });
     const isJson = response.headers.get("Content-Type") === "application/json";
     const answer = await (isJson ? response.json() : response.text());

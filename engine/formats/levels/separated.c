@@ -103,13 +103,24 @@ static bool parse(const char *text, bool has_characters, separated_grid *grid)
     return grid->width > 1 && grid->cells->len > grid->width;
 }
 
+/* "x,y" over digits is a table. */
+static bool begins_with_names(const separated_grid *grid)
+{
+    const double *cells = (const double *)(void *)grid->cells->data;
+    g_autoptr(GHashTable) names = g_hash_table_new(g_double_hash, g_double_equal);
+    for (size_t x = 0; x < grid->width; x++)
+        if (!g_unichar_isalpha((gunichar)cells[x]) || !g_hash_table_add(names, (void *)&cells[x]))
+            return false;
+    return true;
+}
+
 bool separated_grid_read(const bundle_file *file, separated_grid *grid)
 {
     g_autofree char *text = could_be_separated(file) ? text_decode(file->bytes, NULL) : NULL;
     if (!text)
         return false;
     grid->cells = g_array_new(false, false, sizeof(double));
-    return parse(text, false, grid) || parse(text, true, grid);
+    return parse(text, false, grid) || (parse(text, true, grid) && !begins_with_names(grid));
 }
 
 void separated_grid_clear(separated_grid *grid)

@@ -55,15 +55,15 @@ static GBytes *rewrite_json(json_t *map, json_t *layer, const tiled_cells *cells
         json_array_append_new(data, json_integer(cells->ids[cell]));
     json_object_del(layer, "encoding");
     json_object_del(layer, "compression");
-    if (json_object_get(layer, "chunks"))
+    if (json_object_get(layer, "chunks")) {
         keep_area_in_json(layer, cells);
-    if (json_object_get(layer, "chunks"))
         json_object_set_new(layer, "chunks",
                             json_pack("[{s:I, s:I, s:I, s:I, s:o}]", "x", (json_int_t)cells->x, "y",
                                       (json_int_t)cells->y, "width", (json_int_t)cells->width, "height",
                                       (json_int_t)cells->height, "data", data));
-    else
+    } else {
         json_object_set_new(layer, "data", data);
+    }
     char *text = json_to_text(map);
     return g_bytes_new_take(text, strlen(text));
 }

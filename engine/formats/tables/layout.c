@@ -19,7 +19,7 @@ typedef struct sample {
     guint count;
     shape records[RECORDS_SAMPLED];
     shape last_comment; /* above the first record */
-    bool is_too_wide;
+    guint too_wide_line;
 } sample;
 
 static bool counts_up(const record *record)
@@ -75,7 +75,7 @@ static shape shape_of(const record *record)
 static bool add_to_sample(const record *record, void *context, GError **error)
 {
     sample *sample = context;
-    sample->is_too_wide = record->is_too_wide;
+    sample->too_wide_line = record->is_too_wide ? record->line : 0;
     if (!record->is_comment)
         sample->records[sample->count++] = shape_of(record);
     else if (sample->count == 0)
@@ -196,13 +196,16 @@ layout layout_find(const char *text, header_choice choice)
     layout best = {0};
     guint best_score = 0;
     guint best_values = 0;
+    guint too_wide_line = 0;
     g_autoptr(GStringChunk) chunk = g_string_chunk_new(4096);
     for (const char *separator = "\t;|, "; *separator; separator++) {
         g_autofree sample *sample = g_new0(struct sample, 1);
         records_scan(text, *separator, chunk, add_to_sample, sample, NULL);
         layout tried = {*separator};
-        if (sample->is_too_wide && (*separator != ' ' || best_values == 0))
-            return tried;
+        if (sample->too_wide_line > 0) {
+            too_wide_line = too_wide_line ? too_wide_line : sample->too_wide_line;
+            continue;
+        }
         guint agreeing = count_agreeing(sample, &tried.columns);
         guint score = tried.columns > 1 ? agreeing * (*separator == ',' ? 1 : 2) + 1 : 1;
         if (*separator == ' ' ? best.columns == 1 && tried.columns > 1 && count_values(sample) > best_values
@@ -213,5 +216,6 @@ layout layout_find(const char *text, header_choice choice)
             best_values = count_values(sample);
         }
     }
-    return best;
+    /* One cell may hold a long list, with another separator than the table's. */
+    return too_wide_line > 0 && best.columns <= 1 ? (layout){.too_wide_line = too_wide_line} : best;
 }

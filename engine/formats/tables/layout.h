@@ -5,10 +5,11 @@
 
 typedef struct layout {
     char separator;
-    guint columns;      /* in most records */
-    guint header_line;  /* 0 if there is none */
-    guint first_line;   /* what is above is the header, or titles */
-    bool has_row_names; /* the header has no cell for the first column, as R writes it */
+    guint columns;       /* in most records */
+    guint header_line;   /* 0 if there is none */
+    guint first_line;    /* what is above is the header, or titles */
+    guint too_wide_line; /* 0, or a line with more cells than a table may have; then nothing else is set */
+    bool has_row_names;  /* the header has no cell for the first column, as R writes it */
 } layout;
 
 /* It looks only at the first few records. */

@@ -56,12 +56,22 @@ static guint line_of(const sheet *sheet, guint row)
     return g_array_index(sheet->lines, guint, row);
 }
 
+/* It is a footnote if only a number could stand there. */
+static bool is_lone_sentence(const sheet *sheet, guint row)
+{
+    for (guint column = 1; column < sheet->columns->len; column++)
+        if (cell_at(sheet, row, column))
+            return false;
+    const char *cell = cell_at(sheet, row, 0);
+    return sheet->columns->len > 1 && cell_is_word(cell) && strchr(cell, ' ');
+}
+
 static bool holds_numbers(const sheet *sheet, guint column)
 {
     int balance = 0;
     for (guint row = 1; row < MIN(sheet->lines->len, CELLS_SAMPLED); row++) {
         const char *cell = cell_at(sheet, row, column);
-        if (!cell_is_undefined(cell))
+        if (!cell_is_undefined(cell) && !is_lone_sentence(sheet, row))
             balance += cell_looks_numeric(cell) ? 1 : -1;
     }
     return balance > 0 && !cell_heads_names(sheet->names->pdata[column]);
@@ -80,16 +90,6 @@ static bool begins_with_units(const sheet *sheet)
         units++;
     }
     return units > 0 && sheet->columns->len > 1;
-}
-
-/* A lone sentence, where only a number could stand. */
-static bool is_footnote(const sheet *sheet, guint row)
-{
-    for (guint column = 1; column < sheet->columns->len; column++)
-        if (cell_at(sheet, row, column))
-            return false;
-    const char *cell = cell_at(sheet, row, 0);
-    return sheet->columns->len > 1 && cell_is_word(cell) && strchr(cell, ' ');
 }
 
 static int statistic_called(const char *cell)
@@ -255,7 +255,7 @@ void sheet_drop_asides(sheet *sheet, bool has_header)
     bool starts_with_numbers = holds_numbers(sheet, 0);
     for (guint row = 0; row < sheet->lines->len; row++) {
         bool is_units = row == 0 && has_header && begins_with_units(sheet);
-        if (roles[row] != ROLE_ROW || !(is_units || (starts_with_numbers && is_footnote(sheet, row))))
+        if (roles[row] != ROLE_ROW || !(is_units || (starts_with_numbers && is_lone_sentence(sheet, row))))
             continue;
         roles[row] = ROLE_ASIDE;
         sheet_note(sheet, "line %u was left out, as %s", line_of(sheet, row), is_units ? "units" : "a remark");

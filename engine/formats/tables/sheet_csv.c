@@ -79,13 +79,18 @@ static bool pass_over(const filling *filling, const record *record)
     return is_sentence || record->is_comment || repeats_header(filling, record);
 }
 
+static bool refuse_width(guint line, GError **error)
+{
+    return fail(error, ERROR_TOO_LARGE, "line %u has more cells than the %s columns that a table may have", line,
+                count_text(SHEET_MAX_COLUMNS).text);
+}
+
 static bool add_record(const record *record, void *context, GError **error)
 {
     filling *filling = context;
     sheet *sheet = filling->sheet;
     if (record->is_too_wide)
-        return fail(error, ERROR_TOO_LARGE, "line %u has more cells than the %s columns that a table may have",
-                    record->line, count_text(SHEET_MAX_COLUMNS).text);
+        return refuse_width(record->line, error);
     if (record->line == filling->layout.header_line)
         return add_header(filling, record, error);
     if (record->line < filling->layout.first_line) {
@@ -112,6 +117,8 @@ sheet *sheet_from_csv(const char *text, header_choice header, GError **error)
     g_autoptr(sheet) read = sheet_new();
     filling filling = {read, layout_find(text, header)};
     read->separator = filling.layout.separator;
+    if (filling.layout.too_wide_line > 0 && !refuse_width(filling.layout.too_wide_line, error))
+        return NULL;
     if (!records_scan(text, read->separator, read->text, add_record, &filling, error))
         return NULL;
     if (filling.last_title_with_number > 0)

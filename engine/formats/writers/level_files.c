@@ -92,30 +92,30 @@ static GBytes *write_png(const drawing *drawn, bool has_legend)
     return g_byte_array_free_to_bytes(file);
 }
 
-/* The tileset's image lies in the map, so that one file opens in Tiled. */
-static char *tileset_image(const drawing *drawn)
+static GBytes *tile_image(const json_t *tile)
 {
-    uint8_t cells[LEGEND_TILES];
-    for (int tile = 0; tile < LEGEND_TILES; tile++)
-        cells[tile] = (uint8_t)tile;
-    g_autoptr(GBytes) png = write_png(&(drawing){drawn->legend, json_array_size(drawn->legend), 1, cells}, false);
-    return g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    json_auto_t *legend = json_pack("[O]", tile);
+    return write_png(&(drawing){legend, 1, 1, (uint8_t[]){0}}, false);
 }
 
+static char *tile_image_path(const json_t *tile)
+{
+    return g_strdup_printf("tiles/%06x.png", colour_of(tile) & 0xffffff);
+}
+
+/* Each tile's image lies in the map, so that one file opens in Tiled, which cannot read a whole tileset's from there.
+ */
 static GString *write_tmx(const drawing *drawn)
 {
     size_t tiles = json_array_size(drawn->legend);
-    g_autofree char *image = tileset_image(drawn);
     GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     g_string_append_printf(
         xml,
         "<map version=\"1.10\" orientation=\"orthogonal\" renderorder=\"right-down\" width=\"%zu\" height=\"%zu\" "
         "tilewidth=\"%d\" tileheight=\"%d\" infinite=\"0\" nextlayerid=\"2\" nextobjectid=\"1\">\n"
         " <tileset firstgid=\"1\" name=\"Tiles\" tilewidth=\"%d\" tileheight=\"%d\" tilecount=\"%zu\" "
-        "columns=\"%zu\">\n"
-        "  <image format=\"png\" width=\"%zu\" height=\"%d\"><data encoding=\"base64\">%s</data></image>\n",
-        drawn->width, drawn->height, TILE_PIXELS, TILE_PIXELS, TILE_PIXELS, TILE_PIXELS, tiles, tiles,
-        tiles * TILE_PIXELS, TILE_PIXELS, image);
+        "columns=\"0\">\n",
+        drawn->width, drawn->height, TILE_PIXELS, TILE_PIXELS, TILE_PIXELS, TILE_PIXELS, tiles);
     for (size_t i = 0; i < tiles; i++) {
         const json_t *tile = json_array_get(drawn->legend, i);
         g_autofree char *name = g_markup_escape_text(json_get_text(tile, "name", ""), -1);
@@ -125,7 +125,10 @@ static GString *write_tmx(const drawing *drawn)
             if (json_object_get(tile, TRAITS[trait]))
                 g_string_append_printf(xml, "<property name=\"%s\" type=\"bool\" value=\"%s\"/>", TRAITS[trait],
                                        json_get_flag(tile, TRAITS[trait]) ? "true" : "false");
-        g_string_append(xml, "</properties></tile>\n");
+        g_autoptr(GBytes) png = tile_image(tile);
+        g_autofree char *image = g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+        g_string_append_printf(
+            xml, "</properties><image format=\"png\"><data encoding=\"base64\">%s</data></image></tile>\n", image);
     }
     g_string_append_printf(
         xml, " </tileset>\n <layer id=\"1\" name=\"Level\" width=\"%zu\" height=\"%zu\">\n  <data encoding=\"csv\">",
@@ -155,8 +158,11 @@ static GString *write_tmj(const drawing *drawn)
     json_t *tiles = json_array();
     size_t index;
     json_t *tile;
-    json_array_foreach(drawn->legend, index, tile)
-        json_array_append_new(tiles, json_pack("{s:i, s:o}", "id", (int)index, "properties", properties_of(tile)));
+    json_array_foreach(drawn->legend, index, tile) {
+        g_autofree char *image = tile_image_path(tile);
+        json_array_append_new(
+            tiles, json_pack("{s:i, s:s, s:o}", "id", (int)index, "image", image, "properties", properties_of(tile)));
+    }
     json_t *cells = json_array();
     for (size_t i = 0; i < drawn->width * drawn->height; i++)
         json_array_append_new(cells, json_integer(drawn->cells[i] + 1));
@@ -208,13 +214,28 @@ static json_t *tags_of(const json_t *tile, bool is_side_on)
                      json_get_flag(tile, "hazard") ? "hazard" : NULL, json_get_flag(tile, "ledge") ? "solidtop" : NULL);
 }
 
+/* Only a picture of shapes has to be drawn to know its tiles. */
+static json_t *tiles_of(const json_t *picture)
+{
+    g_auto(drawing) drawn = {0};
+    json_t *tiles = json_object_get(picture, "legend");
+    return json_incref(tiles || !drawing_from_picture(picture, &drawn, NULL) ? tiles : drawn.legend);
+}
+
+void level_add_tile_images(const json_t *picture, GHashTable *paths, bundle *files)
+{
+    json_auto_t *tiles = tiles_of(picture);
+    for (size_t i = 0; i < json_array_size(tiles); i++) {
+        g_autofree char *path = tile_image_path(json_array_get(tiles, i));
+        g_autoptr(GBytes) png = g_hash_table_add(paths, g_strdup(path)) ? tile_image(json_array_get(tiles, i)) : NULL;
+        if (png)
+            bundle_add_file(files, path, png);
+    }
+}
+
 void level_add_to_legend(const json_t *picture, bool is_side_on, json_t *legend)
 {
-    /* Only a picture of shapes has to be drawn to know its tiles. */
-    g_auto(drawing) drawn = {0};
-    const json_t *tiles = json_object_get(picture, "legend");
-    if (!tiles && drawing_from_picture(picture, &drawn, NULL))
-        tiles = drawn.legend;
+    json_auto_t *tiles = tiles_of(picture);
     for (size_t i = 0; i < json_array_size(tiles); i++) {
         const json_t *tile = json_array_get(tiles, i);
         const char *glyph = json_get_text(tile, "glyph", "?");

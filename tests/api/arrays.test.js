@@ -1,0 +1,174 @@
+// Levels that are arrays of numbers: between separators, from NumPy, and in JSON.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { before, describe, it } from "node:test";
+import { assertRefused, csvOf, fileOf, folderOf, parseCsv, resultOf } from "../support/program.js";
+import { zipOf } from "../support/zip.js";
+
+const ROWS = [
+  ["1111", "1001", "1211"],
+  ["1111", "1011", "0112"],
+];
+const LEVELS = ROWS.map((rows) => rows.map((row) => [...row].map(Number)));
+const lines = (level, separator) => level.map((row) => `${row.join(separator)}\n`).join("");
+
+async function rowsOf(path, ...words) {
+  const { rows: count } = await resultOf(["describe", path, ...words]);
+  const seeds = Array.from({ length: count }, (_, index) => index + 1);
+  return Promise.all(seeds.map(async (seed) => (await resultOf(["generate", path, "--seed", seed, ...words])).rows));
+}
+
+describe("levels with separated cells", { concurrency: 2 }, () => {
+  for (const [what, [ending, write]] of Object.entries({
+    spaces: ["txt", (level) => lines(level, " ")],
+    commas: ["csv", (level) => lines(level, ",")],
+    "commas that end each row too": ["csv", (level) => lines(level, ",").replaceAll("\n", ",\r\n")],
+    tabs: ["tsv", (level) => lines(level, "\t")],
+    "NumPy's exponents": ["txt", (level) => lines(level, " ").replace(/\d/g, "$&.000000000000000000e+00")],
+    "Python's brackets": ["txt", (level) => lines(level, ", ").replace(/.+/g, "[$&]")],
+  }))
+    it(`are read between ${what}`, async () =>
+      assert.deepEqual(
+        await rowsOf(folderOf({ [`a.${ending}`]: write(LEVELS[0]), [`b.${ending}`]: write(LEVELS[1]) })),
+        ROWS,
+      ));
+
+  it("may be characters or long numbers, and a space may still be floor", async () => {
+    const density = async (text, ...words) =>
+      (await resultOf(["generate", fileOf("a.txt", text), ...words])).metrics.density;
+    assert.equal(await density("# # # #\n# . . #\n"), 6 / 8);
+    assert.equal(await density("12 -1  1\n 2 12 -1\n", "--solid", "12"), 2 / 6);
+    assert.equal(await density("#####\n# # #\n"), 8 / 10);
+  });
+
+  it("are asked about where they could be a table", async () => {
+    const either = fileOf("a.csv", lines(LEVELS[0], ","));
+    await assertRefused(["era", either], /could be a level, or a table with no header. Set the option "as"/);
+    assert.deepEqual(await rowsOf(either, "--as", "levels"), [ROWS[0]]);
+    assert.equal((await resultOf(["era", either, "--as", "table"])).metrics.column_2.mean, 1);
+    assert.equal((await resultOf(["describe", fileOf("a.csv", "5,70,3\n6,81,4\n9,64,1\n")])).kind, "table");
+    await assertRefused(["era", fileOf("a.csv", "x,y\n1,2\n"), "--as", "levels"], /"as" does not apply/);
+  });
+});
+
+describe("NumPy's arrays", { concurrency: 2 }, () => {
+  const folder = folderOf();
+  const MANY = {
+    plain: "a",
+    bytes: "a.astype('u1')",
+    big_endian: "a.astype('>i2')",
+    halves: "a.astype('f2')",
+    singles: "a.astype('f4')",
+    fortran: "np.asfortranarray(a.astype(float))",
+    one_channel: "a[:, None]",
+    layers_last: "hot",
+    layers_first: "hot.transpose(0, 3, 1, 2).astype(bool)",
+    probabilities: "hot * 0.7 + 0.1",
+    characters: "a.astype('U1')",
+    strings: `np.array(${JSON.stringify(ROWS)})`,
+  };
+  const OTHERS = {
+    one: "a[0]",
+    one_layered: "hot[0]",
+    heights: "a / 4",
+    flat: "a.ravel()",
+    objects: "np.array([[1], [1, 2]], dtype=object)",
+    deep: "np.stack([a, a])",
+  };
+  before(() => {
+    const saves = Object.entries({ ...MANY, ...OTHERS }).map(([name, array]) => `np.save("${name}", ${array})`);
+    const script = `import numpy as np; a = np.array(${JSON.stringify(LEVELS)}); hot = np.eye(3)[a]
+np.savez_compressed("set", levels=a, labels=[1, 2])\n${saves.join("\n")}`;
+    execFileSync("/usr/bin/python3", ["-c", script], { cwd: folder });
+  });
+
+  for (const name of Object.keys(MANY))
+    it(`are many levels as ${name}`, async () => assert.deepEqual(await rowsOf(join(folder, `${name}.npy`)), ROWS));
+
+  it("are one level with two dimensions, or with one-hot layers", async () => {
+    for (const name of ["one", "one_layered"]) assert.deepEqual(await rowsOf(join(folder, `${name}.npy`)), [ROWS[0]]);
+  });
+
+  it("are read from an .npz, and what else is in it is named", async () => {
+    const { items, notes } = await resultOf(["describe", join(folder, "set.npz")]);
+    assert.deepEqual(
+      items.map(({ name }) => name),
+      ["set.npz/levels/0", "set.npz/levels/1"],
+    );
+    assert.match(notes.join(), /set.npz\/labels was left out: its shape is \(2\)/);
+  });
+
+  it("are refused, with the reason, where they are not tiles", async () => {
+    const reasons = {
+      heights: /holds 0.25/,
+      flat: /shape is \(24\)/,
+      objects: /Python objects/,
+      deep: /\(2, 2, 3, 4\)/,
+    };
+    for (const [name, reason] of Object.entries(reasons))
+      await assertRefused(["era", join(folder, `${name}.npy`)], reason);
+  });
+});
+
+describe("levels in JSON", { concurrency: 2 }, () => {
+  const jsonLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
+  const hot = LEVELS.map((level) => level.map((row) => row.map((tile) => [0, 1, 2].map((layer) => +(layer === tile)))));
+  for (const [what, files] of Object.entries({
+    "an array each": { "a.json": JSON.stringify(LEVELS[0], null, 2), "b.json": JSON.stringify(LEVELS[1]) },
+    "one array": { "a.json": JSON.stringify(LEVELS) },
+    "one-hot layers": { "a.json": JSON.stringify(hot) },
+    "lists of rows": { "a.json": JSON.stringify({ levels: ROWS }) },
+    "a list of objects": {
+      "a.json": JSON.stringify(
+        LEVELS.map((grid) => ({
+          path: [
+            [0, 1],
+            [1, 1],
+          ],
+          grid,
+        })),
+      ),
+    },
+    "a line each": { "a.jsonl": jsonLines(LEVELS) },
+    "text on a line each": { "a.jsonl": jsonLines(ROWS.map((rows) => ({ level: rows.join("\n") }))) },
+    "a zip": { "a.zip": zipOf({ "a.json": JSON.stringify(LEVELS) }) },
+  }))
+    it(`are read from ${what}`, async () => assert.deepEqual(await rowsOf(folderOf(files)), ROWS));
+
+  it("may differ in size", async () =>
+    assert.deepEqual(await rowsOf(fileOf("a.json", "[[[1,0],[0,1]],[[1,1,1],[0,0,0]]]")), [
+      ["10", "01"],
+      ["111", "000"],
+    ]));
+
+  it("keep the names and numbers beside them, and a line with no level is named", async () => {
+    const entries = LEVELS.map((map, index) => ({ name: `cave ${index}`, seed: 7, metrics: { fun: index / 2 }, map }));
+    const file = fileOf("a.jsonl", jsonLines([...entries, { seed: 9, fun: 4 }]));
+    const rows = parseCsv(await csvOf(["era", file, "--solid", "1"]));
+    assert.deepEqual(
+      rows.map(({ name, fun, density }) => [name, Number(fun), Number(density)]),
+      [
+        ["cave 0", 0, 9 / 12],
+        ["cave 1", 0.5, 9 / 12],
+      ],
+    );
+    assert.match((await resultOf(["describe", file])).notes.join(), /a.jsonl:3 was left out: it has no level/);
+    assert.equal((await resultOf(["describe", file, "--as", "table"])).rows, 3);
+  });
+
+  it("are not a path or a list of tags beside some metrics", async () => {
+    const entry = {
+      fun: 1,
+      tags: ["dark", "deep"],
+      path: [
+        [0, 0],
+        [0, 1],
+        [1, 1],
+        [2, 1],
+        [2, 2],
+      ],
+    };
+    assert.equal((await resultOf(["describe", fileOf("a.jsonl", jsonLines([entry]))])).kind, "table");
+  });
+});
