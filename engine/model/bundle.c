@@ -89,7 +89,10 @@ bundle *bundle_copy(const bundle *bundle)
 
 bundle *bundle_that_asks(bundle *source)
 {
-    if (!bundle_find_ending(source, ".csv") && !bundle_find_ending(source, ".tsv"))
+    /* A larger one is no level, and would take a while to hash again. */
+    enum { MOST_BYTES = 4 << 20 };
+    const bundle_file *csv = bundle_find_ending(source, ".csv") ?: bundle_find_ending(source, ".tsv");
+    if (!csv || g_bytes_get_size(csv->bytes) > MOST_BYTES)
         return bundle_ref(source);
     bundle *asking = bundle_copy(source);
     json_object_set_new(asking->options, "asks", json_true());

@@ -24,6 +24,7 @@ describe("levels with separated cells", { concurrency: 2 }, () => {
     spaces: ["txt", (level) => lines(level, " ")],
     commas: ["csv", (level) => lines(level, ",")],
     "commas that end each row too": ["csv", (level) => lines(level, ",").replaceAll("\n", ",\r\n")],
+    "quoted cells, above an empty row": ["csv", (level) => `${lines(level, ",").replace(/\d/g, '"$&"')},,,\n`],
     tabs: ["tsv", (level) => lines(level, "\t")],
     "NumPy's exponents": ["txt", (level) => lines(level, " ").replace(/\d/g, "$&.000000000000000000e+00")],
     "Python's brackets": ["txt", (level) => lines(level, ", ").replace(/.+/g, "[$&]")],

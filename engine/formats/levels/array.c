@@ -15,6 +15,11 @@ typedef struct axis {
     size_t length, stride;
 } axis;
 
+double array_double_at(const array *array, size_t position)
+{
+    return ((const double *)array->items)[position];
+}
+
 void array_lay_out(array *array, bool is_fortran_order)
 {
     size_t stride = 1;

@@ -14,6 +14,9 @@ typedef struct array {
     bool has_characters; /* the numbers are their codes */
 } array;
 
+/* The `item` of an array of doubles. */
+double array_double_at(const array *array, size_t position);
+
 /* Sets the strides from the shape. In Fortran's order the first index runs fastest. */
 void array_lay_out(array *array, bool is_fortran_order);
 

@@ -76,11 +76,6 @@ static bool add_values(reading *reading, json_t *value, int depth)
                : json_is_string(value) && depth + 1 == shape->dimensions && added == shape->shape[depth];
 }
 
-static double item_at(const array *array, size_t position)
-{
-    return ((const double *)array->items)[position];
-}
-
 static bool flatten(reading *reading, json_t *value)
 {
     reading->array = shape_of(value);
@@ -88,7 +83,7 @@ static bool flatten(reading *reading, json_t *value)
     if (reading->array.dimensions < 2 || !add_values(reading, value, 0))
         return false;
     reading->array.items = reading->values->data;
-    reading->array.item = item_at;
+    reading->array.item = array_double_at;
     array_lay_out(&reading->array, false);
     return true;
 }
@@ -150,9 +145,11 @@ static void keep_numbers(level *level, json_t *members)
     const char *name;
     json_t *value;
     json_object_foreach(members, name, value) {
-        if (json_is_number(value) || json_is_boolean(value))
-            json_object_set_new(level->numbers, name, json_real(json_is_true(value) ? 1 : json_number_value(value)));
-        if (json_string_length(value) > 0 && !strchr(json_string_value(value), '\n') && cell_heads_names(name)) {
+        double number = json_is_true(value) ? 1 : json_number_value(value);
+        if (json_is_number(value) || json_is_boolean(value) ||
+            (json_is_string(value) && cell_to_number(json_string_value(value), '.', &number)))
+            json_object_set_new(level->numbers, name, json_real(number));
+        if (json_string_length(value) > 0 && !strchr(json_string_value(value), '\n') && cell_heads_names(name) && !json_object_get(level->numbers, name)) {
             g_free(level->name);
             level->name = g_strdup(json_string_value(value));
         }
@@ -256,6 +253,9 @@ static bool claims(const bundle_file *file)
     if (start[0] == '[' && start[1] == '[')
         return true;
     json_auto_t *document = parse_document(file, NULL);
+    /* One that is spoiled is claimed, to be told where. */
+    if (!document)
+        return file_contains(file, "[[");
     /* A VGLC legend lists words for each tile. */
     if (json_is_object(json_object_get(document, "tiles")))
         return false;

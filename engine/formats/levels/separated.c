@@ -4,20 +4,28 @@
 #include "base/names.h"
 #include "base/shortest.h"
 #include "base/text.h"
-#include "formats/levels/layers.h"
+#include "formats/levels/array.h"
 #include "formats/levels/text.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { BYTES_SNIFFED = 256 };
+enum { BYTES_SNIFFED = 256, LONGEST_NUMBER = 24 };
 
-static const char SEPARATORS[] = " ,;\t";
+static bool is_separator(char character)
+{
+    return character == ' ' || character == ',' || character == ';' || character == '\t';
+}
 
-/* Python prints a row in brackets. */
-static const char PADDING[] = " []";
+/* Python prints a row in brackets, and a spreadsheet may quote every cell. */
+static const char *skip_padding(const char *at)
+{
+    while (*at == ' ' || *at == '[' || *at == ']' || *at == '"')
+        at++;
+    return at;
+}
 
-/* Most files are neither, and are spared decoding: their first line has no separator, or has a word. */
+/* Most files are neither, and are spared decoding: their first line has no separator, or has a word or a fraction. */
 static bool could_be_separated(const bundle_file *file)
 {
     gsize size;
@@ -27,8 +35,11 @@ static bool could_be_separated(const bundle_file *file)
     for (size_t i = 0; i + 1 < MIN(size, BYTES_SNIFFED) && !(has_begun && bytes[i] == '\n'); i++) {
         if (g_ascii_isalpha(bytes[i]) && g_ascii_isalpha(bytes[i + 1]))
             return false;
+        if (i > 0 && g_ascii_isdigit(bytes[i - 1]) && bytes[i] == '.' && bytes[i + 1] >= '1' && bytes[i + 1] <= '9' &&
+            !memchr(bytes + i, 'e', MIN(size - i, LONGEST_NUMBER)))
+            return false;
         has_begun |= g_ascii_isgraph(bytes[i]);
-        has_separator |= bytes[i] && strchr(SEPARATORS, bytes[i]);
+        has_separator |= is_separator(bytes[i]);
     }
     return has_separator;
 }
@@ -37,28 +48,37 @@ static bool agree_on_separator(separated_grid *grid, char separator)
 {
     if (!grid->separator)
         grid->separator = separator;
-    return grid->separator == separator && strchr(SEPARATORS, separator);
+    return grid->separator == separator && is_separator(separator);
 }
 
-/* "01" is two tiles of a text level, and so no number. A row may end with its separator. */
+/* Gives its end, or NULL. "01" is two tiles of a text level, and so no number. */
+static const char *read_whole_number(const char *at, const char *end, double *number)
+{
+    if (!g_ascii_isdigit(at[*at == '-']) || (*at == '0' && g_ascii_isdigit(at[1])))
+        return NULL;
+    if (at + 1 == end || is_separator(at[1])) {
+        *number = *at - '0';
+        return at + 1;
+    }
+    const char *after = nearest_double(at, end, number);
+    return after > at && *number == rint(*number) && g_ascii_isdigit(after[-1]) ? after : NULL;
+}
+
 static bool add_numbers(separated_grid *grid, const char *at, const char *end)
 {
-    for (at += strspn(at, PADDING); at < end;) {
-        double number = NAN;
-        const char *after = nearest_double(at, end, &number);
-        if (!after || after == at || number != rint(number) || !isfinite(number) || !g_ascii_isdigit(after[-1]) ||
-            !g_ascii_isdigit(at[*at == '-']) || (*at == '0' && g_ascii_isdigit(at[1])))
+    guint before = grid->cells->len;
+    g_array_set_size(grid->cells, before + (guint)MIN((end - at + 1) / 2, GRID_MAX_SIDE + 1));
+    double *cell = &g_array_index(grid->cells, double, before);
+    const double *last = cell + (grid->cells->len - before);
+    for (at = skip_padding(at); at < end; at = skip_padding(at + is_separator(*at))) {
+        const char *after = cell < last ? read_whole_number(at, end, cell++) : NULL;
+        if (!after)
             return false;
-        g_array_append_val(grid->cells, number);
-        at = after + strspn(after, PADDING);
-        if (at >= end)
-            break;
-        bool is_mark = strchr(SEPARATORS, *at);
-        if (!agree_on_separator(grid, is_mark ? *at : *after))
+        at = skip_padding(after);
+        if (at < end && !agree_on_separator(grid, is_separator(*at) ? *at : *after))
             return false;
-        at += is_mark;
-        at += strspn(at, PADDING);
     }
+    g_array_set_size(grid->cells, grid->cells->len - (guint)(last - cell));
     return true;
 }
 
@@ -66,7 +86,7 @@ static bool add_characters(separated_grid *grid, const char *at, const char *end
 {
     while (at < end) {
         double code = g_utf8_get_char(at);
-        if (strchr(SEPARATORS, *at))
+        if (is_separator(*at))
             return false;
         g_array_append_val(grid->cells, code);
         at = g_utf8_next_char(at);
@@ -83,7 +103,7 @@ static bool parse(const char *text, bool has_characters, separated_grid *grid)
     while (*text) {
         const char *next = strchrnul(text, '\n');
         const char *end = next;
-        while (end > text && g_ascii_isspace(end[-1]))
+        while (end > text && (g_ascii_isspace(end[-1]) || (!has_characters && is_separator(end[-1]))))
             end--;
         guint before = grid->cells->len;
         if (!(has_characters ? add_characters : add_numbers)(grid, text, end))
@@ -91,7 +111,7 @@ static bool parse(const char *text, bool has_characters, separated_grid *grid)
         size_t width = grid->cells->len - before;
         if (before == 0)
             grid->width = width;
-        if ((width > 0 && width != grid->width) || grid->cells->len > GRID_MAX_CELLS || width > GRID_MAX_SIDE)
+        if ((width > 0 && width != grid->width) || grid->cells->len > GRID_MAX_CELLS || width > GRID_MAX_SIDE || grid->cells->len > grid->width * GRID_MAX_SIDE)
             return false;
         /* An empty line parts two levels, but in a CSV it is how Python ends every row on Windows. */
         if (width == 0 && before > 0 && grid->separator == ' ')
@@ -119,7 +139,7 @@ bool separated_grid_read(const bundle_file *file, separated_grid *grid)
     g_autofree char *text = could_be_separated(file) ? text_decode(file->bytes, NULL) : NULL;
     if (!text)
         return false;
-    grid->cells = g_array_new(false, false, sizeof(double));
+    grid->cells = g_array_sized_new(false, false, sizeof(double), BYTES_SNIFFED);
     return parse(text, false, grid) || (parse(text, true, grid) && !begins_with_names(grid));
 }
 
@@ -144,32 +164,14 @@ static bool claims_csv(const bundle_file *file)
     return (name_has_ending(file->name, ".csv") || name_has_ending(file->name, ".tsv")) && is_separated(file);
 }
 
-static int tile_for(level_set *set, const separated_grid *grid, double cell, GError **error)
-{
-    if (!grid->has_characters)
-        return level_set_numbered_tile(set, cell, error);
-    char name[8] = "";
-    g_unichar_to_utf8((gunichar)cell, name);
-    return level_set_tile(set, name, error);
-}
-
 static bool read_level(const bundle *files, const bundle_file *file, level_set *set, GError **error)
 {
     g_auto(separated_grid) grid = {0};
     if (!separated_grid_read(file, &grid))
         return fail(error, ERROR_INPUT, "it is not a rectangle of cells");
-    level *level = level_set_add(set, file->name, (gint64)grid.width, (gint64)(grid.cells->len / grid.width), error);
-    if (!level)
-        return false;
-    const double *cells = (const double *)(void *)grid.cells->data;
-    for (guint i = 0; i < grid.cells->len; i++) {
-        int tile = i > 0 && cells[i] == cells[i - 1] ? level->tiles[i - 1] : tile_for(set, &grid, cells[i], error);
-        if (tile < 0)
-            return false;
-        level->tiles[i] = (uint8_t)tile;
-    }
-    level_set_explain_solidity(set, NULL);
-    return true;
+    array cells = {2, {grid.cells->len / grid.width, grid.width}, {grid.width, 1}, grid.cells->data, array_double_at,
+                   grid.has_characters};
+    return array_add_levels(set, file->name, &cells, error);
 }
 
 static GBytes *rewrite(const bundle *files, level_set *set, const level *level, const uint8_t *tiles, GError **error)

@@ -61,17 +61,8 @@ async function send(
   body?: unknown,
   { signal, token = guestToken }: Extras = {},
 ): Promise<Response> {
-  const isForm = body instanceof FormData;
-  const headers = {
-    ...(!isForm && { "Content-Type": "application/json" }),
-    ...(token && { Authorization: `Bearer ${token}` }),
-  };
-  const response = await fetch(apiLink(path), {
-    method,
-    headers,
-    body: isForm ? body : JSON.stringify(body),
-    signal,
-  }).catch(() => {
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const response = await fetch(apiLink(path), { method, headers, body: JSON.stringify(body), signal }).catch(() => {
     throw new ApiError("The server cannot be reached. Check that it is running, and try again.", 0);
   });
   if (response.ok) return response;

@@ -56,10 +56,3 @@ export async function droppedIn({ items, files }: DataTransfer): Promise<Picked>
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   return entries.length > 0 ? gather((await Promise.all(entries.map(filesIn))).flat()) : pickedFrom(files);
 }
-
-/** The browser sends them straight from the disk. */
-export function formOf(files: NamedFile[]): FormData {
-  const form = new FormData();
-  for (const { name, file } of files) form.append("files", file, name);
-  return form;
-}

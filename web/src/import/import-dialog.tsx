@@ -2,7 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Gallery } from "../content/gallery";
 import { goTo } from "../core/address";
-import { api, apiLink, messageOf, useRequest, type Reply } from "../core/api";
+import { api, apiLink, messageOf, useRequest } from "../core/api";
 import { countOf, plainNote } from "../core/format";
 import { LIMITS } from "../core/limits";
 import type { Description, Library, Sample } from "../core/types";
@@ -11,13 +11,14 @@ import { SolidTiles } from "../source/solid-tiles";
 import { Dialog } from "../ui/dialog";
 import { Notice } from "../ui/notice";
 import { NumberInput } from "../ui/number-input";
-import { formOf, type Picked } from "./files";
+import type { Picked } from "./files";
+import { upload, type Upload } from "./upload";
 
 export interface Draft {
   /** A name that is free. */
   name: string;
   fileNames: string[];
-  upload: Reply<"POST", "uploads">;
+  upload: Upload;
   library: Library;
 }
 
@@ -36,13 +37,13 @@ const LONGEST_NAME = LIMITS.LONGEST_SOURCE_NAME - 20;
 
 const pathOf = (name: string) => `sources/${encodeURIComponent(name)}` as const;
 
-export async function beginDraft(picked: Picked): Promise<Draft> {
-  const [library, upload] = await Promise.all([api("GET", "sources"), api("POST", "uploads", formOf(picked.files))]);
+export async function beginDraft(picked: Picked, onProgress: (share: number) => void): Promise<Draft> {
+  const [library, held] = await Promise.all([api("GET", "sources"), upload(picked.files, onProgress)]);
   const taken = [...library.saved, ...library.bundled].map(({ name }) => name);
   const plain = picked.name.slice(0, LONGEST_NAME).replace(/^run:|@(?=\d+$)/, "_");
   let name = plain;
   for (let number = 2; taken.includes(name); number++) name = `${plain} (${number})`;
-  return { name, fileNames: picked.files.map((file) => file.name), upload, library };
+  return { name, fileNames: picked.files.map((file) => file.name), upload: held, library };
 }
 
 /** What is wrong with a name, if anything. The server has the last word, but these would never reach its check. */

@@ -9,10 +9,12 @@ import { beginDraft, ImportDialog, type Draft } from "./import-dialog";
 
 const draft = new SharedValue<Draft | undefined>(undefined);
 const isReading = new SharedValue(false);
+const percentSent = new SharedValue(0);
 
 function begin(pick: () => Picked | Promise<Picked>): void {
   if (draft.value ?? isReading.value) return;
-  const read = async () => (draft.value = await beginDraft(await pick()));
+  const read = async () => (draft.value = await beginDraft(await pick(), (share) => (percentSent.value = Math.floor(100 * share))));
+  percentSent.value = 0;
   isReading.value = true;
   attempt(read().finally(() => (isReading.value = false)));
 }
@@ -39,6 +41,7 @@ export function ImportButtons() {
 export function DropTarget() {
   const shown = useShared(draft);
   const isBusy = useShared(isReading);
+  const percent = useShared(percentSent);
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const isOurs = (event: DragEvent) => !event.defaultPrevented && event.dataTransfer?.types.includes("Files");
@@ -64,7 +67,7 @@ export function DropTarget() {
       {(isOver || isBusy) && (
         <div class="drop-target" role="status">
           <div class="card empty">
-            <h2>{isBusy ? "Reading the files…" : "Drop to import"}</h2>
+            <h2>{isBusy ? `Sending the files… ${percent}%` : "Drop to import"}</h2>
             Text levels, arrays, Tiled, LDtk or PNG maps, Minecraft worlds, tables of metrics, or a generator: as files,
             a folder or a zip.
           </div>

@@ -30,6 +30,7 @@ function LevelDialog({ picked: { files, handles }, onClose }: { picked: Picked; 
   return (
     <Dialog title={`Choose a level of ${files[0]?.name}`} isWide onClose={onClose}>
       {error && <Notice tone="error">{error}</Notice>}
+      {data && <SolidTiles tiles={data.tiles} onChange={setSolid} />}
       {data?.levels.length === 0 && <p>Choose the tiles that are walls, and the map will show here.</p>}
       <ul class="map-cards" aria-busy={isLoading}>
         {data?.levels.map(({ level, name, rows }) => (
@@ -46,7 +47,6 @@ function LevelDialog({ picked: { files, handles }, onClose }: { picked: Picked; 
           {plainNote(note)}
         </p>
       ))}
-      {data && <SolidTiles tiles={data.tiles} onChange={setSolid} />}
       {handles.length > 0 && (
         <label class="inline-field">
           <input type="checkbox" checked={staysLinked} onChange={() => setStaysLinked(!staysLinked)} />
