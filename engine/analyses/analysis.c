@@ -73,7 +73,7 @@ const option READING_OPTIONS[] = {
      .choices = (const char *const[]){"point", "comma", NULL}},
     {"header", OPTION_CHOICE, "Whether a table's first full row names its columns, where its cells do not tell.",
      .choices = (const char *const[]){"yes", "no", NULL}},
-    {"as", OPTION_CHOICE, "What to read files as, where they could be either.",
+    {"read_as", OPTION_CHOICE, "What to read files as, where they could be either.",
      .choices = (const char *const[]){"levels", "table", NULL}},
     {NULL},
 };

@@ -27,10 +27,14 @@ static bool is_table_in_text(const bundle_file *file)
 {
     static const char ROW[] = "^(?=.*\\S[ \\t,;]+\\S)(.*[ \\t,;])?-?\\d+(\\.\\d+)?(e[-+]?\\d+)?%?([ \\t,;].*)?$";
     static const char FRACTIONS[] = "^(?=.*\\d\\.\\d)([ \\t,;]*(-?\\d+(\\.\\d+)?(e[-+]?\\d+)?|nan)(?=[ \\t,;]|$))+$";
+    /* Its first rows are fractions, and not walls of ones and zeros about a floor of dots. */
+    static const char ONE_COLUMN[] = "\\A(.*[a-z].*\\n)?(?=.*\\n?.*[2-9])(-?\\d+\\.\\d+(e[-+]?\\d+)?(\\n|\\z)){2}";
     if (!text_level_is_name(file->name) && !name_has_ending(file->name, ".dat"))
         return false;
     g_autofree char *text = text_decode(file->bytes, NULL);
     const char *last = text ? strrchr(g_strchomp(text), '\n') : NULL;
+    if (last && g_regex_match_simple(ONE_COLUMN, text, G_REGEX_CASELESS, 0))
+        return true;
     if (!last || !g_regex_match_simple(ROW, ++last, G_REGEX_CASELESS, 0))
         return false;
     g_auto(separated_grid) grid = {0};
@@ -54,7 +58,7 @@ GPtrArray *table_files_among(const bundle *files)
 {
     GPtrArray *found = files_with_table_names(files);
     bool takes_text = found->len == 0;
-    bool is_told = g_str_equal(json_get_text(files->options, "as", ""), "table");
+    bool is_told = g_str_equal(json_get_text(files->options, "read_as", ""), "table");
     for (guint i = 0; takes_text && i < files->files->len; i++) {
         const bundle_file *file = bundle_file_at(files, i);
         if ((is_told && text_level_is_name(file->name)) || is_table_in_text(file))
@@ -121,27 +125,28 @@ static verdict judge(const bundle *files, const GPtrArray *levels)
 
 bool files_are_levels(const bundle *files)
 {
-    const char *told = json_get_text(files->options, "as", NULL);
+    const char *told = json_get_text(files->options, "read_as", NULL);
     g_autoptr(GPtrArray) levels = level_files_among(files);
     return told ? g_str_equal(told, "levels") && levels->len > 0 : judge(files, levels) > EITHER;
 }
 
 bool levels_or_table_explain(const bundle *files, json_t *description, GError **error)
 {
-    if (json_object_get(files->options, "as"))
+    if (json_object_get(files->options, "read_as"))
         return true;
     g_autoptr(GPtrArray) levels = level_files_among(files);
     verdict found = judge(files, levels);
     const char *name = levels->len > 0 ? ((const bundle_file *)levels->pdata[0])->name : "";
     if (found == EITHER && json_get_flag(files->options, "asks"))
         return fail(error, ERROR_INPUT,
-                    "%s could be a level, or a table with no header. Set the option \"as\" to levels or table.", name);
+                    "%s could be a level, or a table with no header. Set the option \"read_as\" to levels or table.",
+                    name);
     if (found == LIKELY_TABLE || found == EITHER)
         description_add_note(
-            description, "%s could hold levels, but the files were read as a table (the option \"as\" changes this).",
-            name);
+            description,
+            "%s could hold levels, but the files were read as a table (the option \"read_as\" changes this).", name);
     if (found == LIKELY_LEVELS)
-        description_add_note(description,
-                             "The files were read as levels, and not as a table (the option \"as\" changes this).");
+        description_add_note(
+            description, "The files were read as levels, and not as a table (the option \"read_as\" changes this).");
     return true;
 }

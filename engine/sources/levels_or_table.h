@@ -1,5 +1,5 @@
 /* Some files could be levels or a table: a CSV of whole numbers, a text file of figures, JSON Lines, and images beside
- * a CSV. The option "as" decides, and otherwise their contents do. */
+ * a CSV. The option "read_as" decides, and otherwise their contents do. */
 #pragma once
 
 #include "model/bundle.h"

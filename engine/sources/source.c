@@ -88,7 +88,7 @@ static void list_unused_options(source *source, const bundle *files)
         {"tile_size", g_str_equal(kind, "levels") && bundle_find_ending(files, ".png")},
         {"decimal", g_str_equal(kind, METRIC_TABLES_KIND.name)},
         {"header", g_str_equal(kind, METRIC_TABLES_KIND.name)},
-        {"as", g_str_equal(kind, json_get_text(files->options, "as", ""))},
+        {"read_as", g_str_equal(kind, json_get_text(files->options, "read_as", ""))},
     };
     json_t *unused = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)

@@ -45,11 +45,11 @@ describe("levels with separated cells", { concurrency: 2 }, () => {
 
   it("are asked about where they could be a table", async () => {
     const either = fileOf("a.csv", lines(LEVELS[0], ","));
-    await assertRefused(["era", either], /could be a level, or a table with no header. Set the option "as"/);
-    assert.deepEqual(await rowsOf(either, "--as", "levels"), [ROWS[0]]);
-    assert.equal((await resultOf(["era", either, "--as", "table"])).metrics.column_2.mean, 1);
+    await assertRefused(["era", either], /could be a level, or a table with no header. Set the option "read_as"/);
+    assert.deepEqual(await rowsOf(either, "--read-as", "levels"), [ROWS[0]]);
+    assert.equal((await resultOf(["era", either, "--read-as", "table"])).metrics.column_2.mean, 1);
     assert.equal((await resultOf(["describe", fileOf("a.csv", "5,70,3\n6,81,4\n9,64,1\n")])).kind, "table");
-    await assertRefused(["era", fileOf("a.csv", "x,y\n1,2\n"), "--as", "levels"], /"as" does not apply/);
+    await assertRefused(["era", fileOf("a.csv", "x,y\n1,2\n"), "--read-as", "levels"], /"read_as" does not apply/);
   });
 });
 
@@ -155,7 +155,7 @@ describe("levels in JSON", { concurrency: 2 }, () => {
       ],
     );
     assert.match((await resultOf(["describe", file])).notes.join(), /a.jsonl:3 was left out: it has no level/);
-    assert.equal((await resultOf(["describe", file, "--as", "table"])).rows, 3);
+    assert.equal((await resultOf(["describe", file, "--read-as", "table"])).rows, 3);
   });
 
   it("are not a path or a list of tags beside some metrics", async () => {

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { csvOf, fileOf, folderOf, resultOf } from "../support/program.js";
+import { csvOf, folderOf, resultOf } from "../support/program.js";
 import { unzip } from "../support/zip.js";
 
 const HOME = folderOf();

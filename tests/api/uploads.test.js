@@ -73,7 +73,7 @@ describe("an upload", () => {
   it("that could be levels or a table is asked about while held, and still opens once stored", async () => {
     const files = { "a.csv": "1,1,1,1\n1,0,2,1\n1,1,1,1\n" };
     const { source } = await server.call("POST", "uploads", formOf(files));
-    assert.match((await server.request("GET", `sources/${source}`)).body.error, /Set the option "as"/);
+    assert.match((await server.request("GET", `sources/${source}`)).body.error, /Set the option "read_as"/);
     await server.call("PUT", "sources/either", formOf(files));
     const { kind, notes } = await server.call("GET", "sources/either");
     assert.equal(kind, "table");

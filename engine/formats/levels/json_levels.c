@@ -149,7 +149,8 @@ static void keep_numbers(level *level, json_t *members)
         if (json_is_number(value) || json_is_boolean(value) ||
             (json_is_string(value) && cell_to_number(json_string_value(value), '.', &number)))
             json_object_set_new(level->numbers, name, json_real(number));
-        if (json_string_length(value) > 0 && !strchr(json_string_value(value), '\n') && cell_heads_names(name) && !json_object_get(level->numbers, name)) {
+        if (json_string_length(value) > 0 && !strchr(json_string_value(value), '\n') && cell_heads_names(name) &&
+            !json_object_get(level->numbers, name)) {
             g_free(level->name);
             level->name = g_strdup(json_string_value(value));
         }

@@ -10,7 +10,7 @@ typedef struct pixels {
     char *legend;      /* the JSON that a level which Rangefinder wrote carries, or NULL */
 } pixels;
 
-pixels *pixels_decode(GBytes *png, GError **error);
+pixels *pixels_decode(GBytes *file, GError **error);
 
 /* The image as a PNG in a data URL. */
 char *pixels_to_url(const pixels *image);

@@ -28,6 +28,8 @@ static size_t common_divisor(size_t first, size_t second)
 /* The side of the largest squares on whose edges every change of colour lies. */
 static size_t likely_scale(const pixels *image)
 {
+    if (image->width == 0)
+        return 1;
     size_t side = common_divisor(image->width, image->height);
     bool changes = false;
     for (size_t i = 0; side >= SMALLEST_LIKELY_SCALE && i < image->width * image->height; i++) {

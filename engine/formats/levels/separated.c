@@ -111,7 +111,8 @@ static bool parse(const char *text, bool has_characters, separated_grid *grid)
         size_t width = grid->cells->len - before;
         if (before == 0)
             grid->width = width;
-        if ((width > 0 && width != grid->width) || grid->cells->len > GRID_MAX_CELLS || width > GRID_MAX_SIDE || grid->cells->len > grid->width * GRID_MAX_SIDE)
+        if ((width > 0 && width != grid->width) || grid->cells->len > GRID_MAX_CELLS || width > GRID_MAX_SIDE ||
+            grid->cells->len > grid->width * GRID_MAX_SIDE)
             return false;
         /* An empty line parts two levels, but in a CSV it is how Python ends every row on Windows. */
         if (width == 0 && before > 0 && grid->separator == ' ')
@@ -169,7 +170,11 @@ static bool read_level(const bundle *files, const bundle_file *file, level_set *
     g_auto(separated_grid) grid = {0};
     if (!separated_grid_read(file, &grid))
         return fail(error, ERROR_INPUT, "it is not a rectangle of cells");
-    array cells = {2, {grid.cells->len / grid.width, grid.width}, {grid.width, 1}, grid.cells->data, array_double_at,
+    array cells = {2,
+                   {grid.cells->len / grid.width, grid.width},
+                   {grid.width, 1},
+                   grid.cells->data,
+                   array_double_at,
                    grid.has_characters};
     return array_add_levels(set, file->name, &cells, error);
 }

@@ -119,8 +119,8 @@ static bool find_legend(const bundle *files, const bundle_file **found, json_t *
         /* An old Tiled tileset has "tiles" too, with an object for each. */
         if (!json_is_array(json_object_iter_value(json_object_iter(tiles))))
             continue;
-        if (!agree(tiles, json_object_get(*legend, "tiles")) ||
-            !agree(json_object_get(json, "names"), json_object_get(*legend, "names")))
+        if (*found && (!agree(tiles, json_object_get(*legend, "tiles")) ||
+                       !agree(json_object_get(json, "names"), json_object_get(*legend, "names"))))
             return fail(error, ERROR_INPUT, "%s and %s are different legends. Open one game's levels at a time.",
                         (*found)->name, file->name);
         *found = file;

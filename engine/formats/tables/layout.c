@@ -8,11 +8,11 @@ enum { RECORDS_SAMPLED = 60, FIRST_YEAR = 1900, LAST_YEAR = 2100 };
 /* What matters of one record. Its values are its numbers, and its words for "no value". */
 typedef struct shape {
     guint line, cells, filled, width, values;
-    guint last_number; /* its position, from 1 */
+    guint first_number, last_number; /* their positions, from 1 */
     bool follows_gap, is_quoted, starts_with_word;
     bool counts_up; /* ",0,1,2" from pandas, or "level,1,2,3" */
     bool is_years;  /* its numbers are different years, in order */
-    gint64 first_number;
+    gint64 label;   /* its first cell, if that is a whole number */
 } shape;
 
 typedef struct sample {
@@ -62,12 +62,14 @@ static shape shape_of(const record *record)
                    .starts_with_word = cell_is_word(record_cell(record, 0)),
                    .counts_up = counts_up(record),
                    .is_years = is_years(record)};
-    g_ascii_string_to_signed(record_cell(record, 0), 10, 1, G_MAXINT32, &found.first_number, NULL);
+    g_ascii_string_to_signed(record_cell(record, 0), 10, 1, G_MAXINT32, &found.label, NULL);
     for (guint i = 0; i < record->width; i++) {
         const char *cell = record_cell(record, i);
         found.values += *cell && !cell_is_word(cell);
-        if (cell_looks_numeric(cell))
+        if (cell_looks_numeric(cell)) {
+            found.first_number = found.first_number ?: i + 1;
             found.last_number = i + 1;
+        }
     }
     return found;
 }
@@ -117,14 +119,18 @@ static bool has_numbers_for_names(const sample *sample, guint index)
 static int find_header(const sample *sample, guint columns, header_choice choice)
 {
     guint last_number = 0;
-    for (guint i = 0; i < sample->count; i++)
+    guint first_number = G_MAXUINT;
+    for (guint i = 0; i < sample->count; i++) {
         last_number = MAX(last_number, sample->records[i].last_number);
+        first_number = MIN(first_number, sample->records[i].first_number ?: G_MAXUINT);
+    }
     int header = -1;
     guint widest = 0;
     for (guint i = 0; i < sample->count; i++) {
         const shape *record = &sample->records[i];
         bool is_wider = record->filled > widest;
-        bool could_name = record->filled * 2 >= columns && record->filled >= MIN(columns - 1, 2);
+        bool could_name = record->filled * 2 >= columns && record->filled >= MIN(columns - 1, 2) &&
+                          (last_number == 0 || record->cells < columns || record->width >= first_number);
         bool is_last = i + 1 == sample->count;
         bool stands_apart = record->follows_gap && !is_last && !record[1].follows_gap && record->filled == widest;
         bool is_named = header >= 0 && sample->records[header].width >= last_number;
@@ -150,7 +156,7 @@ static bool has_row_names(const sample *sample, guint header, const layout *layo
         const shape *row = &sample->records[i];
         if (row->cells != sample->records[header].cells + 1)
             return false;
-        is_counted &= row->first_number == i - header;
+        is_counted &= row->label == i - header;
         is_quoted &= row->is_quoted;
         is_named &= row->starts_with_word;
     }
@@ -161,6 +167,13 @@ static bool has_row_names(const sample *sample, guint header, const layout *layo
         ends_in_numbers |= sample->records[i].last_number == layout->columns;
     }
     return last_filled > 0 && (is_counted || is_quoted || (is_named && ends_in_numbers && layout->separator != ','));
+}
+
+/* With no header to go by, a title is a lone word that could not be the name of a row like the next. */
+static bool is_title(const shape *record)
+{
+    return record->values == 0 && record->filled == 1 &&
+           (record->cells < record[1].cells || !record[1].starts_with_word);
 }
 
 static void place_header(const sample *sample, header_choice choice, layout *layout)
@@ -174,28 +187,40 @@ static void place_header(const sample *sample, header_choice choice, layout *lay
         layout->header_line = comment->line; /* as NumPy writes it */
     }
     layout->first_line = layout->header_line + 1;
-    /* With no header, only lone words at the top are titles. */
-    for (guint i = 0; layout->header_line == 0 && i < sample->count && sample->records[i].values == 0 &&
-                      sample->records[i].filled == 1;
-         i++)
+    for (guint i = 0; layout->header_line == 0 && i + 1 < sample->count && is_title(&sample->records[i]); i++)
         layout->first_line = sample->records[i].line + 1;
 }
 
-static guint count_values(const sample *sample)
+/* How well a separator has laid the numbers bare. */
+typedef struct yield {
+    guint rows;  /* that have a value */
+    guint words; /* in those */
+} yield;
+
+static yield yield_of(const sample *sample)
 {
-    guint rows = 0;
+    yield found = {0};
     for (guint i = 0; i < sample->count; i++)
-        rows += sample->records[i].values > 0;
-    return rows;
+        if (sample->records[i].values > 0)
+            found = (yield){found.rows + 1, found.words + sample->records[i].filled - sample->records[i].values};
+    return found;
 }
 
-/* The separator on which most records agree. The comma counts for half, because it may be a decimal mark. Spaces are in
- * names and in "1 200" too, so they separate only where that leaves more of the records with a number. */
+/* Spaces are in names and in "1 200" too, so they separate only where nothing else does, or where commas, which may be
+ * decimal marks, leave what is no number. */
+static bool spaces_do_better(yield spaces, const layout *best, yield other)
+{
+    return best->columns == 1
+               ? spaces.rows > other.rows
+               : best->separator == ',' && spaces.rows >= other.rows && spaces.words == 0 && other.words > 0;
+}
+
+/* The separator on which most records agree. The comma counts for half, because it may be a decimal mark. */
 layout layout_find(const char *text, header_choice choice)
 {
     layout best = {0};
     guint best_score = 0;
-    guint best_values = 0;
+    yield best_yield = {0};
     guint too_wide_line = 0;
     g_autoptr(GStringChunk) chunk = g_string_chunk_new(4096);
     for (const char *separator = "\t;|, "; *separator; separator++) {
@@ -208,12 +233,12 @@ layout layout_find(const char *text, header_choice choice)
         }
         guint agreeing = count_agreeing(sample, &tried.columns);
         guint score = tried.columns > 1 ? agreeing * (*separator == ',' ? 1 : 2) + 1 : 1;
-        if (*separator == ' ' ? best.columns == 1 && tried.columns > 1 && count_values(sample) > best_values
+        if (*separator == ' ' ? tried.columns > 1 && spaces_do_better(yield_of(sample), &best, best_yield)
                               : score > best_score) {
             place_header(sample, choice, &tried);
             best = tried;
             best_score = score;
-            best_values = count_values(sample);
+            best_yield = yield_of(sample);
         }
     }
     /* One cell may hold a long list, with another separator than the table's. */

@@ -72,7 +72,8 @@ static bool has_number(const record *record)
 static bool pass_over(const filling *filling, const record *record)
 {
     guint columns = filling->layout.columns;
-    bool is_sentence = columns > 1 && record->cells->len == 1 && strchr(record_cell(record, 0), ' ');
+    bool is_sentence =
+        !record->is_comment && columns > 1 && record->cells->len == 1 && strchr(record_cell(record, 0), ' ');
     if (is_sentence || (record->is_comment && record->cells->len == columns && has_number(record)))
         sheet_note(filling->sheet, "line %u was left out, as a %s", record->line,
                    record->is_comment ? "comment" : "remark");

@@ -118,8 +118,9 @@ const operation HOLD_UPLOAD = {"Hold files for a while, to try them as a source 
 static json_t *drop_upload(request *request, GError **error)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&held_lock);
-    if (use(request, request->name))
-        drop(held.head);
+    if (!use(request, request->name))
+        return fail_null(error, ERROR_NOT_FOUND, "There is no such upload.");
+    drop(held.head);
     return json_object();
 }
 

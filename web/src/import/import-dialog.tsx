@@ -28,7 +28,7 @@ interface Reading {
   tile_size?: number;
   decimal?: string;
   header?: string;
-  as?: string;
+  read_as?: string;
 }
 
 const SAMPLES_SHOWN = 6;
@@ -141,12 +141,12 @@ export function ImportDialog({ draft, onClose }: { draft: Draft; onClose: () => 
     <Dialog title={`Import ${countOf(draft.fileNames.length, "file")}`} isWide onClose={onClose}>
       <div class="row">
         <strong>{about ? summaryOf(about) : described.isLoading && "Reading…"}</strong>
-        {offers("as") && (
+        {offers("read_as") && (
           <Choice
             label="Read as"
-            value={reading.as}
+            value={reading.read_as}
             choices={["levels", "table"]}
-            onChange={(as) => setReading({ as })}
+            onChange={(read_as) => setReading({ read_as })}
           />
         )}
         {layers.length > 1 && (

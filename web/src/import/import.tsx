@@ -13,7 +13,8 @@ const percentSent = new SharedValue(0);
 
 function begin(pick: () => Picked | Promise<Picked>): void {
   if (draft.value ?? isReading.value) return;
-  const read = async () => (draft.value = await beginDraft(await pick(), (share) => (percentSent.value = Math.floor(100 * share))));
+  const read = async () =>
+    (draft.value = await beginDraft(await pick(), (share) => (percentSent.value = Math.floor(100 * share))));
   percentSent.value = 0;
   isReading.value = true;
   attempt(read().finally(() => (isReading.value = false)));

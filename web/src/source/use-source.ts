@@ -60,7 +60,18 @@ export function sourceOfJob(job: Job): Query {
   return { source: `run:${job.id}`, ...settingsToQuery(job.options.set ?? {}) };
 }
 
-const READING_OPTIONS = ["with", "stage", "expose", "solid", "derive", "layer", "tile_size", "decimal", "header", "as"];
+const READING_OPTIONS = [
+  "with",
+  "stage",
+  "expose",
+  "solid",
+  "derive",
+  "layer",
+  "tile_size",
+  "decimal",
+  "header",
+  "read_as",
+];
 
 /** How a job read its source, as the command line would be told. */
 export function readingOf(job: Job | undefined, about?: Description): Record<string, string> {
