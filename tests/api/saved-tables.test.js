@@ -27,6 +27,8 @@ describe("a table's rows", { concurrency: 2 }, () => {
       "name,a Average,5 x,1 y,2",
     ],
     "exclude a total under a column of numbers": ["a,b\n1,0.5\n2,0.25\nTotal,0.75\n", "row,a,b 1,1,0.5 2,2,0.25"],
+    "include a first that has failed": ["name,a\nx,crashed\ny,1\nz,2\n", "name,a x, y,1 z,2"],
+    "exclude a stale total, which is no number": ["a,b\n1,0.5\n2,0.25\nTotal,9\n", "row,a,b 1,1,0.5 2,2,0.25"],
     "exclude footnotes": ["a,b\n1,2\n3,4.5\nMeasured in May,\nSource: my notes\n", "row,a,b 1,1,2 2,3,4.5"],
     "may have a remark past the header": ["name,a\nx,1,looks odd\ny,3\n", "name,a x,1 y,3"],
     "may have a remark under no name": ["name,a,\nx,1,looks odd\ny,3,\n", "name,a x,1 y,3"],
@@ -42,9 +44,6 @@ describe("a table's rows", { concurrency: 2 }, () => {
     assert.match(await notesOn("name,a\nx,1\ny,2\nTotal,9\n"), /line 4 was read as a row/);
     assert.match(await notesOn("name,a\nx,1\n# y,2\n"), /line 3 was left out, as a comment/);
   });
-
-  it("are not taken for units when the first has failed", () =>
-    assertRefused(["era", fileOf("a.csv", "name,a\nx,crashed\ny,1\nz,2\n")], /line 2, "crashed"/));
 
   it("hold the number that a per cent names", async () => {
     const tenths = Array.from({ length: 1000 }, (_, tenth) => tenth);
@@ -102,7 +101,7 @@ describe("a table's header", { concurrency: 2 }, () => {
   });
 
   it("is refused where the cells cannot be put under its names", async () => {
-    await assertRefused(["era", fileOf("a.tsv", "a\tb\n7\t0.5\t20\n9\t0.7\t30\n")], /line 2 has 3 cells/);
+    await assertRefused(["era", fileOf("a.tsv", "a\tb\n7\t0.5\n8\t0.5\n9\t0.7\t30\n")], /line 4 has 3 cells/);
     await assertRefused(["era", fileOf("a.csv", "play time score\n1.5 2\n2.5 3\n")], /a name has a space/);
   });
 

@@ -111,7 +111,7 @@ describe("isovists", () => {
   });
 
   it("never mix a published table with a world", () => {
-    const row = (x) => [x, 5, 0, ...Array(17).fill(x + 1)].join();
+    const row = (x) => [x, 5, 0, ...Array(17).fill(x + 1.5)].join();
     return assertRefused(["shift", fileOf("theirs.csv", [0, 1, 2].map(row).join("\n")), meadow()], /other rays/);
   });
 });

@@ -151,14 +151,12 @@ static bool has_row_names(const sample *sample, guint header, const layout *layo
 {
     bool is_counted = layout->separator != ',';
     bool is_quoted = sample->records[header].is_quoted;
-    bool is_named = true;
     for (guint i = header + 1; i < sample->count; i++) {
         const shape *row = &sample->records[i];
         if (row->cells != sample->records[header].cells + 1)
             return false;
         is_counted &= row->label == i - header;
         is_quoted &= row->is_quoted;
-        is_named &= row->starts_with_word;
     }
     guint last_filled = 0;
     bool ends_in_numbers = false;
@@ -166,7 +164,7 @@ static bool has_row_names(const sample *sample, guint header, const layout *layo
         last_filled += sample->records[i].width == layout->columns;
         ends_in_numbers |= sample->records[i].last_number == layout->columns;
     }
-    return last_filled > 0 && (is_counted || is_quoted || (is_named && ends_in_numbers && layout->separator != ','));
+    return last_filled > 0 && (is_counted || is_quoted || (ends_in_numbers && layout->separator != ','));
 }
 
 /* With no header to go by, a title is a lone word that could not be the name of a row like the next. */

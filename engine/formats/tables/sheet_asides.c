@@ -66,32 +66,6 @@ static bool is_lone_sentence(const sheet *sheet, guint row)
     return sheet->columns->len > 1 && cell_is_word(cell) && strchr(cell, ' ');
 }
 
-static bool holds_numbers(const sheet *sheet, guint column)
-{
-    int balance = 0;
-    for (guint row = 1; row < MIN(sheet->lines->len, CELLS_SAMPLED); row++) {
-        const char *cell = cell_at(sheet, row, column);
-        if (!cell_is_undefined(cell) && !is_lone_sentence(sheet, row))
-            balance += cell_looks_numeric(cell) ? 1 : -1;
-    }
-    return balance > 0 && !cell_heads_names(sheet->names->pdata[column]);
-}
-
-/* Words over columns of numbers. A row has its name in a column of words, and units have none but in brackets. */
-static bool begins_with_units(const sheet *sheet)
-{
-    guint units = 0;
-    for (guint column = 0; column < sheet->columns->len; column++) {
-        const char *cell = cell_at(sheet, 0, column);
-        if (cell_is_undefined(cell))
-            continue;
-        if (cell_looks_numeric(cell) || (!holds_numbers(sheet, column) && !strchr("([", *cell)))
-            return false;
-        units++;
-    }
-    return units > 0 && sheet->columns->len > 1;
-}
-
 static int statistic_called(const char *cell)
 {
     size_t length = strlen(cell);
@@ -103,6 +77,44 @@ static int statistic_called(const char *cell)
                 strlen(*label) == length)
                 return (int)i;
     return -1;
+}
+
+static bool holds_numbers(const sheet *sheet, guint column)
+{
+    int balance = 0;
+    for (guint row = 1; row < MIN(sheet->lines->len, CELLS_SAMPLED); row++) {
+        const char *cell = cell_at(sheet, row, column);
+        if (!cell_is_undefined(cell) && !is_lone_sentence(sheet, row) && statistic_called(cell) < 0)
+            balance += cell_looks_numeric(cell) ? 1 : -1;
+    }
+    return balance > 0 && !cell_heads_names(sheet->names->pdata[column]);
+}
+
+/* A first row that has words over columns of numbers, and no number, is units. But with a name in a column of words,
+ * and not in brackets, it may be a row that failed, and only its words are left out. */
+static row_role settle_first_row(sheet *sheet)
+{
+    bool has_name = false;
+    bool has_misfit = false;
+    for (guint column = 0; column < sheet->columns->len; column++) {
+        const char *cell = cell_at(sheet, 0, column);
+        if (cell && cell_looks_numeric(cell))
+            return ROLE_ROW;
+        if (cell_is_word(cell) && holds_numbers(sheet, column))
+            has_misfit = true;
+        else if (cell_is_word(cell) && !strchr("([", *cell))
+            has_name = true;
+    }
+    if (!has_misfit || sheet->columns->len == 1)
+        return ROLE_ROW;
+    sheet_note(sheet,
+               has_name ? "line %u has words in place of numbers, which are undefined"
+                        : "line %u was left out, as units",
+               line_of(sheet, 0));
+    for (guint column = 0; column < sheet->columns->len; column++)
+        if (holds_numbers(sheet, column))
+            ((GPtrArray *)sheet->columns->pdata[column])->pdata[0] = NULL;
+    return has_name ? ROLE_ROW : ROLE_ASIDE;
 }
 
 static GArray *find_totals(const sheet *sheet)
@@ -184,9 +196,11 @@ static bool sums_up(const sheet *sheet, const uint8_t *roles, const total *total
     return has_number;
 }
 
-/* Of all the rows above it, or of its own group. */
+/* Of all the rows above it, or of its own group. With its label in a column of numbers, it could be nothing else. */
 static bool is_true_total(const sheet *sheet, const uint8_t *roles, const total *total)
 {
+    if (holds_numbers(sheet, total->column))
+        return true;
     guint group = total->row;
     while (group > 0 && roles[group - 1] != ROLE_ROW)
         group--;
@@ -252,13 +266,13 @@ void sheet_drop_asides(sheet *sheet, bool has_header)
         return;
     g_autofree uint8_t *roles = g_malloc0(sheet->lines->len);
     mark_totals(sheet, roles);
+    if (has_header && roles[0] == ROLE_ROW)
+        roles[0] = (uint8_t)settle_first_row(sheet);
     bool starts_with_numbers = holds_numbers(sheet, 0);
-    for (guint row = 0; row < sheet->lines->len; row++) {
-        bool is_units = row == 0 && has_header && begins_with_units(sheet);
-        if (roles[row] != ROLE_ROW || !(is_units || (starts_with_numbers && is_lone_sentence(sheet, row))))
-            continue;
-        roles[row] = ROLE_ASIDE;
-        sheet_note(sheet, "line %u was left out, as %s", line_of(sheet, row), is_units ? "units" : "a remark");
-    }
+    for (guint row = 0; starts_with_numbers && row < sheet->lines->len; row++)
+        if (roles[row] == ROLE_ROW && is_lone_sentence(sheet, row)) {
+            roles[row] = ROLE_ASIDE;
+            sheet_note(sheet, "line %u was left out, as a remark", line_of(sheet, row));
+        }
     remove_asides(sheet, roles);
 }

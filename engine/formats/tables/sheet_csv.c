@@ -36,6 +36,8 @@ static bool add_header(filling *filling, const record *record, GError **error)
                     "quotation marks",
                     record->line);
     sheet->has_row_names = filling->layout.has_row_names;
+    if (sheet->has_row_names)
+        sheet_note(sheet, "the header is one name short, as R writes it, so the first column names the rows");
     /* pandas and R label the rows in a first column that has no name. */
     if ((sheet->has_row_names || !*record_cell(record, 0)) && !sheet_add_column(sheet, SHEET_INDEX_COLUMN, error))
         return false;
@@ -50,6 +52,8 @@ static bool add_header(filling *filling, const record *record, GError **error)
 static bool check_width(const filling *filling, const record *record, GError **error)
 {
     guint columns = filling->layout.header_line ? filling->named : filling->layout.columns;
+    if (filling->layout.separator != ',')
+        columns = MAX(columns, filling->layout.columns);
     for (guint i = columns; i < record->width; i++)
         if (cell_looks_numeric(record_cell(record, i)))
             return fail(error, ERROR_INPUT, "line %u has %u cells, but the %s%s", record->line, record->width,
