@@ -100,9 +100,11 @@ static row_role settle_first_row(sheet *sheet)
         const char *cell = cell_at(sheet, 0, column);
         if (cell && cell_looks_numeric(cell))
             return ROLE_ROW;
-        if (cell_is_word(cell) && holds_numbers(sheet, column))
+        if (!cell || !cell_is_word(cell))
+            continue;
+        if (holds_numbers(sheet, column))
             has_misfit = true;
-        else if (cell_is_word(cell) && !strchr("([", *cell))
+        else if (!strchr("([", *cell))
             has_name = true;
     }
     if (!has_misfit || sheet->columns->len == 1)
