@@ -87,6 +87,18 @@ bundle *bundle_copy(const bundle *bundle)
     return copy;
 }
 
+bundle *bundle_that_asks(bundle *source)
+{
+    /* A larger one is no level, and would take a while to hash again. */
+    enum { MOST_BYTES = 4 << 20 };
+    const bundle_file *csv = bundle_find_ending(source, ".csv") ?: bundle_find_ending(source, ".tsv");
+    if (!csv || g_bytes_get_size(csv->bytes) > MOST_BYTES)
+        return bundle_ref(source);
+    bundle *asking = bundle_copy(source);
+    json_object_set_new(asking->options, "asks", json_true());
+    return bundle_seal(asking);
+}
+
 bundle *bundle_without_additions(bundle *source)
 {
     bool has_any = g_str_equal(json_get_text(source->options, "kind", ""), "additions") && source->members->len == 2;

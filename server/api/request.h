@@ -46,6 +46,7 @@ typedef struct request {
     gint64 expected_person;  /* who the page believes is signed in, or 0 */
     const char *idempotency_key;
     size_t body_size;
+    bundle *form_files; /* of a body that was a form, or NULL */
     caller caller;
     char *name;         /* the {id} or {name} in the path */
     job *job;           /* for routes about a job */
@@ -66,6 +67,7 @@ typedef struct operation {
     /* In place of `options`, for an operation that checks its own: their JSON Schema. */
     json_t *(*schema)(void);
     size_t most_body_bytes; /* 0 for the usual limit */
+    bool takes_form;        /* its files may come as multipart/form-data, up to the size of a source */
     bool stores;            /* it is refused if the caller has no room for the body */
     const char *waits_on;   /* for one that may park its request: the topic, less the {id} or {name} at its end */
 } operation;

@@ -48,12 +48,20 @@ export function replyChecker(document) {
   return { reply, frame };
 }
 
-/** Checks one socket's frames. A frame is judged by the last message with its labels. */
+/** Checks one socket's frames. A frame must suit some message with its labels, since it may cross a later one. */
 export function frameChecker(checker) {
   const messages = new Map();
   const labelsOf = ({ as, tag }) => JSON.stringify([as, tag]);
+  const hold = (frame, [last, ...earlier]) => {
+    try {
+      checker.frame(last, frame);
+    } catch (fault) {
+      if (earlier.length === 0) throw fault;
+      hold(frame, earlier);
+    }
+  };
   return {
-    sent: (message) => messages.set(labelsOf(message), message),
-    received: (frame) => messages.has(labelsOf(frame)) && checker?.frame(messages.get(labelsOf(frame)), frame),
+    sent: (message) => messages.set(labelsOf(message), [message, ...(messages.get(labelsOf(message)) ?? [])]),
+    received: (frame) => checker && messages.has(labelsOf(frame)) && hold(frame, messages.get(labelsOf(frame))),
   };
 }

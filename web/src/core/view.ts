@@ -13,7 +13,18 @@ import type { Job, JobRequest } from "./types";
 import { commitFields } from "../ui/typed-field";
 
 export const READING = "read.";
-const READING_OPTIONS = ["stage", "with", "derive", "expose", "solid", "layer", "tile_size", "decimal"];
+const READING_OPTIONS = [
+  "stage",
+  "with",
+  "derive",
+  "expose",
+  "solid",
+  "layer",
+  "tile_size",
+  "decimal",
+  "header",
+  "read_as",
+];
 
 /** Where a sample came from: a source, and the options that it was read with. */
 export type Origin = { source: string } & Record<string, string>;
