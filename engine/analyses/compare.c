@@ -123,7 +123,7 @@ static void choose_axes(comparison *comparison)
     size_t chosen = 0;
     for (size_t i = 0; i < json_array_size(comparison->metrics); i++)
         if (comparison->low[i] == comparison->high[i])
-            study_remark(comparison->study, "\"%s\" is the same in every row, and was left out.",
+            study_remark(comparison->study, "\"%s\" is the same in every row, so it adds nothing to a distance.",
                          json_string_value(json_array_get(comparison->metrics, i)));
         else if (chosen < 2)
             comparison->axes[1] = comparison->axes[chosen++] = i;

@@ -88,7 +88,7 @@ gint64 invitations_add_student(store *store, gint64 class, const credentials *ac
         return 0;
     return person ? person
                   : fail(error, ERROR_CONFLICT,
-                         "There is a %s in this class already. If that is you, come back with your code; if not, add "
+                         "The name %s is in this class already. If that is you, come back with your code; if not, add "
                          "an initial.",
                          account->name);
 }

@@ -99,6 +99,42 @@ describe("unsaved and saved text", () => {
     });
   });
 
+  it("is kept for each window, when another saves", async () => {
+    await server.save("tabs.lua", generator("."));
+    await visit("edit?source=tabs.lua", async (page) => {
+      const other = await openTab(page.context(), server, "edit?source=tabs.lua");
+      await retype(other, generator("closed"));
+      await page.bringToFront();
+      await retype(page, generator("#."));
+      await other.close();
+      await button(page, "Save").click();
+      await isSavedAs("tabs.lua", generator("#."));
+      await page.reload();
+      await button(page, "Compare the two").click();
+      await button(page, "Go on with mine").click();
+      await shows(page, generator("closed"));
+    });
+  });
+
+  it("can be found and saved after its source is deleted", async () => {
+    await server.save("gone.lua", generator("."));
+    await visit("edit?source=gone.lua", async (page) => {
+      await retype(page, generator("#.#"));
+      await server.call("DELETE", "sources/gone.lua");
+      await page.getByText("can no longer be opened").waitFor();
+      await page.getByRole("link", { name: "Library" }).click();
+      await page.reload();
+      await page.getByRole("link", { name: "your unsaved changes" }).click();
+      await shows(page, generator("#.#"));
+      await button(page, "Save").click();
+      await page.getByRole("option", { name: /Version 1/ }).waitFor({ state: "attached" });
+      await isSavedAs("my-gone.lua", generator("#.#"));
+      await page.getByRole("link", { name: "Library" }).click();
+      await page.getByText("my-gone.lua").waitFor();
+      assert.equal(await page.getByText("has been deleted").count(), 0);
+    });
+  });
+
   it("is saved with the number that is being typed, and not with a wrong one", () =>
     visit("edit?template=rules.lp&tab=limits", async (page) => {
       await page.getByLabel("At most: rock").fill("3 or so!");

@@ -243,6 +243,21 @@ describe("The map editor", () => {
       assert.deepEqual(rows, [...applied.rows.slice(0, 16), ...BLANK.slice(16, 19), dug, dug, ...BLANK.slice(21)]);
     }));
 
+  it("applies one suggestion for a double click, and keeps a stroke whole across what it reverts", () =>
+    withMap(async (page, stored) => {
+      await press(page, "Peek");
+      await page.getByRole("button", { name: "Apply all" }).click();
+      await stored(2);
+      await suggested(page, 2);
+      await page.getByRole("button", { name: "Apply all" }).dispatchEvent("click", { detail: 2 });
+      await press(page, "Rectangle");
+      await drag(page, "Your map", [2, 14], [29, 15]);
+      await stored(3);
+      await press(page, "Revert");
+      const dug = `##${".".repeat(28)}##`;
+      assert.deepEqual((await stored(4)).rows, BLANK.toSpliced(14, 2, dug, dug));
+    }));
+
   it("has nothing to revert once the suggestion is undone", () =>
     withMap(async (page, stored) => {
       await press(page, "Peek");

@@ -195,7 +195,49 @@ describe("a view", () => {
       await button(page, "Search").click();
       await button(page, "Search again").waitFor();
       assert.equal((await newestRuns())[0].sources[0].version, 1);
+      await page.getByRole("link", { name: "Go to version 2" }).click();
+      await button(page, "Search").waitFor();
     }));
+
+  it("does not draw a tuning on another version's plot, and leads back to its own", async () => {
+    await server.save("moved.lua", staged());
+    await visit("steer?source=moved.lua&target.density=0.5", async (page) => {
+      await button(page, "Run and save").click();
+      await page.getByText("· saved").waitFor();
+      await page.getByText("the tuned settings").waitFor();
+      await server.save("moved.lua", staged(20));
+      await page.getByText("This run is of version 1").waitFor();
+      await page.getByText("the tuned settings").waitFor({ state: "detached" });
+      assert.equal(await button(page, "Apply").count(), 0);
+      await button(page, "Go back to this run’s").click();
+      await button(page, "Apply").waitFor();
+      await page.getByText("the tuned settings").waitFor();
+    });
+  });
+
+  it("is linked from a report at the versions that it showed", async () => {
+    const others = encodeURIComponent('[{"source":"staged.lua","label":"other"}]');
+    await visit(`compare?source=moved.lua&read.with=one.lua&view=compare&with=${others}`, async (page) => {
+      await page.getByRole("cell", { name: /different|not told apart/ }).waitFor();
+      await page.locator('.compare-card[aria-busy="false"]').waitFor();
+      const report = String(await downloadedBy(page, () => button(page, "Report").click()));
+      const link = decodeURIComponent(/<a href="([^"]+)"/.exec(report)[1]);
+      for (const part of ["source=moved.lua@2", "read.with=one.lua@1", '"source":"staged.lua@2"'])
+        assert.ok(link.includes(part), link);
+    });
+  });
+
+  it("names the settings of a stored comparison, and gives a stored export's levels", async () => {
+    await server.run({ kind: "compare", sources: ["cave", "cave"], against: { iterations: 1 }, samples: 50 });
+    await visit("runs", async (page) => {
+      await openNewest(page);
+      await page.getByRole("rowheader", { name: "cave and cave at iterations 1" }).waitFor();
+      await server.run({ kind: "export", source: "cave", samples: 3 });
+      await page.getByRole("link", { name: "Runs" }).click();
+      const zip = await downloadedBy(page, () => page.getByLabel("Download Export of cave").click());
+      assert.equal(zip.subarray(0, 2).toString(), "PK");
+    });
+  });
 
   it("is reported with its filters, its split and its brush", () =>
     visit(`compare?view=multiples&by=openness&samples=2000&filters=[{"column":"density","max":0.38}]`, async (page) => {

@@ -96,7 +96,7 @@ function TopBar({ me, present }: { me: Me; present: Page }) {
         ))}
       </nav>
       <span class="offline" role="status">
-        {isOffline && "Reconnecting…"}
+        {isOffline && me.role !== "none" && "Reconnecting…"}
       </span>
       <Tools me={me} present={present} />
     </header>

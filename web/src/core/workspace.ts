@@ -45,8 +45,8 @@ export function enterWorkspace(workspace: number | undefined, view = "#/", sessi
 }
 
 /** The present view, as a link that opens for anyone in this workspace, whichever they were last in. */
-export function linkToShare(): string {
-  return `${me.value?.link}?workspace=${me.value?.workspace}${location.hash}`;
+export function linkToShare(view = location.hash): string {
+  return `${me.value?.link}?workspace=${me.value?.workspace}${view}`;
 }
 
 /** A key for this browser's storage that the next person at the keyboard will not pick up. */

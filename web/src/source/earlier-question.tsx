@@ -1,11 +1,11 @@
 // A stored run is replaced when a control changes its question. It can still come to differ from the controls by a new
 // version of its source, or by a link, and is then marked.
-import { changeView } from "../core/address";
+import { address, changeView, type Query } from "../core/address";
 import { formatSettings } from "../core/format";
 import type { Job } from "../core/types";
 import { describeReading } from "../core/view";
 import { Notice } from "../ui/notice";
-import { settingsToQuery, typedSettings, type ChosenSource } from "./use-source";
+import { settingsToQuery, sourceOfJob, sourcePartOf, typedSettings, type ChosenSource } from "./use-source";
 
 function differenceOf(run: Job, { about, settings }: ChosenSource, free: string[]): string | undefined {
   const [ran] = run.sources;
@@ -21,17 +21,23 @@ function differenceOf(run: Job, { about, settings }: ChosenSource, free: string[
     : undefined;
 }
 
+function sourceAsRun(run: Job): Query {
+  const chosen = Object.keys(sourcePartOf(address.value.query)).map((name) => [name, undefined] as const);
+  return { ...Object.fromEntries(chosen), ...sourceOfJob(run) };
+}
+
 /** `free` are the parameters whose sliders the run did not use. */
 export function EarlierQuestion({ run, source, free = [] }: { run?: Job; source: ChosenSource; free?: string[] }) {
   const difference = run && differenceOf(run, source, free);
-  if (!difference) return null;
+  if (!run || !difference) return null;
   const isOfOldVersion = run.sources[0]?.version !== (source.about?.version || null);
   return (
     <Notice tone="warning">
       {difference}{" "}
       <button onClick={() => changeView({ run: undefined, place: undefined })}>
         {isOfOldVersion ? "Show the new version" : "Show what is chosen now"}
-      </button>
+      </button>{" "}
+      <button onClick={() => changeView(sourceAsRun(run))}>Go back to this run’s</button>
     </Notice>
   );
 }

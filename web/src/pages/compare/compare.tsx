@@ -1,8 +1,9 @@
 // Compare: one source from many sides, and against others.
-import type { Filter, Job } from "../../core/types";
+import type { Filter, Job, Settings } from "../../core/types";
 import "./compare.css";
 import { useRef } from "preact/hooks";
 import { useAddress, type Query } from "../../core/address";
+import { formatSettings } from "../../core/format";
 import type { Page } from "../../core/page";
 import { SourceHeader, SourcePanel } from "../../source/source-panel";
 import { settingsToQuery, sourceOfJob } from "../../source/use-source";
@@ -75,17 +76,17 @@ function viewOfJob(job: Job): Query | undefined {
     parameter,
     against,
     each = [],
-  } = job.options as Job["options"] & { samples?: number; parameter?: string; against?: object; each?: Sampling[] };
-  const others = job.sources.slice(1).map(({ name }, place) => ({
-    source: `run:${job.id}:${place + 1}`,
-    label: name,
-    sampling: {
-      seed,
-      samples,
-      ...each[place + 1],
-      set: { ...(name === job.sources[0]?.name && set), ...against, ...each[place + 1]?.set },
-    },
-  }));
+  } = job.options as Job["options"] & { samples?: number; parameter?: string; against?: Settings; each?: Sampling[] };
+  const others = job.sources.slice(1).map(({ name, version }, place) => {
+    const own = { ...against, ...each[place + 1]?.set };
+    return {
+      source: `run:${job.id}:${place + 1}`,
+      label: [name, version && `v${version}`, formatSettings(own) && `at ${formatSettings(own)}`]
+        .filter(Boolean)
+        .join(" "),
+      sampling: { seed, samples, ...each[place + 1], set: { ...(name === job.sources[0]?.name && set), ...own } },
+    };
+  });
   return {
     ...sourceOfJob(job),
     ...settingsToQuery(each[0]?.set ?? {}),

@@ -125,7 +125,7 @@ export function OtherSourcePicker({ compareView: { query, source, about, samplin
           onClick={() =>
             add({
               source: String(source.request.source),
-              label: `${about.name} at ${pinned}${own.stage ? `, stage ${own.stage}` : ""}`,
+              label: `${about.name}${about.version ? ` v${about.version}` : ""} at ${pinned}${own.stage ? `, stage ${own.stage}` : ""}`,
               sampling,
               reading: own,
             })

@@ -1,13 +1,16 @@
 // A report: one HTML file with a view's plots, figures, samples, settings and seeds, and the command that repeats it.
 // It is built as a document and then serialised, so that users' text cannot become markup.
+import { address, linkTo, listIn } from "../../core/address";
 import { api } from "../../core/api";
 import { commandOf } from "../../core/command";
 import { countOf, formatCount, formatSetting } from "../../core/format";
 import { download } from "../../core/transfer";
 import type { Filter, Job, JobRequest } from "../../core/types";
-import { originOf } from "../../core/view";
+import { originOf, READING } from "../../core/view";
 import { linkToShare } from "../../core/workspace";
 import { standaloneSvg } from "../../plot/export";
+import { readingToQuery } from "../../source/use-source";
+import type { OtherSource } from "./other-sources";
 import { conditionsOf } from "./view";
 
 interface Report {
@@ -83,8 +86,23 @@ async function describeSamples({ job, samples: { table, whose, filters } }: Repo
   return `Some of the ${countOf(await countRows(job, table, filters), "sample")} of ${whose}${where}.`;
 }
 
+/** The present view, on the versions that it shows now. */
+function linkToView(job: Job): string {
+  const { page, query } = address.value;
+  const exact = (reference: string | undefined, place: number) =>
+    job.sources[place]?.version && !reference?.startsWith("run:") ? originOf(job, place).source : reference;
+  const others = listIn<OtherSource>(query.with).map((other, at) => ({
+    ...other,
+    source: exact(other.source, at + 1),
+  }));
+  const script = query[`${READING}with`] && readingToQuery("with", originOf(job).with);
+  const source = exact(query.source, 0);
+  return linkToShare(linkTo(page, { ...query, ...script, source, with: query.with && JSON.stringify(others) }));
+}
+
 export async function saveReport(report: Report): Promise<void> {
   const { title, reading = "", card, requests, job, samples } = report;
+  const link = linkToView(job);
   const [settings, selected] = await Promise.all([settingsOf(report), describeSamples(report)]);
   const textsOf = (cells: Iterable<Element>) => [...cells].map(({ textContent }) => textContent ?? "");
   const page = document.implementation.createHTMLDocument(title);
@@ -107,7 +125,7 @@ export async function saveReport(report: Report): Promise<void> {
     element("pre", requests.map(commandOf).join("\n")),
     element("p", "To save those samples:"),
     element("pre", commandOf({ ...samples.request, out: "samples.zip" })),
-    element("p", "To open this view: ", Object.assign(element("a", linkToShare()), { href: linkToShare() })),
+    element("p", "To open this view: ", Object.assign(element("a", link), { href: link })),
     element("p", `Made by Rangefinder on ${new Date().toISOString().slice(0, 10)}.`),
   );
   // eslint-disable-next-line no-restricted-syntax -- this reads HTML out of elements, and puts none in

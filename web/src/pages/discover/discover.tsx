@@ -13,7 +13,6 @@ import { useIsMember } from "../../core/workspace";
 import { EarlierQuestion } from "../../source/earlier-question";
 import { freeOf } from "../../source/held";
 import { useSource } from "../../source/use-source";
-import { ForMembers } from "../../ui/for-members";
 import { Empty, Notice } from "../../ui/notice";
 import { Remarks } from "../../ui/remarks";
 import { attempt, showToast } from "../../ui/toasts";
@@ -61,12 +60,15 @@ function Discover() {
   const { query } = useAddress();
   const source = useSource({ source: query.source });
   const { reference, about } = source;
+  const newest = source.library?.saved.find(({ name }) => name === about?.name);
+  const isSuperseded = !!newest && newest.version !== about?.version;
   const isMember = useIsMember();
   const listed = useRequest(about && boundsPath(reference), undefined, about?.hash);
   const { job, error } = useResult(["discover"], query.run);
   const accepting = useAccepting(reference, about?.name);
   const { refusal } = accepting;
-  const accept = isMember ? accepting.accept : undefined;
+  const canAccept = isMember && !isSuperseded;
+  const accept = canAccept ? accepting.accept : undefined;
   const reading = useReading("discover");
   const { variables = [], accepted = [], earlier = [], declined = [], in_editor: isInEditor } = listed.data ?? {};
   const stillThere = earlier.filter(({ variable }) => variables.some(({ name }) => name === variable));
@@ -88,8 +90,14 @@ function Discover() {
         )}
       </div>
       {problem && <Notice tone="error">{problem}</Notice>}
+      {isSuperseded && (
+        <Notice tone="warning">
+          This is version {about?.version}, and only the newest can be given parameters.{" "}
+          <a href={linkTo("discover", { source: newest.name })}>Go to version {newest.version}</a>
+        </Notice>
+      )}
       <EarlierQuestion run={run} source={source} free={freeOf(about, [])} />
-      {stillThere.length > 0 && (
+      {canAccept && stillThere.length > 0 && (
         <Notice>
           Before the last edit you accepted {namesOf(stillThere)}.{" "}
           <button disabled={!accept} onClick={() => accept?.(stillThere, declined)}>
@@ -136,11 +144,11 @@ function Discover() {
             Each is tried at other values, in a process of its own, to see whether it changes the output and how far it
             can safely go.
           </p>
-          <ForMembers>
+          {isMember && (
             <button class="primary" onClick={() => search()}>
               <Search /> Search
             </button>
-          </ForMembers>
+          )}
         </Empty>
       )}
     </div>

@@ -67,7 +67,7 @@ export function ConflictNotice({ draft, opened }: { draft: Draft; opened: Source
       <div class="row">
         {own === draft.files
           ? `Version ${opened.version} was saved elsewhere${saved ? ` at ${formatTime(saved)}` : ""}, while you were editing.`
-          : "You left unsaved changes to an earlier text of this name."}
+          : "You left unsaved changes, in another window or to an earlier text of this name."}
         <button class="push" onClick={() => setOpen(true)}>
           Compare the two
         </button>

@@ -4,6 +4,7 @@ import { changeView, goTo } from "../../core/address";
 import { formatTime } from "../../core/format";
 import { LIMITS } from "../../core/limits";
 import type { Library, SourceFiles } from "../../core/types";
+import { Notice } from "../../ui/notice";
 import { attempt, showToast } from "../../ui/toasts";
 import { ConflictNotice } from "./conflict";
 import type { Draft } from "./use-draft";
@@ -101,6 +102,9 @@ export function SaveBar({ draft, opened, library }: { draft: Draft; opened: Sour
           <Save /> {isNew || isNewest ? "Save" : "Save as the newest"}
         </button>
       </div>
+      {draft.isOrphaned && (
+        <Notice tone="warning">{opened.name} can no longer be opened. These are your unsaved changes to it.</Notice>
+      )}
       <ConflictNotice draft={draft} opened={opened} />
     </>
   );

@@ -3,13 +3,15 @@ import { useEffect, useReducer, useRef } from "preact/hooks";
 import type { Query } from "../../core/address";
 import { api, ApiError, useRequest } from "../../core/api";
 import type { SavedSource, SourceFiles, TextFile } from "../../core/types";
-import { personalKey, useIsMember } from "../../core/workspace";
+import { useIsMember } from "../../core/workspace";
 import { commitFields } from "../../ui/typed-field";
-import { forget, isSame, recall, remember, type Changes } from "./stored-drafts";
+import { forget, isSame, newSlot, recall, remember, type Changes, type StoredChanges } from "./stored-drafts";
 
 export interface Draft {
   opened?: SourceFiles;
   error?: string;
+  /** Its source can no longer be opened, so these changes are all that is left of it. */
+  isOrphaned: boolean;
   files: TextFile[];
   isChanged: boolean;
   /** Absent for a viewer. */
@@ -25,11 +27,12 @@ export interface Draft {
 }
 
 interface State {
+  slot: string;
   changes?: Changes;
   /** What this window last saved. For a moment that is newer than what it has opened. */
   base?: SavedSource;
-  /** Changes from an earlier visit that do not fit. */
-  setAside?: Changes;
+  /** Other changes than those on show: of another window, or to an earlier text. */
+  setAside: StoredChanges[];
   opened?: SourceFiles;
 }
 
@@ -51,25 +54,40 @@ function useOpened(query: Query, revision: unknown): { opened?: SourceFiles; err
   };
 }
 
+/** Takes up the stored changes that began from this text, and sets the others aside. */
+function restore(state: State, name: string, opened: SourceFiles): void {
+  for (const stored of recall(name)) {
+    const isKnown = [opened, state.changes, ...state.setAside].some((each) => isSame(each?.files, stored.files));
+    if (isKnown || isSame(stored.files, stored.from)) forget(stored.slot);
+    else if (state.changes || (opened.version > 0 && !isSame(stored.from, opened.files))) state.setAside.push(stored);
+    else {
+      forget(stored.slot);
+      remember(state.slot, (state.changes = stored));
+    }
+  }
+}
+
+/** A source that is gone opens as a new one, if there are changes to it. */
+function remainsOf(name: string): SourceFiles | undefined {
+  const [stored] = recall(name);
+  const files = stored?.from ?? stored?.files.map((file) => ({ ...file, text: "" }));
+  return files && { name, version: 0, files, options: {}, versions: [] };
+}
+
 /** `revision` changes when the source has a new version. */
 export function useDraft(query: Query, revision: unknown): Draft {
   const loaded = useOpened(query, revision);
   const isMember = useIsMember();
-  const key = personalKey(`draft:${query.template ? `template:${query.template}` : query.source}`);
-  const asideKey = `${key}:aside`;
-  const state = useRef<State>({}).current;
+  const draftName = query.template ? `template:${query.template}` : (query.source ?? "");
+  const state = useRef<State>({ slot: newSlot(draftName), setAside: [] }).current;
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
 
-  if (loaded.opened && !state.opened && isMember) {
-    const stored = recall(key);
-    const fits = stored && (loaded.opened.version === 0 || isSame(stored.from, loaded.opened.files));
-    if (stored && !fits) forget(key, stored);
-    if (stored && !fits && !isSame(stored.files, loaded.opened.files)) remember(asideKey, stored);
-    Object.assign(state, { changes: fits ? stored : undefined, setAside: recall(asideKey) });
-  }
+  const first = state.opened ? undefined : (loaded.opened ?? (loaded.error && isMember && remainsOf(draftName)));
+  if (first && isMember) restore(state, draftName, first);
   // A source that is deleted under someone's changes stays open, and they can save it again.
-  state.opened = loaded.opened ?? state.opened;
-  const { opened, changes, base, setAside } = state;
+  state.opened = loaded.opened ?? (first || state.opened);
+  const { opened, changes, base } = state;
+  const [setAside] = state.setAside;
   const isCaughtUp = opened && (!base || (opened.versions[0]?.saved ?? 0) >= base.saved);
   const isOvertaken =
     !!changes &&
@@ -80,28 +98,28 @@ export function useDraft(query: Query, revision: unknown): Draft {
   const files = changes?.files ?? opened?.files ?? [];
 
   const change = (next?: Changes) => {
-    if (state.changes) forget(key, state.changes);
     state.changes = next;
-    if (next) remember(key, next);
+    if (next) remember(state.slot, next);
+    else forget(state.slot);
     redraw();
   };
   useEffect(() => {
     if (changes && isCaughtUp && isSame(changes.files, opened.files)) change();
   });
-  // Two windows share one place in the storage, so the one that goes last leaves its changes there.
+  // A window that opened later may have taken these changes up, and gone on from them.
   useEffect(() => {
     const leave = () =>
-      state.changes && !isSame(state.changes.files, state.changes.from) && remember(key, state.changes);
+      state.changes && !isSame(state.changes.files, state.changes.from) && remember(state.slot, state.changes);
     addEventListener("pagehide", leave);
     return () => {
       removeEventListener("pagehide", leave);
       leave();
     };
-  }, [key, state]);
+  }, [state]);
 
   const dropAside = () => {
-    if (state.setAside) forget(asideKey, state.setAside);
-    state.setAside = undefined;
+    if (setAside) forget(setAside.slot);
+    state.setAside.shift();
     redraw();
   };
   const save = async (name: string) => {
@@ -110,7 +128,7 @@ export function useDraft(query: Query, revision: unknown): Draft {
     if (isOvertaken) throw new Error(`${name} has been saved again since you began. Compare the two first.`);
     const sent = state.changes?.files ?? opened.files;
     const isNew = opened.version === 0;
-    const named = (list: TextFile[]) => (isNew ? list.map(({ text }) => ({ name, text })) : list);
+    const named = (list: TextFile[]) => (isNew && list.length === 1 ? list.map(({ text }) => ({ name, text })) : list);
     const saved = await api("PUT", `sources/${encodeURIComponent(name)}`, {
       files: named(sent),
       options: opened.options,
@@ -126,7 +144,7 @@ export function useDraft(query: Query, revision: unknown): Draft {
     } else {
       // The editor now moves on to the newest version, and what has been typed meanwhile goes with it.
       change();
-      if (typedSince) remember(personalKey(`draft:${name}`), { files: named(typedSince), from: named(sent) });
+      if (typedSince) remember(newSlot(name), { files: named(typedSince), from: named(sent) });
     }
     return saved.problem;
   };
@@ -137,6 +155,7 @@ export function useDraft(query: Query, revision: unknown): Draft {
   return {
     opened,
     error: changes ? undefined : loaded.error,
+    isOrphaned: !!changes && !!loaded.error,
     files,
     isChanged: !isSame(files, changes?.from ?? opened?.files),
     edit: isMember ? edit : undefined,
@@ -146,6 +165,11 @@ export function useDraft(query: Query, revision: unknown): Draft {
     conflicting: isOvertaken ? files : setAside?.files,
     keep: (kept) => {
       if (!isOvertaken) dropAside();
+      if (!isOvertaken && changes) {
+        const replaced = { ...changes, slot: newSlot(draftName) };
+        remember(replaced.slot, replaced);
+        state.setAside.push(replaced);
+      }
       change({ files: kept, from: opened?.files });
     },
   };

@@ -2,12 +2,14 @@
 import { usePolled } from "../../core/api";
 import type { SavedSource } from "../../core/types";
 import "./library.css";
+import { linkTo } from "../../core/address";
 import { formatTime } from "../../core/format";
 import type { Page } from "../../core/page";
 import { useLive } from "../../core/socket";
 import { ImportButtons } from "../../import/import";
 import { ForMembers } from "../../ui/for-members";
 import { Notice } from "../../ui/notice";
+import { changedSources } from "../edit/stored-drafts";
 import { KeptSamples } from "./kept";
 import { NewSourceButtons } from "./new-source";
 import { SourceCard } from "./source-card";
@@ -24,6 +26,9 @@ function LibraryView() {
   const { data, error } = live;
   const latest = (source: SavedSource) =>
     polled?.saved.find(({ name, hash }) => name === source.name && hash === source.hash) ?? source;
+  const isGone = (reference: string) =>
+    data && ![...data.saved, ...data.bundled].some(({ name }) => name === reference.replace(/@\d+$/, ""));
+  const orphans = changedSources().filter(isGone);
   return (
     <div class="sheet">
       <div class="row">
@@ -35,6 +40,11 @@ function LibraryView() {
         </ForMembers>
       </div>
       {error && <Notice tone="error">{error}</Notice>}
+      {orphans.map((source) => (
+        <Notice key={source} tone="warning">
+          {source} has been deleted, but this browser has <a href={linkTo("edit", { source })}>your unsaved changes</a>.
+        </Notice>
+      ))}
       <section class="stack">
         <h2>Your sources</h2>
         {data?.saved.length === 0 && (

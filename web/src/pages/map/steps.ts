@@ -5,6 +5,8 @@ import { isEnd, isFloor, isMarked } from "./cells";
 export interface Step {
   /** What takes it back. */
   back: Edit[];
+  /** All that was drawn in it, or after it to no effect. A cell that is drawn over is the designer's, changed or not. */
+  drawn: Edit[];
   /** A suggestion was applied, or the last such step was reverted. */
   kind?: "apply" | "revert";
 }
@@ -16,7 +18,8 @@ export interface Step {
 export function editsToRevert(map: Drawing, steps: Step[]): Edit[] {
   const touched = new Set<string>();
   let reverted = 0;
-  for (const { back, kind } of steps.toReversed()) {
+  for (const { back, drawn, kind } of steps.toReversed()) {
+    for (const [x, y, ink] of drawn) if (ink !== "lock" && ink !== "unlock") touched.add(String([x, y]));
     reverted += kind === "revert" ? 1 : kind === "apply" ? -1 : 0;
     if (reverted < 0)
       return back.filter(([x, y, ink]) => {
@@ -24,7 +27,6 @@ export function editsToRevert(map: Drawing, steps: Step[]): Edit[] {
         const isAsApplied = isFloor(map.rows, cell) === (ink === "wall");
         return isAsApplied && !touched.has(String(cell)) && !isMarked(map.locks, cell) && !isEnd(map.rows, cell);
       });
-    for (const [x, y, ink] of kind ? [] : back) if (ink !== "lock" && ink !== "unlock") touched.add(String([x, y]));
   }
   return [];
 }

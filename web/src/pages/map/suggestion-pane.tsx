@@ -64,8 +64,9 @@ export function SuggestionPane({ open, zoom, turn, chosen, onChoose }: PaneProps
     setSelection(marks);
     if (isConfined && !isWatching) open.change({ area: marks });
   };
-  const apply = () => {
-    if (!shown) return;
+  const apply = ({ detail: clicks }: MouseEvent) => {
+    // By the second click of a double click there is a new suggestion, which nobody has seen.
+    if (!shown || clicks > 1) return;
     open.draw(editsToApply(map, shown, selection), "apply");
     onChoose();
   };

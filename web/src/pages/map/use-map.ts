@@ -134,23 +134,26 @@ export function useMap(id: string): { open?: OpenMap; error?: string } {
   }, [pen]);
   if (!map) return { error: live.error };
 
-  const make = (edits: Edit[], remembered: Step[], kind?: Step["kind"]) => {
+  const make = (edits: Edit[], remembered: Step[], { kind, drawn }: Omit<Step, "back">) => {
     const after = applyEdits(map, edits);
     const back = editsBetween(after, map);
     setSteps((steps) => steps + 1);
     if (back.length === 0) return false;
-    remembered.push({ back, kind });
+    remembered.push({ back, kind, drawn });
     outbox.add({ edits: editsBetween(map, after) });
     return true;
   };
   const step = (from: Step[], to: Step[]) => {
     const last = from.at(-1);
-    return last && (() => void (from.pop() && make(last.back, to, last.kind)));
+    return last && (() => void (from.pop() && make(last.back, to, last)));
   };
   const draw = (edits: Edit[], kind?: Step["kind"]) => {
     const allowed = withoutLocked(map, edits);
     if (allowed.length < edits.length) showToast("Locked cells were left as they are. Unlock them to draw there.");
-    if (make(allowed, history.undo, kind)) history.redo.length = 0;
+    const drawn = kind ? [] : allowed;
+    const last = history.undo.at(-1);
+    if (make(allowed, history.undo, { kind, drawn })) history.redo.length = 0;
+    else if (last) last.drawn = [...last.drawn, ...drawn];
   };
   const reverting = editsToRevert(map, history.undo);
   return {

@@ -111,7 +111,14 @@ function ConfirmLowering({
   );
 }
 
-function MemberRow({ member, isClass, onChange }: { member: Member; isClass: boolean; onChange: () => void }) {
+interface RowProps {
+  member: Member;
+  isClass: boolean;
+  isLastAdmin: boolean;
+  onChange: () => void;
+}
+
+function MemberRow({ member, isClass, isLastAdmin, onChange }: RowProps) {
   const { id, name, workspace } = member;
   const [code, setCode] = useState<string>();
   const [lowering, setLowering] = useState<{ role?: string }>();
@@ -147,7 +154,13 @@ function MemberRow({ member, isClass, onChange }: { member: Member; isClass: boo
             New {secret}
           </button>
         )}
-        <button class="icon" title="Remove" aria-label={`Remove ${name}`} onClick={() => setLowering({})}>
+        <button
+          class="icon"
+          title={isLastAdmin ? "A workspace needs an admin" : "Remove"}
+          disabled={isLastAdmin}
+          aria-label={`Remove ${name}`}
+          onClick={() => setLowering({})}
+        >
           <Trash2 />
         </button>
         {code && (
@@ -167,6 +180,7 @@ export function Members({ place }: { place: Workspace }) {
   // Students' work changes the counts all the time, and nothing announces that.
   const { data, reload } = usePolled("members");
   const members = data?.members ?? [];
+  const admins = members.filter(({ role }) => role === "admin");
   const columns = ["Name", "Role", ...(place.is_class ? ["Sources", "Runs", "Last saved"] : [])];
   return (
     <>
@@ -182,7 +196,13 @@ export function Members({ place }: { place: Workspace }) {
           </thead>
           <tbody>
             {members.map((member) => (
-              <MemberRow key={member.id} member={member} isClass={place.is_class} onChange={reload} />
+              <MemberRow
+                key={member.id}
+                member={member}
+                isClass={place.is_class}
+                isLastAdmin={admins.length === 1 && member === admins[0]}
+                onChange={reload}
+              />
             ))}
           </tbody>
         </table>

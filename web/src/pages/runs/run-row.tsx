@@ -13,8 +13,10 @@ import {
 } from "../../core/format";
 import { LIMITS } from "../../core/limits";
 import { PagesContext } from "../../core/page";
-import { isUnderWay, type Job } from "../../core/types";
+import { bytesOf, download } from "../../core/transfer";
+import { isOfKind, isUnderWay, type Job } from "../../core/types";
 import { describeReading, queryOfRun } from "../../core/view";
+import { sourceOfJob } from "../../source/use-source";
 import { Confirm } from "../../ui/dialog";
 import { ForMembers } from "../../ui/for-members";
 import { JobProgress, ResumeButton } from "../../ui/job-progress";
@@ -28,6 +30,14 @@ function outcomeOf(job: Job): string {
   if (job.state === "paused") return `Paused at ${countOf(job.done, "sample")}. ${job.error ?? ""}`;
   if (job.done === 0) return "Done";
   return `${countOf(job.done, "sample")} ${job.cached ? "from the cache" : `in ${formatDuration(job.seconds)}`}`;
+}
+
+/** For a run that no page shows. */
+async function saveResult({ id }: Job): Promise<void> {
+  const job = await api("GET", `jobs/${id}`);
+  if (isOfKind(job, "export") && job.result)
+    download(job.result.file.name, new Blob([bytesOf(job.result.file.base64)]));
+  else download(`${titleOf(job)}.json`, new Blob([JSON.stringify(job.result, null, 2)]));
 }
 
 function NameField({ job, onDone }: { job: Job; onDone: () => void }) {
@@ -79,7 +89,7 @@ export function RunRow({ job }: { job: Job }) {
         {doing === "naming" ? (
           <NameField job={job} onDone={() => setDoing(undefined)} />
         ) : (
-          <a class="title" href={page ? linkTo(page.name, queryOfRun(job, page)) : apiLink(`jobs/${job.id}`)}>
+          <a class="title" href={page ? linkTo(page.name, queryOfRun(job, page)) : linkTo("explore", sourceOfJob(job))}>
             {title}
           </a>
         )}
@@ -104,16 +114,27 @@ export function RunRow({ job }: { job: Job }) {
             <Link />
           </button>
         </ForMembers>
-        <a
-          class="button icon"
-          title="Download the CSV"
-          aria-label={`Download ${title} as CSV`}
-          href={apiLink(`jobs/${job.id}/table.csv`)}
-          download
-          style={{ visibility: job.has_tables ? "visible" : "hidden" }}
-        >
-          <Download />
-        </a>
+        {page || job.state !== "done" ? (
+          <a
+            class="button icon"
+            title="Download the CSV"
+            aria-label={`Download ${title} as CSV`}
+            href={apiLink(`jobs/${job.id}/table.csv`)}
+            download
+            style={{ visibility: job.has_tables ? "visible" : "hidden" }}
+          >
+            <Download />
+          </a>
+        ) : (
+          <button
+            class="icon"
+            title="Download"
+            aria-label={`Download ${title}`}
+            onClick={() => attempt(saveResult(job))}
+          >
+            <Download />
+          </button>
+        )}
         <ForMembers>
           <button class="icon" title="Delete" aria-label={`Delete ${title}`} onClick={() => setDoing("deleting")}>
             <Trash2 />

@@ -52,6 +52,8 @@ export interface Study<Result> {
   error?: string;
   isBusy: boolean;
   isStored: boolean;
+  /** It is a stored run of another version, or reading, than the one chosen. */
+  isOfAnotherSource: boolean;
 }
 
 export function useStudy<Wanted extends Kind>(
@@ -88,6 +90,7 @@ export function useStudy<Wanted extends Kind>(
     error,
     isBusy,
     isStored: !!query.run,
+    isOfAnotherSource: !!query.run && job?.id === query.run && job.sources[0]?.hash !== about.hash,
   };
 }
 

@@ -107,13 +107,15 @@ export function Tune(props: TabProps) {
     max: 1e8,
     rows: 1,
   });
-  const trail = useReplay(study.job?.id, study.job?.result?.trail ?? study.job?.partial?.trail ?? []);
-  const checked = study.job?.result?.check.metrics ?? {};
+  const search = study.isOfAnotherSource ? undefined : study.job;
+  const trail = useReplay(search?.id, search?.result?.trail ?? search?.partial?.trail ?? []);
+  const checked = search?.result?.check.metrics ?? {};
   const check = useJob(
-    plot && metrics.every((name) => name in checked) ? study.job?.id : undefined,
+    plot && metrics.every((name) => name in checked) ? search?.id : undefined,
     plot && sameAxesAs(plot),
   ).plot;
-  const tuned = isOnAxesOf(check, plot) ? [{ label: "the tuned settings", colour: seriesColour(0), plot: check }] : [];
+  const tuned =
+    search && isOnAxesOf(check, plot) ? [{ label: "the tuned settings", colour: seriesColour(0), plot: check }] : [];
 
   const aim = (across: Range, up: Range) => {
     const targetOf = (name: string, [from, to]: Range): Target => {

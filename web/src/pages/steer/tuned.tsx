@@ -147,6 +147,7 @@ export function Tuned({ study, about, trail }: { study: Study<TuneResult>; about
   const { job, result } = study;
   const examples = useRequest(job?.result ? `jobs/${job.id}/rows` : undefined, { rows: EXAMPLES }).data?.rows;
   const [opened, setOpened] = useState<Sample>();
+  if (study.isOfAnotherSource) return <StudyNotices study={study} />;
   if (!job && !study.error)
     return study.request ? (
       !study.isBusy && (
