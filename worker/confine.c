@@ -124,7 +124,7 @@ void confine_worker(size_t bundle_bytes)
     limit_memory((rlim_t)WORKER_MEMORY_MEGABYTES * MEGABYTE + bundle_bytes);
     limit(RLIMIT_NOFILE, WORKER_OPEN_FILES);
     /* For the libraries that are loaded on demand, and iconv's tables. */
-    const permit permits[] = {{"/usr/lib", READ}, {"/usr/lib64", READ}, LIBRARY_INDEX};
+    const permit permits[] = {{"/usr/lib", READ}, {"/usr/lib64", READ}, {"/usr/local/lib", READ}, LIBRARY_INDEX};
     restrict_files(permits, G_N_ELEMENTS(permits));
 
     scmp_filter_ctx filter = begin_filter();

@@ -7,6 +7,7 @@
  * another's feet; a file made from bytes cannot be written either. */
 int memory_file_new(const char *name, size_t size, GError **error);
 int memory_file_from_bytes(const char *name, GBytes *bytes, GError **error);
+int memory_file_from_program(const char *name, GBytes *bytes, GError **error);
 
 char *memory_file_path(int descriptor);
 

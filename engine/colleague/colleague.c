@@ -1,5 +1,6 @@
 #include "colleague/colleague.h"
 
+#include "base/yield.h"
 #include "colleague/method.h"
 
 enum { MOST_INDIVIDUALS = 30, ELITES = 2, TOURNAMENT = 3, MOST_FITNESS_POINTS = 80 };
@@ -181,6 +182,7 @@ bool colleague_step(colleague *colleague)
     for (aim aim = 0; aim < AIMS; aim++)
         evolve(colleague, &colleague->populations[aim]);
     colleague->generation++;
+    yield(NULL);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "colleague/variety.h"
 
+#include "base/yield.h"
 #include "colleague/structured.h"
 
 enum { SIDE = 4, AXES = 2, FOUNDERS = 60, USUAL_OFFSPRING = 2400, USUAL_CELLS = 32 * 32 };
@@ -94,6 +95,7 @@ static void found_archive(archive *archive)
             structured_grow(&digging);
         }
         assess(archive, founder);
+        yield(NULL);
         for (int axis = 0; axis < AXES; axis++) {
             archive->low[axis] = i ? MIN(archive->low[axis], founder->values[axis]) : founder->values[axis];
             archive->high[axis] = MAX(archive->high[axis], founder->values[axis]);
@@ -141,7 +143,7 @@ json_t *variety_search(const draft *draft, const cell_set *area, const preferenc
     search->measures[1] = measure_named(y);
     found_archive(search);
     int cells = MAX(draft->floor.width * draft->floor.height, USUAL_CELLS);
-    for (int offspring = USUAL_OFFSPRING * USUAL_CELLS / cells; offspring > 0; offspring--)
+    for (int offspring = USUAL_OFFSPRING * USUAL_CELLS / cells; offspring > 0 && yield(NULL); offspring--)
         breed(search);
 
     json_t *elites = json_array();

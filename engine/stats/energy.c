@@ -3,7 +3,11 @@
  * matrix is never held. */
 #include "stats/energy.h"
 
+#include "base/yield.h"
+
 #include <string.h>
+
+enum { POINTS_BETWEEN_YIELDS = 64 };
 
 /* Rounding must not decide whether a shuffle that equals the real split counts. */
 static const double TIE = 1e-10;
@@ -70,6 +74,8 @@ energy energy_between(const cloud *first, const cloud *second, uint32_t seed)
     g_autofree double *to_all = g_new0(double, count);
     double total = 0;
     for (size_t point = 0; point < count; point++) {
+        if (point % POINTS_BETWEEN_YIELDS == 0)
+            yield(NULL);
         for (size_t other = 0; other < point; other++) {
             distances[other] = sqrt(points_squared_distance(points + point * width, points + other * width, width));
             to_all[other] += distances[other];

@@ -77,14 +77,26 @@ public class StagesAttribute : Attribute
 [UnityEngine.ExecuteAlways]
 public partial class Rangefinder : UnityEngine.MonoBehaviour
 {
-    [UnityEngine.Tooltip("The server's link. Leave it empty to use RANGEFINDER_LINK, which keeps the token out of the scene.")]
+    [UnityEngine.Delayed]
+    [UnityEngine.Tooltip("Paste the server's link. It is kept on this computer, and not in the scene.")]
     public string link = "";
     Connection connection;
 
+    string LinkKey => "Rangefinder link for " + gameObject.name;
+
+    // A link holds a token, and scenes are committed and shipped.
+    void OnValidate()
+    {
+        if (link != "")
+            UnityEngine.PlayerPrefs.SetString(LinkKey, link);
+        link = "";
+    }
+
     void OnEnable()
     {
-        string address = link != "" ? link : Environment.GetEnvironmentVariable("RANGEFINDER_LINK");
-        if (string.IsNullOrEmpty(address))
+        OnValidate();
+        string address = Environment.GetEnvironmentVariable("RANGEFINDER_LINK") ?? UnityEngine.PlayerPrefs.GetString(LinkKey);
+        if (address == "")
             return;
         var maker = new Maker(GetComponents<UnityEngine.MonoBehaviour>().Where(each => each != null).ToArray<object>());
         connection = new Connection(maker, address, gameObject.name, UnityEngine.Debug.Log);

@@ -17,7 +17,7 @@ const GLYPHS := ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 const FRAME_MICROSECONDS := 12000
 const RETRY_SECONDS := 1.0
 
-## Leave it empty to use RANGEFINDER_LINK, which keeps the token out of the scene.
+## Paste the server's link. It is kept on this computer, and not in the scene.
 @export var link := ""
 
 static var _wanted_stage: Variant = null
@@ -83,7 +83,16 @@ func _say(news: String) -> void:
 
 
 func _link() -> String:
-	return (OS.get_environment("RANGEFINDER_LINK") if link.is_empty() else link).strip_edges()
+	# A link holds a token, and scenes are committed and shipped.
+	var path := "user://rangefinder_%s.txt" % String(get_parent().name).validate_filename()
+	if "#token=" in link:
+		FileAccess.open(path, FileAccess.WRITE).store_string(link)
+		link = ""
+	if OS.has_environment("RANGEFINDER_LINK"):
+		return OS.get_environment("RANGEFINDER_LINK").strip_edges()
+	if link.is_empty() and FileAccess.file_exists(path):
+		return FileAccess.get_file_as_string(path).strip_edges()
+	return link.strip_edges()
 
 
 func _seconds() -> float:

@@ -19,6 +19,24 @@ json_t *request_look_up_token(const request *request, GError **error)
     return tokens_look_up(request_store(request), request->token, error);
 }
 
+bool request_may_compute(const request *request, GError **error)
+{
+    return quotas_allow_computing(request->app->services.quotas, request_store(request), request->caller.person, error);
+}
+
+/* A program's token is for the first name under which it is used. */
+static bool admit_program(const request *request, const json_t *token, GError **error)
+{
+    const char *name = json_get_text(token, "program", "");
+    bool is_elsewhere =
+        request->wanted_workspace && request->wanted_workspace != json_get_integer(token, "workspace", 0);
+    if (!request->is_about_program || is_elsewhere)
+        return fail(error, ERROR_FORBIDDEN, "That link lets a program connect, and nothing else.");
+    return !*name || g_str_equal(name, request->name) ||
+           fail(error, ERROR_FORBIDDEN, "That link is for %s. Make another, with Connect a program in the Library.",
+                name);
+}
+
 bool request_identify(request *request, GError **error)
 {
     json_auto_t *token = request_look_up_token(request, error);
@@ -27,6 +45,8 @@ bool request_identify(request *request, GError **error)
     const char *kind = json_get_text(token, "kind", "");
     if (g_str_equal(kind, "invitation"))
         return fail(error, ERROR_SIGNED_OUT, "That is an invitation. Open it in a browser to join.");
+    if (json_object_get(token, "program") && !admit_program(request, token, error))
+        return false;
     if (request->expected_person && request->expected_person != json_get_integer(token, "person", 0))
         return fail(error, ERROR_SIGNED_OUT, "Someone else has signed in on this browser, so this page is signed out.");
     gint64 usual = json_get_integer(token, "workspace", json_get_integer(token, "home", 0));

@@ -17,7 +17,6 @@ typedef struct app {
     services services;
     jobs *jobs;
     struct map_sessions *maps;
-    bool is_loopback;
     const char *link; /* where people open the client; it ends with a slash */
 } app;
 
@@ -45,6 +44,8 @@ typedef struct request {
     gint64 wanted_workspace; /* 0 for the token's usual one */
     gint64 expected_person;  /* who the page believes is signed in, or 0 */
     const char *idempotency_key;
+    int socket; /* the client's, to tell that it has gone; 0 if there is none */
+    bool is_about_program;
     size_t body_size;
     bundle *form_files; /* of a body that was a form, or NULL */
     caller caller;
@@ -52,6 +53,7 @@ typedef struct request {
     job *job;           /* for routes about a job */
     json_t *options;    /* from the body, or the query of a GET; checked, if the operation declares them */
     gint64 began_at;    /* on the monotonic clock; 0 where the request cannot be parked */
+    int others_waiting; /* how many requests could be parked when it began */
     gint64 counted_for; /* the person whose requests under way it counts among, or 0 */
 
     /* What an operation may leave besides its answer. */
@@ -69,6 +71,7 @@ typedef struct operation {
     size_t most_body_bytes; /* 0 for the usual limit */
     bool takes_form;        /* its files may come as multipart/form-data, up to the size of a source */
     bool stores;            /* it is refused if the caller has no room for the body */
+    bool computes;          /* it is refused if the caller has no computing left today */
     const char *waits_on;   /* for one that may park its request: the topic, less the {id} or {name} at its end */
 } operation;
 
@@ -86,6 +89,9 @@ void request_stop_counting(request *request);
 
 /* For work that the caller is waiting to see. */
 requester request_as_requester(const request *request);
+
+/* Whether the caller has computing left today. */
+bool request_may_compute(const request *request, GError **error);
 
 /* Fills in the caller from the token. */
 bool request_identify(request *request, GError **error);

@@ -2,8 +2,8 @@
 
 #include "api/idempotency.h"
 #include "api/operations.h"
-#include "base/clock.h"
 #include "base/error.h"
+#include "execution/metering.h"
 
 #include <string.h>
 
@@ -60,8 +60,8 @@ const route ROUTES[] = {
     {"POST",   "/api/outline",                 SCOPE_SELF,      ROLE_NONE,   &OUTLINE_RULES},
     {"GET",    "/api/knowledge-base",          SCOPE_SELF,      ROLE_NONE,   &READ_KNOWLEDGE_BASE},
 
-    {"PUT",    "/api/programs/{name}",         SCOPE_WORKSPACE, ROLE_MEMBER, &INTRODUCE_PROGRAM},
-    {"POST",   "/api/programs/{name}/work",    SCOPE_WORKSPACE, ROLE_MEMBER, &EXCHANGE_WORK},
+    {"PUT",    "/api/programs/{name}",         SCOPE_PROGRAM,   ROLE_MEMBER, &INTRODUCE_PROGRAM},
+    {"POST",   "/api/programs/{name}/work",    SCOPE_PROGRAM,   ROLE_MEMBER, &EXCHANGE_WORK},
     {"GET",    "/api/clients/{name}",          SCOPE_SELF,      ROLE_NONE,   &DOWNLOAD_CLIENT},
 
     {"GET",    "/api/kept",                    SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_KEPT},
@@ -140,6 +140,7 @@ bool route_admit(const route *route, request *request, GError **error)
         request->expected_person = 0;
         return true;
     }
+    request->is_about_program = route->scope == SCOPE_PROGRAM;
     if (!request_identify(request, error))
         return false;
     switch (route->scope) {
@@ -151,6 +152,7 @@ bool route_admit(const route *route, request *request, GError **error)
         return session != NULL;
     }
     case SCOPE_WORKSPACE:
+    case SCOPE_PROGRAM:
         return request_require_role(request, route->role, error);
     case SCOPE_JOB:
         g_clear_pointer(&request->job, job_unref);
@@ -194,10 +196,13 @@ json_t *route_call(const route *route, request *request, json_t *body, const jso
         (holder && !request->counted_for && !quotas_take(services->quotas, holder, LIMIT_REQUESTS, error)))
         return NULL;
     request->counted_for = holder;
-    double began = processor_seconds();
+    if (route->operation->computes && !request_may_compute(request, error))
+        return NULL;
+    g_auto(metering) metering;
+    metering_begin(&metering, services->scheduler, request->caller.person);
+    metering.socket = request->socket;
     json_t *answer = g_str_equal(route->method, "POST") ? idempotency_run(route, request, error)
                                                         : route->operation->run(request, error);
-    scheduler_charge(services->scheduler, request->caller.person, processor_seconds() - began);
     if (!request->parked_until)
         request_stop_counting(request);
     return answer;

@@ -8,6 +8,7 @@ typedef enum scope {
     SCOPE_ANYONE = 1, /* no token is needed */
     SCOPE_SELF,       /* anyone with an account */
     SCOPE_WORKSPACE,  /* the role is needed in the caller's workspace */
+    SCOPE_PROGRAM,    /* likewise, and that program's own token is let in too */
     SCOPE_JOB,        /* the role is needed in the workspace that owns the job in the path */
     SCOPE_SESSION,    /* likewise for a shared session */
 } scope;

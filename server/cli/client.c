@@ -5,7 +5,7 @@
 #include <on_demand/curl.h>
 #include <string.h>
 
-enum { CONNECT_SECONDS = 15, FIRST_FAILING_STATUS = 300 };
+enum { CONNECT_SECONDS = 15, PROBE_SECONDS = 10, FIRST_FAILING_STATUS = 300 };
 
 struct client {
     CURL *curl;
@@ -18,6 +18,9 @@ typedef struct reception {
     GString *text;
     output_file *file; /* gets the body instead, unless that is an error's */
     GError *error;
+    const char *base;
+    curl_off_t moved; /* bytes, either way */
+    gint64 heard_at;
 } reception;
 
 client *client_new(const char *address, GError **error)
@@ -29,7 +32,8 @@ client *client_new(const char *address, GError **error)
         return fail_null(error, ERROR_USAGE, "Set RANGEFINDER_TOKEN to the token that is in the server's link.");
     client *created = g_new0(client, 1);
     created->curl = curl_easy_init();
-    created->base = g_strndup(address, strcspn(address, "#?"));
+    g_autofree char *base = g_strndup(address, strcspn(address, "#?"));
+    created->base = g_strconcat(base, g_str_has_suffix(base, "/") ? "" : "/", NULL);
     g_autofree char *authorization = g_strconcat("Authorization: Bearer ", token, NULL);
     created->headers = curl_slist_append(NULL, authorization);
     created->json_headers = curl_slist_append(curl_slist_append(NULL, authorization), "Content-Type: application/json");
@@ -52,13 +56,39 @@ static size_t receive(char *bytes, size_t one, size_t size, void *context)
     return size;
 }
 
+static bool is_healthy(const char *base)
+{
+    g_autofree char *address = g_strconcat(base, "api/health", NULL);
+    CURL *curl = curl_easy_init();
+    curl_easy_setopt(curl, CURLOPT_URL, address);
+    curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)PROBE_SECONDS);
+    bool has_answered = curl_easy_perform(curl) == CURLE_OK;
+    curl_easy_cleanup(curl);
+    return has_answered;
+}
+
+/* An answer may rightly take minutes, so a silent server is asked whether it is still there. */
+static int check_on_server(void *context, curl_off_t to_come, curl_off_t received, curl_off_t to_go, curl_off_t sent)
+{
+    reception *reception = context;
+    bool is_silent = reception->moved == received + sent;
+    if (is_silent && g_get_monotonic_time() - reception->heard_at < PROBE_SECONDS * G_TIME_SPAN_SECOND)
+        return 0;
+    if (is_silent && !is_healthy(reception->base))
+        return !fail(&reception->error, ERROR_ENVIRONMENT, "%s has stopped answering.", reception->base);
+    reception->moved = received + sent;
+    reception->heard_at = g_get_monotonic_time();
+    return 0;
+}
+
 static GString *perform(client *client, const char *method, const char *path, const json_t *body, curl_mime *form,
                         output_file *file, GError **error)
 {
-    g_autofree char *address = g_strconcat(client->base, g_str_has_suffix(client->base, "/") ? "" : "/", path, NULL);
+    g_autofree char *address = g_strconcat(client->base, path, NULL);
     g_autofree char *sent = body ? json_to_text(body) : NULL;
     g_autoptr(GString) text = g_string_new("");
-    reception reception = {client->curl, text, file, NULL};
+    reception reception = {client->curl, text, file, .base = client->base, .heard_at = g_get_monotonic_time()};
     CURL *curl = client->curl;
     curl_easy_reset(curl);
     curl_easy_setopt(curl, CURLOPT_URL, address);
@@ -68,6 +98,9 @@ static GString *perform(client *client, const char *method, const char *path, co
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reception);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_on_server);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &reception);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     if (sent)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, sent);
     if (form)

@@ -86,7 +86,7 @@ bool invocation_run_here(invocation *invocation, GError **error)
 {
     static quotas no_limits;
     static app app = {.services.quotas = &no_limits};
-    services_start(&app.services, command_workers(invocation->command_options));
+    services_start(&app.services, command_workers(invocation->command_options), 0);
     const char *with = json_get_text(invocation->options, "with", NULL);
     g_autoptr(named_bundle) script = with ? load_source(with, app.services.scheduler, error) : NULL;
     if (with && !script)

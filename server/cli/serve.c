@@ -8,6 +8,7 @@
 #include "relay/dispatcher.h"
 #include "sessions/map_session.h"
 #include "store/sweep.h"
+#include "worker/confine.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -19,6 +20,8 @@ static const option OPTIONS[] = {
     {"listen", OPTION_TEXT, "The address to listen on.", "127.0.0.1"},
     {"port", OPTION_INTEGER, "The port to listen on; 0 takes any free one.", "7411", 0, 65535},
     {"workers", OPTION_INTEGER, "How many samples to make at once. Default: one a core.", NULL, 1, MOST_WORKERS},
+    {"worker_memory", OPTION_INTEGER, "Megabytes for all workers together. Default: half of what there is.", NULL, 64,
+     G_MAXINT},
     {"public_url", OPTION_TEXT, "The address by which people reach the server, if it has a name or a proxy."},
     {"storage_cap", OPTION_INTEGER, "Megabytes that the database may hold; 0 for no cap.", "0", 0, G_MAXINT},
     {"storage_quota", OPTION_INTEGER, "Megabytes that each person but the owner may store; 0 for no quota.", "4096", 0,
@@ -40,7 +43,8 @@ static bool open_app(app *app, const json_t *options, GError **error)
     app->services.quotas = &limits;
     g_autofree char *folder = command_data_folder(options);
     app->services.store = store_open(folder, STORE_FOR_SERVER, error);
-    services_start(&app->services, command_workers(options));
+    services_start(&app->services, command_workers(options),
+                   (size_t)json_get_integer(options, "worker_memory", 0) * MEGABYTE);
     app->jobs = jobs_new(&app->services);
     app->maps = map_sessions_new(&app->services);
     if (app->services.store)
@@ -111,6 +115,8 @@ static bool serve(const arguments *typed, const json_t *options, GError **error)
         !watcher_start(&app.services, typed->words, error) || !jobs_resume(app.jobs, error) ||
         !print_link(&server, error))
         return false;
+    if (confinement_gap())
+        g_message("Only the owner can save sources, and those are not wholly confined: %s.", confinement_gap());
     uv_run(loop, UV_RUN_DEFAULT);
     return store_close(app.services.store, error);
 }

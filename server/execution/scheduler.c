@@ -2,7 +2,33 @@
 
 #include "base/error.h"
 
+#include <math.h>
+
 enum { MOMENT_MILLISECONDS = 25 };
+
+/* In seconds of work. The lead is bounded so that one endless sample does not hold up its person's next preview. */
+static const double HEAD_START = 0.1, MOST_LEAD = 0.25, MOST_CREDIT = 0.05;
+
+/* Of the workers' time. It is more than a fifth, since the daemon takes some of the machine too. */
+static const double STORED_JOBS_SHARE = 0.35;
+
+/* Ordinary use never waits: this much debt is let stand, and it lapses at this share of a core. */
+static const double DEBT_ALLOWED = 0.1, DEBT_LAPSE = 0.05, INSTALMENT = 0.008;
+
+/* Someone whose last work is older than this no longer wants the machine. */
+static const double ACTIVE_SECONDS = 0.1;
+
+typedef enum lane { LANE_URGENT, LANE_PREVIEW, LANE_STORED, LANES } lane;
+
+typedef struct account {
+    double share; /* seconds of work, on the scheduler's clock */
+    double debt, debt_at;
+} account;
+
+typedef struct activity {
+    gint64 person;
+    double at;
+} activity;
 
 struct scheduler {
     time_meter *meter;
@@ -12,16 +38,18 @@ struct scheduler {
 
     GMutex lock; /* guards the rest, and the scheduler's own fields of tasks and executors */
     executor *helper;
-    GQueue queued[2];   /* of task, by whether it is urgent */
-    GQueue running;     /* those on this machine's cores */
-    GHashTable *served; /* person -> microseconds of work, on the clock below */
-    gint64 clock;       /* the share of the last person served: someone who comes back starts level with it */
+    GQueue queued[LANES];    /* of task */
+    GQueue running;          /* those on this machine's cores */
+    GHashTable *accounts;    /* person -> account */
+    double clock;            /* the share of the last person served: someone who comes back starts level with it */
+    double stored_credit;    /* how far stored jobs are behind their share */
+    activity last_active[2]; /* two different people, the later first */
 };
 
 scheduler *scheduler_new(time_meter *meter, void *context)
 {
     scheduler *created = g_new(scheduler, 1);
-    *created = (scheduler){meter, context, .served = g_hash_table_new(NULL, NULL)};
+    *created = (scheduler){meter, context, .accounts = g_hash_table_new(NULL, NULL)};
     return created;
 }
 
@@ -47,36 +75,101 @@ int scheduler_slots(const scheduler *scheduler)
     return scheduler->workers->slots + scheduler->helper_slots;
 }
 
-static gint64 served(const scheduler *scheduler, gint64 person)
+static account *account_of(const scheduler *scheduler, gint64 person)
 {
-    gint64 share = (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(scheduler->served, GSIZE_TO_POINTER(person)));
-    return MAX(share, scheduler->clock);
+    account *found = g_hash_table_lookup(scheduler->accounts, GSIZE_TO_POINTER(person));
+    if (!found)
+        g_hash_table_insert(scheduler->accounts, GSIZE_TO_POINTER(person), found = g_new0(account, 1));
+    return found;
 }
 
-static void add_to_share(scheduler *scheduler, gint64 person, double seconds)
+static double served(const scheduler *scheduler, gint64 person)
 {
-    gint64 share = served(scheduler, person) + (gint64)(seconds * G_TIME_SPAN_SECOND);
-    g_hash_table_insert(scheduler->served, GSIZE_TO_POINTER(person), GSIZE_TO_POINTER(share));
+    return fmax(account_of(scheduler, person)->share, scheduler->clock);
+}
+
+static lane lane_of(const task *task)
+{
+    if (task->requester.urgent)
+        return LANE_URGENT;
+    return task->requester.is_stored_job ? LANE_STORED : LANE_PREVIEW;
+}
+
+/* The lowest goes first. */
+static double rank_of(const scheduler *scheduler, const task *task)
+{
+    return served(scheduler, task->requester.person) - (task->requester.urgent ? HEAD_START : 0);
+}
+
+/* Gives whether someone else wants the machine too. */
+static bool note_activity(scheduler *scheduler, gint64 person)
+{
+    activity *last = scheduler->last_active;
+    if (last[0].person != person)
+        last[1] = last[0];
+    last[0] = (activity){person, (double)g_get_monotonic_time() / G_TIME_SPAN_SECOND};
+    return last[0].at - last[1].at < ACTIVE_SECONDS;
+}
+
+static void charge_task(const task *task, double seconds)
+{
+    scheduler *scheduler = task->executor->scheduler;
+    gint64 person = task->requester.person;
+    g_mutex_lock(&scheduler->lock);
+    account_of(scheduler, person)->share = fmin(served(scheduler, person) + seconds, scheduler->clock + MOST_LEAD);
+    if (task->executor->slots > 0) {
+        double credit = scheduler->stored_credit + seconds * (STORED_JOBS_SHARE - (lane_of(task) == LANE_STORED));
+        scheduler->stored_credit = CLAMP(credit, -MOST_CREDIT, MOST_CREDIT);
+        note_activity(scheduler, person);
+    }
+    g_mutex_unlock(&scheduler->lock);
+    if (scheduler->meter && task->idle_seconds == 0)
+        scheduler->meter(person, seconds, scheduler->context);
 }
 
 void scheduler_charge(scheduler *scheduler, gint64 person, double seconds)
 {
     g_mutex_lock(&scheduler->lock);
-    add_to_share(scheduler, person, seconds);
+    account *own = account_of(scheduler, person);
+    bool is_contended = note_activity(scheduler, person);
+    double now = scheduler->last_active[0].at;
+    own->debt = is_contended ? fmax(0, own->debt - DEBT_LAPSE * (now - own->debt_at)) + seconds : 0;
+    own->debt_at = now;
     g_mutex_unlock(&scheduler->lock);
     if (scheduler->meter)
         scheduler->meter(person, seconds, scheduler->context);
 }
 
+static bool take_instalment(scheduler *scheduler, gint64 person)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&scheduler->lock);
+    account *own = account_of(scheduler, person);
+    bool is_due = own->debt > DEBT_ALLOWED;
+    own->debt -= is_due ? INSTALMENT : 0;
+    return is_due;
+}
+
+void scheduler_settle(scheduler *scheduler, gint64 person)
+{
+    while (take_instalment(scheduler, person)) {
+        task instalment = {{person, .urgent = true}, .idle_seconds = INSTALMENT};
+        scheduler_submit(scheduler->workers, &instalment);
+        scheduler_wait(scheduler, &instalment);
+    }
+}
+
+/* A person's urgent work gets one place beside their own that has overstayed. */
 static bool has_room_for(const executor *executor, const requester *requester)
 {
     int occupied = 0;
+    int own = 0;
     for (const GList *each = executor->scheduler->running.head; each; each = each->next) {
         const task *other = each->data;
-        occupied += !other->overstayed ||
-                    (other->requester.person == requester->person && other->requester.urgent >= requester->urgent);
+        bool is_own = other->requester.person == requester->person;
+        own += is_own;
+        occupied += !other->overstayed || (is_own && other->requester.urgent >= requester->urgent);
     }
-    return executor->slots == 0 || occupied < executor->slots;
+    return executor->slots == 0 || (occupied < executor->slots && own <= executor->slots);
 }
 
 static bool may_take(const executor *executor, const task *task)
@@ -97,8 +190,8 @@ static bool is_full(const executor *executor)
 
 static bool has_work_for(const executor *executor)
 {
-    for (int urgent = 0; urgent < 2 && !is_full(executor); urgent++)
-        for (const GList *each = executor->scheduler->queued[urgent].head; each; each = each->next)
+    for (lane lane = 0; lane < LANES && !is_full(executor); lane++)
+        for (const GList *each = executor->scheduler->queued[lane].head; each; each = each->next)
             if (may_take(executor, each->data))
                 return true;
     return false;
@@ -108,9 +201,9 @@ static bool has_work_for(const executor *executor)
 static GList *least_served_in(const GQueue *queue, const executor *executor)
 {
     GList *best = NULL;
-    gint64 least = G_MAXINT64;
+    double least = INFINITY;
     for (GList *each = queue->head; each && least > executor->scheduler->clock; each = each->next) {
-        gint64 share = served(executor->scheduler, ((task *)each->data)->requester.person);
+        double share = served(executor->scheduler, ((task *)each->data)->requester.person);
         if (share < least && may_take(executor, each->data)) {
             best = each;
             least = share;
@@ -121,15 +214,24 @@ static GList *least_served_in(const GQueue *queue, const executor *executor)
 
 static GList *choose(const executor *executor)
 {
-    GList *best = NULL;
-    for (int urgent = 1; urgent >= 0 && !best && !is_full(executor); urgent--)
-        best = least_served_in(&executor->scheduler->queued[urgent], executor);
+    const scheduler *scheduler = executor->scheduler;
+    if (is_full(executor))
+        return NULL;
+    GList *best = scheduler->stored_credit > 0 ? least_served_in(&scheduler->queued[LANE_STORED], executor) : NULL;
+    double lowest = best ? -INFINITY : INFINITY;
+    for (lane lane = 0; lane < LANES && lowest > scheduler->clock; lane++) {
+        GList *first = least_served_in(&scheduler->queued[lane], executor);
+        if (first && rank_of(scheduler, first->data) < lowest) {
+            best = first;
+            lowest = rank_of(scheduler, first->data);
+        }
+    }
     return best;
 }
 
 static GQueue *queue_of(scheduler *scheduler, const task *task)
 {
-    return &scheduler->queued[task->requester.urgent];
+    return &scheduler->queued[lane_of(task)];
 }
 
 static void wake(executor *executor)
@@ -156,11 +258,12 @@ task *scheduler_take(executor *executor, double seconds)
     if (!chosen)
         return NULL;
     task *taken = chosen->data;
+    bool is_out_of_turn = lane_of(taken) == LANE_STORED && scheduler->stored_credit > 0;
     g_queue_delete_link(queue_of(scheduler, taken), chosen);
     taken->executor = executor;
     if (executor->slots > 0) {
         g_queue_push_tail(&scheduler->running, taken);
-        scheduler->clock = taken->requester.urgent ? scheduler->clock : served(scheduler, taken->requester.person);
+        scheduler->clock = is_out_of_turn ? scheduler->clock : fmax(scheduler->clock, rank_of(scheduler, taken));
     }
     wake(executor);
     return taken;
@@ -184,7 +287,7 @@ static void end(task *task)
 void scheduler_finish(task *task, double seconds)
 {
     scheduler *scheduler = task->executor->scheduler;
-    scheduler_charge(scheduler, task->requester.person, seconds);
+    charge_task(task, seconds);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&scheduler->lock);
     g_queue_remove(&scheduler->running, task);
     end(task);
@@ -193,7 +296,7 @@ void scheduler_finish(task *task, double seconds)
 /* Someone is already waiting for it, and for it before those that they submitted later. */
 void scheduler_hand_on(task *task, executor *next, double seconds)
 {
-    scheduler_charge(next->scheduler, task->requester.person, seconds);
+    charge_task(task, seconds);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&next->scheduler->lock);
     task->executor = next;
     g_queue_push_head(queue_of(next->scheduler, task), task);

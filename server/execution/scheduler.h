@@ -1,11 +1,14 @@
 /* The scheduler: one queue for every executor, by virtual-time fair queuing, and the one meter of people's time.
  *
- *     submit --> queue --> urgent work first, then whoever has had the least time --> an executor --> finish
+ *     submit --> queue --> whoever has had the least time, with a head start if urgent --> an executor --> finish
  *                  ^------------------------------- hand on ------------------------------'
  *
  * Tasks for this machine's cores are sized to take a few milliseconds, so a slot is never far away. One that overstays,
  * such as a slow or endless sample, keeps running but gives up its slot to other people's work, and to its own person's
- * urgent work. */
+ * urgent work. Stored jobs together keep a share, however many people want previews.
+ *
+ * What the daemon itself computes for a person takes no slot, and so becomes a debt while others want the machine. They
+ * pay it by queuing for a slot, and leaving that idle for as long. */
 #pragma once
 
 #include "execution/executor.h"
@@ -26,8 +29,9 @@ void scheduler_set_helper(scheduler *scheduler, executor *helper, int slots);
 /* The workers' and the helper's together. */
 int scheduler_slots(const scheduler *scheduler);
 
-/* For work that is not a task, such as an analysis's own arithmetic. */
+/* For execution/metering.h: adds work that is not a task, and waits until the debt for such work is small. */
 void scheduler_charge(scheduler *scheduler, gint64 person, double seconds);
+void scheduler_settle(scheduler *scheduler, gint64 person);
 
 /* For requesters. Every submitted task must be waited for to its end, or withdrawn, before it is freed. */
 void scheduler_submit(executor *first, task *task);

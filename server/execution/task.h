@@ -10,6 +10,7 @@ typedef struct requester {
     bool urgent; /* someone is waiting to see it */
     double timeout;
     const atomic_bool *cancelled; /* may be NULL */
+    bool is_stored_job;
 } requester;
 
 /* What becomes of a generator's variables between its samples. */
@@ -30,7 +31,8 @@ typedef struct task {
     table *table;
     size_t pictures; /* how many of the table's first rows keep their pictures */
     bool draws_levels;
-    json_t *request; /* if there is no table */
+    json_t *request;     /* if there is no table */
+    double idle_seconds; /* if there is neither, and no source: how long it keeps its slot idle */
 
     /* What one executor leaves for the next. */
     json_t *given;   /* the rows that have been made, and that the workers are only to measure */
@@ -42,7 +44,7 @@ typedef struct task {
     bool killed_its_worker;
     bool has_changed_state;
     size_t changing_row; /* the first that did so, within the table */
-    bool has_stragglers;
+    bool has_stragglers, seems_to_leak;
     double seconds, opening_seconds; /* spent on the work itself, and on opening the source in a new worker */
 
     /* The scheduler's own. */

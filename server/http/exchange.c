@@ -33,6 +33,7 @@ typedef struct exchange {
     char *handshake;
     json_t *query;
     GString *body;
+    size_t declared_bytes, reserved_bytes;
     form *form; /* takes the body instead, if it is one */
     json_t *parsed_body;
     long_poll *long_poll;
@@ -127,9 +128,27 @@ static void answer(void *data)
         exchange->response = response_from_json(result);
 }
 
+/* Large bodies are let in while there is room for them all, in the order in which they came. */
+static void let_bodies_in(http_server *server)
+{
+    for (exchange *first; (first = g_queue_peek_head(&server->waiting_bodies));) {
+        if (server->body_bytes > 0 && server->body_bytes + first->declared_bytes > ALL_BODIES_BYTES)
+            return;
+        server->body_bytes += first->reserved_bytes = first->declared_bytes;
+        g_queue_pop_head(&server->waiting_bodies);
+        http_server_resume(server, first->connection);
+    }
+}
+
 static void come_back(void *data)
 {
     exchange *exchange = data;
+    if (exchange->phase == ADMITTING && !exchange->error && !exchange->handshake &&
+        exchange->declared_bytes > USUAL_BODY_BYTES) {
+        g_queue_push_tail(&exchange->server->waiting_bodies, exchange);
+        let_bodies_in(exchange->server);
+        return;
+    }
     if (exchange->request.parked_until) {
         long_poll_park(exchange->long_poll, exchange->request.parked_until);
         return;
@@ -162,6 +181,7 @@ static enum MHD_Result begin_answering(exchange *exchange)
         g_autofree char *topic = g_strconcat(waits_on, exchange->request.name, NULL);
         exchange->long_poll = long_poll_begin(exchange->server->long_polls, topic, answer_again, exchange);
         exchange->request.began_at = g_get_monotonic_time();
+        exchange->request.others_waiting = long_polls_count(exchange->server->long_polls);
     }
     return go_to_thread(exchange, ANSWERING, answer);
 }
@@ -190,8 +210,7 @@ static enum MHD_Result respond(exchange *exchange)
                              response_from_error(exchange->error));
     }
     if (exchange->request.download.next)
-        exchange->response =
-            response_from_download(exchange->server, exchange->connection, &exchange->request.download);
+        exchange->response = response_from_download(exchange->server, exchange->connection, &exchange->request);
     if (exchange->request.new_cookie) {
         g_autofree char *cookie = server_origin_cookie(&exchange->server->own_origin, exchange->request.new_cookie);
         MHD_add_response_header(exchange->response, MHD_HTTP_HEADER_SET_COOKIE, cookie);
@@ -232,19 +251,29 @@ static bool begin_form(exchange *exchange)
     return !exchange->error;
 }
 
+/* Most clients read no answer until they have sent their whole body, so that is first read and dropped. The request's
+ * deadline bounds how long that takes. */
+static enum MHD_Result refuse(exchange *exchange)
+{
+    exchange->phase = RECEIVING;
+    return header(exchange, MHD_HTTP_HEADER_EXPECT) ? respond(exchange) : MHD_YES;
+}
+
 static enum MHD_Result begin(exchange *exchange, const char *method, const char *path)
 {
-    exchange->request = (request){.app = exchange->server->app,
-                                  .token = token_of(exchange),
-                                  .cookie = cookie_of(exchange),
-                                  .idempotency_key = header(exchange, "Idempotency-Key")};
+    exchange->request = (request){
+        .app = exchange->server->app,
+        .token = token_of(exchange),
+        .cookie = cookie_of(exchange),
+        .socket = MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        .idempotency_key = header(exchange, "Idempotency-Key")};
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_to_query, exchange->query);
     exchange->request.wanted_workspace = take_number(exchange->query, "workspace");
     exchange->request.expected_person = take_number(exchange->query, "person");
     const char *length = header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    guint64 size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
+    size_t size = exchange->declared_bytes = length ? g_ascii_strtoull(length, NULL, 10) : 0;
     if (!find_target(exchange, method, path) || !begin_form(exchange) || !body_fits(exchange, size))
-        return respond(exchange);
+        return refuse(exchange);
     bool may_be_large = size > SMALL_BODY_BYTES || header(exchange, MHD_HTTP_HEADER_TRANSFER_ENCODING);
     if (exchange->handshake || (exchange->route && may_be_large))
         return go_to_thread(exchange, ADMITTING, admit);
@@ -255,8 +284,9 @@ static enum MHD_Result begin(exchange *exchange, const char *method, const char 
 /* No response can be sent in the middle of a body, so the rest of one that has grown too large is dropped. */
 static void receive(exchange *exchange, const char *upload, size_t *upload_size)
 {
-    bool is_large = exchange->request.body_size > USUAL_BODY_BYTES;
-    if (!exchange->error && is_large && exchange->server->body_bytes > ALL_BODIES_BYTES)
+    /* One that gave no length could not queue. */
+    bool is_unannounced = exchange->request.body_size > MAX(USUAL_BODY_BYTES, exchange->declared_bytes);
+    if (!exchange->error && is_unannounced && exchange->server->body_bytes > ALL_BODIES_BYTES)
         g_set_error_literal(&exchange->error, error_domain(), ERROR_TOO_MANY,
                             "The server is taking other large uploads. Try again shortly.");
     if (!exchange->error && body_fits(exchange, exchange->request.body_size + *upload_size)) {
@@ -265,7 +295,9 @@ static void receive(exchange *exchange, const char *upload, size_t *upload_size)
         else
             g_string_append_len(exchange->body, upload, (gssize)*upload_size);
         exchange->request.body_size += *upload_size;
-        exchange->server->body_bytes += *upload_size;
+        size_t more = exchange->request.body_size - MIN(exchange->request.body_size, exchange->reserved_bytes);
+        exchange->reserved_bytes += more;
+        exchange->server->body_bytes += more;
         deadline_extend(exchange->connection, *upload_size);
     }
     *upload_size = 0;
@@ -284,7 +316,7 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
     case ADMITTING:
         present->phase = RECEIVING;
         deadline_await_request(server, connection);
-        return present->error ? respond(present) : MHD_YES;
+        return present->error ? refuse(present) : MHD_YES;
     case RECEIVING:
         if (*upload_size > 0) {
             receive(present, upload, upload_size);
@@ -304,7 +336,8 @@ void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
     if (!ended)
         return;
     deadline_await_request(ended->server, connection);
-    ended->server->body_bytes -= ended->request.body_size;
+    ended->server->body_bytes -= ended->reserved_bytes;
+    let_bodies_in(ended->server);
     g_clear_pointer(&ended->form, form_free);
     g_clear_pointer(&ended->request.form_files, bundle_unref);
     request_clear(&ended->request);

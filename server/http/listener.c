@@ -27,7 +27,5 @@ bool listener_open(listener *listener, const char *address, int port, GError **e
                     errno == EADDRINUSE ? " Choose another with --port." : "");
     listener->socket = g_steal_fd(&opened);
     listener->port = ntohs(is_v4 ? place.v4.sin_port : place.v6.sin6_port);
-    listener->is_loopback =
-        is_v4 ? ntohl(place.v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET : IN6_IS_ADDR_LOOPBACK(&place.v6.sin6_addr);
     return true;
 }

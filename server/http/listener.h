@@ -7,7 +7,6 @@
 typedef struct listener {
     int socket;
     int port;
-    bool is_loopback;
 } listener;
 
 /* Port 0 takes any free one. */

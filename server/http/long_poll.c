@@ -5,12 +5,13 @@
 struct long_polls {
     uv_loop_t *loop;
     bridge *bridge;
-    GQueue open;
+    GHashTable *open; /* topic -> GQueue of long_poll */
     atomic_int count;
 };
 
 struct long_poll {
     uv_timer_t timer; /* it runs while the request is parked */
+    GList link;
     long_polls *polls;
     char *topic;
     bool has_news;
@@ -25,7 +26,8 @@ typedef struct announcement {
 
 long_polls *long_polls_new(uv_loop_t *loop, bridge *bridge)
 {
-    return g_memdup2(&(long_polls){loop, bridge}, sizeof(long_polls));
+    GHashTable *open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+    return g_memdup2(&(long_polls){loop, bridge, open}, sizeof(long_polls));
 }
 
 static void resume(uv_timer_t *timer)
@@ -39,10 +41,11 @@ static void resume(uv_timer_t *timer)
 static void deliver(void *data)
 {
     g_autofree announcement *news = data;
-    for (const GList *each = news->polls->open.head; each; each = each->next) {
+    const GQueue *waiting = g_hash_table_lookup(news->polls->open, news->topic);
+    for (const GList *each = waiting ? waiting->head : NULL; each; each = each->next) {
         long_poll *poll = each->data;
-        poll->has_news |= g_str_equal(poll->topic, news->topic);
-        if (poll->has_news && uv_is_active((uv_handle_t *)&poll->timer))
+        poll->has_news = true;
+        if (uv_is_active((uv_handle_t *)&poll->timer))
             resume(&poll->timer);
     }
     g_free(news->topic);
@@ -59,9 +62,18 @@ long_poll *long_poll_begin(long_polls *polls, const char *topic, bridge_function
     long_poll *poll = g_new(long_poll, 1);
     *poll = (long_poll){.polls = polls, .topic = g_strdup(topic), .try_again = try_again, .data = data};
     uv_timer_init(polls->loop, &poll->timer);
-    g_queue_push_tail(&polls->open, poll);
+    poll->link.data = poll;
+    GQueue *others = g_hash_table_lookup(polls->open, topic);
+    if (!others)
+        g_hash_table_insert(polls->open, g_strdup(topic), others = g_queue_new());
+    g_queue_push_tail_link(others, &poll->link);
     polls->count++;
     return poll;
+}
+
+int long_polls_count(const long_polls *polls)
+{
+    return polls->count;
 }
 
 void long_poll_park(long_poll *poll, gint64 until)
@@ -78,7 +90,10 @@ static void free_poll(uv_handle_t *timer)
 
 void long_poll_end(long_poll *poll)
 {
-    g_queue_remove(&poll->polls->open, poll);
+    GQueue *others = g_hash_table_lookup(poll->polls->open, poll->topic);
+    g_queue_unlink(others, &poll->link);
+    if (others->length == 0)
+        g_hash_table_remove(poll->polls->open, poll->topic);
     poll->polls->count--;
     uv_close((uv_handle_t *)&poll->timer, free_poll);
 }

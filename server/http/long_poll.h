@@ -20,3 +20,5 @@ long_poll *long_poll_begin(long_polls *polls, const char *topic, bridge_function
 void long_poll_park(long_poll *poll, gint64 until);
 
 void long_poll_end(long_poll *poll);
+
+int long_polls_count(const long_polls *polls);

@@ -2,6 +2,7 @@
 
 #include "base/assets.h"
 #include "base/error.h"
+#include "execution/metering.h"
 
 #include <string.h>
 
@@ -85,6 +86,7 @@ typedef struct transfer {
     http_server *server;
     struct MHD_Connection *connection;
     download *download;
+    gint64 person;
     GString *piece;
     size_t sent;
     ssize_t ending; /* 0 until there are no more pieces */
@@ -93,6 +95,8 @@ typedef struct transfer {
 static void make_piece(void *data)
 {
     transfer *transfer = data;
+    g_auto(metering) metering;
+    metering_begin(&metering, transfer->server->app->services.scheduler, transfer->person);
     g_string_truncate(transfer->piece, 0);
     transfer->sent = 0;
     if (!transfer->download->next(transfer->download->state, transfer->piece, NULL))
@@ -127,9 +131,11 @@ static void free_transfer(void *data)
     g_free(data);
 }
 
-struct MHD_Response *response_from_download(http_server *server, struct MHD_Connection *connection, download *download)
+struct MHD_Response *response_from_download(http_server *server, struct MHD_Connection *connection, request *request)
 {
-    transfer *begun = g_memdup2(&(transfer){server, connection, download, g_string_new("")}, sizeof *begun);
+    download *download = &request->download;
+    transfer *begun =
+        g_memdup2(&(transfer){server, connection, download, request->caller.person, g_string_new("")}, sizeof *begun);
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, DOWNLOAD_BLOCK_BYTES, read_transfer, begun, free_transfer);
     g_autofree char *name = g_uri_escape_string(download->file_name, NULL, false);

@@ -11,7 +11,7 @@ unsigned response_status_of(const GError *error);
 struct MHD_Response *response_from_client_file(const char *path);
 
 /* Each piece is made on a thread when the last has been sent. The download must outlast the connection's request. */
-struct MHD_Response *response_from_download(http_server *server, struct MHD_Connection *connection, download *download);
+struct MHD_Response *response_from_download(http_server *server, struct MHD_Connection *connection, request *request);
 
 /* Takes the response. */
 enum MHD_Result response_send(struct MHD_Connection *connection, unsigned status, struct MHD_Response *response);

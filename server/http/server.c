@@ -5,7 +5,7 @@
 #include "http/exchange.h"
 #include "http/listener.h"
 
-enum { MOST_CONNECTIONS = 4096, IDLE_SECONDS = 60, CONNECTION_BYTES = 128 << 10 };
+enum { MOST_CONNECTIONS = 16384, IDLE_SECONDS = 60, CONNECTION_BYTES = 128 << 10 };
 
 static void run(http_server *server);
 
@@ -42,7 +42,6 @@ bool http_server_start(http_server *server, uv_loop_t *loop, const char *address
     if (!listener_open(&listener, address, port, error) ||
         !server_origin_init(&server->own_origin, address, listener.port, public_url, error))
         return false;
-    server->app->is_loopback = listener.is_loopback && !public_url;
     server->daemon =
         MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_advance, server,
                          MHD_OPTION_LISTEN_SOCKET, listener.socket, MHD_OPTION_NOTIFY_COMPLETED, exchange_end, NULL,

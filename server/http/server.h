@@ -19,7 +19,8 @@ typedef struct http_server {
     uv_timer_t timer;
     uv_timer_t deadline_timer;
     GQueue deadlines;
-    size_t body_bytes; /* of all the requests that are here */
+    size_t body_bytes;     /* of all the requests that are here, or have been let in */
+    GQueue waiting_bodies; /* requests that wait for room */
 } http_server;
 
 /* Starts listening. The caller has set the first five members. Port 0 takes any free one. */

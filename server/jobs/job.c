@@ -18,10 +18,10 @@ static void charge(gint64 person, double seconds, void *context)
         quotas_charge(services->quotas, services->store, person, seconds);
 }
 
-void services_start(services *services, int workers)
+void services_start(services *services, int workers, size_t memory_budget)
 {
     services->scheduler = scheduler_new(charge, services);
-    pool_start(services->scheduler, workers);
+    pool_start(services->scheduler, workers, memory_budget);
 }
 
 void services_announce(const services *services, const char *format, ...)
@@ -94,7 +94,7 @@ job_state job_get_state(job *job)
 requester job_requester(job *job, bool urgent)
 {
     double timeout = json_get_number(job->record->options, "timeout", DEFAULT_TIMEOUT_SECONDS);
-    return (requester){job->person, urgent, timeout, &job->cancelled};
+    return (requester){job->person, urgent, timeout, &job->cancelled, !job->is_preview};
 }
 
 static double seconds_running(const job *job)
@@ -245,12 +245,15 @@ void job_remark(job *job, const char *sentence)
 
 void job_set_waiting_for(job *job, const char *name)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     if (job->waiting_for == name)
         return;
+    g_mutex_lock(&job->lock);
     job->waiting_for = name;
     job->announced_at = g_get_monotonic_time();
     job_announce(job);
+    g_mutex_unlock(&job->lock);
+    if (name && job->on_waiting)
+        job->on_waiting(job->owner);
 }
 
 bool job_has_announced_progress(job *job)

@@ -19,7 +19,7 @@ typedef struct services {
 } services;
 
 /* Starts the scheduler and the workers. With a store, people's time counts toward their quotas. */
-void services_start(services *services, int workers);
+void services_start(services *services, int workers, size_t memory_budget);
 
 /* Announcing this, with a job's id after it, says that the job has ended. */
 #define JOB_ENDED_TOPIC "ended/"
@@ -75,6 +75,10 @@ typedef struct job {
     atomic_bool is_pausing;  /* it is being cancelled only for now */
     atomic_uint queue_place; /* among its person's waiting jobs, from 1 */
 
+    _Atomic(const char *) waiting_for; /* the name of a program that is not running */
+    void (*on_waiting)(void *owner);   /* is called on the job's thread when it begins to wait for one */
+    void *owner;
+
     GPtrArray *sources; /* of job_source; only for the thread that prepares or runs the job */
 
     GMutex lock; /* guards the rest */
@@ -86,7 +90,6 @@ typedef struct job {
     bool measuring;
     gint64 started_at, announced_at;
     bool has_untold_progress;
-    const char *waiting_for; /* the name of a program that is not running */
     json_t *partial;
     json_t *remarks;
     GPtrArray *tables; /* of run_table; NULL until a stored job's are first wanted */

@@ -4,6 +4,8 @@
 #include "jobs/runner.h"
 #include "workers/spawn.h"
 
+enum { MOST_BEGUN_A_PERSON = 32 };
+
 struct jobs {
     const services *services;
     GThreadPool *threads;
@@ -19,6 +21,15 @@ static guint count_of(const GQueue *queue, gint64 person)
     for (const GList *each = queue->head; each; each = each->next)
         count += ((job *)each->data)->person == person;
     return count;
+}
+
+/* One that waits for a program takes no place, though there is a limit to those too. */
+static bool has_place(const jobs *jobs, gint64 person)
+{
+    guint working = 0;
+    for (const GList *each = jobs->running.head; each; each = each->next)
+        working += ((job *)each->data)->person == person && !((job *)each->data)->waiting_for;
+    return working < JOBS_RUNNING_A_PERSON && count_of(&jobs->running, person) < MOST_BEGUN_A_PERSON;
 }
 
 static void number_waiting_jobs(const jobs *jobs)
@@ -39,7 +50,7 @@ static void start_waiting_jobs(jobs *jobs)
     for (GList *each = jobs->waiting.head, *next; each; each = next) {
         next = each->next;
         job *job = each->data;
-        if (!atomic_load(&job->cancelled) && count_of(&jobs->running, job->person) >= JOBS_RUNNING_A_PERSON)
+        if (!atomic_load(&job->cancelled) && !has_place(jobs, job->person))
             continue;
         g_queue_unlink(&jobs->waiting, each);
         g_queue_push_tail_link(&jobs->running, each);
@@ -48,12 +59,21 @@ static void start_waiting_jobs(jobs *jobs)
     number_waiting_jobs(jobs);
 }
 
+static void fill_vacated_place(void *context)
+{
+    jobs *jobs = context;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&jobs->lock);
+    start_waiting_jobs(jobs);
+}
+
 static void run_job(void *data, void *context)
 {
     jobs *jobs = context;
     g_autoptr(job) job = data;
     g_autoptr(GError) error = NULL;
     json_auto_t *result = NULL;
+    job->on_waiting = fill_vacated_place;
+    job->owner = jobs;
     job_begin(job);
     if (atomic_load(&job->cancelled))
         g_set_error_literal(&error, error_domain(), ERROR_CANCELLED, "Cancelled.");

@@ -1,6 +1,7 @@
 #include "jobs/run_table.h"
 
 #include "base/error.h"
+#include "base/yield.h"
 #include "execution/loaded_source.h"
 #include "jobs/stored_rows.h"
 #include "store/bundles.h"
@@ -74,6 +75,8 @@ static table *read_from_memory(run_table *run, size_t row)
 table *run_table_read(run_table *run, size_t row, GError **error)
 {
     table *found = NULL;
+    if (!yield(error))
+        return NULL;
     if (row < run->rows && !run->store)
         return read_from_memory(run, row);
     stored_rows stored = {run->store, run->scheduler, run->series, run->batch, run->source};

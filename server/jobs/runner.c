@@ -1,8 +1,8 @@
 #include "jobs/runner.h"
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "execution/initial_check.h"
+#include "execution/metering.h"
 #include "jobs/computed_table.h"
 #include "jobs/stream.h"
 #include "jobs/unused_options.h"
@@ -13,7 +13,6 @@ typedef struct runner {
     sampler sampler;
     job *job;
     gint64 steps;
-    double charged_seconds; /* on its thread's processor clock */
 } runner;
 
 static job *job_of(sampler *sampler)
@@ -44,20 +43,11 @@ const study_source *runner_open(job *job, const char *name, bundle *files, GErro
     return &opened->source;
 }
 
-/* The analysis's own arithmetic. */
-static void charge(runner *runner)
-{
-    double now = processor_seconds();
-    scheduler_charge(runner->job->services->scheduler, runner->job->person, now - runner->charged_seconds);
-    runner->charged_seconds = now;
-}
-
 static bool stream(sampler *sampler, const study_source *source, batch *batch, table_use use, table_visitor *visit,
                    void *context, GError **error)
 {
     stream_order order = {job_of(sampler), ((runner *)sampler)->steps++, (job_source *)source, batch, use, visit,
                           context};
-    charge((runner *)sampler);
     return stream_rows(&order, error);
 }
 
@@ -138,12 +128,13 @@ static bool finish_checking(job *job, job_source *source, bool has_result)
 
 json_t *runner_run(job *job, GError **error)
 {
-    runner runner = {{stream, call, open_source, expect, report, show, remark}, job, 0, processor_seconds()};
+    runner runner = {{stream, call, open_source, expect, report, show, remark}, job};
+    g_auto(metering) metering;
+    metering_begin(&metering, job->services->scheduler, job->person);
     study study;
     const analysis *analysis = begin_study(job, &study, error);
     study.sampler = &runner.sampler;
     json_t *result = analysis && unused_options_check(&study, error) ? analysis->run(&study, error) : NULL;
-    charge(&runner);
     bool has_generator = false;
     bool is_repeatable = true;
     for (guint i = 0; i < job->sources->len; i++) {

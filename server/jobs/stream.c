@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/yield.h"
 #include "execution/repeatability.h"
 #include "jobs/stored_rows.h"
 #include "store/series.h"
@@ -95,7 +96,7 @@ static bool deliver(stream *stream, table *rows, bool measured, GError **error)
         g_mutex_unlock(&job->lock);
         job_progressed(job);
     }
-    return stream->order.visit(rows, stream->order.context, error);
+    return yield(error) && stream->order.visit(rows, stream->order.context, error);
 }
 
 static bool replay(stream *stream, GError **error)
@@ -259,6 +260,9 @@ static bool measure(stream *stream, GError **error)
             break;
         if (oldest->has_stragglers)
             remark_on_stragglers(job);
+        if (oldest->seems_to_leak)
+            job_remark(
+                job, "The generator's memory grows from sample to sample, so it seems to leak. No sample is affected.");
         submit_tasks(stream);
         spot_check_add(&stream->order.source->check, oldest);
         bool added = true;

@@ -279,14 +279,18 @@ bool program_hand_in(program *program, const json_t *answer)
     return is_this_version;
 }
 
+void program_expect(program *program, gint64 when)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    stay_present(program, when - G_TIME_SPAN_SECOND);
+}
+
 json_t *program_take_work(program *program, double seconds)
 {
     task *task = scheduler_take(&program->executor, seconds);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
-    if (!task) {
-        stay_present(program, g_get_monotonic_time() + PROGRAM_POLL_SECONDS * G_TIME_SPAN_SECOND / 2);
+    if (!task)
         return NULL;
-    }
     task->given = task->given ? task->given : json_array();
     size_t first = json_array_size(task->given);
     /* The ticket is random, so that an answer to the last server's cannot be taken for one to this one's. */

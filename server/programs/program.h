@@ -11,7 +11,7 @@
 /* A copy answers after about this long, so that progress shows and unwanted work is dropped. */
 #define PROGRAM_REPLY_SECONDS 0.25
 
-/* A copy that has no work is told so after this long, and asks again. */
+/* A copy that has no work is told so after at least this long, and asks again. */
 enum { PROGRAM_POLL_SECONDS = 2 };
 
 /* One version of one program. It lasts as long as the process. */
@@ -48,6 +48,9 @@ bool program_hand_in(program *program, const json_t *answer);
 
 /* For a copy: {ticket, rows, pictures, stage, timeout, shift}, or NULL if there is no work within that time. */
 json_t *program_take_work(program *program, double seconds);
+
+/* An idle copy will ask again at that time, on the monotonic clock. */
+void program_expect(program *program, gint64 when);
 
 /* For whoever knows that a copy has died with this ticket, and why. */
 void program_lose(program *program, gint64 ticket, const char *reason, bool timed_out);

@@ -16,6 +16,7 @@ typedef struct machine {
 typedef struct nats_dispatcher {
     executor executor;
     nats_link link;
+    atomic_bool is_failing;
     GMutex lock;
     GHashTable *machines;
     int senders, slots;
@@ -44,9 +45,13 @@ static bool publish(nats_dispatcher *dispatcher, const task *task, const char *r
                                    batch_to_json(task->table->batch), "first_row", (json_int_t)task->table->first_row,
                                    "rows", (json_int_t)task->table->rows, "timeout", task->requester.timeout);
     g_autofree char *text = json_to_text(order);
-    if (js_Publish(NULL, dispatcher->link.jetstream, dispatcher->link.work_subject, text, (int)strlen(text), NULL,
-                   NULL) == NATS_OK)
+    natsStatus status = js_Publish(NULL, dispatcher->link.jetstream, dispatcher->link.work_subject, text,
+                                   (int)strlen(text), NULL, NULL);
+    bool was_failing = atomic_exchange(&dispatcher->is_failing, status != NATS_OK);
+    if (status == NATS_OK)
         return true;
+    if (!was_failing)
+        g_message("NATS takes no tasks, so they are done on this machine: %s.", natsStatus_GetText(status));
     link_make_queue(&dispatcher->link);
     return false;
 }
@@ -170,7 +175,7 @@ bool nats_dispatcher_start(scheduler *scheduler, const char *url, GError **error
     static natsSubscription *sources;
     only.executor = (executor){&METHODS, scheduler};
     only.machines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    if (!link_open(&only.link, url, error))
+    if (!link_open(&only.link, url, true, error))
         return false;
     natsConnection_Subscribe(&heartbeats, only.link.connection, only.link.alive_subject, on_heartbeat, &only);
     natsConnection_Subscribe(&sources, only.link.connection, LINK_SOURCE_SUBJECT "*", on_source_wanted, &only);

@@ -21,7 +21,12 @@ bool link_make_queue(const nats_link *link)
     return js_AddStream(NULL, link->jetstream, &queue, NULL, NULL) == NATS_OK;
 }
 
-bool link_open(nats_link *link, const char *url, GError **error)
+static void say_connected(natsConnection *connection, void *context)
+{
+    g_message("NATS is up.");
+}
+
+bool link_open(nats_link *link, const char *url, bool may_wait, GError **error)
 {
     natsOptions *options = NULL;
     natsOptions_Create(&options);
@@ -31,8 +36,14 @@ bool link_open(nats_link *link, const char *url, GError **error)
     natsStatus status = natsOptions_SetURL(options, url);
     if (status == NATS_OK)
         status = natsConnection_Connect(&link->connection, options);
+    bool is_waiting = may_wait && status == NATS_NO_SERVER;
+    if (is_waiting) {
+        g_message("NATS is not up. Work is done on this machine until it is.");
+        natsOptions_SetRetryOnFailedConnect(options, true, say_connected, NULL);
+        status = natsConnection_Connect(&link->connection, options);
+    }
     natsOptions_Destroy(options);
-    if (status != NATS_OK)
+    if (status != NATS_OK && status != NATS_NOT_YET_CONNECTED)
         return fail(error, ERROR_INPUT, "Cannot reach NATS: %s.", natsStatus_GetText(status));
     jsOptions patience;
     jsOptions_Init(&patience);
@@ -40,7 +51,7 @@ bool link_open(nats_link *link, const char *url, GError **error)
     natsConnection_JetStream(&link->jetstream, link->connection, &patience);
     link->work_subject = g_strconcat("rangefinder.work.", engine_version(), NULL);
     link->alive_subject = g_strconcat("rangefinder.alive.", engine_version(), NULL);
-    return link_make_queue(link) ||
+    return is_waiting || link_make_queue(link) ||
            fail(error, ERROR_INPUT, "NATS would not make the work queue. Start it with JetStream: nats-server -js");
 }
 

@@ -26,7 +26,8 @@ typedef struct nats_link {
 } nats_link;
 
 /* A lost connection comes back by itself. */
-bool link_open(nats_link *link, const char *url, GError **error);
+/* With `may_wait`, a NATS server that is not up yet is no error, and is joined when it is. */
+bool link_open(nats_link *link, const char *url, bool may_wait, GError **error);
 
 /* The queue is kept in memory, and so has to be made again whenever NATS has restarted. */
 bool link_make_queue(const nats_link *link);

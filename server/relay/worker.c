@@ -155,9 +155,9 @@ bool nats_worker_start(const char *url, int slots, GError **error)
 {
     static nats_worker only;
     only.scheduler = scheduler_new(NULL, NULL);
-    pool_start(only.scheduler, slots);
+    pool_start(only.scheduler, slots, 0);
     only.under_way = g_hash_table_new(NULL, NULL);
-    if (!link_open(&only.link, url, error))
+    if (!link_open(&only.link, url, false, error))
         return false;
     /* Two a slot, so that one task is on the wire while another runs. */
     for (int i = 0; i < 2 * slots; i++)

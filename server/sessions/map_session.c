@@ -1,15 +1,17 @@
 #include "sessions/map_session.h"
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "execution/metering.h"
 #include "sessions/turns.h"
 #include "store/maps.h"
 
 enum { SESSIONS_IN_MEMORY = 256, IDLE_MILLISECONDS = 10 * 60 * 1000, PEN_LAPSES_MILLISECONDS = 60 * 1000 };
+enum { EVOLVING_A_PERSON = 4 };
 
 struct map_sessions {
     const services *services;
-    GThreadPool *evolvers;
+    GMutex evolvers_lock; /* taken last */
+    GHashTable *evolvers; /* person -> GThreadPool, so that nobody's turn queues behind another's maps */
     GMutex lock;
     GHashTable *open; /* id -> map_session */
 };
@@ -37,23 +39,36 @@ void map_session_unref(map_session *session)
     g_atomic_rc_box_release_full(session, clear_session);
 }
 
+static void evolve(void *data, void *context);
+
+static void queue_turn(map_session *session)
+{
+    map_sessions *owner = session->owner;
+    void *person = GSIZE_TO_POINTER(session->last_person);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&owner->evolvers_lock);
+    GThreadPool *threads = g_hash_table_lookup(owner->evolvers, person);
+    if (!threads) {
+        threads = g_thread_pool_new(evolve, owner, EVOLVING_A_PERSON, false, NULL);
+        g_hash_table_insert(owner->evolvers, person, threads);
+    }
+    g_thread_pool_push(threads, map_session_ref(session), NULL);
+}
+
 static void evolve(void *data, void *context)
 {
-    map_sessions *sessions = context;
+    const services *services = ((map_sessions *)context)->services;
     g_autoptr(map_session) session = data;
-    double began = processor_seconds();
-    bool has_more = turns_take_next(session, sessions->services);
-    scheduler_charge(sessions->services->scheduler, session->last_person, processor_seconds() - began);
-    if (has_more)
-        g_thread_pool_push(sessions->evolvers, map_session_ref(session), NULL);
+    g_auto(metering) metering;
+    metering_begin(&metering, services->scheduler, session->last_person);
+    if (turns_take_next(session, services))
+        queue_turn(session);
 }
 
 map_sessions *map_sessions_new(const services *services)
 {
     map_sessions *created = g_new0(map_sessions, 1);
     created->services = services;
-    /* More threads than cores, so that a quick turn does not queue behind others' thorough ones. */
-    created->evolvers = g_thread_pool_new(evolve, created, 4 * (int)g_get_num_processors(), false, NULL);
+    created->evolvers = g_hash_table_new(NULL, NULL);
     created->open = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)map_session_unref);
     return created;
 }
@@ -63,7 +78,7 @@ static void ask_for_turn(map_session *session)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&session->lock);
     session->turns_asked++;
     if (!session->is_evolving)
-        g_thread_pool_push(session->owner->evolvers, map_session_ref(session), NULL);
+        queue_turn(session);
     session->is_evolving = true;
 }
 
@@ -73,7 +88,8 @@ static gboolean is_idle(void *id, void *session, void *context)
 }
 
 /* With the owner's lock held. */
-static map_session *open_session(map_sessions *sessions, gint64 workspace, const char *id, GError **error)
+static map_session *open_session(map_sessions *sessions, gint64 workspace, gint64 person, const char *id,
+                                 GError **error)
 {
     json_t *state = maps_get(sessions->services->store, workspace, id, error);
     if (!state)
@@ -81,7 +97,8 @@ static map_session *open_session(map_sessions *sessions, gint64 workspace, const
     if (g_hash_table_size(sessions->open) >= SESSIONS_IN_MEMORY)
         g_hash_table_foreach_remove(sessions->open, is_idle, NULL);
     map_session *opened = g_atomic_rc_box_new0(map_session);
-    *opened = (map_session){sessions, g_strdup(id), workspace, .state = state, .turn = json_object()};
+    *opened =
+        (map_session){sessions, g_strdup(id), workspace, .last_person = person, .state = state, .turn = json_object()};
     opened->turns_asked = maps_last_suggestion(sessions->services->store, id);
     g_hash_table_insert(sessions->open, opened->id, opened);
     ask_for_turn(opened);
@@ -94,7 +111,7 @@ map_session *map_sessions_find(map_sessions *sessions, gint64 workspace, gint64 
     map_session *found = g_hash_table_lookup(sessions->open, id);
     if (found && found->workspace != workspace)
         return fail_null(error, ERROR_NOT_FOUND, "There is no such map.");
-    if (!found && !(found = open_session(sessions, workspace, id, error)))
+    if (!found && !(found = open_session(sessions, workspace, person, id, error)))
         return NULL;
     found->used_at = store_now();
     found->last_person = person;

@@ -58,7 +58,8 @@ bool turns_take_next(map_session *session, const services *services)
     json_auto_t *state = begin(session);
     draft map;
     cell_set area;
-    if (map_state_read(state, &map, &area, NULL)) {
+    if (quotas_allow_computing(services->quotas, services->store, session->last_person, NULL) &&
+        map_state_read(state, &map, &area, NULL)) {
         gint64 shown_at = g_get_monotonic_time();
         reset_if_settings_changed(session, json_object_get(state, "settings"));
         colleague_begin(session->colleague, &map, &area);

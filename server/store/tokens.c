@@ -5,7 +5,7 @@
 
 enum { DAY_MILLISECONDS = 24 * 60 * 60 * 1000, MOST_TOKENS_A_PERSON = 1000 };
 
-#define TOKEN_COLUMNS "id, kind, person, name, workspace, role, job, created, expires"
+#define TOKEN_COLUMNS "id, kind, person, name, workspace, role, job, program, created, expires"
 #define MATCHES_TERMS \
     "kind = ?1 AND (?2 IS NULL OR person = ?2) AND (?3 IS NULL OR workspace = ?3) AND (?4 IS NULL OR job = ?4)"
 
@@ -14,11 +14,12 @@ static json_t *add(transaction *db, const token_terms *terms, const char *token)
     g_autofree char *id = random_name(ID_BYTES);
     gint64 now = store_now();
     db_run(db, "DELETE FROM tokens WHERE expires < ?", "i", now);
-    return db_row(
-        db,
-        "INSERT INTO tokens (hash, " TOKEN_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING " TOKEN_COLUMNS,
-        "sssisnssin", digest_of_text(token).text, id, terms->kind, terms->person, terms->name, terms->workspace,
-        terms->role, terms->job, now, terms->days ? now + terms->days * DAY_MILLISECONDS : 0);
+    return db_row(db,
+                  "INSERT INTO tokens (hash, " TOKEN_COLUMNS
+                  ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING " TOKEN_COLUMNS,
+                  "sssisnsssin", digest_of_text(token).text, id, terms->kind, terms->person, terms->name,
+                  terms->workspace, terms->role, terms->job, terms->is_for_program ? "" : NULL, now,
+                  terms->days ? now + terms->days * DAY_MILLISECONDS : 0);
 }
 
 json_t *tokens_issue(store *store, const token_terms *terms, GError **error)
@@ -41,6 +42,13 @@ bool tokens_set_link(store *store, gint64 owner, const char *token, GError **err
         return true;
     db_run(db, "DELETE FROM tokens WHERE kind = 'link'", "");
     json_decref(add(db, &(token_terms){"link", owner}, token));
+    return db_finish(db, error);
+}
+
+bool tokens_bind_program(store *store, const char *token, const char *name, GError **error)
+{
+    g_autoptr(transaction) db = store_write(store, WRITE_QUICKLY);
+    db_run(db, "UPDATE tokens SET program = ? WHERE hash = ? AND program = ''", "ss", name, digest_of_text(token).text);
     return db_finish(db, error);
 }
 

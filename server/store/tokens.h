@@ -12,6 +12,7 @@ typedef struct token_terms {
     const char *role;
     const char *job;
     gint64 days; /* 0 to last until it is revoked */
+    bool is_for_program;
 } token_terms;
 
 /* Gives the record, with the token itself as "token". That is never shown again. */
@@ -28,3 +29,6 @@ json_t *tokens_list(store *store, const token_terms *terms, GError **error);
 
 /* Deletes a token if it is among those that tokens_list would give. Gives its record. */
 json_t *tokens_revoke(store *store, const token_terms *terms, const char *id, GError **error);
+
+/* If it is a program's token that has no name yet, it is for this one from now on. */
+bool tokens_bind_program(store *store, const char *token, const char *name, GError **error);

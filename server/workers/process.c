@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     TICK_MILLISECONDS = 20,
@@ -198,6 +199,18 @@ process *process_start(bundle *files, const wait_policy *policy, GError **error)
     if (!process_is_alive(started) && error && error_kind_of(*error) != ERROR_CANCELLED)
         g_prefix_error(error, "While loading, the source ");
     return NULL;
+}
+
+void process_measure_memory(process *process)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/statm", process->child.id);
+    g_autofree char *text = NULL;
+    process->bytes = 0;
+    if (!process_is_alive(process) || !g_file_get_contents(path, &text, NULL, NULL) || !strchr(text, ' '))
+        return;
+    char *rest;
+    size_t resident = g_ascii_strtoull(strchr(text, ' '), &rest, 10);
+    process->bytes = (resident - g_ascii_strtoull(rest, NULL, 10)) * (size_t)getpagesize();
 }
 
 void process_check_alive(process *process)

@@ -14,6 +14,8 @@ typedef struct process {
     size_t searched;  /* how much of what is unread is known to hold no end of line */
     size_t rows_made; /* in all its life */
     gint64 idle_since;
+    size_t first_bytes, bytes; /* its own resident memory after its first task, and when last measured */
+    int growing_tasks;
     bool was_killed_from_outside, was_straggling;
 } process;
 
@@ -37,6 +39,9 @@ static inline bool process_is_alive(const process *process)
 {
     return process->child.id > 0;
 }
+
+/* Sets `bytes`. */
+void process_measure_memory(process *process);
 
 /* Notices if the worker has died while idle. */
 void process_check_alive(process *process);

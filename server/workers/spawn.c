@@ -31,7 +31,7 @@ static int program_file(GError **error)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     if (file < 0) {
         g_autoptr(GBytes) program = asset_bytes(worker_program());
-        file = memory_file_from_bytes("rangefinder-worker", program, error);
+        file = memory_file_from_program("rangefinder-worker", program, error);
     }
     return file;
 }

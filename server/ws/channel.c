@@ -1,6 +1,7 @@
 #include "ws/channel.h"
 
 #include "base/error.h"
+#include "execution/metering.h"
 
 struct channel {
     channel_owner owner;
@@ -9,6 +10,7 @@ struct channel {
     feed *feed;
     GList following; /* its place among the followers of its feed's topic */
     bool is_stale, is_busy, is_closed;
+    atomic_bool is_replaced; /* by another message, or by closing, so its frame need not be finished */
     char *frame;
 
     /* While the channel is busy, these belong to the thread. */
@@ -16,6 +18,7 @@ struct channel {
     feed *opened;
     char *made;
     bool signed_out;
+    gint64 person; /* whose the feed is */
 };
 
 GHashTable *channel_followers_new(void)
@@ -57,6 +60,7 @@ static void open_feed(void *data)
     g_auto(request) request = request_of(channel);
     g_autoptr(GError) error = NULL;
     channel->opened = feed_open(&request, channel->message, &error);
+    channel->person = request.caller.person;
     keep_frame(channel, NULL, error);
 }
 
@@ -65,8 +69,12 @@ static void make_frame(void *data)
     channel *channel = data;
     g_auto(request) request = request_of(channel);
     g_autoptr(GError) error = NULL;
+    g_auto(metering) metering;
+    metering_begin(&metering, channel->owner.app->services.scheduler, channel->person);
+    metering.is_unwanted = &channel->is_replaced;
     json_auto_t *frame = channel->feed->frame(channel->feed, &request, &error);
-    keep_frame(channel, frame, error);
+    if (!error || !channel->is_replaced)
+        keep_frame(channel, frame, error);
 }
 
 static void follow(channel *channel)
@@ -123,6 +131,7 @@ static void advance(channel *channel)
         g_free(channel);
     } else if (channel->next_message) {
         drop_feed(channel);
+        channel->is_replaced = false;
         channel->message = g_steal_pointer(&channel->next_message);
         channel->is_busy = true;
         bridge_offload(channel->owner.bridge, open_feed, come_back, channel);
@@ -137,6 +146,7 @@ void channel_tune(channel *channel, json_t *message)
 {
     json_decref(channel->next_message);
     channel->next_message = json_incref(message);
+    channel->is_replaced = true;
     advance(channel);
 }
 
@@ -161,5 +171,6 @@ char *channel_take_frame(channel *channel, bool *signed_out)
 void channel_close(channel *channel)
 {
     channel->is_closed = true;
+    channel->is_replaced = true;
     advance(channel);
 }

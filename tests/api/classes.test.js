@@ -184,6 +184,10 @@ describe("a shared machine", () => {
       ["paused", 429],
     );
     assert.match(job.error, /today's [\d.]+ minutes/);
+    const { id } = await server.call("POST", "maps", {}, ben);
+    for (const part of ["turn", "variety"])
+      assert.equal((await server.request("GET", `maps/${id}/${part}`, undefined, ben)).status, 429);
+    assert.match((await server.call("POST", `jobs/${job.id}/rows`, {}, ben)).rows[0].no_picture, /today's/);
     assert.equal((await server.run({ kind: "era", source: "cave", seed: 5 })).cached, false);
   });
 });

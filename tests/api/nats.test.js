@@ -80,6 +80,16 @@ describe("workers on other machines", () => {
     });
   });
 
+  it("are waited for by a server that starts before NATS", async (test) => {
+    await server.stop();
+    nats.child.kill();
+    await nats.ended;
+    await server.start();
+    await server.run({ kind: "era", source: "cave" });
+    await startNats();
+    await startWorker(test);
+  });
+
   it("say so when there is no NATS to reach", async () => {
     await assertRefused(["worker", "--nats", `nats://127.0.0.1:${await freePort()}`], /Cannot reach NATS/);
   });

@@ -138,6 +138,31 @@ describe("generators that run elsewhere", () => {
     assert.equal(await server.csv(job), await csvOf(["era", join(folder, "scatter.py"), "--samples", 700]));
   });
 
+  it("leaves their owner's places to other runs while they are gone", async (test) => {
+    const { child } = await connect(test, "python3", join(folder, "scatter.py"));
+    const jobs = [];
+    for (let seed = 1; seed <= 4; seed++)
+      jobs.push(await server.call("POST", "jobs", { kind: "era", source: "scatter.py", samples: 1e8, seed }));
+    child.kill("SIGKILL");
+    assert.equal((await server.run({ kind: "era", source: "cave", seed: 77 })).result.failed, 0);
+    for (const { id } of jobs) await server.call("DELETE", `jobs/${id}`);
+  });
+
+  it("have a token that serves one program, and nothing else", async () => {
+    const own = await server.call("POST", "tokens", { name: "For a scene", for_program: true });
+    const hello = { fingerprint: "1", description: { content: "grid", parameters: [], metrics: [] } };
+    const { program } = await server.call("PUT", "programs/scene", hello, own);
+    assert.deepEqual(await server.call("POST", "programs/scene/work", { program }, own), {});
+    assert.match((await server.request("PUT", "programs/other", hello, own)).body.error, /is for scene/);
+    for (const [method, path] of [
+      ["GET", "sources"],
+      ["GET", "me"],
+      ["POST", "sign-in"],
+      ["POST", "programs/scene/work?workspace=2"],
+    ])
+      assert.equal((await server.request(method, path, undefined, own)).status, 403, path);
+  });
+
   it("never serves a program from the cache, or finishes a run with an edited one", async (test) => {
     const path = join(folderOf({ "rangefinder.py": await server.call("GET", "clients/rangefinder.py") }), "edited.py");
     writeFileSync(path, readFileSync(join(folder, "scatter.py")));

@@ -58,31 +58,34 @@ async function enrol(server, count) {
 }
 
 async function timeSliders(report, server) {
-  const students = await enrol(server, 200);
+  const students = await enrol(server, 400);
   const long = await server.call("POST", "jobs", { kind: "rera", source: "cave", samples: 1e8 });
+  const { rate: alone } = await sleep(2000).then(() => server.call("GET", `jobs/${long.id}`));
   const previews = [];
   const dragging = students.map(async ({ client }, number) => {
-    await sleep(number * 5);
+    await sleep(number * 2.5);
     await repeat(SECONDS, async (turn) => {
       const preview = {
         kind: "era",
         source: "cave",
         samples: 10000,
-        set: { solid_chance: 0.35 + (number * SECONDS + turn) / 26000 },
+        set: { solid_chance: 0.35 + (number * SECONDS + turn) / 52000 },
       };
       const [milliseconds] = await Promise.all([timePreview(client, turn, preview, 500, 1000), sleep(1000)]);
       previews.push(milliseconds);
     });
   });
   const { done } = await sleep(1000).then(() => server.call("GET", `jobs/${long.id}`));
+  const began = performance.now();
   const others = await repeat(300, (turn) =>
     sleep(50).then(() => secondsOf(() => server.call("GET", ["jobs", "sources", `jobs/${long.id}`][turn % 3]))),
   );
   const advanced = (await server.call("GET", `jobs/${long.id}`)).done - done;
+  const share = advanced / ((performance.now() - began) / 1000) / alone;
   await Promise.all(dragging);
-  report("200 people dragging: 99% of previews have 500 samples in", quantile(previews, 0.99), "ms", { atMost: 250 });
+  report("400 people dragging: 99% of previews have 500 samples in", quantile(previews, 0.99), "ms", { atMost: 250 });
   report("Meanwhile, 99% of other requests are answered in", quantile(others, 0.99) * 1000, "ms", { atMost: 50 });
-  report("Meanwhile, the 100-million-sample RERA advances by", advanced, "rows", { atLeast: 1 });
+  report("Meanwhile, the 100-million-sample RERA keeps", 100 * share, "% of its speed", { atLeast: 20 });
   report("The daemon's peak memory", peakMegabytes(server.process.child.pid), "MB", { atMost: 500 });
   for (const { client } of students) client.close();
 }

@@ -80,6 +80,8 @@ export interface Token {
   workspace?: number;
   role?: Role | "student";
   job?: string;
+  /** Present if it can only serve as this program. It is empty until one has connected with it. */
+  program?: string;
   created: number;
   expires?: number;
 }

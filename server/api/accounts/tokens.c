@@ -28,12 +28,14 @@ static json_t *make_api_token(request *request, GError **error)
 {
     return issue(request,
                  (token_terms){"api", .name = json_get_text(request->options, "name", ""),
-                               .workspace = request->caller.workspace},
+                               .workspace = request->caller.workspace,
+                               .is_for_program = json_get_flag(request->options, "for_program")},
                  "token", error);
 }
 
 static const option TOKEN_OPTIONS[] = {
     {"name", OPTION_TEXT, "What it is for.", .max = LONGEST_LABEL, .required = true},
+    {"for_program", OPTION_FLAG, "It can only serve as one program: the first that connects with it."},
     {NULL},
 };
 

@@ -178,7 +178,8 @@ static json_t *get_turn(request *request, GError **error)
     return session ? map_session_read(session, &session->turn) : NULL;
 }
 
-const operation GET_TURN = {"Show the colleague's best map so far, and the fitness of both populations.", get_turn};
+const operation GET_TURN = {"Show the colleague's best map so far, and the fitness of both populations.", get_turn,
+                            .computes = true};
 
 static json_t *get_suggestions(request *request, GError **error)
 {
@@ -210,4 +211,5 @@ static const option VARIETY_OPTIONS[] = {
     {NULL},
 };
 
-const operation GET_VARIETY = {"Search for varied suggestions over two measures.", get_variety, VARIETY_OPTIONS};
+const operation GET_VARIETY = {"Search for varied suggestions over two measures.", get_variety, VARIETY_OPTIONS,
+                               .computes = true};

@@ -3,9 +3,10 @@
 
 #include "api/operations.h"
 #include "base/error.h"
+#include "base/yield.h"
 #include "stats/filter.h"
 
-enum { MOST_ROWS = 200 };
+enum { MOST_ROWS = 200, MOST_PICTURE_BYTES = 32 << 20 };
 
 static const option OPTIONS[] = {
     {"rows", OPTION_LIST, "The rows to show, numbered from 0. Without it, the first that pass the filters.",
@@ -115,6 +116,8 @@ static bool add_pictures(const request *request, const run_table *run, json_t *r
     requester.person = request->caller.person;
     requester.cancelled = NULL;
     g_autoptr(loaded_source) source = NULL;
+    g_autoptr(GError) past_quota = NULL;
+    size_t bytes = 0;
     size_t index;
     json_t *row;
     json_array_foreach(rows, index, row) {
@@ -128,13 +131,22 @@ static bool add_pictures(const request *request, const run_table *run, json_t *r
             explain_absence(row, "This generator cannot make a sample twice, and this one's picture was not kept.");
             continue;
         }
+        if (bytes > MOST_PICTURE_BYTES) {
+            explain_absence(row, "The pictures before this one fill an answer. Ask for fewer rows at a time.");
+            continue;
+        }
+        if (past_quota || !request_may_compute(request, &past_quota)) {
+            explain_absence(row, past_quota->message);
+            continue;
+        }
         if (!source) {
             g_autoptr(bundle) files = run_table_files(run, error);
             source = files ? loaded_source_open(request->app->services.scheduler, files, &requester, error) : NULL;
         }
         json_auto_t *again = source ? make_again(source, row, &requester, error) : NULL;
-        if (!again)
+        if (!again || !yield(error))
             return false;
+        bytes += json_dumpb(again, NULL, 0, JSON_COMPACT);
         if (json_equal(json_object_get(again, "metrics"), json_object_get(row, "metrics")))
             json_copy_member(row, again, "picture");
         else

@@ -9,9 +9,13 @@
 
 enum { MOST_MESSAGE_BYTES = 128 << 20 };
 
+/* The more idle programs there are, the less often each asks, though within the minute for which a client waits. */
+enum { POLLS_A_SECOND = 100, LONGEST_POLL_SECONDS = 45 };
+
 static json_t *introduce_program(request *request, GError **error)
 {
-    if (!sources_check_saving(request, error))
+    if (!sources_check_saving(request, error) ||
+        !tokens_bind_program(request_store(request), request->token, request->name, error))
         return NULL;
     g_autoptr(bundle) introduced =
         program_introduce(request->app->services.scheduler, request->caller.workspace, request->name, request->options);
@@ -45,10 +49,13 @@ static json_t *exchange_work(request *request, GError **error)
         return fail_null(error, ERROR_NOT_FOUND, "The server does not know this program. Introduce it again.");
     if (!program_hand_in(found, request->options))
         return fail_null(error, ERROR_NOT_FOUND, "This program's code has changed. Introduce it again.");
+    double seconds = CLAMP(request->others_waiting / POLLS_A_SECOND, PROGRAM_POLL_SECONDS, LONGEST_POLL_SECONDS);
     /* After a restart, the copy that asked may be dead. It gets no work, and asks again if it is not. */
-    if (program_has_restarted(found, request->began_at) || !request_park(request, PROGRAM_POLL_SECONDS))
+    if (program_has_restarted(found, request->began_at) || !request_park(request, seconds))
         return json_object();
     json_t *work = program_take_work(found, 0);
+    if (!work)
+        program_expect(found, request->parked_until);
     request->parked_until = work ? 0 : request->parked_until;
     return work ? work : json_null();
 }

@@ -35,9 +35,9 @@ static bool add_uploaded_file(bundle *files, const json_t *file, GError **error)
 
 bool upload_is_allowed(const request *request, GError **error)
 {
-    bool is_alone = request->caller.person == OWNER && request->app->is_loopback;
-    return is_alone || !confinement_gap() ||
-           fail(error, ERROR_FORBIDDEN, "This server takes no uploads, because it cannot confine them: %s.",
+    return request->caller.person == OWNER || !confinement_gap() ||
+           fail(error, ERROR_FORBIDDEN,
+                "This server takes uploads only from its owner, because it cannot confine them: %s.",
                 confinement_gap());
 }
 

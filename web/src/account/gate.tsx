@@ -37,6 +37,12 @@ export function Gate({ title, action, problem, onSubmit, children, after }: Gate
         <Logo size={40} />
         <h1>{title}</h1>
         {children}
+        {action && !isSecureContext && (
+          <Notice tone="warning">
+            This connection is not encrypted, so others on the network can read what you type. Use no password that you
+            use elsewhere.
+          </Notice>
+        )}
         {failure && <Notice tone="error">{failure}</Notice>}
         {action && (
           <button class="primary" disabled={isBusy}>

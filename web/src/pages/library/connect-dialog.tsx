@@ -78,7 +78,8 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
   const [language, setLanguage] = useState<Language>("Python");
   const [link, setLink] = useState<string>();
   const { file, code, start } = CLIENTS[language];
-  const makeLink = async () => setLink((await api("POST", "tokens", { name: `A program in ${language}` })).link);
+  const makeLink = async () =>
+    setLink((await api("POST", "tokens", { name: `A program in ${language}`, for_program: true })).link);
   return (
     <Dialog title="Connect a generator that runs elsewhere" isWide onClose={onClose}>
       <Segmented label="Language" value={language} options={LANGUAGES} onChange={setLanguage} />
@@ -93,7 +94,7 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
       <div class="row">
         3. {start ? "Run it with a link to this server." : "Paste a link to this server into that node."}
         {link ? (
-          <span class="muted">It acts as you, until you revoke it on People.</span>
+          <span class="muted">It lets one program connect, until you revoke it on People.</span>
         ) : (
           <button class="primary" onClick={() => attempt(makeLink())}>
             <Link /> Make a link

@@ -41,7 +41,7 @@ function PenNotice({ open }: { open: OpenMap }) {
 
 function MapPanes({ open }: { open: OpenMap }) {
   const { map } = open;
-  const live = useLive(`maps/${map.id}/turn`).data;
+  const { data: live, error: refusal } = useLive(`maps/${map.id}/turn`);
   const turn = live?.rows ? (live as Suggestion) : undefined;
   const link = useFileLink(open);
   const isOffline = useIsOffline();
@@ -119,6 +119,7 @@ function MapPanes({ open }: { open: OpenMap }) {
           </div>
         </div>
         <PenNotice open={open} />
+        {refusal && <Notice tone="warning">There are no new suggestions. {refusal}</Notice>}
         <FileNotices open={open} state={link} />
         <div ref={panes} class="map-panes">
           <DrawingPane open={open} zoom={zoom} />

@@ -18,12 +18,15 @@ function ApiTokens() {
   return (
     <>
       <form class="row" onSubmit={(event) => attempt(make(fieldsOf(event)))}>
-        <Field label="Name a token, for a script or a program" name="name" />
+        <Field label="Name a token, for a script" name="name" />
         <button>Make a token</button>
       </form>
-      {data?.tokens.map(({ id, name, created }) => (
+      {data?.tokens.map(({ id, name, program, created }) => (
         <div key={id} class="row">
-          {name} <span class="muted">made {formatTime(created)}</span>
+          {name}{" "}
+          <span class="muted">
+            {program && `only for ${program}, `}made {formatTime(created)}
+          </span>
           <button
             class="quiet"
             aria-label={`Revoke ${name}`}
