@@ -2,10 +2,12 @@
 #include "base/error.h"
 #include "formats/levels/grimrock/dungeon.h"
 #include "formats/levels/solidity.h"
+#include "grid/metrics.h"
 #include "sources/level_maps.h"
 #include "sources/levels_or_table.h"
 #include "sources/metric_tables.h"
 #include "sources/source.h"
+#include "sources/unread_files.h"
 
 enum { MOST_PROBLEMS_LISTED = 20, MOST_NUMBERS = 500 };
 
@@ -38,6 +40,26 @@ static double measure(source *source, rf_sample *sample, content content, size_t
 
 static const source_methods METHODS = {.make = make, .measure = measure, .call = call};
 
+/* A file of a less sure format than the first level's, with none of the tiles so far, is some other data. */
+static bool read_if_alike(level_set *set, const bundle *files, const bundle_file *file, GError **error)
+{
+    level_set_state before = level_set_save(set);
+    if (!level_set_read(set, files, file, error))
+        return false;
+    if (before.levels == 0 || before.tiles == set->tile_count)
+        return true;
+    for (guint i = before.levels; i < set->levels->len; i++) {
+        const level *added = set->levels->pdata[i];
+        for (int cell = 0; cell < added->width * added->height; cell++)
+            if (added->tiles[cell] < before.tiles)
+                return true;
+    }
+    if (level_format_of(file)->rank == level_format_of(((level *)set->levels->pdata[0])->file)->rank)
+        return true;
+    level_set_restore(set, before);
+    return fail(error, ERROR_INPUT, "it has none of the other levels' tiles, so open it by itself");
+}
+
 /* One broken file is reported, and the rest load. */
 static bool read_files(level_set *set, const bundle *files, json_t *description, GError **error)
 {
@@ -47,7 +69,7 @@ static bool read_files(level_set *set, const bundle *files, json_t *description,
     for (guint i = 0; i < found->len; i++) {
         const bundle_file *file = found->pdata[i];
         g_autoptr(GError) problem = NULL;
-        if (level_set_read(set, files, file, &problem))
+        if (read_if_alike(set, files, file, &problem))
             continue;
         if (problems++ == 0)
             first_problem = g_strdup_printf("%s cannot be read: %s.", file->name, problem->message);
@@ -56,6 +78,7 @@ static bool read_files(level_set *set, const bundle *files, json_t *description,
     }
     if (problems > MOST_PROBLEMS_LISTED)
         description_add_note(description, "%zu more files were left out.", problems - MOST_PROBLEMS_LISTED);
+    unread_files_note(files, found, description);
     return set->levels->len > 0 ||
            fail(error, ERROR_INPUT, "%s", first_problem ? first_problem : "There are no levels.");
 }
@@ -95,6 +118,14 @@ static void describe_reading(const level_set *set, json_t *description)
         json_object_set_new(description, "side_on", json_true());
 }
 
+static bool is_measured(const char *name)
+{
+    for (const grid_metric *each = GRID_METRICS; each->about.name; each++)
+        if (g_ascii_strcasecmp(each->about.name, name) == 0)
+            return true;
+    return g_str_has_prefix(name, "share_");
+}
+
 /* The numbers that a file gives beside its levels are metrics, as they would be in a table. */
 static void describe_numbers(level_files *opened)
 {
@@ -107,8 +138,9 @@ static void describe_numbers(level_files *opened)
             if (!*name || opened->number_names->len == MOST_NUMBERS || !g_hash_table_add(seen, (char *)name))
                 continue;
             g_ptr_array_add(opened->number_names, (char *)name);
+            g_autofree char *own = g_strconcat(is_measured(name) ? "table_" : "", name, NULL);
             metric_tables_describe(opened->source.description,
-                                   (metric){name, "Given beside each level.", NAN, NAN, true});
+                                   (metric){own, "Given beside each level.", NAN, NAN, !is_measured(name)});
         }
     }
     if (opened->number_names->len == MOST_NUMBERS)

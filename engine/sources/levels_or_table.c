@@ -4,9 +4,11 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "formats/levels/layers.h"
+#include "formats/levels/ldtk.h"
 #include "formats/levels/separated.h"
 #include "formats/levels/text.h"
 #include "formats/tables/json_lines.h"
+#include "formats/tables/json_table.h"
 #include "formats/writers/level_files.h"
 #include "model/description.h"
 
@@ -54,7 +56,7 @@ static GPtrArray *files_with_table_names(const bundle *files)
     return found;
 }
 
-GPtrArray *table_files_among(const bundle *files)
+static GPtrArray *text_tables_among(const bundle *files)
 {
     GPtrArray *found = files_with_table_names(files);
     bool takes_text = found->len == 0;
@@ -62,6 +64,24 @@ GPtrArray *table_files_among(const bundle *files)
     for (guint i = 0; takes_text && i < files->files->len; i++) {
         const bundle_file *file = bundle_file_at(files, i);
         if ((is_told && text_level_is_name(file->name)) || is_table_in_text(file))
+            g_ptr_array_add(found, files->files->pdata[i]);
+    }
+    return found;
+}
+
+/* JSON is also what settings are kept in, so it is a table only beside other tables, or alone. */
+GPtrArray *table_files_among(const bundle *files)
+{
+    GPtrArray *found = text_tables_among(files);
+    bool takes_json = true;
+    for (guint i = 0; found->len == 0 && i < files->files->len; i++)
+        takes_json &=
+            name_has_any_ending(bundle_file_at(files, i)->name, (const char *const[]){".json", ".md", ".txt", NULL});
+    for (guint i = 0; takes_json && i < files->files->len; i++) {
+        const bundle_file *file = bundle_file_at(files, i);
+        g_autofree char *text = name_has_ending(file->name, ".json") ? text_decode(file->bytes, NULL) : NULL;
+        json_auto_t *rows = text ? json_table_parse(text) : NULL;
+        if (rows)
             g_ptr_array_add(found, files->files->pdata[i]);
     }
     return found;
@@ -87,6 +107,49 @@ static verdict judge_cells(const bundle_file *file, guint file_count)
     return has_background && (file_count > 1 || tiles <= 2 || grid.has_characters) ? LIKELY_LEVELS : EITHER;
 }
 
+static bool is_text_level(const bundle *files, const bundle_file *file)
+{
+    g_auto(level_set) trial;
+    level_set_init(&trial);
+    return !is_table_in_text(file) && level_set_read(&trial, files, file, NULL);
+}
+
+/* Text, arrays and grids in CSV are read together. What lies beside an editor's maps is their exports and tilesets, and
+ * images beside any levels are their pictures. Text that is no level, such as a log, displaces nothing. */
+GPtrArray *level_files_among(const bundle *files)
+{
+    g_autoptr(GPtrArray) arrays = g_ptr_array_new();
+    g_autoptr(GPtrArray) grids = g_ptr_array_new();
+    g_autoptr(GPtrArray) images = g_ptr_array_new();
+    GPtrArray *found = g_ptr_array_new();
+    GPtrArray *ranked[] = {[RANK_MAP] = found, [RANK_ARRAY] = arrays, [RANK_CSV] = grids, [RANK_IMAGE] = images};
+    bool has_map = false;
+    bool has_others = false;
+    for (guint i = 0; i < files->files->len; i++) {
+        const bundle_file *file = bundle_file_at(files, i);
+        const level_format *format = ldtk_made(files, file) ? NULL : level_format_of(file);
+        if (format)
+            g_ptr_array_add(ranked[format->rank], files->files->pdata[i]);
+        has_map |= format && format->rank == RANK_MAP && !text_level_is_name(file->name);
+        has_others |= format ? format->rank > RANK_MAP : is_table_name(file->name);
+    }
+    if (has_map || !has_others)
+        return found;
+    bool has_text = false;
+    for (guint i = 0; !has_text && i < found->len; i++)
+        has_text = is_text_level(files, found->pdata[i]);
+    if (!has_text)
+        g_ptr_array_set_size(found, 0);
+    g_ptr_array_extend(found, arrays, NULL, NULL);
+    bool are_alone = found->len == 0;
+    for (guint i = 0; i < grids->len; i++)
+        if (are_alone || judge_cells(grids->pdata[i], found->len + grids->len) == LIKELY_LEVELS)
+            g_ptr_array_add(found, grids->pdata[i]);
+    if (found->len == 0)
+        g_ptr_array_extend(found, images, NULL, NULL);
+    return found;
+}
+
 /* Images beside a table are its plots, unless they are an export, which its table lists. */
 static bool are_exported(const GPtrArray *images, const bundle *files)
 {
@@ -107,9 +170,9 @@ static verdict judge(const bundle *files, const GPtrArray *levels)
                 return ONLY_LEVELS;
         return ONLY_TABLE;
     }
-    g_autoptr(GPtrArray) tables = files_with_table_names(files);
+    g_autoptr(GPtrArray) tables = text_tables_among(files);
     if (rank == RANK_IMAGE)
-        return tables->len == 0 || are_exported(levels, files) ? ONLY_LEVELS : ONLY_TABLE;
+        return tables->len == 0 || are_exported(levels, files) ? ONLY_LEVELS : LIKELY_TABLE;
     /* A generator's folder may hold its data. */
     if (bundle_find_ending(files, ".lua"))
         return ONLY_TABLE;

@@ -6,6 +6,9 @@
 
 bool files_are_levels(const bundle *files);
 
+/* The files that levels would be read from, in order of rank. */
+GPtrArray *level_files_among(const bundle *files);
+
 /* The files that a table would be read from. */
 GPtrArray *table_files_among(const bundle *files);
 

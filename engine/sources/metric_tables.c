@@ -7,9 +7,11 @@
 #include "base/text.h"
 #include "formats/tables/cell.h"
 #include "formats/tables/json_lines.h"
+#include "formats/tables/json_table.h"
 #include "formats/tables/sheet_numbers.h"
 #include "sources/levels_or_table.h"
 #include "sources/source.h"
+#include "sources/unread_files.h"
 
 #include <string.h>
 
@@ -35,10 +37,19 @@ static const char *word_at(const column *column, size_t row)
     return column && row < column->words->len ? column->words->pdata[row] : NULL;
 }
 
+static bool means_no_error(const char *cell)
+{
+    static const char *const WORDS[] = {"ok", "okay", "no", "no error", "false", "success", "pass", "passed"};
+    for (size_t i = 0; cell && i < G_N_ELEMENTS(WORDS); i++)
+        if (g_ascii_strcasecmp(cell, WORDS[i]) == 0)
+            return true;
+    return cell_is_undefined(cell);
+}
+
 static content make(source *source, rf_sample *sample, const double *settings)
 {
     const char *failure = word_at(((metric_tables *)source)->failures, sample->seed - 1);
-    if (failure)
+    if (!means_no_error(failure))
         rf_fail(sample, "%s", failure);
     return (content){&OTHER_CONTENT};
 }
@@ -125,13 +136,20 @@ static header_choice header_choice_of(const bundle *files)
     return g_str_equal(json_get_text(files->options, "header", ""), "no") ? HEADER_NO : HEADER_YES;
 }
 
+static sheet *read_sheet(const bundle *files, const char *name, const char *text, GError **error)
+{
+    if (json_lines_is_name(name))
+        return sheet_from_json_lines(text, error);
+    json_auto_t *rows = name_has_ending(name, ".json") ? json_table_parse(text) : NULL;
+    return rows ? sheet_from_json_rows(rows, error) : sheet_from_csv(text, header_choice_of(files), error);
+}
+
 static bool add_file(metric_tables *tables, const bundle *files, const bundle_file *file, GError **error)
 {
     g_autofree char *text = text_decode(file->bytes, error);
     if (!text)
         return false;
-    g_autoptr(sheet) read = json_lines_is_name(file->name) ? sheet_from_json_lines(text, error)
-                                                           : sheet_from_csv(text, header_choice_of(files), error);
+    g_autoptr(sheet) read = read_sheet(files, file->name, text, error);
     const char *decimal = json_get_text(files->options, "decimal", "");
     char mark = g_str_equal(decimal, "comma") ? ',' : '.';
     g_autoptr(GPtrArray) numbers = read ? sheet_to_numbers(read, *decimal ? mark : 0, error) : NULL;
@@ -265,6 +283,7 @@ static source *open_tables(bundle *files, GError **error)
                              tables->notes - MOST_NOTES);
     if (!levels_or_table_explain(files, tables->source.description, error))
         return NULL;
+    unread_files_note(files, found, tables->source.description);
     tables->names = choose_names(tables);
     for (guint i = 0; i < tables->columns->len; i++)
         describe_column(tables, tables->columns->pdata[i]);

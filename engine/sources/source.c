@@ -6,6 +6,7 @@
 #include "sources/derived_metrics.h"
 #include "sources/runtime.h"
 #include "sources/solid_tiles.h"
+#include "sources/unread_files.h"
 #include "sources/variables.h"
 
 extern const source_kind C_GENERATOR_KIND;
@@ -44,8 +45,8 @@ static const source_kind *kind_of(const bundle *files, GError **error)
     if (named)
         return fail_null(error, ERROR_INPUT, "There is no kind of source called \"%s\".", named);
     if (files->files->len == 1)
-        return fail_null(error, ERROR_INPUT, "%s is not a generator or a kind of file that Rangefinder reads.",
-                         bundle_file_at(files, 0)->name);
+        return fail_null(error, ERROR_INPUT, "%s is not a generator or a kind of file that Rangefinder reads.%s",
+                         bundle_file_at(files, 0)->name, unread_file_advice(bundle_file_at(files, 0)->name));
     return fail_null(error, ERROR_INPUT,
                      "None of these %u files is a generator or a kind of file that Rangefinder reads.",
                      files->files->len);

@@ -53,6 +53,103 @@ describe("levels with separated cells", { concurrency: 2 }, () => {
   });
 });
 
+const MAZE = ["11011", "00010", "01000", "11001"];
+const OTHER = ["10001", "01010", "00100", "11111"];
+const cellsOf = (rows) => rows.map((row) => [...row].map(Number));
+
+describe("a grid from a spreadsheet, pandas or R", { concurrency: 2 }, () => {
+  const plain = lines(cellsOf(MAZE), ",");
+  const indexed = (first) =>
+    lines(
+      cellsOf(MAZE).map((row, y) => [first + y, ...row]),
+      ",",
+    );
+  for (const [what, [text, name = "a.csv"]] of Object.entries({
+    "a header and an index": [`,0,1,2,3,4\n${indexed(0)}`],
+    "a header": [`0,1,2,3,4\n${plain}`],
+    "an index": [indexed(0)],
+    "R's names": [`"","V1","V2","V3","V4","V5"\n${indexed(1)}`],
+    "a title": [`First cave,,,,\n${plain}`],
+    "a line that names the separator": [`sep=;\n${lines(cellsOf(MAZE), ";")}`],
+    "True and False": [plain.replaceAll("1", "True").replaceAll("0", "False")],
+    blanks: [plain.replaceAll("0", "")],
+    "a comment": [`# level 1\n${lines(cellsOf(MAZE), " ")}`, "a.txt"],
+    "its size, over cells": [`5 4\n${lines(cellsOf(MAZE), " ")}`, "a.txt"],
+    "its size, over characters": [`5 4\n${MAZE.join("\n")}`, "a.txt"],
+  }))
+    it(`may have ${what}`, async () => assert.deepEqual(await rowsOf(fileOf(name, text)), [MAZE]));
+
+  it("is a table under names", async () =>
+    assert.equal((await resultOf(["describe", fileOf("a.csv", `won,lost,a,b,c\n${plain}`)])).kind, "table"));
+});
+
+describe("a folder of several formats", { concurrency: 2 }, () => {
+  const json = JSON.stringify(cellsOf(MAZE));
+  const described = (files) => resultOf(["describe", folderOf(files)]);
+
+  it("has all its levels read", async () => {
+    const files = { "a.txt": OTHER.join("\n"), "b.json": json, "c.csv": lines(cellsOf(OTHER), ",") };
+    assert.deepEqual(await rowsOf(folderOf(files)), [OTHER, MAZE, OTHER]);
+  });
+
+  it("has all its tables read", async () =>
+    assert.equal((await described({ "a.csv": "x\n1\n", "b.json": '[{"x":2}]' })).rows, 2));
+
+  for (const [name, text] of Object.entries({
+    "notes.txt": "seed 4",
+    "loss.txt": "a b\n0.5 1\n0.25 2\n",
+    "c.dat": "",
+    "c.json": "[",
+  }))
+    it(`keeps its levels beside ${name}, which is named`, async () => {
+      const { items, notes } = await described({ "a.json": json, "b.json": json, [name]: text });
+      assert.equal(items.length, 2);
+      assert.ok(notes.some((note) => note.startsWith("Not read") && note.includes(name)));
+    });
+
+  it("leaves out an array that has none of its levels' tiles", async () => {
+    const { items, notes } = await described({ "a.txt": "#.\n.#\n", "weights.json": json });
+    assert.equal(items.length, 1);
+    assert.match(notes.join(), /weights.json was left out/);
+  });
+
+  it("says what to do with a workbook or a packed file", async () => {
+    assert.match(
+      (await described({ "a.csv": "x\n1\n", "b.xlsx": "PK" })).notes.join(),
+      /b.xlsx. Save the table as CSV/,
+    );
+    await assertRefused(["era", fileOf("a.csv.gz", "x")], /Unpack it first/);
+  });
+});
+
+describe("a JSON object with several levels", { concurrency: 2 }, () => {
+  const [maze, other] = [MAZE, OTHER].map(cellsOf);
+  const saved = (value) => fileOf("a.json", JSON.stringify(value));
+  for (const [what, value] of Object.entries({
+    "by name": { one: maze, two: OTHER },
+    "in objects": { one: { grid: maze, fun: 1 }, two: { grid: other, fun: 2 } },
+    "in sets": { train: [maze], test: [other] },
+    "in a column": { fun: { 0: 1, 1: 2 }, level: { 0: maze, 1: other } },
+  }))
+    it(`has them all read ${what}`, async () => assert.deepEqual(await rowsOf(saved(value)), [MAZE, OTHER]));
+
+  it("is one level if they are its layers", async () => {
+    const file = saved({ floor: other, walls: maze });
+    assert.deepEqual(await rowsOf(file), [MAZE]);
+    assert.deepEqual(await rowsOf(file, "--layer", "floor"), [OTHER]);
+  });
+
+  it("does not replace a measured metric with a number of that name", async () => {
+    const { metrics } = await resultOf([
+      "era",
+      saved({ level: maze, density: 0.9 }),
+      "--metrics",
+      "density,table_density",
+    ]);
+    assert.deepEqual([metrics.density.mean, metrics.table_density.mean], [9 / 20, 0.9]);
+  });
+});
+
 describe("NumPy's arrays", { concurrency: 2 }, () => {
   const folder = folderOf();
   const MANY = {
@@ -76,11 +173,14 @@ describe("NumPy's arrays", { concurrency: 2 }, () => {
     flat: "a.ravel()",
     objects: "np.array([[1], [1, 2]], dtype=object)",
     deep: "np.stack([a, a])",
+    colours: "np.full((9, 12, 3), 255)",
+    holed: "np.eye(6)[np.arange(108).reshape(9, 12) % 6] * (np.arange(108).reshape(9, 12, 1) > 0)",
+    logits: "hot * 4 - 1",
   };
   before(() => {
     const saves = Object.entries({ ...MANY, ...OTHERS }).map(([name, array]) => `np.save("${name}", ${array})`);
     const script = `import numpy as np; a = np.array(${JSON.stringify(LEVELS)}); hot = np.eye(3)[a]
-np.savez_compressed("set", levels=a, labels=[1, 2])\n${saves.join("\n")}`;
+np.savez_compressed("set", levels=a, labels=[1, 2], starts=[[1, 2], [2, 1]])\n${saves.join("\n")}`;
     execFileSync("/usr/bin/python3", ["-c", script], { cwd: folder });
   });
 
@@ -104,6 +204,9 @@ np.savez_compressed("set", levels=a, labels=[1, 2])\n${saves.join("\n")}`;
     const reasons = {
       heights: /holds 0.25/,
       flat: /shape is \(24\)/,
+      colours: /do not add up to 1/,
+      holed: /do not add up to 1/,
+      logits: /do not add up to 1/,
       objects: /Python objects/,
       deep: /\(2, 2, 3, 4\)/,
     };

@@ -154,6 +154,34 @@ describe("maps", { concurrency: 2 }, () => {
     assert.match(labels.unavailable.density, /which tiles are solid/);
   });
 
+  it("lets a PNG's solid colour be named as it is stored or as it is shown", async () => {
+    // A linear 0x40 is shown as 255 * (64 / 255) ** (1 / 2.2), which is 0x88.
+    const file = fileOf("a.png", pngOf([[0x40, 0xff, 0xff, 0xff]], { gamma: 1 }));
+    for (const colour of ["#404040", "#888888"])
+      assert.equal((await resultOf(["generate", file, "--solid", colour])).metrics.density, 1 / 4);
+  });
+
+  it("reads the first Tiled layer that has a solid tile", async () => {
+    const tileset = `<tileset firstgid="1"><tile id="1"><properties><property name="collides" value="true"/></properties></tile></tileset>`;
+    const below = `<layer name="Below" width="3" height="2"><data encoding="csv">1,1,1,1,1,1</data></layer>`;
+    assert.equal(
+      (await resultOf(["generate", fileOf("a.tmx", tmx(CSV_DATA, tileset + below))])).metrics.density,
+      1 / 6,
+    );
+  });
+
+  it("takes what lies between an LDtk level's walls as open, where no cell is empty", async () => {
+    const density = async (ground, intGridCsv) => {
+      const intGridValues = ["wall", ground].map((identifier, index) => ({ identifier, value: index + 1 }));
+      const layer = { __type: "IntGrid", __cWid: 2, __cHei: 2, layerDefUid: 1, intGridCsv };
+      const project = { defs: { layers: [{ uid: 1, intGridValues }] }, levels: [{ layerInstances: [layer] }] };
+      return (await resultOf(["generate", fileOf("a.ldtk", JSON.stringify(project))])).metrics.density;
+    };
+    assert.equal(await density("grass", [1, 2, 2, 2]), 1 / 4);
+    assert.equal(await density("grass", [1, 2, 2, 0]), 3 / 4);
+    assert.equal(await density("walkable", [1, 2, 2, 0]), 1 / 4);
+  });
+
   it("measures each map in a folder as it does alone, though their tilesets disagree", async () => {
     const solid = (id) =>
       `<tileset firstgid="1"><tile id="${id}"><properties><property name="solid" value="true"/></properties></tile></tileset>`;

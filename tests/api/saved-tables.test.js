@@ -29,6 +29,31 @@ describe("a table's rows", { concurrency: 2 }, () => {
     "exclude a total under a column of numbers": ["a,b\n1,0.5\n2,0.25\nTotal,0.75\n", "row,a,b 1,1,0.5 2,2,0.25"],
     "include a first that has failed": ["name,a\nx,crashed\ny,1\nz,2\n", "name,a x, y,1 z,2"],
     "exclude a stale total, which is no number": ["a,b\n1,0.5\n2,0.25\nTotal,9\n", "row,a,b 1,1,0.5 2,2,0.25"],
+    "exclude a sum under any name": ["name;a\nx;10,25\ny;2,5\nSumme;12,75\n", "name,a x,10.25 y,2.5"],
+    "exclude a sum with no name, under a mean": ["name,a\nx,1001\ny,233\nMean,617\n,1234\n", "name,a x,1001 y,233"],
+    "exclude a spreadsheet's subtotals": [
+      "name,a\nx,1\nx,2\nx Total,3\ny,4\ny Total,4\nGrand Total,7\n",
+      "name,a x,1 x,2 y,4",
+    ],
+    "exclude a pivot table's margin": ["name,p,All\nx,1,2\ny,5,4\nAll,4,3.5\n", "name,p,All x,1,2 y,5,4"],
+    "exclude R's margin": [
+      '"","16","32","Sum"\n"x",1,2,3\n"y",4,4,8\n"Sum",5,6,11\n',
+      "name,16,32,Sum x,1,2,3 y,4,4,8",
+    ],
+    "exclude what describe() adds": [",a\n0,1\n1,5\ncount,2\nmin,1\n25%,2\n50%,3\n75%,4\nmax,5\n", "row,a 1,1 2,5"],
+    "include a small sum, which may be chance": ["name,a\nx,1\ny,2\nz,4\nw,7\n", "name,a x,1 y,2 z,4 w,7"],
+    "include sizes that double": ["a\n512\n512\n1024\n2048\n", "row,a 1,512 2,512 3,1024 4,2048"],
+    "have not failed if their error is none or ok": ["a,error\n1,none\n2,OK\n", "row,a 1,1 2,2"],
+    ...Object.fromEntries(
+      Object.entries({
+        records: '[{"a":1},{"a":2}]',
+        lines: '{"a":1}\n{"a":2}\n',
+        columns: '{"a":{"0":1,"1":2}}',
+        index: '{"0":{"a":1},"1":{"a":2}}',
+        split: '{"columns":["a"],"data":[[1],[2]]}',
+        table: '{"schema":{},"data":[{"a":1},{"a":2}]}',
+      }).map(([layout, text]) => [`are read from pandas' JSON ${layout}`, [text, "row,a 1,1 2,2", "a.json"]]),
+    ),
     "exclude footnotes": ["a,b\n1,2\n3,4.5\nMeasured in May,\nSource: my notes\n", "row,a,b 1,1,2 2,3,4.5"],
     "may have a remark past the header": ["name,a\nx,1,looks odd\ny,3\n", "name,a x,1 y,3"],
     "may have a remark under no name": ["name,a,\nx,1,looks odd\ny,3,\n", "name,a x,1 y,3"],
@@ -43,6 +68,7 @@ describe("a table's rows", { concurrency: 2 }, () => {
     assert.match(await notesOn("name,a\nx,1\ny,2\nTotal,3\n"), /line 4 was left out, as a total/);
     assert.match(await notesOn("name,a\nx,1\ny,2\nTotal,9\n"), /line 4 was read as a row/);
     assert.match(await notesOn("name,a\nx,1\n# y,2\n"), /line 3 was left out, as a comment/);
+    assert.match(await notesOn("name,a\nx,1\ny,2\nz,4\nw,7\n"), /line 5 was read as a row, though it is the sum/);
   });
 
   it("hold the number that a per cent names", async () => {
@@ -71,6 +97,15 @@ describe("a table's header", { concurrency: 2 }, () => {
       "row,a,b 1,3,0.5 2,4,0.6",
       "a.txt",
     ],
+    "is over the name of pandas' index": [
+      "     a  b\nname\nx  0.5  2\ny  1.5  3\n",
+      "name,a,b x,0.5,2 y,1.5,3",
+      "a.txt",
+    ],
+    "has two levels": [",a,a\n,min,max\nname,,\nx,1,2\ny,3,5\n", "name,a_min,a_max x,1,2 y,3,5"],
+    "has merged cells": [",a,,b,\n,p,q,p,q\nname,,,,\nx,1,2,3,4\n", "name,a_p,a_q,b_p,b_q x,1,2,3,4"],
+    "has a level of numbers": [",a,a\nsize,16,32\nname,,\nx,1,2\ny,3,5\n", "name,a_16,a_32 x,1,2 y,3,5"],
+    "is not a row with no values": [",a,b\nx,1,2\ny,,\nz,3,5\n", "name,a,b x,1,2 y,, z,3,5"],
     "is under a comment": ["# first,second\na,b\n1,2\n", "row,a,b 1,1,2"],
     "begins with a # of its own": ["# of enemies,gaps\n3,1\n5,2\n", "row,# of enemies,gaps 1,3,1 2,5,2"],
     "is single letters over digits": ["x,y,z\n1,1,0\n0,1,1\n1,0,1\n", "row,x,y,z 1,1,1,0 2,0,1,1 3,1,0,1"],
@@ -94,6 +129,8 @@ describe("a table's header", { concurrency: 2 }, () => {
   });
 
   it("is as the user says where the cells do not tell", async () => {
+    assert.match(await notesOn("# rooms,a\n1,2\n"), /taken to mark a comment/);
+    assert.equal(await read("a.csv", '"# rooms",a\n1,2\n'), "row,# rooms,a 1,1,2");
     const sizes = "name,10,20,50\nx,1,2,3\n";
     assert.match(await notesOn(sizes), /line 1 was read as a row.*"header"/);
     assert.equal(await read("a.csv", sizes, "--header", "yes"), "name,10,20,50 x,1,2,3");
@@ -103,6 +140,7 @@ describe("a table's header", { concurrency: 2 }, () => {
   it("is refused where the cells cannot be put under its names", async () => {
     await assertRefused(["era", fileOf("a.tsv", "a\tb\n7\t0.5\n8\t0.5\n9\t0.7\t30\n")], /line 4 has 3 cells/);
     await assertRefused(["era", fileOf("a.csv", "play time score\n1.5 2\n2.5 3\n")], /a name has a space/);
+    await assertRefused(["era", fileOf("a.csv", "name,a\n0,x,1\n1,y,2\n")], /first column has no name/);
   });
 
   for (const [what, cell] of Object.entries({ plain: "1.5", quoted: '"a"' }))

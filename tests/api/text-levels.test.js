@@ -44,7 +44,6 @@ describe("a folder of text levels", () => {
       "README.txt": "abc\ndef\n",
       "notes.md": "# Hi",
       ".DS_Store": "\0",
-      "x.json": "[",
     },
   }))
     it(`reads the same with ${what}`, async () => {

@@ -7,6 +7,9 @@
 
 enum { SMALL_NUMBERS = 256 };
 
+/* An image has a few channels, and is larger than that each way. Layers with faults have them in few cells. */
+enum { MOST_CHANNELS = 4, SMALLEST_IMAGE = 8, FAULTY_ONE_IN = 20 };
+
 /* Wide enough for probabilities in 16 bits. */
 static const double SUM_TOLERANCE = 0.01;
 
@@ -40,13 +43,14 @@ static axis take_axis(array *array, int index)
     return taken;
 }
 
-/* Whether the values along this axis are shares of 1 at every cell. */
-static bool is_layers(array cells, int index)
+/* Whether the values along this axis are shares of 1 at every cell, or at nearly every one. */
+static bool is_layers(array cells, int index, bool allows_faults)
 {
     axis layers = take_axis(&cells, index);
     size_t count = 1;
     for (int i = 0; i < cells.dimensions; i++)
         count *= cells.shape[i];
+    size_t allowed = allows_faults ? count / FAULTY_ONE_IN : 0;
     for (size_t cell = 0; cell < count; cell++) {
         size_t position = 0;
         size_t rest = cell;
@@ -57,7 +61,7 @@ static bool is_layers(array cells, int index)
             double share = cells.item(&cells, position + layer * layers.stride);
             sum += share >= 0 ? share : NAN;
         }
-        if (!(fabs(sum - 1) <= SUM_TOLERANCE))
+        if (!(fabs(sum - 1) <= SUM_TOLERANCE) && allowed-- == 0)
             return false;
     }
     return true;
@@ -68,7 +72,7 @@ static axis take_layers(array *cells)
 {
     int last = cells->dimensions - 1;
     for (int index = last; !cells->has_characters && cells->dimensions > 2 && index >= last - 2; index -= 2)
-        if (is_layers(*cells, index))
+        if (is_layers(*cells, index, false))
             return take_axis(cells, index);
     return (axis){0};
 }
@@ -115,15 +119,20 @@ static bool add_level(level_set *set, const char *name, const array *cells, axis
     return true;
 }
 
-static bool refuse_shape(const array *given, GError **error)
+/* Read as many levels, it would be cut along the wrong axis. */
+static bool seems_layered(const array *cells)
+{
+    return cells->dimensions == 3 && !cells->has_characters &&
+           ((cells->shape[2] <= MOST_CHANNELS && MIN(cells->shape[0], cells->shape[1]) >= SMALLEST_IMAGE) ||
+            is_layers(*cells, 2, true) || is_layers(*cells, 0, true));
+}
+
+static bool refuse_shape(const array *given, const char *reason, GError **error)
 {
     g_autoptr(GString) shape = g_string_new("");
     for (int i = 0; i < given->dimensions; i++)
         g_string_append_printf(shape, "%s%zu", i ? ", " : "", given->shape[i]);
-    return fail(error, ERROR_INPUT,
-                "its shape is (%s), but a level is rows and columns, with an axis before them for many levels, and one "
-                "of one-hot layers at most",
-                shape->str);
+    return fail(error, ERROR_INPUT, "its shape is (%s), %s", shape->str, reason);
 }
 
 bool array_add_levels(level_set *set, const char *name, const array *given, GError **error)
@@ -136,8 +145,17 @@ bool array_add_levels(level_set *set, const char *name, const array *given, GErr
             take_axis(&cells, i);
     }
     axis layers = take_layers(&cells);
+    if (layers.length == 0 && (cells.dimensions == 4 || (given->dimensions == 3 && seems_layered(&cells))))
+        return refuse_shape(
+            given,
+            "and it seems to have layers or colours that do not add up to 1 in every cell; save one number for each "
+            "cell, as argmax gives, or, if it is N levels, give it the shape (N, 1, rows, columns)",
+            error);
     if (cells.dimensions < 2 || cells.dimensions > 3)
-        return refuse_shape(given, error);
+        return refuse_shape(given,
+                            "but a level is rows and columns, with an axis before them for many levels, and one of "
+                            "one-hot layers at most",
+                            error);
     if (layers.length > 0)
         level_set_note(set, "An axis of %zu layers that add up to 1 was read as the tiles 0 to %zu.", layers.length,
                        layers.length - 1);

@@ -7,6 +7,7 @@
 #include "formats/levels/layers.h"
 #include "formats/tables/cell.h"
 #include "formats/tables/json_lines.h"
+#include "formats/tables/json_table.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,6 +21,7 @@ typedef struct reading {
     level_set *set;
     array array;
     GArray *values; /* of double */
+    const bundle *files;
 } reading;
 
 /* Text of several lines is a list of rows. */
@@ -139,7 +141,7 @@ static bool is_entry(json_t *entry)
     return json_is_object(entry) ? find_member(members) != NULL : looks_like_levels(entry, 2);
 }
 
-static void keep_numbers(level *level, json_t *members)
+static void keep_numbers(level *level, json_t *members, bool takes_name)
 {
     level->numbers = json_object();
     const char *name;
@@ -149,8 +151,8 @@ static void keep_numbers(level *level, json_t *members)
         if (json_is_number(value) || json_is_boolean(value) ||
             (json_is_string(value) && cell_to_number(json_string_value(value), '.', &number)))
             json_object_set_new(level->numbers, name, json_real(number));
-        if (json_string_length(value) > 0 && !strchr(json_string_value(value), '\n') && cell_heads_names(name) &&
-            !json_object_get(level->numbers, name)) {
+        if (takes_name && json_string_length(value) > 0 && !strchr(json_string_value(value), '\n') &&
+            cell_heads_names(name) && !json_object_get(level->numbers, name)) {
             g_free(level->name);
             level->name = g_strdup(json_string_value(value));
         }
@@ -174,30 +176,96 @@ static bool add_array(reading *reading, json_t *value, const char *name, GError 
     return true;
 }
 
-static bool add_entry(reading *reading, json_t *entry, const char *name, GError **error)
+static bool add_with_numbers(reading *reading, json_t *value, json_t *members, const char *name, bool is_alone,
+                             GError **error)
 {
-    json_auto_t *members = json_row_flatten(entry);
-    json_t *value = json_is_object(entry) ? find_member(members) : entry;
-    if (!value)
-        return fail(error, ERROR_INPUT, "it has no level");
     GPtrArray *levels = reading->set->levels;
     guint before = levels->len;
     if (!add_array(reading, value, name, error))
         return false;
     if (levels->len == before + 1)
-        keep_numbers(levels->pdata[before], members);
+        keep_numbers(levels->pdata[before], members, is_alone);
     return true;
 }
 
-/* One entry that cannot be read is named, and the rest load. */
+/* One part of a file that cannot be read is named, and the rest load. */
+static void take_back(reading *reading, level_set_state before, const char *name, const GError *problem)
+{
+    level_set_restore(reading->set, before);
+    level_set_note(reading->set, "%s was left out: %s.", name, problem->message);
+}
+
+/* Each member is a level, or an object with a level and its numbers. */
+static bool add_each_member(reading *reading, json_t *entry, const GPtrArray *keys, json_t *members, const char *name)
+{
+    guint first = reading->set->levels->len;
+    json_auto_t *shared = json_object();
+    const char *number_name;
+    json_t *number;
+    json_object_foreach(entry, number_name, number)
+        if (json_is_number(number))
+            json_object_set(shared, number_name, number);
+    for (guint i = 0; i < keys->len; i++) {
+        const char *key = keys->pdata[i];
+        g_autofree char *outer = g_strndup(key, strcspn(key, "."));
+        json_t *owner = json_object_get(entry, key) ? NULL : json_object_get(entry, outer);
+        bool is_owners = owner && is_level_key(key);
+        json_auto_t *beside = is_owners ? json_row_flatten(owner) : json_incref(shared);
+        g_autofree char *own_name = g_strconcat(name, "/", is_owners ? outer : key, NULL);
+        level_set_state before = level_set_save(reading->set);
+        g_autoptr(GError) problem = NULL;
+        if (!add_with_numbers(reading, json_object_get(members, key), beside, own_name, is_owners, &problem))
+            take_back(reading, before, own_name, problem);
+    }
+    return reading->set->levels->len > first;
+}
+
+/* Several rectangles in one object are so many levels, unless one is called the level, or they are its layers. */
+static bool add_object(reading *reading, json_t *entry, const char *name, GError **error)
+{
+    json_auto_t *members = json_row_flatten(entry);
+    json_t *chosen = find_member(members);
+    if (!chosen)
+        return fail(error, ERROR_INPUT, "it has no level");
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    bool is_named = false;
+    bool has_walls = false;
+    guint rivals = 0;
+    const char *key;
+    json_t *value;
+    json_object_foreach(members, key, value) {
+        if (!looks_like_levels(value, is_level_key(key) ? 2 : SMALLEST_UNNAMED_SIDE))
+            continue;
+        g_ptr_array_add(keys, (char *)key);
+        is_named |= value == chosen && is_level_key(key) && !strchr(key, '.');
+        rivals += value != chosen && (is_level_key(key) || is_surely_a_level(value) || shape_of(value).dimensions > 2);
+    }
+    for (guint i = 0; rivals > 0 && !has_walls && i < keys->len; i++)
+        has_walls = name_suggests_solid(keys->pdata[i]);
+    if (rivals > 0 && !is_named && !has_walls)
+        return add_each_member(reading, entry, keys, members, name) || fail(error, ERROR_INPUT, "it has no level");
+    if (has_walls && !is_named) {
+        int layer = layers_choose(reading->set, reading->files, keys, 0, error);
+        return layer >= 0 &&
+               add_with_numbers(reading, json_object_get(members, keys->pdata[layer]), members, name, true, error);
+    }
+    for (guint i = 0; rivals > 0 && i < keys->len; i++)
+        if (json_object_get(members, keys->pdata[i]) != chosen)
+            level_set_note(reading->set, "The array \"%s\" beside a level was left out.", (char *)keys->pdata[i]);
+    return add_with_numbers(reading, chosen, members, name, true, error);
+}
+
+static bool add_entry(reading *reading, json_t *entry, const char *name, GError **error)
+{
+    return (json_is_object(entry) ? add_object : add_array)(reading, entry, name, error);
+}
+
 static void add_or_note(reading *reading, json_t *entry, const char *name)
 {
     level_set_state before = level_set_save(reading->set);
     g_autoptr(GError) problem = NULL;
-    if (add_entry(reading, entry, name, &problem))
-        return;
-    level_set_restore(reading->set, before);
-    level_set_note(reading->set, "%s was left out: %s.", name, problem->message);
+    if (!add_entry(reading, entry, name, &problem))
+        take_back(reading, before, name, problem);
 }
 
 /* The list of objects that a document is, or that it has as "levels". */
@@ -257,8 +325,8 @@ static bool claims(const bundle_file *file)
     /* One that is spoiled is claimed, to be told where. */
     if (!document)
         return file_contains(file, "[[");
-    /* A VGLC legend lists words for each tile. */
-    if (json_is_object(json_object_get(document, "tiles")))
+    /* A VGLC legend lists words for each tile, and a table's "data" is its rows. */
+    if (json_is_object(json_object_get(document, "tiles")) || json_table_is_split(document))
         return false;
     return is_entry(entries_of(document) ? json_array_get(entries_of(document), 0) : document);
 }
@@ -281,7 +349,8 @@ static bool read_lines(reading *reading, const bundle_file *file, GError **error
 static bool read_document(reading *reading, const bundle_file *file, GError **error)
 {
     json_auto_t *document = parse_document(file, error);
-    json_t *entries = entries_of(document);
+    json_auto_t *table = json_table_from_columns(document);
+    json_t *entries = table && is_entry(json_array_get(table, 0)) ? table : entries_of(document);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         g_autofree char *name = g_strdup_printf("%s/%zu", file->name, i);
         add_or_note(reading, json_array_get(entries, i), name);
@@ -292,7 +361,7 @@ static bool read_document(reading *reading, const bundle_file *file, GError **er
 static bool read_file(const bundle *files, const bundle_file *file, level_set *set, GError **error)
 {
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
-    reading reading = {set, .values = values};
+    reading reading = {set, .values = values, .files = files};
     guint before = set->levels->len;
     return (json_lines_is_name(file->name) ? read_lines : read_document)(&reading, file, error) &&
            (set->levels->len > before || fail(error, ERROR_INPUT, "none of its levels is a rectangle of tiles"));

@@ -15,7 +15,7 @@ bool name_suggests_solid(const char *name)
         G_REGEX_CASELESS, 0);
 }
 
-int layers_choose(level_set *set, const bundle *files, const GPtrArray *names, GError **error)
+int layers_choose(level_set *set, const bundle *files, const GPtrArray *names, guint otherwise, GError **error)
 {
     for (guint i = 0; i < names->len; i++)
         json_object_set_new(set->layers, names->pdata[i], json_true());
@@ -25,7 +25,7 @@ int layers_choose(level_set *set, const bundle *files, const GPtrArray *names, G
     guint chosen = 0;
     while (chosen < names->len && !name_suggests_solid(names->pdata[chosen]))
         chosen++;
-    chosen = chosen < names->len ? chosen : 0;
+    chosen = chosen < names->len ? chosen : otherwise;
     if (names->len > 1)
         level_set_note(set, "Of several layers, \"%s\" was read (the option \"layer\" changes this).",
                        (const char *)names->pdata[chosen]);

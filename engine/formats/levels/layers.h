@@ -11,8 +11,8 @@
 #define OTHER_SOLID_TILE_NAME "other_solid"
 
 /* The position of the layer that the option "layer" names, or else of the first that is named for collisions, or else
- * 0. The names are remembered in the set, for a person to choose from. Gives -1 on an error. */
-int layers_choose(level_set *set, const bundle *files, const GPtrArray *names, GError **error);
+ * `otherwise`. The names are remembered in the set, for a person to choose from. Gives -1 on an error. */
+int layers_choose(level_set *set, const bundle *files, const GPtrArray *names, guint otherwise, GError **error);
 
 /* Whether a layer's or a property's name says that it blocks the way. */
 bool name_suggests_solid(const char *name);

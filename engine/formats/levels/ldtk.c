@@ -40,21 +40,43 @@ static const json_t *find_by_number(const json_t *list, const char *key, gint64 
 
 static bool sounds_open(const char *name)
 {
-    return g_regex_match_simple("ladder|rope|water|lava|spike|door|floor|coin|empty|^air|^sky|background", name,
-                                G_REGEX_CASELESS, 0);
+    return g_regex_match_simple(
+        "ladder|rope|water|lava|spike|door|floor|coin|empty|^air|^sky|background|^walkable|^passable|^open|^path", name,
+        G_REGEX_CASELESS, 0);
 }
 
-static uint8_t tile_for(const project *project, const json_t *layer, gint64 value)
+static const json_t *about_value(const project *project, const json_t *layer, gint64 value)
 {
     const json_t *layers = json_object_get(json_object_get(project->json, "defs"), "layers");
     const json_t *definition = find_by_number(layers, "uid", json_get_integer(layer, "layerDefUid", -2));
-    const json_t *about = find_by_number(json_object_get(definition, "intGridValues"), "value", value);
+    return find_by_number(json_object_get(definition, "intGridValues"), "value", value);
+}
+
+/* Grass is solid in a platformer. But where it and walls leave no cell open, it is what is walked on. */
+static bool is_walls_and_ground(const project *project, const json_t *layer, gint64 *values, size_t count)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    bool has_wall = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!g_hash_table_add(seen, &values[i]))
+            continue;
+        const char *name = json_get_text(about_value(project, layer, values[i]), "identifier", "");
+        if (values[i] == 0 || sounds_open(name))
+            return false;
+        has_wall |= name_suggests_solid(name);
+    }
+    return has_wall && g_hash_table_size(seen) > 1;
+}
+
+static uint8_t tile_for(const project *project, const json_t *layer, gint64 value, bool only_walls)
+{
+    const json_t *about = about_value(project, layer, value);
     g_autofree char *number = g_strdup_printf("%ld", value);
     const char *name = json_get_text(about, "identifier", "");
     const char *colour = json_get_text(about, "color", "");
     return level_set_named_tile(
         project->set, project->files,
-        (named_tile){*name ? name : number, value != 0 && !sounds_open(name),
+        (named_tile){*name ? name : number, only_walls ? name_suggests_solid(name) : value != 0 && !sounds_open(name),
                      *colour == '#' ? (uint32_t)strtoul(colour + 1, NULL, 16) : TILE_NO_COLOUR});
 }
 
@@ -73,7 +95,7 @@ static const json_t *choose_layer(const project *project, const json_t *level, G
     }
     if (layers->len == 0)
         return fail_null(error, ERROR_INPUT, "it has no IntGrid or Tiles layer");
-    int chosen = layers_choose(project->set, project->files, names, error);
+    int chosen = layers_choose(project->set, project->files, names, 0, error);
     return chosen < 0 ? NULL : layers->pdata[chosen];
 }
 
@@ -119,10 +141,14 @@ static bool read_layer(const project *project, const json_t *json, const char *n
         read_placed_tiles(layer, level, values);
     else if (!read_values(layer, values, count, error))
         return false;
+    bool only_walls = is_walls_and_ground(project, layer, values, count);
+    if (only_walls && !json_object_get(project->files->options, "solid"))
+        level_set_note(project->set,
+                       "In a level with no empty cell, only the values named as walls were taken as solid.");
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (size_t i = 0; i < count; i++) {
         const uint8_t *earlier = g_hash_table_lookup(seen, &values[i]);
-        level->tiles[i] = earlier ? *earlier : tile_for(project, layer, values[i]);
+        level->tiles[i] = earlier ? *earlier : tile_for(project, layer, values[i], only_walls);
         if (!earlier)
             g_hash_table_insert(seen, &values[i], &level->tiles[i]);
     }

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/levels/ldtk.h"
 #include "formats/levels/pixels.h"
 
 #include <math.h>
@@ -145,23 +144,6 @@ const level_format *level_format_of(const bundle_file *file)
 bool level_format_exists_for(const bundle_file *file)
 {
     return level_format_of(file) != NULL;
-}
-
-GPtrArray *level_files_among(const bundle *files)
-{
-    GPtrArray *found = g_ptr_array_new();
-    level_rank rank = RANK_IMAGE;
-    for (guint i = 0; i < files->files->len; i++) {
-        const bundle_file *file = bundle_file_at(files, i);
-        const level_format *format = ldtk_made(files, file) ? NULL : level_format_of(file);
-        if (!format || format->rank > rank)
-            continue;
-        if (format->rank < rank)
-            g_ptr_array_set_size(found, 0);
-        rank = format->rank;
-        g_ptr_array_add(found, files->files->pdata[i]);
-    }
-    return found;
 }
 
 static gboolean is_at_or_past(void *name, void *kind, void *first_forgotten)

@@ -66,7 +66,7 @@ typedef struct level_set_state {
 level_set_state level_set_save(const level_set *set);
 void level_set_restore(level_set *set, level_set_state state);
 
-/* Files are levels only if there are none of an earlier rank: a map's folder also holds images and data. */
+/* How surely a file is a level, the surest first: a folder of levels also holds images and data. */
 typedef enum level_rank {
     RANK_MAP,
     RANK_ARRAY,
@@ -89,6 +89,3 @@ const level_format *level_format_of(const bundle_file *file);
 /* Reads a file in whichever format claims it. On an error, the set is left as it was. */
 bool level_set_read(level_set *set, const bundle *files, const bundle_file *file, GError **error);
 bool level_format_exists_for(const bundle_file *file);
-
-/* The bundle's files that hold levels. */
-GPtrArray *level_files_among(const bundle *files);

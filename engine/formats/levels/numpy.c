@@ -104,7 +104,7 @@ static bool read_header(const char *header, array *array, items *items, GError *
     return true;
 }
 
-static bool read_npy(GBytes *file, const char *name, level_set *set, GError **error)
+static bool parse_npy(GBytes *file, array *array, items *items, GError **error)
 {
     gsize size;
     const uint8_t *bytes = g_bytes_get_data(file, &size);
@@ -116,16 +116,42 @@ static bool read_npy(GBytes *file, const char *name, level_set *set, GError **er
     if (start > size)
         return fail(error, ERROR_INPUT, "it is cut short");
     g_autofree char *header = g_strndup((const char *)bytes + start - header_length, header_length);
-    items items = {bytes + start};
-    array array = {.items = &items, .item = item_at};
-    if (!read_header(header, &array, &items, error))
+    *items = (struct items){bytes + start};
+    *array = (struct array){.items = items, .item = item_at};
+    if (!read_header(header, array, items, error))
         return false;
-    double needed = (double)items.size;
-    for (int i = 0; i < array.dimensions; i++)
-        needed *= (double)array.shape[i];
-    if (needed > (double)(size - start))
-        return fail(error, ERROR_INPUT, "it is cut short");
-    return array_add_levels(set, name, &array, error);
+    double needed = (double)items->size;
+    for (int i = 0; i < array->dimensions; i++)
+        needed *= (double)array->shape[i];
+    return needed <= (double)(size - start) || fail(error, ERROR_INPUT, "it is cut short");
+}
+
+/* `stacks` is the arrays of many levels beside it. A table with a row for each of their levels is about them. */
+static bool read_npy(GBytes *file, const char *name, const GArray *stacks, level_set *set, GError **error)
+{
+    items items = {0};
+    array read = {0};
+    if (!parse_npy(file, &read, &items, error))
+        return false;
+    for (guint i = 0; stacks && read.dimensions == 2 && i < stacks->len; i++) {
+        const size_t *shape = g_array_index(stacks, array, i).shape;
+        if (read.shape[0] == shape[0] && (read.shape[0] != shape[1] || read.shape[1] != shape[2]))
+            return fail(error, ERROR_INPUT, "it has a row for each level of another array, as labels do");
+    }
+    return array_add_levels(set, name, &read, error);
+}
+
+/* Only their shapes may be used. */
+static GArray *find_stacks(const bundle *arrays)
+{
+    enum { MOST_STACKS = 100 };
+    GArray *stacks = g_array_new(false, false, sizeof(array));
+    for (guint i = 0; i < arrays->files->len && stacks->len < MOST_STACKS; i++) {
+        array read = {0};
+        if (parse_npy(bundle_file_at(arrays, i)->bytes, &read, &(items){0}, NULL) && read.dimensions > 2)
+            g_array_append_val(stacks, read);
+    }
+    return stacks;
 }
 
 /* Arrays that are not levels, such as their labels, are named and left out. */
@@ -138,6 +164,7 @@ static bool read_npz(const bundle_file *file, level_set *set, GError **error)
     if (!arrays || json_array_size(notes) > 0)
         return fail(error, ERROR_INPUT, "it is damaged, or inflates to more than %d MB",
                     ARCHIVE_MAX_INFLATED_BYTES >> 20);
+    g_autoptr(GArray) stacks = find_stacks(arrays);
     guint levels_before = set->levels->len;
     g_autoptr(GError) problem = NULL;
     for (guint i = 0; i < arrays->files->len; i++) {
@@ -146,7 +173,7 @@ static bool read_npz(const bundle_file *file, level_set *set, GError **error)
         g_autofree char *name = g_strdup_printf("%s/%.*s", file->name, stem, each->name);
         level_set_state before = level_set_save(set);
         g_clear_error(&problem);
-        if (read_npy(each->bytes, name, set, &problem))
+        if (read_npy(each->bytes, name, stacks, set, &problem))
             continue;
         level_set_restore(set, before);
         level_set_note(set, "%s was left out: %s.", name, problem->message);
@@ -158,7 +185,7 @@ static bool read_npz(const bundle_file *file, level_set *set, GError **error)
 static bool read_file(const bundle *files, const bundle_file *file, level_set *set, GError **error)
 {
     return name_has_ending(file->name, ".npz") ? read_npz(file, set, error)
-                                               : read_npy(file->bytes, file->name, set, error);
+                                               : read_npy(file->bytes, file->name, NULL, set, error);
 }
 
 const level_format NUMPY_FORMAT = {claims, read_file, RANK_ARRAY};

@@ -46,6 +46,14 @@ static void narrow_samples(uint8_t *samples, size_t count)
         samples[i] = samples[2 * i + (are_labels && i % CHANNELS < CHANNELS - 1)];
 }
 
+static void settle_colours(pixels *image)
+{
+    for (size_t i = 0; i < image->width * image->height; i++) {
+        uint32_t colour = GUINT32_FROM_LE(image->colours[i]);
+        image->colours[i] = colour >> 24 ? colour : 0;
+    }
+}
+
 static bool read_pixels(png_struct *png, png_info *info, pixels *image, GError **error)
 {
     png_read_info(png, info);
@@ -53,6 +61,7 @@ static bool read_pixels(png_struct *png, png_info *info, pixels *image, GError *
     size_t count = image->width * image->height;
     if (count > MOST_PIXELS)
         return fail(error, ERROR_TOO_LARGE, "it has more than %d pixels", MOST_PIXELS);
+    image->has_gamma = png_get_bit_depth(png, info) == 16 || png_get_valid(png, info, PNG_INFO_gAMA);
     png_set_expand(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
@@ -65,10 +74,7 @@ static bool read_pixels(png_struct *png, png_info *info, pixels *image, GError *
         png_read_row(png, (uint8_t *)image->colours + row % image->height * row_bytes, NULL);
     if (png_get_bit_depth(png, info) == 16)
         narrow_samples((uint8_t *)image->colours, count * CHANNELS);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t colour = GUINT32_FROM_LE(image->colours[i]);
-        image->colours[i] = colour >> 24 ? colour : 0;
-    }
+    settle_colours(image);
     png_text *texts;
     for (int i = png_get_text(png, info, &texts, NULL) - 1; i >= 0 && !image->legend; i--)
         if (g_str_equal(texts[i].key, PNG_LEGEND_KEYWORD))
@@ -93,6 +99,20 @@ pixels *pixels_decode(GBytes *file, GError **error)
     bool is_read = try_reading(png, info, &decoding);
     png_destroy_read_struct(&png, &info, NULL);
     return is_read ? g_steal_pointer(&image) : NULL;
+}
+
+pixels *pixels_decode_as_shown(GBytes *file)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_memory(&png, g_bytes_get_data(file, NULL), g_bytes_get_size(file)))
+        return NULL;
+    png.format = PNG_FORMAT_BGRA;
+    g_autoptr(pixels) image = g_new(pixels, 1);
+    *image = (pixels){png.width, png.height, g_new0(uint32_t, ((size_t)png.width * png.height))};
+    if (!png_image_finish_read(&png, NULL, image->colours, 0, NULL))
+        return NULL;
+    settle_colours(image);
+    return g_steal_pointer(&image);
 }
 
 char *pixels_to_url(const pixels *image)

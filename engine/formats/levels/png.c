@@ -47,19 +47,60 @@ static bool is_dark(uint32_t colour)
     return 0.2126 * (colour >> 16 & 0xff) + 0.7152 * (colour >> 8 & 0xff) + 0.0722 * (colour & 0xff) < 0x80;
 }
 
+static bool is_one_colour(const uint32_t *colours, size_t size)
+{
+    return memcmp(colours, colours + 1, size - sizeof *colours) == 0;
+}
+
+static char *name_of(const uint32_t *colours, size_t size)
+{
+    return is_one_colour(colours, size) ? g_strdup_printf("#%06x", colours[0] & 0xffffff)
+                                        : g_strdup_printf("tile_%.*s", HASH_DIGITS, digest_of(colours, size).text);
+}
+
+static void copy_square(const pixels *image, size_t side, size_t cell, uint32_t *square)
+{
+    size_t across = image->width / side;
+    const uint32_t *corner = image->colours + (cell / across * image->width + cell % across) * side;
+    for (size_t y = 0; y < side; y++)
+        memcpy(square + y * side, corner + y * image->width, side * sizeof *square);
+}
+
+/* How many of the image's different tiles the option "solid" names. */
+static guint count_listed(const pixels *image, size_t side, const char *option)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree uint32_t *square = g_new0(uint32_t, (side * side));
+    guint count = 0;
+    for (size_t cell = 0; cell < image->width / side * (image->height / side); cell++) {
+        copy_square(image, side, cell, square);
+        char *name = name_of(square, side * side * sizeof *square);
+        count += g_hash_table_add(seen, name) && named_tile_is_listed(option, name);
+    }
+    return count;
+}
+
+/* A colour picker gives colours as they are shown. Gives the image so, if that is how "solid" names them. */
+static pixels *shown_if_named_so(const bundle *files, const bundle_file *file, const pixels *stored, size_t side)
+{
+    const char *option = json_get_text(files->options, "solid", NULL);
+    g_autoptr(pixels) shown = option && stored->has_gamma ? pixels_decode_as_shown(file->bytes) : NULL;
+    return shown && count_listed(shown, side, option) > count_listed(stored, side, option) ? g_steal_pointer(&shown)
+                                                                                           : NULL;
+}
+
 /* `written` is what a level that Rangefinder wrote says of its tiles, by their colours. */
 static uint8_t tile_for(level_set *set, const bundle *files, const json_t *written, GBytes *square, bool has_clear)
 {
     gsize size;
     const uint32_t *colours = g_bytes_get_data(square, &size);
-    bool is_flat = memcmp(colours, colours + 1, size - sizeof *colours) == 0;
+    bool is_flat = is_one_colour(colours, size);
     uint32_t colour = colours[size / sizeof *colours / 2] & 0xffffff;
     if (is_flat && colours[0] == 0)
         return level_set_named_tile(set, files, (named_tile){EMPTY_TILE_NAME, false, TILE_NO_COLOUR});
     if (!is_flat)
         level_set_explain_solidity(set, NULL);
-    g_autofree char *name = is_flat ? g_strdup_printf("#%06x", colour)
-                                    : g_strdup_printf("tile_%.*s", HASH_DIGITS, digest_of(colours, size).text);
+    g_autofree char *name = name_of(colours, size);
     const json_t *facts = json_object_get(written, name);
     if (written && !json_object_get(facts, "solid"))
         level_set_explain_solidity(set, NULL);
@@ -91,9 +132,7 @@ static void fill_level(level_set *set, const bundle *files, const pixels *image,
     g_autofree uint32_t *square = g_malloc0(square_bytes);
     g_autoptr(GBytes) key = g_bytes_new_static(square, square_bytes);
     for (size_t cell = 0; cell < across * (size_t)level->height; cell++) {
-        const uint32_t *corner = image->colours + (cell / across * image->width + cell % across) * side;
-        for (size_t y = 0; y < side; y++)
-            memcpy(square + y * side, corner + y * image->width, side * sizeof *square);
+        copy_square(image, side, cell, square);
         const uint8_t *earlier = g_hash_table_lookup(seen, key);
         level->tiles[cell] = earlier ? *earlier : tile_for(set, files, written, key, has_clear);
         if (!earlier)
@@ -125,8 +164,9 @@ static bool read_image(const bundle *files, const bundle_file *file, level_set *
         level_set_note(set, "A cell was taken to be %zu by %zu pixels (the option \"tile_size\" changes this).", side,
                        side);
     level *level = level_set_add(set, file->name, (gint64)(image->width / side), (gint64)(image->height / side), error);
+    g_autoptr(pixels) shown = level ? shown_if_named_so(files, file, image, side) : NULL;
     if (level)
-        fill_level(set, files, image, json_object_get(written, "tiles"), side, level);
+        fill_level(set, files, shown ? shown : image, json_object_get(written, "tiles"), side, level);
     return level != NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "base/shortest.h"
 #include "base/text.h"
 #include "formats/levels/array.h"
+#include "formats/levels/spreadsheet_grid.h"
 #include "formats/levels/text.h"
 
 #include <math.h>
@@ -135,13 +136,53 @@ static bool begins_with_names(const separated_grid *grid)
     return true;
 }
 
+/* Whether so many cells, this far apart, count up from 0 or 1. */
+static bool counts_up(const separated_grid *grid, size_t count, size_t step)
+{
+    const double *cells = (const double *)(void *)grid->cells->data;
+    if (count < SMALLEST_SPREADSHEET_GRID || (cells[0] != 0 && cells[0] != 1))
+        return false;
+    for (size_t i = 1; i < count; i++)
+        if (cells[i * step] != cells[0] + (double)i)
+            return false;
+    /* Tiles that are numbered in order, as a tileset's are, carry on in the next row. */
+    return step > 1 || cells[count + 1] != cells[count] + 1 || cells[count + 2] != cells[count] + 2;
+}
+
+/* A first row or column that counts is a header or an index. */
+static void drop_counts(separated_grid *grid)
+{
+    size_t height = grid->cells->len / grid->width;
+    if (height > 2 && counts_up(grid, grid->width, 1)) {
+        g_array_remove_range(grid->cells, 0, (guint)grid->width);
+        grid->is_plain = false;
+    } else if (grid->width > SMALLEST_SPREADSHEET_GRID && counts_up(grid, height, grid->width)) {
+        double *cells = (double *)(void *)grid->cells->data;
+        grid->width--;
+        for (size_t y = 0; y < height; y++)
+            memmove(cells + y * grid->width, cells + y * (grid->width + 1) + 1, grid->width * sizeof *cells);
+        g_array_set_size(grid->cells, (guint)(height * grid->width));
+        grid->is_plain = false;
+    }
+}
+
+static bool parse_either(const char *text, separated_grid *grid)
+{
+    if (text && !grid->cells)
+        grid->cells = g_array_sized_new(false, false, sizeof(double), BYTES_SNIFFED);
+    return text && (parse(text, false, grid) || (parse(text, true, grid) && !begins_with_names(grid)));
+}
+
 bool separated_grid_read(const bundle_file *file, separated_grid *grid)
 {
     g_autofree char *text = could_be_separated(file) ? text_decode(file->bytes, NULL) : NULL;
-    if (!text)
+    bool is_plain = parse_either(text, grid);
+    g_autofree char *cells = is_plain ? NULL : spreadsheet_grid_cells(file);
+    if (!is_plain && !parse_either(cells, grid))
         return false;
-    grid->cells = g_array_sized_new(false, false, sizeof(double), BYTES_SNIFFED);
-    return parse(text, false, grid) || (parse(text, true, grid) && !begins_with_names(grid));
+    grid->is_plain = is_plain;
+    drop_counts(grid);
+    return true;
 }
 
 void separated_grid_clear(separated_grid *grid)
@@ -170,6 +211,9 @@ static bool read_level(const bundle *files, const bundle_file *file, level_set *
     g_auto(separated_grid) grid = {0};
     if (!separated_grid_read(file, &grid))
         return fail(error, ERROR_INPUT, "it is not a rectangle of cells");
+    if (!grid.is_plain)
+        level_set_note(set, "Titles, and a first row or column that only counts, were left out of the grids. Blank "
+                            "cells are empty, and True is 1.");
     array cells = {2,
                    {grid.cells->len / grid.width, grid.width},
                    {grid.width, 1},
@@ -183,6 +227,10 @@ static GBytes *rewrite(const bundle *files, level_set *set, const level *level, 
 {
     g_auto(separated_grid) grid = {0};
     separated_grid_read(level->file, &grid);
+    if (!grid.is_plain)
+        return fail_null(error, ERROR_INPUT,
+                         "%s cannot be written back, as it has a title, a header, an index, blanks or words.",
+                         level->file->name);
     const char *line_end = text_line_end(level->file);
     GString *text = g_string_new("");
     for (int y = 0; y < level->height; y++, g_string_append(text, line_end))

@@ -8,6 +8,7 @@ typedef struct separated_grid {
     size_t width;
     char separator;
     bool has_characters;
+    bool is_plain; /* the file is these cells, and nothing else */
 } separated_grid;
 
 /* Gives false if the file is not a rectangle of such cells, at least two each way. */

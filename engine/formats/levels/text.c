@@ -14,8 +14,9 @@ typedef struct line {
     size_t trimmed; /* the same, less any blanks at the end */
 } line;
 
-static bool is_about_the_folder(const char *base_name)
+bool file_is_about_the_folder(const char *name)
 {
+    g_autofree char *base_name = g_path_get_basename(name);
     static const char *const NAMES[] = {"readme", "read me", "license", "licence", "copying", "changelog", "credits"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
         if (g_ascii_strncasecmp(base_name, NAMES[i], strlen(NAMES[i])) == 0)
@@ -30,7 +31,7 @@ bool text_level_is_name(const char *name)
     bool plausible = strchr(base_name, '.') == NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
         plausible = plausible || name_has_ending(base_name, ENDINGS[i]);
-    return plausible && !is_about_the_folder(base_name);
+    return plausible && !file_is_about_the_folder(name);
 }
 
 static bool claims(const bundle_file *file)
@@ -43,6 +44,18 @@ const char *text_line_end(const bundle_file *file)
     if (file_contains(file, "\r\n"))
         return "\r\n";
     return file_contains(file, "\r") ? "\r" : "\n";
+}
+
+bool text_line_is_size(const char *text, long width, long height)
+{
+    if (!g_ascii_isdigit(*text))
+        return false;
+    char *end;
+    long one = strtol(text, &end, 10);
+    end += strspn(end, " ,x\t");
+    long other = g_ascii_isdigit(*end) ? strtol(end, &end, 10) : 0;
+    end += strspn(end, " \t");
+    return (!*end || *end == '\n') && ((one == width && other == height) || (one == height && other == width));
 }
 
 static GArray *split_lines(const char *text)
@@ -134,6 +147,9 @@ static bool read_level(const bundle *files, const bundle_file *file, level_set *
         end--;
     if (first == end)
         return fail(error, ERROR_INPUT, "it is empty");
+    if (end - first > 2 && cells_in(&lines[first]) != cells_in(&lines[first + 1]) &&
+        text_line_is_size(lines[first].start, cells_in(&lines[first + 1]), end - first - 1))
+        first++;
     if (end - first == 1)
         return fail(error, ERROR_INPUT, "it has only one line, and a level has a line for each row");
     if (!check_rectangle(lines, first, end, error))
@@ -149,6 +165,9 @@ static GBytes *rewrite(const bundle *files, level_set *set, const level *level, 
 {
     const char *line_end = text_line_end(level->file);
     GString *text = g_string_new("");
+    g_autofree char *was = text_decode(level->file->bytes, NULL);
+    if (was && text_line_is_size(was, level->width, level->height) && strcspn(was, "\n") != (size_t)level->width)
+        g_string_append(g_string_append_len(text, was, (gssize)strcspn(was, "\n")), line_end);
     for (int y = 0; y < level->height; y++, g_string_append(text, line_end))
         for (int x = 0; x < level->width; x++)
             g_string_append_unichar(text, set->legend.tiles[*tiles++].glyph);

@@ -20,28 +20,6 @@ static json_t *parse(const bundle_file *file, GError **error)
     return is_xml ? tiled_xml_to_json(file, error) : file_to_json(file, error);
 }
 
-static const json_t *choose_layer(level_set *set, const bundle *files, json_t *map, GError **error)
-{
-    g_autoptr(GPtrArray) layers = g_ptr_array_new();
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    g_ptr_array_add(waiting, map);
-    while (waiting->len > 0) {
-        json_t *layer = g_ptr_array_steal_index(waiting, waiting->len - 1);
-        const json_t *children = json_object_get(layer, "layers");
-        for (size_t i = json_array_size(children); i > 0; i--)
-            g_ptr_array_add(waiting, json_array_get(children, i - 1));
-        if (g_str_equal(json_get_text(layer, "type", ""), "tilelayer")) {
-            g_ptr_array_add(layers, layer);
-            g_ptr_array_add(names, (char *)json_get_text(layer, "name", ""));
-        }
-    }
-    if (layers->len == 0)
-        return fail_null(error, ERROR_INPUT, "it has no tile layer");
-    int chosen = layers_choose(set, files, names, error);
-    return chosen < 0 ? NULL : layers->pdata[chosen];
-}
-
 static bool is_true(const json_t *property)
 {
     const char *text = json_get_text(property, "value", "");
@@ -120,6 +98,51 @@ static tilesets read_tilesets(level_set *set, const bundle *files, const bundle_
     return all;
 }
 
+static bool has_solid_tile(const json_t *layer, const tilesets *known)
+{
+    g_auto(tiled_cells) cells = {0};
+    if (!tiled_cells_read(layer, &cells, NULL))
+        return false;
+    for (gint64 i = 0; i < cells.width * cells.height; i++) {
+        if (i > 0 && cells.ids[i] == cells.ids[i - 1])
+            continue;
+        char id[16];
+        g_snprintf(id, sizeof id, "%u", cells.ids[i] & TILED_ID_BITS);
+        if (json_get_flag(json_object_get(known->facts, id), "solid"))
+            return true;
+    }
+    return false;
+}
+
+static const json_t *choose_layer(level_set *set, const bundle *files, json_t *map, const tilesets *known,
+                                  GError **error)
+{
+    g_autoptr(GPtrArray) layers = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    g_ptr_array_add(waiting, map);
+    while (waiting->len > 0) {
+        json_t *layer = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        const json_t *children = json_object_get(layer, "layers");
+        for (size_t i = json_array_size(children); i > 0; i--)
+            g_ptr_array_add(waiting, json_array_get(children, i - 1));
+        if (g_str_equal(json_get_text(layer, "type", ""), "tilelayer")) {
+            g_ptr_array_add(layers, layer);
+            g_ptr_array_add(names, (char *)json_get_text(layer, "name", ""));
+        }
+    }
+    if (layers->len == 0)
+        return fail_null(error, ERROR_INPUT, "it has no tile layer");
+    guint first_solid = 0;
+    while (known->marks_solids && layers->len > 1 && first_solid < layers->len &&
+           !has_solid_tile(layers->pdata[first_solid], known))
+        first_solid++;
+    /* With "solid", the tileset's marks do not count. */
+    bool is_found = first_solid < layers->len && !json_object_get(files->options, "solid");
+    int chosen = layers_choose(set, files, names, is_found ? first_solid : 0, error);
+    return chosen < 0 ? NULL : layers->pdata[chosen];
+}
+
 static bool has_empty_cell(const tiled_cells *cells)
 {
     for (gint64 i = 0; i < cells->width * cells->height; i++)
@@ -153,7 +176,8 @@ static void fill_level(level_set *set, const bundle *files, const tiled_cells *c
 static bool read_map(const bundle *files, const bundle_file *file, level_set *set, GError **error)
 {
     json_auto_t *map = parse(file, error);
-    const json_t *layer = map ? choose_layer(set, files, map, error) : NULL;
+    g_auto(tilesets) known = read_tilesets(set, files, file, map);
+    const json_t *layer = map ? choose_layer(set, files, map, &known, error) : NULL;
     g_auto(tiled_cells) cells = {0};
     if (!layer || !tiled_cells_read(layer, &cells, error))
         return false;
@@ -163,7 +187,6 @@ static bool read_map(const bundle *files, const bundle_file *file, level_set *se
 
     for (gint64 i = 0; i < cells.width * cells.height; i++)
         cells.ids[i] &= TILED_ID_BITS;
-    g_auto(tilesets) known = read_tilesets(set, files, file, map);
     bool marks_solids = known.marks_solids;
     bool filled_is_solid =
         !marks_solids && (name_suggests_solid(json_get_text(layer, "name", "")) || has_empty_cell(&cells));
@@ -193,8 +216,8 @@ static uint32_t first_solid_id(const json_t *known)
 static GBytes *rewrite(const bundle *files, level_set *set, const level *level, const uint8_t *tiles, GError **error)
 {
     json_auto_t *map = parse(level->file, error);
-    const json_t *layer = map ? choose_layer(set, files, map, error) : NULL;
     g_auto(tilesets) known = read_tilesets(set, files, level->file, map);
+    const json_t *layer = map ? choose_layer(set, files, map, &known, error) : NULL;
     return layer ? tiled_rewrite(map, (json_t *)layer, level, tiles, first_solid_id(known.facts), error) : NULL;
 }
 

@@ -3,11 +3,13 @@
 #include "formats/tables/cell.h"
 #include "formats/tables/records.h"
 
-enum { RECORDS_SAMPLED = 60, FIRST_YEAR = 1900, LAST_YEAR = 2100 };
+enum { RECORDS_SAMPLED = 60, MOST_HEADER_LEVELS = 3, FIRST_YEAR = 1900, LAST_YEAR = 2100 };
 
 /* What matters of one record. Its values are its numbers, and its words for "no value". */
 typedef struct shape {
     guint line, cells, filled, width, values;
+    guint indent;                    /* how many empty cells it begins with */
+    bool has_spans;                  /* each name is over several columns, repeated or merged */
     guint first_number, last_number; /* their positions, from 1 */
     bool follows_gap, is_quoted, starts_with_word;
     bool counts_up; /* ",0,1,2" from pandas, or "level,1,2,3" */
@@ -62,15 +64,19 @@ static shape shape_of(const record *record)
                    .starts_with_word = cell_is_word(record_cell(record, 0)),
                    .counts_up = counts_up(record),
                    .is_years = is_years(record)};
+    guint names = 0;
     g_ascii_string_to_signed(record_cell(record, 0), 10, 1, G_MAXINT32, &found.label, NULL);
     for (guint i = 0; i < record->width; i++) {
         const char *cell = record_cell(record, i);
+        found.indent += !*cell && found.indent == i;
+        names += *cell && (i == 0 || !g_str_equal(cell, record_cell(record, i - 1)));
         found.values += *cell && !cell_is_word(cell);
         if (cell_looks_numeric(cell)) {
             found.first_number = found.first_number ?: i + 1;
             found.last_number = i + 1;
         }
     }
+    found.has_spans = names * 2 <= MIN(found.cells, found.width + 1) - found.indent;
     return found;
 }
 
@@ -110,8 +116,10 @@ static bool has_numbers_for_names(const sample *sample, guint index)
     for (guint i = index + 1; i < sample->count; i++)
         is_only_years &= !sample->records[i].is_years;
     const shape *usual = &sample->records[(index + sample->count) / 2];
+    bool has_corner = record->indent == 1 && usual->starts_with_word && record->filled + 1 == usual->filled;
     return record->counts_up || is_only_years ||
-           (record->values < usual->values && record->values * 2 <= record->filled && record->filled >= usual->filled);
+           (record->values < usual->values &&
+            (has_corner || (record->values * 2 <= record->filled && record->filled >= usual->filled)));
 }
 
 /* A header is words. What is above it is titles, so it must be wider than they are, or stand apart from them. The
@@ -174,17 +182,57 @@ static bool is_title(const shape *record)
            (record->cells < record[1].cells || !record[1].starts_with_word);
 }
 
+/* pandas writes a line for each level of its columns, with nothing over the index, and then a line that names the
+ * index. */
+static bool place_stacked_header(const sample *sample, layout *layout)
+{
+    const shape *top = sample->records;
+    const shape *end = top + sample->count;
+    while (top + 1 < end && top->indent == 0 && is_title(top))
+        top++;
+    if (top + 2 >= end || top->indent == 0 || top->values > 0 || top->filled < 2)
+        return false;
+    const shape *last = top;
+    while (last + 2 < end && last[1].values == 0 && last[1].indent == top->indent && last[1].width >= top->width)
+        last++;
+    const shape *index = last > top ? last + 1 : NULL;
+    /* A level may be numbers, under a name of its own. */
+    for (const shape *each = top + 2; top->has_spans && each < end - 1 && each <= top + MOST_HEADER_LEVELS; each++)
+        if (each->width <= top->indent) {
+            index = each;
+            break;
+        }
+    if (index && index->values == 0 && index->width <= top->indent) {
+        last = index;
+        layout->index_line = index->line;
+    } else if (last == top || !top->has_spans) {
+        return false;
+    }
+    layout->header_line = top->line;
+    layout->first_line = last->line + 1;
+    layout->is_stacked = true;
+    return true;
+}
+
 static void place_header(const sample *sample, header_choice choice, layout *layout)
 {
+    if (choice != HEADER_NO && place_stacked_header(sample, layout))
+        return;
     int header = choice == HEADER_NO ? -1 : find_header(sample, layout->columns, choice);
     const shape *comment = &sample->last_comment;
     if (header >= 0) {
         layout->header_line = sample->records[header].line;
         layout->has_row_names = has_row_names(sample, (guint)header, layout);
+        const shape *names = &sample->records[header];
+        if (layout->separator == ' ' && (guint)header + 2 < sample->count && names[1].cells == 1 &&
+            names->cells + 1 == layout->columns) {
+            layout->index_line = names[1].line;
+            layout->has_row_names = true;
+        }
     } else if (choice != HEADER_NO && comment->filled == layout->columns && comment->values < comment->filled) {
         layout->header_line = comment->line; /* as NumPy writes it */
     }
-    layout->first_line = layout->header_line + 1;
+    layout->first_line = MAX(layout->header_line, layout->index_line) + 1;
     for (guint i = 0; layout->header_line == 0 && i + 1 < sample->count && is_title(&sample->records[i]); i++)
         layout->first_line = sample->records[i].line + 1;
 }

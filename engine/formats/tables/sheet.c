@@ -114,6 +114,19 @@ sheet *sheet_from_json_lines(const char *text, GError **error)
     return g_steal_pointer(&read);
 }
 
+sheet *sheet_from_json_rows(const json_t *rows, GError **error)
+{
+    g_autoptr(sheet) read = sheet_new();
+    g_autoptr(GHashTable) columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < json_array_size(rows); i++) {
+        if (!json_is_object(json_array_get(rows, i)))
+            return fail_null(error, ERROR_INPUT, "its row %u is not a JSON object", i + 1);
+        if (!sheet_add_row(read, i + 1, error) || !add_object(read, columns, json_array_get(rows, i), error))
+            return NULL;
+    }
+    return g_steal_pointer(&read);
+}
+
 void sheet_free(sheet *sheet)
 {
     g_ptr_array_unref(sheet->names);

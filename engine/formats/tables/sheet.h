@@ -39,6 +39,7 @@ void sheet_note(sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* An error need not name the file. */
 sheet *sheet_from_csv(const char *text, header_choice header, GError **error);
 sheet *sheet_from_json_lines(const char *text, GError **error);
+sheet *sheet_from_json_rows(const json_t *rows, GError **error);
 
 void sheet_free(sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sheet, sheet_free)

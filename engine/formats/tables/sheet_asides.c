@@ -1,6 +1,7 @@
 #include "formats/tables/sheet_asides.h"
 
 #include "formats/tables/cell.h"
+#include "formats/tables/sheet_sums.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -27,7 +28,7 @@ typedef enum statistic {
 } statistic;
 
 static const char *const LABELS[][9] = {
-    [SUM] = {"total", "totals", "grand total", "subtotal", "sum"},
+    [SUM] = {"total", "totals", "grand total", "subtotal", "sum", "all"},
     [MEAN] = {"mean", "average", "avg"},
     [MEDIAN] = {"median"},
     [MINIMUM] = {"min", "minimum"},
@@ -43,8 +44,6 @@ typedef struct total {
     guint row, column; /* of its label */
     statistic statistic;
 } total;
-
-typedef enum row_role { ROLE_ROW, ROLE_MAYBE_TOTAL, ROLE_ASIDE } row_role;
 
 static const char *cell_at(const sheet *sheet, guint row, guint column)
 {
@@ -203,6 +202,10 @@ static bool is_true_total(const sheet *sheet, const uint8_t *roles, const total 
 {
     if (holds_numbers(sheet, total->column))
         return true;
+    /* A pivot table's margins are its last row and column, under one name. A mean there is weighted. */
+    if (total->row + 1 == sheet->lines->len && total->row > 1 && total->statistic == SUM &&
+        g_str_equal(cell_at(sheet, total->row, total->column), sheet->names->pdata[sheet->names->len - 1]))
+        return true;
     guint group = total->row;
     while (group > 0 && roles[group - 1] != ROLE_ROW)
         group--;
@@ -236,14 +239,40 @@ static void settle_label(sheet *sheet, uint8_t *roles, const GArray *totals, sta
     }
 }
 
+/* pandas' describe() has these between "min" and "max". */
+static void mark_quartiles(sheet *sheet, uint8_t *roles)
+{
+    static const char *const QUARTILES[] = {"25%", "50%", "75%"};
+    const guint count = G_N_ELEMENTS(QUARTILES);
+    for (guint row = 1; row + count < sheet->lines->len; row++) {
+        bool is_there = roles[row - 1] == ROLE_ASIDE && roles[row + count] == ROLE_ASIDE;
+        for (guint i = 0; is_there && i < count; i++)
+            is_there = g_strcmp0(cell_at(sheet, row + i, 0), QUARTILES[i]) == 0;
+        if (!is_there)
+            continue;
+        memset(roles + row, ROLE_ASIDE, count);
+        sheet_note(sheet, "lines %u to %u were left out, as quartiles", line_of(sheet, row),
+                   line_of(sheet, row + count - 1));
+    }
+}
+
 static void mark_totals(sheet *sheet, uint8_t *roles)
 {
     g_autoptr(GArray) totals = find_totals(sheet);
     for (guint i = 0; i < totals->len; i++)
         roles[g_array_index(totals, total, i).row] = ROLE_MAYBE_TOTAL;
+    /* Subtotals must be gone before a total is checked, and a category called Average must be back before a sum is. */
+    if (totals->len > 0)
+        sheet_mark_sums(sheet, roles);
     for (guint i = 0; i < totals->len; i++)
         if (roles[g_array_index(totals, total, i).row] == ROLE_MAYBE_TOTAL)
             settle_label(sheet, roles, totals, g_array_index(totals, total, i).statistic);
+    mark_quartiles(sheet, roles);
+    guint doubtful = sheet_mark_sums(sheet, roles);
+    if (doubtful > 0)
+        sheet_note(sheet,
+                   "line %u was read as a row, though it is the sum of those above it; if it is a total, call it Total",
+                   line_of(sheet, doubtful));
 }
 
 static void remove_asides(sheet *sheet, const uint8_t *roles)

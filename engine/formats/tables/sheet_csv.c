@@ -8,11 +8,15 @@
 
 #include <string.h>
 
+enum { BYTES_SNIFFED = 4096 };
+
 typedef struct filling {
     sheet *sheet;
     layout layout;
     guint named; /* how many columns the header has a cell for */
     guint last_title_with_number;
+    guint index_columns; /* of a header of several lines */
+    bool is_from_numpy;
 } filling;
 
 static bool repeats_header(const filling *filling, const record *record)
@@ -35,31 +39,73 @@ static bool add_header(filling *filling, const record *record, GError **error)
                     "line %u has more names than the rows have cells; if a name has a space in it, put it in "
                     "quotation marks",
                     record->line);
-    sheet->has_row_names = filling->layout.has_row_names;
+    bool is_short = filling->layout.has_row_names;
+    sheet->has_row_names = is_short && !filling->layout.index_line;
     if (sheet->has_row_names)
         sheet_note(sheet, "the header is one name short, as R writes it, so the first column names the rows");
     /* pandas and R label the rows in a first column that has no name. */
-    if ((sheet->has_row_names || !*record_cell(record, 0)) && !sheet_add_column(sheet, SHEET_INDEX_COLUMN, error))
+    if ((is_short || !*record_cell(record, 0)) && !sheet_add_column(sheet, SHEET_INDEX_COLUMN, error))
         return false;
-    for (guint i = sheet->columns->len - sheet->has_row_names; i < record->width; i++)
+    for (guint i = sheet->columns->len - is_short; i < record->width; i++)
         if (!sheet_add_column(sheet, record_cell(record, i), error))
             return false;
-    filling->named = record->cells->len + sheet->has_row_names;
+    if (record->is_comment && !filling->is_from_numpy)
+        sheet_note(sheet, "the \"# \" that begins the header was taken to mark a comment; if it is part of the name, "
+                          "put that in quotation marks");
+    filling->named = record->cells->len + is_short;
     return true;
+}
+
+static void rename_column(sheet *sheet, guint column, char *name)
+{
+    g_free(sheet->names->pdata[column]);
+    sheet->names->pdata[column] = name;
+}
+
+/* "density" over "mean" is density_mean. An empty cell is merged with the one before it. */
+static bool add_header_level(filling *filling, const record *record, GError **error)
+{
+    sheet *sheet = filling->sheet;
+    bool is_top = record->line == filling->layout.header_line;
+    while (is_top && !*record_cell(record, filling->index_columns))
+        filling->index_columns++;
+    while (sheet->columns->len < (is_top ? record->cells->len : 0))
+        if (!sheet_add_column(sheet, sheet->columns->len == 0 ? SHEET_INDEX_COLUMN : NULL, error))
+            return false;
+    filling->named = sheet->columns->len;
+    const char *name = "";
+    for (guint i = filling->index_columns; i < sheet->columns->len; i++) {
+        bool is_merged = !*record_cell(record, i) &&
+                         (is_top || record->line + 1 + !!filling->layout.index_line < filling->layout.first_line);
+        name = is_merged ? name : record_cell(record, i);
+        if (*name)
+            rename_column(sheet, i, is_top ? g_strdup(name) : g_strconcat(sheet->names->pdata[i], "_", name, NULL));
+    }
+    if (is_top)
+        sheet_note(sheet, "lines %u to %u were read as one header", record->line, filling->layout.first_line - 1);
+    return true;
+}
+
+static void name_index(sheet *sheet, const record *record)
+{
+    for (guint i = 0; i < MIN(record->width, sheet->columns->len); i++)
+        if (*record_cell(record, i))
+            rename_column(sheet, i, g_strdup(record_cell(record, i)));
 }
 
 /* Words past the header's end are someone's remark. A number there means that the cells are not under their names. */
 static bool check_width(const filling *filling, const record *record, GError **error)
 {
     guint columns = filling->layout.header_line ? filling->named : filling->layout.columns;
-    if (filling->layout.separator != ',')
+    if (filling->layout.separator != ',' && filling->layout.separator != ' ')
         columns = MAX(columns, filling->layout.columns);
     for (guint i = columns; i < record->width; i++)
         if (cell_looks_numeric(record_cell(record, i)))
             return fail(error, ERROR_INPUT, "line %u has %u cells, but the %s%s", record->line, record->width,
                         filling->layout.header_line ? "header has fewer" : "other rows have fewer",
                         filling->layout.separator == ','
-                            ? "; if its commas are decimal marks, save it with semicolons between cells"
+                            ? "; if its first column has no name, give it one, and if its commas are decimal marks, "
+                              "save it with semicolons between cells"
                             : "");
     return true;
 }
@@ -96,6 +142,13 @@ static bool add_record(const record *record, void *context, GError **error)
     sheet *sheet = filling->sheet;
     if (record->is_too_wide)
         return refuse_width(record->line, error);
+    if (record->line == filling->layout.index_line) {
+        name_index(sheet, record);
+        return true;
+    }
+    if (filling->layout.is_stacked && record->line >= filling->layout.header_line &&
+        record->line < filling->layout.first_line)
+        return add_header_level(filling, record, error);
     if (record->line == filling->layout.header_line)
         return add_header(filling, record, error);
     if (record->line < filling->layout.first_line) {
@@ -120,7 +173,9 @@ static bool add_record(const record *record, void *context, GError **error)
 sheet *sheet_from_csv(const char *text, header_choice header, GError **error)
 {
     g_autoptr(sheet) read = sheet_new();
-    filling filling = {read, layout_find(text, header)};
+    filling filling = {read, layout_find(text, header),
+                       .is_from_numpy =
+                           g_strstr_len(text, BYTES_SNIFFED, "e+0") || g_strstr_len(text, BYTES_SNIFFED, "e-0")};
     read->separator = filling.layout.separator;
     if (filling.layout.too_wide_line > 0 && !refuse_width(filling.layout.too_wide_line, error))
         return NULL;
