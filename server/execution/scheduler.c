@@ -4,13 +4,13 @@
 
 #include <math.h>
 
-enum { MOMENT_MILLISECONDS = 25 };
+enum { MOMENT_MILLISECONDS = 25, UNCROWDED_TASKS = 8, MOST_CROWDING = 40 };
 
 /* In seconds of work. The lead is bounded so that one endless sample does not hold up its person's next preview. */
 static const double HEAD_START = 0.1, MOST_LEAD = 0.25, MOST_CREDIT = 0.05;
 
 /* Of the workers' time. It is more than a fifth, since the daemon takes some of the machine too. */
-static const double STORED_JOBS_SHARE = 0.35;
+static const double STORED_JOBS_SHARE = 0.45;
 
 /* Ordinary use never waits: this much debt is let stand, and it lapses at this share of a core. */
 static const double DEBT_ALLOWED = 0.1, DEBT_LAPSE = 0.05, INSTALMENT = 0.008;
@@ -34,7 +34,7 @@ struct scheduler {
     time_meter *meter;
     void *context;
     executor *workers;
-    atomic_int helper_slots;
+    atomic_int helper_slots, crowding;
 
     GMutex lock; /* guards the rest, and the scheduler's own fields of tasks and executors */
     executor *helper;
@@ -75,6 +75,11 @@ int scheduler_slots(const scheduler *scheduler)
     return scheduler->workers->slots + scheduler->helper_slots;
 }
 
+int scheduler_crowding(const scheduler *scheduler)
+{
+    return CLAMP(scheduler->crowding, 1, MOST_CROWDING);
+}
+
 static account *account_of(const scheduler *scheduler, gint64 person)
 {
     account *found = g_hash_table_lookup(scheduler->accounts, GSIZE_TO_POINTER(person));
@@ -83,9 +88,9 @@ static account *account_of(const scheduler *scheduler, gint64 person)
     return found;
 }
 
-static double served(const scheduler *scheduler, gint64 person)
+static double served(const scheduler *scheduler, const task *task)
 {
-    return fmax(account_of(scheduler, person)->share, scheduler->clock);
+    return fmax(task->account->share, scheduler->clock);
 }
 
 static lane lane_of(const task *task)
@@ -98,7 +103,7 @@ static lane lane_of(const task *task)
 /* The lowest goes first. */
 static double rank_of(const scheduler *scheduler, const task *task)
 {
-    return served(scheduler, task->requester.person) - (task->requester.urgent ? HEAD_START : 0);
+    return served(scheduler, task) - (task->requester.urgent ? HEAD_START : 0);
 }
 
 /* Gives whether someone else wants the machine too. */
@@ -116,7 +121,7 @@ static void charge_task(const task *task, double seconds)
     scheduler *scheduler = task->executor->scheduler;
     gint64 person = task->requester.person;
     g_mutex_lock(&scheduler->lock);
-    account_of(scheduler, person)->share = fmin(served(scheduler, person) + seconds, scheduler->clock + MOST_LEAD);
+    task->account->share = fmin(served(scheduler, task) + seconds, scheduler->clock + MOST_LEAD);
     if (task->executor->slots > 0) {
         double credit = scheduler->stored_credit + seconds * (STORED_JOBS_SHARE - (lane_of(task) == LANE_STORED));
         scheduler->stored_credit = CLAMP(credit, -MOST_CREDIT, MOST_CREDIT);
@@ -133,28 +138,33 @@ void scheduler_charge(scheduler *scheduler, gint64 person, double seconds)
     account *own = account_of(scheduler, person);
     bool is_contended = note_activity(scheduler, person);
     double now = scheduler->last_active[0].at;
-    own->debt = is_contended ? fmax(0, own->debt - DEBT_LAPSE * (now - own->debt_at)) + seconds : 0;
+    own->debt = fmax(0, own->debt - DEBT_LAPSE * (now - own->debt_at)) + seconds;
+    own->debt = is_contended ? own->debt : fmin(own->debt, DEBT_ALLOWED);
     own->debt_at = now;
     g_mutex_unlock(&scheduler->lock);
     if (scheduler->meter)
         scheduler->meter(person, seconds, scheduler->context);
 }
 
-static bool take_instalment(scheduler *scheduler, gint64 person)
+static bool is_in_debt(scheduler *scheduler, gint64 person)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&scheduler->lock);
-    account *own = account_of(scheduler, person);
-    bool is_due = own->debt > DEBT_ALLOWED;
-    own->debt -= is_due ? INSTALMENT : 0;
-    return is_due;
+    return account_of(scheduler, person)->debt > DEBT_ALLOWED;
 }
 
+/* The thread goes on as soon as the slot is idle, so that it has that core. The task is then the scheduler's to free.
+ */
 void scheduler_settle(scheduler *scheduler, gint64 person)
 {
-    while (take_instalment(scheduler, person)) {
-        task instalment = {{person, .urgent = true}, .idle_seconds = INSTALMENT};
-        scheduler_submit(scheduler->workers, &instalment);
-        scheduler_wait(scheduler, &instalment);
+    while (is_in_debt(scheduler, person)) {
+        task *instalment = g_atomic_rc_box_new0(task);
+        *instalment = (task){{person, .urgent = true}, .idle_seconds = INSTALMENT};
+        scheduler_submit(scheduler->workers, g_atomic_rc_box_acquire(instalment));
+        g_mutex_lock(&scheduler->lock);
+        while (!instalment->was_taken)
+            g_cond_wait(&instalment->changed, &scheduler->lock);
+        g_mutex_unlock(&scheduler->lock);
+        g_atomic_rc_box_release(instalment);
     }
 }
 
@@ -203,7 +213,7 @@ static GList *least_served_in(const GQueue *queue, const executor *executor)
     GList *best = NULL;
     double least = INFINITY;
     for (GList *each = queue->head; each && least > executor->scheduler->clock; each = each->next) {
-        double share = served(executor->scheduler, ((task *)each->data)->requester.person);
+        double share = served(executor->scheduler, each->data);
         if (share < least && may_take(executor, each->data)) {
             best = each;
             least = share;
@@ -261,6 +271,12 @@ task *scheduler_take(executor *executor, double seconds)
     bool is_out_of_turn = lane_of(taken) == LANE_STORED && scheduler->stored_credit > 0;
     g_queue_delete_link(queue_of(scheduler, taken), chosen);
     taken->executor = executor;
+    taken->was_taken = true;
+    taken->account->debt -= taken->idle_seconds;
+    if (taken->idle_seconds > 0)
+        g_cond_signal(&taken->changed);
+    scheduler->crowding = (int)(scheduler->queued[LANE_PREVIEW].length + scheduler->queued[LANE_URGENT].length) /
+                          (UNCROWDED_TASKS * scheduler->workers->slots);
     if (executor->slots > 0) {
         g_queue_push_tail(&scheduler->running, taken);
         scheduler->clock = is_out_of_turn ? scheduler->clock : fmax(scheduler->clock, rank_of(scheduler, taken));
@@ -282,6 +298,8 @@ static void end(task *task)
     g_clear_pointer(&task->given, json_decref);
     task->finished = true;
     g_cond_signal(&task->changed);
+    if (task->idle_seconds > 0)
+        g_atomic_rc_box_release(task);
 }
 
 void scheduler_finish(task *task, double seconds)
@@ -309,6 +327,7 @@ void scheduler_submit(executor *first, task *task)
     bool has_part = !first->methods->has_part_in || first->methods->has_part_in(task);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&scheduler->lock);
     g_cond_init(&task->changed);
+    task->account = account_of(scheduler, task->requester.person);
     task->executor = has_part ? first : scheduler->workers;
     g_queue_push_tail(queue_of(scheduler, task), task);
     wake(task->executor);
@@ -340,9 +359,11 @@ bool scheduler_wait_a_moment(scheduler *scheduler, task *task)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&scheduler->lock);
     if (!task->finished)
         drop_if_hopeless(scheduler, task);
+    int slowing = CLAMP(task->moments, 1, scheduler_crowding(scheduler));
+    task->moments++;
     if (!task->finished)
         g_cond_wait_until(&task->changed, &scheduler->lock,
-                          g_get_monotonic_time() + MOMENT_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+                          g_get_monotonic_time() + slowing * MOMENT_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
     return task->finished;
 }
 

@@ -8,7 +8,7 @@
  * urgent work. Stored jobs together keep a share, however many people want previews.
  *
  * What the daemon itself computes for a person takes no slot, and so becomes a debt while others want the machine. They
- * pay it by queuing for a slot, and leaving that idle for as long. */
+ * pay it by queuing for a slot, which is then left idle while the daemon computes. */
 #pragma once
 
 #include "execution/executor.h"
@@ -28,6 +28,9 @@ void scheduler_set_helper(scheduler *scheduler, executor *helper, int slots);
 
 /* The workers' and the helper's together. */
 int scheduler_slots(const scheduler *scheduler);
+
+/* 1, or more as previews pile up. What is done at intervals for each of them is then done so many times less often. */
+int scheduler_crowding(const scheduler *scheduler);
 
 /* For execution/metering.h: adds work that is not a task, and waits until the debt for such work is small. */
 void scheduler_charge(scheduler *scheduler, gint64 person, double seconds);

@@ -49,9 +49,11 @@ typedef struct task {
 
     /* The scheduler's own. */
     struct executor *executor; /* that it is queued for, or that has taken it */
+    struct account *account;
+    int moments; /* for which it has been waited for */
     GCond changed;
     atomic_bool withdrawn;
-    bool finished, overstayed;
+    bool was_taken, finished, overstayed;
 } task;
 
 static inline bool task_is_unwanted(const task *task)

@@ -5,7 +5,7 @@
 #include "store/series.h"
 #include "workers/pool.h"
 
-enum { ANNOUNCE_MILLISECONDS = 35, DEFAULT_TIMEOUT_SECONDS = 10 };
+enum { ANNOUNCE_MILLISECONDS = 35, MOST_FIRST_SLOWING = 4, DEFAULT_TIMEOUT_SECONDS = 10 };
 
 static const GTimeSpan LIST_INTERVAL = G_TIME_SPAN_SECOND / 4;
 
@@ -212,15 +212,25 @@ void job_begin(job *job)
         job_announce(job);
 }
 
+/* Frames cost more than rows, so in a crowd a preview has one when its first rows are all in, and few after that. */
+static gint64 announcing_interval(const job *job)
+{
+    int slowing = job->is_preview ? scheduler_crowding(job->services->scheduler) : 1;
+    if (job->announced_rows < URGENT_ROWS)
+        slowing = job->done < URGENT_ROWS ? MIN(slowing, MOST_FIRST_SLOWING) : 1;
+    return slowing * ANNOUNCE_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
+}
+
 void job_progressed(job *job)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     gint64 now = g_get_monotonic_time();
-    job->has_untold_progress = now - job->announced_at < ANNOUNCE_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
+    job->has_untold_progress = now - job->announced_at < announcing_interval(job);
     if (job->has_untold_progress)
         return;
     bool is_news_for_the_list = now / LIST_INTERVAL != job->announced_at / LIST_INTERVAL;
     job->announced_at = now;
+    job->announced_rows = job->done;
     if (is_news_for_the_list)
         job_announce(job);
     else

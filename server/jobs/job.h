@@ -29,6 +29,9 @@ void services_announce(const services *services, const char *format, ...) G_GNUC
 /* How long to wait for a job that has been told to stop. */
 enum { JOB_STOP_SECONDS = 10 };
 
+/* A preview's first rows go ahead of other work. The rest refine it as capacity allows. */
+enum { URGENT_ROWS = 512 };
+
 typedef enum job_state { JOB_QUEUED, JOB_RUNNING, JOB_DONE, JOB_FAILED, JOB_CANCELLED, JOB_PAUSED } job_state;
 
 /* A source by the name that people know it by. */
@@ -85,7 +88,7 @@ typedef struct job {
     GCond changed;
     job_record *record; /* only its name, outcome and result ever change, and the rest needs no lock */
     job_state state;
-    size_t done, total;
+    size_t done, total, announced_rows;
     size_t measured; /* of the rows done, those that did not come from the store */
     bool measuring;
     gint64 started_at, announced_at;

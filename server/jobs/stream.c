@@ -18,8 +18,6 @@ enum {
     /* The source's known cost may be that of other settings, so tasks start small and grow. */
     FIRST_TASK_ROWS = 128,
     GROWTH = 4,
-    /* A preview's first rows go ahead of everyone's other work. The rest refine it as capacity allows. */
-    URGENT_ROWS = 512,
     GALLERY_ROWS = 24,
     MOST_DRAWN_TASK_ROWS = 256,
     MOST_KEPT_PICTURES = 10000,
@@ -115,13 +113,19 @@ static bool replay(stream *stream, GError **error)
     return true;
 }
 
+/* Each task has a cost of its own, so a preview in a crowd has one at a time, and its first rows in one. */
+static bool is_in_crowd(const stream *stream)
+{
+    return stream->order.job->is_preview && scheduler_crowding(source_of(stream)->scheduler) > 1;
+}
+
 static size_t next_task_rows(const stream *stream, size_t slots)
 {
     const batch *batch = stream->order.batch;
     double cost = stream->cost;
     double seconds = source_of(stream)->executor->methods->task_seconds;
     size_t rows = cost > 0 ? (size_t)CLAMP(seconds / cost, 1, (double)worker_task_capacity(batch)) : 1;
-    rows = MIN(rows, MAX(FIRST_TASK_ROWS, GROWTH * stream->measured));
+    rows = MIN(rows, MAX(is_in_crowd(stream) ? URGENT_ROWS : FIRST_TASK_ROWS, GROWTH * stream->measured));
     rows = is_drawn(stream->order.use) ? MIN(rows, MOST_DRAWN_TASK_ROWS) : rows;
     /* A small batch is still shared between the slots. */
     rows = MIN(rows, batch->rows / slots + 1);
@@ -157,7 +161,7 @@ static void submit_tasks(stream *stream)
     job *job = stream->order.job;
     size_t slots = (size_t)scheduler_slots(job->services->scheduler);
     size_t most = slots * (stream->measured > 0 && !job->is_preview ? TASKS_A_SLOT : FEW_TASKS_A_SLOT);
-    most = is_worth_sharing(stream) ? most : 1;
+    most = is_worth_sharing(stream) && !is_in_crowd(stream) ? most : 1;
     while (stream->tasks.length < most && stream->submitted < stream->order.batch->rows) {
         size_t rows = next_task_rows(stream, slots);
         size_t pictures = pictures_wanted(stream);
