@@ -22,6 +22,7 @@ static bool is_companion(const bundle *files, const bundle_file *file, bool has_
 {
     return name_has_any_ending(file->name, (const char *const[]){".tsx", ".tsj", ".md", NULL}) ||
            file_is_about_the_folder(file->name) || ldtk_made(files, file) ||
+           (name_has_ending(file->name, ".lua") && bundle_find_ending(files, "dungeon.lua")) ||
            (has_tilesets && name_has_ending(file->name, ".png")) ||
            (name_has_ending(file->name, ".json") && file_contains(file, "\"tiles\"") && !level_format_exists_for(file));
 }

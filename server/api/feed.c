@@ -12,6 +12,10 @@ static json_t *call_again(feed *feed, request *request, GError **error)
 {
     const route *route = route_match("GET", feed->topic, request, error);
     json_t *data = route ? route_call(route, request, ((route_feed *)feed)->query, NULL, error) : NULL;
+    if (request->download.next) {
+        json_decref(data);
+        return fail_null(error, ERROR_USAGE, "A download cannot be followed.");
+    }
     return data ? json_pack("{s:o}", "data", data) : NULL;
 }
 

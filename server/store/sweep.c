@@ -61,8 +61,7 @@ static bool sweep_a_little(store *store)
     db_release(db);
     /* The file shrinks only at a checkpoint. Short ones also keep each of them from holding up a write. */
     checkpoint(store, is_full ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_PASSIVE);
-    if (!has_swept)
-        reserve_take(store);
+    reserve_take(store);
     return has_swept;
 }
 

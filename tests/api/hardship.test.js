@@ -1,5 +1,6 @@
 // A server under greed, leaks and absent parts.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
@@ -91,6 +92,21 @@ print(connection.getresponse().read())`;
 });
 
 describe("the command line", () => {
+  const forbidding = (command) => [
+    "-rpf",
+    "--mount-proc",
+    "sh",
+    "-c",
+    `echo 1 >/proc/sys/vm/memfd_noexec && ${command}`,
+  ];
+  const skip = spawnSync("unshare", forbidding("true")).status !== 0 && "no namespace can have that setting";
+  it("starts workers where files in memory must ask to be run", { skip }, async () => {
+    const { stdout, stderr } = await run(forbidding(`${OPTIMISED} era cave --samples 7 --json`), {
+      program: "unshare",
+    });
+    assert.match(stdout, /"samples": 7/, stderr);
+  });
+
   it("gives up on a server that has been stopped", async () => {
     const server = await new Server({ program: OPTIMISED }).start();
     server.process.child.kill("SIGSTOP");

@@ -208,7 +208,7 @@ describe("the store", () => {
         assert.match(third.error, /disk is full/);
         fill();
         await server.call("DELETE", `jobs/${first.id}`);
-        await until(() => freeMegabytes() > 8);
+        await until(() => freeMegabytes() > 8 && readdirSync(disk).includes("rangefinder.db-reserve"));
 
         fill();
         process.kill(childrenOf(server.process.child)[0], "SIGKILL");

@@ -130,7 +130,7 @@ describe("unsaved and saved text", () => {
       await page.getByRole("option", { name: /Version 1/ }).waitFor({ state: "attached" });
       await isSavedAs("my-gone.lua", generator("#.#"));
       await page.getByRole("link", { name: "Library" }).click();
-      await page.getByText("my-gone.lua").waitFor();
+      await page.getByRole("link", { name: "my-gone.lua", exact: true }).waitFor();
       assert.equal(await page.getByText("has been deleted").count(), 0);
     });
   });

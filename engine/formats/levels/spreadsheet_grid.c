@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_BYTES = 1 << 24, MOST_TITLES = 3, BLANK = '\1' };
+enum { MOST_BYTES = 1 << 24, MOST_TITLES = 3, MOST_CELLS = GRID_MAX_SIDE + 1, BLANK = '\1' };
 
 /* Going by its last line, which spares decoding most files. Gives 0 if that is not a row of cells. */
 static char find_separator(const bundle_file *file)
@@ -24,7 +24,7 @@ static char find_separator(const bundle_file *file)
             cells += bytes[i - 1] == *separator;
         }
         if (cells >= SMALLEST_SPREADSHEET_GRID)
-            return *separator;
+            return cells <= MOST_CELLS ? *separator : 0;
     }
     return 0;
 }
@@ -32,7 +32,7 @@ static char find_separator(const bundle_file *file)
 static GPtrArray *split_cells(const char *line, char separator)
 {
     GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) parts = g_strsplit(line, (char[]){separator, 0}, -1);
+    g_auto(GStrv) parts = g_strsplit(line, (char[]){separator, 0}, MOST_CELLS + 1);
     for (char **part = parts; *part; part++)
         if (*g_strstrip(g_strdelimit(*part, "\"", ' ')) || separator != ' ')
             g_ptr_array_add(cells, g_strdup(*part));

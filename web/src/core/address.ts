@@ -19,9 +19,12 @@ function read(): Address {
 
 export const address = new SharedValue(read());
 let settling: number | undefined;
+let pushed = "";
 
 function settle(): void {
-  if (settling !== undefined) history.replaceState(null, "", linkTo(address.value.page, address.value.query));
+  // The address may have just been changed from outside, with its event still to come.
+  if (settling !== undefined && location.hash === pushed)
+    history.replaceState(null, "", linkTo(address.value.page, address.value.query));
   clearTimeout(settling);
   settling = undefined;
 }
@@ -50,7 +53,10 @@ export function goTo(page: string, query: Query = {}): void {
 export function changeView(changes: Query): void {
   address.value = { page: address.value.page, query: { ...address.value.query, ...changes } };
   clearTimeout(settling);
-  if (settling === undefined) history.pushState(null, "", linkTo(address.value.page, address.value.query));
+  if (settling === undefined) {
+    history.pushState(null, "", linkTo(address.value.page, address.value.query));
+    pushed = location.hash;
+  }
   settling = setTimeout(settle, SETTLE_MILLISECONDS);
 }
 

@@ -34,11 +34,20 @@ function send(message: object): void {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ ...message, ...owner }));
 }
 
+/** A socket cannot say why it was closed, or what changed while it was: we may be signed out, or have another role. */
+function checkAccess(): void {
+  api("GET", "me").then(
+    (now) => JSON.stringify(now) !== JSON.stringify(me.value) && (me.value = now),
+    () => undefined,
+  );
+}
+
 function connect(): void {
   const address = new URL("ws", location.href);
   address.protocol = address.protocol.replace("http", "ws");
   socket = new WebSocket(address);
   socket.onopen = () => {
+    if (offline.value) checkAccess();
     failures = 0;
     offline.value = false;
     for (const [as, { message, tag }] of subscriptions) send({ ...message, as, tag });
@@ -49,11 +58,7 @@ function connect(): void {
   };
   socket.onclose = () => {
     offline.value = true;
-    // A socket cannot say why it was refused, but a request can: this one finds out if we were signed out, or have another role.
-    api("GET", "me").then(
-      (now) => JSON.stringify(now) !== JSON.stringify(me.value) && (me.value = now),
-      () => undefined,
-    );
+    checkAccess();
     setTimeout(
       () => {
         socket = undefined;

@@ -132,10 +132,10 @@ function Editor({ query }: { query: Query }) {
           problems={problemsIn(problem ?? "", file.name)}
           onChange={draft.edit && ((text) => draft.edit?.(file.name, text))}
         />
-        {problem && <Notice tone="error">{problem}</Notice>}
+        {problem && !draft.isOrphaned && <Notice tone="error">{problem}</Notice>}
       </section>
       <section class="result-side" aria-label="What it makes">
-        {query.template ? (
+        {query.template || draft.isOrphaned ? (
           <Empty title="Save to see what it makes">
             Every version that you save is kept, so you can always go back.
           </Empty>
