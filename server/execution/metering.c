@@ -7,10 +7,10 @@
 
 static const double SLICE_SECONDS = 0.002;
 
-static void charge(metering *metering)
+static void charge(metering *metering, bool is_debt)
 {
     double now = processor_seconds();
-    scheduler_charge(metering->scheduler, metering->person, now - metering->charged_at);
+    scheduler_charge(metering->scheduler, metering->person, now - metering->charged_at, is_debt);
     metering->charged_at = now;
 }
 
@@ -25,8 +25,8 @@ static bool wait_for_share(yield_handler *handler, GError **error)
     metering *metering = (struct metering *)handler;
     if (processor_seconds() - metering->charged_at < SLICE_SECONDS)
         return true;
-    charge(metering);
-    scheduler_settle(metering->scheduler, metering->person);
+    charge(metering, true);
+    scheduler_settle(metering->scheduler, metering->person, false);
     return !is_abandoned(metering) || fail(error, ERROR_CANCELLED, "Cancelled.");
 }
 
@@ -37,13 +37,18 @@ void metering_begin(metering *metering, scheduler *scheduler, gint64 person)
     if (metering->outer)
         yield_set_handler(metering->outer);
     else
-        scheduler_settle(scheduler, person);
+        scheduler_settle(scheduler, person, true);
+}
+
+void metering_excuse(metering *metering)
+{
+    charge(metering, false);
 }
 
 void metering_end(metering *metering)
 {
     if (!metering->scheduler || metering->outer)
         return;
-    charge(metering);
+    charge(metering, true);
     yield_set_handler(NULL);
 }

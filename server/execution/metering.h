@@ -19,5 +19,8 @@ typedef struct metering {
 /* Inside another metering, it leaves the counting to that one. */
 void metering_begin(metering *metering, scheduler *scheduler, gint64 person);
 
+/* The time since the last charge counts toward the quota, but is no debt: tasks that queued fairly set its pace. */
+void metering_excuse(metering *metering);
+
 void metering_end(metering *metering);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(metering, metering_end)

@@ -15,6 +15,9 @@ static const double STORED_JOBS_SHARE = 0.45;
 /* Ordinary use never waits: this much debt is let stand, and it lapses at this share of a core. */
 static const double DEBT_ALLOWED = 0.1, DEBT_LAPSE = 0.05, INSTALMENT = 0.008;
 
+/* A thread and its idle slot do not begin and end together, so it pays for the time that it takes from others too. */
+static const double INSTALMENT_WORTH = 0.7;
+
 /* Someone whose last work is older than this no longer wants the machine. */
 static const double ACTIVE_SECONDS = 0.1;
 
@@ -88,9 +91,11 @@ static account *account_of(const scheduler *scheduler, gint64 person)
     return found;
 }
 
+/* In a crowd the clock hardly moves, so a lead that outweighed the head start would hold up urgent work for minutes. */
 static double served(const scheduler *scheduler, const task *task)
 {
-    return fmax(task->account->share, scheduler->clock);
+    double most_lead = scheduler->crowding > 1 ? HEAD_START / 2 : MOST_LEAD;
+    return CLAMP(task->account->share, scheduler->clock, scheduler->clock + most_lead);
 }
 
 static lane lane_of(const task *task)
@@ -132,13 +137,13 @@ static void charge_task(const task *task, double seconds)
         scheduler->meter(person, seconds, scheduler->context);
 }
 
-void scheduler_charge(scheduler *scheduler, gint64 person, double seconds)
+void scheduler_charge(scheduler *scheduler, gint64 person, double seconds, bool is_debt)
 {
     g_mutex_lock(&scheduler->lock);
     account *own = account_of(scheduler, person);
     bool is_contended = note_activity(scheduler, person);
     double now = scheduler->last_active[0].at;
-    own->debt = fmax(0, own->debt - DEBT_LAPSE * (now - own->debt_at)) + seconds;
+    own->debt = fmax(0, own->debt - DEBT_LAPSE * (now - own->debt_at)) + (is_debt ? seconds : 0);
     own->debt = is_contended ? own->debt : fmin(own->debt, DEBT_ALLOWED);
     own->debt_at = now;
     g_mutex_unlock(&scheduler->lock);
@@ -146,17 +151,17 @@ void scheduler_charge(scheduler *scheduler, gint64 person, double seconds)
         scheduler->meter(person, seconds, scheduler->context);
 }
 
-static bool is_in_debt(scheduler *scheduler, gint64 person)
+static bool is_in_debt(scheduler *scheduler, gint64 person, bool is_beginning)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&scheduler->lock);
-    return account_of(scheduler, person)->debt > DEBT_ALLOWED;
+    return account_of(scheduler, person)->debt > (is_beginning ? 2 * DEBT_ALLOWED : DEBT_ALLOWED);
 }
 
 /* The thread goes on as soon as the slot is idle, so that it has that core. The task is then the scheduler's to free.
  */
-void scheduler_settle(scheduler *scheduler, gint64 person)
+void scheduler_settle(scheduler *scheduler, gint64 person, bool is_beginning)
 {
-    while (is_in_debt(scheduler, person)) {
+    while (is_in_debt(scheduler, person, is_beginning)) {
         task *instalment = g_atomic_rc_box_new0(task);
         *instalment = (task){{person, .urgent = true}, .idle_seconds = INSTALMENT};
         scheduler_submit(scheduler->workers, g_atomic_rc_box_acquire(instalment));
@@ -272,7 +277,7 @@ task *scheduler_take(executor *executor, double seconds)
     g_queue_delete_link(queue_of(scheduler, taken), chosen);
     taken->executor = executor;
     taken->was_taken = true;
-    taken->account->debt -= taken->idle_seconds;
+    taken->account->debt -= taken->idle_seconds * INSTALMENT_WORTH;
     if (taken->idle_seconds > 0)
         g_cond_signal(&taken->changed);
     scheduler->crowding = (int)(scheduler->queued[LANE_PREVIEW].length + scheduler->queued[LANE_URGENT].length) /

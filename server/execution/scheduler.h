@@ -32,9 +32,10 @@ int scheduler_slots(const scheduler *scheduler);
 /* 1, or more as previews pile up. What is done at intervals for each of them is then done so many times less often. */
 int scheduler_crowding(const scheduler *scheduler);
 
-/* For execution/metering.h: adds work that is not a task, and waits until the debt for such work is small. */
-void scheduler_charge(scheduler *scheduler, gint64 person, double seconds);
-void scheduler_settle(scheduler *scheduler, gint64 person);
+/* For execution/metering.h: adds work that is not a task, and waits until the debt for such work is small. Work that is
+ * only beginning is let off more, so that a person's quick requests do not wait behind their long ones. */
+void scheduler_charge(scheduler *scheduler, gint64 person, double seconds, bool is_debt);
+void scheduler_settle(scheduler *scheduler, gint64 person, bool is_beginning);
 
 /* For requesters. Every submitted task must be waited for to its end, or withdrawn, before it is freed. */
 void scheduler_submit(executor *first, task *task);

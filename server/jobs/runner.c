@@ -12,6 +12,7 @@
 typedef struct runner {
     sampler sampler;
     job *job;
+    metering *metering;
     gint64 steps;
 } runner;
 
@@ -47,7 +48,7 @@ static bool stream(sampler *sampler, const study_source *source, batch *batch, t
                    void *context, GError **error)
 {
     stream_order order = {job_of(sampler), ((runner *)sampler)->steps++, (job_source *)source, batch, use, visit,
-                          context};
+                          context,         ((runner *)sampler)->metering};
     return stream_rows(&order, error);
 }
 
@@ -128,9 +129,9 @@ static bool finish_checking(job *job, job_source *source, bool has_result)
 
 json_t *runner_run(job *job, GError **error)
 {
-    runner runner = {{stream, call, open_source, expect, report, show, remark}, job};
     g_auto(metering) metering;
     metering_begin(&metering, job->services->scheduler, job->person);
+    runner runner = {{stream, call, open_source, expect, report, show, remark}, job, &metering};
     study study;
     const analysis *analysis = begin_study(job, &study, error);
     study.sampler = &runner.sampler;

@@ -94,6 +94,8 @@ static bool deliver(stream *stream, table *rows, bool measured, GError **error)
         g_mutex_unlock(&job->lock);
         job_progressed(job);
     }
+    if (measured)
+        metering_excuse(stream->order.metering);
     return yield(error) && stream->order.visit(rows, stream->order.context, error);
 }
 

@@ -1,6 +1,7 @@
 /* Getting a batch's rows, in order: from the store as far as it has them, and then from the workers. */
 #pragma once
 
+#include "execution/metering.h"
 #include "jobs/job.h"
 
 typedef struct stream_order {
@@ -11,6 +12,7 @@ typedef struct stream_order {
     table_use use;
     table_visitor *visit;
     void *context;
+    metering *metering;
 } stream_order;
 
 bool stream_rows(const stream_order *order, GError **error);

@@ -85,6 +85,7 @@ async function timeSliders(report, server) {
   await Promise.all(dragging);
   report("400 people dragging: 99% of previews have 500 samples in", quantile(previews, 0.99), "ms", { atMost: 250 });
   report("Meanwhile, 99% of other requests are answered in", quantile(others, 0.99) * 1000, "ms", { atMost: 50 });
+  report("Meanwhile, the slowest of them is answered in", Math.max(...others) * 1000, "ms", { atMost: 1000 });
   report("Meanwhile, the 100-million-sample RERA keeps", 100 * share, "% of its speed", { atLeast: 20 });
   report("The daemon's peak memory", peakMegabytes(server.process.child.pid), "MB", { atMost: 500 });
   for (const { client } of students) client.close();
