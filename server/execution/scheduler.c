@@ -4,13 +4,13 @@
 
 #include <math.h>
 
-enum { MOMENT_MILLISECONDS = 25, UNCROWDED_TASKS = 8, MOST_CROWDING = 40 };
+enum { MOMENT_MILLISECONDS = 25, UNCROWDED_TASKS = 8, DENSE_CROWDING = 16, MOST_CROWDING = 40 };
 
 /* In seconds of work. The lead is bounded so that one endless sample does not hold up its person's next preview. */
 static const double HEAD_START = 0.1, MOST_LEAD = 0.25, MOST_CREDIT = 0.05;
 
-/* Of the workers' time. It is more than a fifth, since the daemon takes some of the machine too. */
-static const double STORED_JOBS_SHARE = 0.45;
+/* Of the workers' time. In a crowd they also get what refining gives up. */
+static const double STORED_JOBS_SHARE = 0.45, STORED_JOBS_SHARE_IN_CROWD = 0.2;
 
 /* Ordinary use never waits: this much debt is let stand, and it lapses at this share of a core. */
 static const double DEBT_ALLOWED = 0.1, DEBT_LAPSE = 0.05, INSTALMENT = 0.008;
@@ -46,6 +46,7 @@ struct scheduler {
     GHashTable *accounts;    /* person -> account */
     double clock;            /* the share of the last person served: someone who comes back starts level with it */
     double stored_credit;    /* how far stored jobs are behind their share */
+    gint64 urgent_at;        /* when urgent work was last taken */
     activity last_active[2]; /* two different people, the later first */
 };
 
@@ -128,7 +129,8 @@ static void charge_task(const task *task, double seconds)
     g_mutex_lock(&scheduler->lock);
     task->account->share = fmin(served(scheduler, task) + seconds, scheduler->clock + MOST_LEAD);
     if (task->executor->slots > 0) {
-        double credit = scheduler->stored_credit + seconds * (STORED_JOBS_SHARE - (lane_of(task) == LANE_STORED));
+        double share = scheduler->crowding > 1 ? STORED_JOBS_SHARE_IN_CROWD : STORED_JOBS_SHARE;
+        double credit = scheduler->stored_credit + seconds * (share - (lane_of(task) == LANE_STORED));
         scheduler->stored_credit = CLAMP(credit, -MOST_CREDIT, MOST_CREDIT);
         note_activity(scheduler, person);
     }
@@ -227,6 +229,15 @@ static GList *least_served_in(const GQueue *queue, const executor *executor)
     return best;
 }
 
+/* While a dense crowd keeps asking, refining its previews would cost the daemon the time that their first rows need. */
+static bool should_put_off_refining(const executor *executor)
+{
+    const scheduler *scheduler = executor->scheduler;
+    return scheduler->crowding > DENSE_CROWDING &&
+           g_get_monotonic_time() - scheduler->urgent_at < MOMENT_MILLISECONDS * G_TIME_SPAN_MILLISECOND &&
+           least_served_in(&scheduler->queued[LANE_STORED], executor);
+}
+
 static GList *choose(const executor *executor)
 {
     const scheduler *scheduler = executor->scheduler;
@@ -235,6 +246,8 @@ static GList *choose(const executor *executor)
     GList *best = scheduler->stored_credit > 0 ? least_served_in(&scheduler->queued[LANE_STORED], executor) : NULL;
     double lowest = best ? -INFINITY : INFINITY;
     for (lane lane = 0; lane < LANES && lowest > scheduler->clock; lane++) {
+        if (lane == LANE_PREVIEW && should_put_off_refining(executor))
+            continue;
         GList *first = least_served_in(&scheduler->queued[lane], executor);
         if (first && rank_of(scheduler, first->data) < lowest) {
             best = first;
@@ -277,6 +290,7 @@ task *scheduler_take(executor *executor, double seconds)
     g_queue_delete_link(queue_of(scheduler, taken), chosen);
     taken->executor = executor;
     taken->was_taken = true;
+    scheduler->urgent_at = taken->requester.urgent ? g_get_monotonic_time() : scheduler->urgent_at;
     taken->account->debt -= taken->idle_seconds * INSTALMENT_WORTH;
     if (taken->idle_seconds > 0)
         g_cond_signal(&taken->changed);
