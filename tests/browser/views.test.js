@@ -209,7 +209,7 @@ describe("a view", () => {
       await page.getByText("This run is of version 1").waitFor();
       await page.getByText("the tuned settings").waitFor({ state: "detached" });
       assert.equal(await button(page, "Apply").count(), 0);
-      await button(page, "Go back to this run’s").click();
+      await button(page, "Go back to the run").click();
       await button(page, "Apply").waitFor();
       await page.getByText("the tuned settings").waitFor();
     });

@@ -1,8 +1,8 @@
 // A sample's picture as large as the dialog allows, and larger on request.
-import { ZoomIn, ZoomOut } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Sample } from "../core/types";
 import { useSize } from "../core/use-size";
+import { ZoomButtons } from "../ui/zoom-buttons";
 import { aspectOf, nameOf, SamplePicture } from "./picture";
 
 const STEP = 1.5;
@@ -42,24 +42,7 @@ export function ZoomedPicture({ sample }: { sample: Sample }) {
         <div style={{ width: `${Math.floor(fitting * zoom)}px` }}>{size && <SamplePicture sample={sample} />}</div>
       </div>
       <div class="row">
-        <button
-          class="icon"
-          aria-label="Zoom out"
-          title="Zoom out"
-          disabled={zoom <= 1}
-          onClick={() => zoomBy(1 / STEP)}
-        >
-          <ZoomOut />
-        </button>
-        <button
-          class="icon"
-          aria-label="Zoom in"
-          title="Zoom in (or Ctrl and the wheel)"
-          disabled={zoom >= MOST_ZOOM}
-          onClick={() => zoomBy(STEP)}
-        >
-          <ZoomIn />
-        </button>
+        <ZoomButtons zoom={zoom} most={MOST_ZOOM} step={STEP} hint="or Ctrl and the wheel" onZoomBy={zoomBy} />
         <button class="quiet" disabled={zoom <= 1} onClick={() => setChosen(1)}>
           Show all
         </button>

@@ -33,11 +33,13 @@ export function EarlierQuestion({ run, source, free = [] }: { run?: Job; source:
   const isOfOldVersion = run.sources[0]?.version !== (source.about?.version || null);
   return (
     <Notice tone="warning">
-      {difference}{" "}
-      <button onClick={() => changeView({ run: undefined, place: undefined })}>
-        {isOfOldVersion ? "Show the new version" : "Show what is chosen now"}
-      </button>{" "}
-      <button onClick={() => changeView(sourceAsRun(run))}>Go back to this run’s</button>
+      <div class="row">
+        {difference}
+        <button onClick={() => changeView({ run: undefined, place: undefined })}>
+          {isOfOldVersion ? "Show the new version" : "Show what is chosen now"}
+        </button>
+        <button onClick={() => changeView(sourceAsRun(run))}>Go back to the run</button>
+      </div>
     </Notice>
   );
 }

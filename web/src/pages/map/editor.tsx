@@ -1,5 +1,5 @@
 // One map: the colleague's controls, the designer's map, and the suggestion beside it.
-import { ChartScatter, ChevronLeft, FileDown, LayoutGrid, Link, PenLine, ZoomIn, ZoomOut } from "lucide-preact";
+import { ChartScatter, ChevronLeft, FileDown, LayoutGrid, Link, PenLine } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { changeView, linkTo } from "../../core/address";
 import { plainNote } from "../../core/format";
@@ -9,6 +9,7 @@ import type { Suggestion } from "../../core/types";
 import { linkToShare, useIsMember } from "../../core/workspace";
 import { Empty, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
+import { ZoomButtons } from "../../ui/zoom-buttons";
 import { Controls } from "./controls";
 import { DrawingPane } from "./drawing-pane";
 import { FileDialog, FileNotices } from "./file-dialog";
@@ -82,24 +83,14 @@ function MapPanes({ open }: { open: OpenMap }) {
             }
           />
           <span class="muted">{open.isSaved ? "Saved" : unsaved}</span>
-          <button
-            class="icon push"
-            aria-label="Zoom out"
-            title="Zoom out (-)"
-            disabled={zoom <= 1}
-            onClick={() => zoomBy(1 / ZOOM_STEP)}
-          >
-            <ZoomOut />
-          </button>
-          <button
-            class="icon"
-            aria-label="Zoom in"
-            title="Zoom in (+, Ctrl and the wheel, or a pinch)"
-            disabled={zoom >= MOST_ZOOM}
-            onClick={() => zoomBy(ZOOM_STEP)}
-          >
-            <ZoomIn />
-          </button>
+          <span class="push" />
+          <ZoomButtons
+            zoom={zoom}
+            most={MOST_ZOOM}
+            step={ZOOM_STEP}
+            hint="or + and -, Ctrl and the wheel, or a pinch"
+            onZoomBy={zoomBy}
+          />
           <div class="row">
             <button title="A grid of varied suggestions over two measures." onClick={() => setDialog("variety")}>
               <LayoutGrid /> Variety
