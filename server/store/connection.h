@@ -11,6 +11,7 @@ struct store {
     GMutex writer_lock; /* SQLite's own way of waiting for a lock is to sleep */
     transaction *writer;
     bool is_for_server;
+    bool is_using_reserve;   /* for the write under way */
     atomic_int sweeps_asked; /* since the sweeping thread began; 0 while there is none */
 };
 
@@ -21,6 +22,10 @@ struct transaction {
     GPtrArray *in_use;
     GError *error;
 };
+
+/* Moves the log's pages into the database. On a full disk it waits for readers, so that the log's room can be used
+ * again. The caller holds the writer's lock. */
+void store_checkpoint(store *store);
 
 /* Records SQLite's last error, unless there is an earlier one. */
 void db_note_failure(transaction *db);

@@ -32,22 +32,28 @@ void reserve_take(const store *store)
 {
     room disk = room_for(store);
     g_autofree char *path = path_of(store);
-    g_auto(descriptor) file =
-        store->is_for_server && disk.free >= 2 * disk.wanted ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
-    if (file >= 0 && posix_fallocate(file, 0, disk.wanted) != 0)
-        unlink(path);
+    g_auto(descriptor) file = store->is_for_server ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    gint64 held = file < 0 ? disk.wanted : lseek(file, 0, SEEK_END);
+    if (held < disk.wanted)
+        posix_fallocate(file, held, MIN(disk.wanted - held, disk.free));
+}
+
+bool reserve_is_needed(const store *store)
+{
+    room disk = room_for(store);
+    return disk.free < disk.wanted;
 }
 
 bool reserve_release_if_full(const store *store)
 {
-    room disk = room_for(store);
     g_autofree char *path = path_of(store);
-    if (disk.free < disk.wanted)
-        unlink(path);
-    return disk.free < disk.wanted;
+    return reserve_is_needed(store) && truncate(path, 0) == 0;
 }
 
-int reserve_log_pages(const store *store)
+void reserve_limit_log(const store *store)
 {
-    return (int)(room_for(store).wanted / 2 / PAGE_BYTES);
+    gint64 bytes = room_for(store).wanted;
+    g_autofree char *limit = g_strdup_printf("PRAGMA journal_size_limit = %ld", bytes);
+    db_script(store->writer, limit);
+    sqlite3_wal_autocheckpoint(store->writer->connection, (int)(bytes / 2 / PAGE_BYTES));
 }

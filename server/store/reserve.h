@@ -1,14 +1,17 @@
-/* Room on the disk that a server holds back in a file, because even deleting takes some: it is written to SQLite's log
- * first, and the log must be moved into the database before it can shrink. */
+/* A file that holds some of the disk, so that work can be deleted when the disk is full: deleting writes to the log.
+ * It is let go for one write at a time, and taken back before any other can use the room. */
 #pragma once
 
 #include "store/store.h"
 
-/* Holds the room, if the disk can spare it. */
+/* Takes as much of it as the disk has. */
 void reserve_take(const store *store);
 
-/* Gives the room up if the disk has less than that left. Gives whether it is so short. */
+/* Whether the disk is nearly full. */
+bool reserve_is_needed(const store *store);
+
+/* Gives whether it was let go. */
 bool reserve_release_if_full(const store *store);
 
-/* How many pages the log may gather, for the reserve to be enough to move them. */
-int reserve_log_pages(const store *store);
+/* Keeps the log small enough for the reserve to make room for its pages. */
+void reserve_limit_log(const store *store);

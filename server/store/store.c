@@ -16,8 +16,8 @@ enum { MOST_IDLE_READERS = 8, BUSY_MILLISECONDS = 30000 };
 static const char FIRST_SETTINGS[] =
     "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;";
 
-static const char WRITER_SETTINGS[] = "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
-                                      "PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST;";
+static const char WRITER_SETTINGS[] =
+    "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST;";
 
 static void finalize(void *statement)
 {
@@ -54,11 +54,19 @@ transaction *store_read(store *store)
     return db;
 }
 
+void store_checkpoint(store *store)
+{
+    sqlite3_wal_checkpoint_v2(store->writer->connection, NULL,
+                              reserve_is_needed(store) ? SQLITE_CHECKPOINT_RESTART : SQLITE_CHECKPOINT_PASSIVE, NULL,
+                              NULL);
+}
+
 transaction *store_write(store *store, durability durability)
 {
     g_mutex_lock(&store->writer_lock);
-    if (durability == WRITE_EVEN_IF_FULL)
-        reserve_release_if_full(store);
+    store->is_using_reserve = durability == WRITE_EVEN_IF_FULL && reserve_release_if_full(store);
+    if (store->is_using_reserve)
+        store_checkpoint(store);
     db_script(store->writer, durability == WRITE_QUICKLY ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL");
     db_run(store->writer, "BEGIN IMMEDIATE", "");
     return store->writer;
@@ -96,6 +104,8 @@ void db_release(transaction *db)
     store *store = db->store;
     if (db == store->writer) {
         g_clear_error(&db->error);
+        if (store->is_using_reserve)
+            reserve_take(store);
         g_mutex_unlock(&store->writer_lock);
     } else if (db->error || g_async_queue_length(store->idle_readers) >= MOST_IDLE_READERS) {
         disconnect(db);
@@ -135,7 +145,7 @@ static bool migrate(store *store, const GPtrArray *scripts, GError **error)
 {
     store->writer = connect_to(store);
     db_script(store->writer, WRITER_SETTINGS);
-    sqlite3_wal_autocheckpoint(store->writer->connection, reserve_log_pages(store));
+    reserve_limit_log(store);
     g_autoptr(transaction) db = store_write(store, WRITE_DURABLY);
     for (gint64 version = db_integer(db, "PRAGMA user_version", ""); version < scripts->len; version++) {
         g_autofree char *stamp = g_strdup_printf("PRAGMA user_version = %ld", version + 1);

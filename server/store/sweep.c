@@ -44,24 +44,28 @@ static bool shrink_file(transaction *db, bool is_full)
     return db_integer(db, "PRAGMA freelist_count", "") < before;
 }
 
-static void checkpoint(store *store, int mode)
+static bool try_sweeping(store *store, durability durability, bool *has_swept)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&store->writer_lock);
-    sqlite3_wal_checkpoint_v2(store->writer->connection, NULL, mode, NULL, NULL);
+    g_autoptr(transaction) db = store_write(store, durability);
+    db_run(db, "UPDATE series SET key = NULL WHERE key IS NOT NULL AND " UNUSED_SERIES, "");
+    bool has_found = delete_some_rows(db) || delete_a_bundle(db) ||
+                     shrink_file(db, store->is_using_reserve || reserve_is_needed(store));
+    if (!db_finish(db, NULL))
+        return false;
+    *has_swept = has_found;
+    /* The file shrinks only at a checkpoint. Short ones also keep each of them from holding up a write. */
+    store_checkpoint(store);
+    reserve_take(store);
+    return true;
 }
 
-/* Gives whether there may be more to do. */
+/* Gives whether there may be more to do. The log's own room is nearly always enough, and the reserve is kept while it
+ * is: whatever filled the disk would take that too. */
 static bool sweep_a_little(store *store)
 {
-    bool is_full = reserve_release_if_full(store);
-    transaction *db = store_write(store, WRITE_QUICKLY);
-    db_run(db, "UPDATE series SET key = NULL WHERE key IS NOT NULL AND " UNUSED_SERIES, "");
-    bool has_swept = delete_some_rows(db) || delete_a_bundle(db) || shrink_file(db, is_full);
-    has_swept = db_finish(db, NULL) && has_swept;
-    db_release(db);
-    /* The file shrinks only at a checkpoint. Short ones also keep each of them from holding up a write. */
-    checkpoint(store, is_full ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_PASSIVE);
-    reserve_take(store);
+    bool has_swept = false;
+    if (!try_sweeping(store, WRITE_QUICKLY, &has_swept))
+        try_sweeping(store, WRITE_EVEN_IF_FULL, &has_swept);
     return has_swept;
 }
 

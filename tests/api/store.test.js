@@ -207,8 +207,10 @@ describe("the store", () => {
         );
         assert.match(third.error, /disk is full/);
         fill();
+        await server.call("POST", "tokens", { name: "made on a full disk" });
+        fill();
         await server.call("DELETE", `jobs/${first.id}`);
-        await until(() => freeMegabytes() > 8 && readdirSync(disk).includes("rangefinder.db-reserve"));
+        await until(() => freeMegabytes() > 8);
 
         fill();
         process.kill(childrenOf(server.process.child)[0], "SIGKILL");
