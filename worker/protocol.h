@@ -6,12 +6,17 @@
  *
  *     request   {"call": name, "arguments": {...}}
  *               {"measure": rows, "metrics": [position], "pictures": how many of the first rows to draw}
- *               Either has "given" too, for a generator that runs elsewhere: the rows as it made them.
- *               "measure" has "levels" if grids are to be drawn without their visualiser. It has "keeps_state" if the
- * generator's variables are not to be put back between rows, and then "checks_state" if they are to be put back at the
- * end. note      {"note": {row, error} or {row, picture}}, sent while measuring, as soon as there is one reply
- * {"answer": ...} or {"error": message, "kind": error_kind} The answer to "measure" has "changed_state", the first row
- * after which that was work, if any.
+ *     note      {"note": {row, error, picture, categories}}, sent while measuring, as soon as there is one
+ *     reply     {"answer": ...} or {"error": message, "kind": error_kind}
+ *
+ * Either request has "given" for a generator that runs elsewhere: the rows as it made them. "measure" may also have
+ *
+ *     seeds         the rows' seeds, if doubles cannot hold them all
+ *     levels        content is to be given as it is saved, without its visualiser
+ *     keeps_state   the generator's variables are not to be put back between rows
+ *     checks_state  but they are at the end
+ *
+ * Its answer may have "changed_state", the first row after which putting them back was work, and "remarks".
  *
  * Rows pass through the row buffer. So whatever way a worker dies, the daemon still has the rows that it finished, and
  * knows which row killed it. The daemon trusts nothing that it reads there. */

@@ -66,6 +66,7 @@ static json_t *measure(worker *worker, const json_t *request)
     size_t pictures = (size_t)json_get_integer(request, "pictures", 0);
     size_t parameters = worker->source->about->parameter_count;
     const json_t *given = json_object_get(request, "given");
+    const json_t *spelled = json_object_get(request, "seeds");
     const double *seeds = worker->row_buffer->cells;
     const double *parameter_columns = seeds + rows;
     double *metric_columns = worker->row_buffer->cells + (1 + parameters) * rows;
@@ -79,16 +80,21 @@ static json_t *measure(worker *worker, const json_t *request)
     for (size_t row = 0; row < rows && !atomic_load_explicit(&worker->row_buffer->stop, memory_order_relaxed); row++) {
         json_t *picture = NULL;
         order.picture = row < pictures ? &picture : NULL;
-        order.seed = (uint32_t)seeds[row];
+        if (spelled) {
+            seed_from_json(json_array_get(spelled, row), &order.seed, NULL);
+        } else {
+            order.seed.number = (gint64)seeds[row];
+        }
         worker->sample.given = given ? json_array_get(given, row) : NULL;
         for (size_t i = 0; i < parameters; i++)
             settings[i] = parameter_columns[i * rows + row];
         if (make_row(worker, &order)) {
             for (size_t i = 0; i < order.metric_count; i++)
                 metric_columns[i * rows + row] = values[i];
-            if (order.picture)
-                send_message(worker,
-                             json_pack("{s:{s:i, s:o}}", "note", "row", (int)row, "picture", finish_picture(picture)));
+            if (order.picture || worker->sample.categories)
+                send_message(worker, json_pack("{s:{s:i, s:o*, s:O*}}", "note", "row", (int)row, "picture",
+                                               order.picture ? finish_picture(picture) : NULL, "categories",
+                                               worker->sample.categories));
         } else {
             send_message(worker, json_pack("{s:{s:i, s:o, s:b}}", "note", "row", (int)row, "error",
                                            json_text(worker->sample.failure), "timed_out",
@@ -101,6 +107,8 @@ static json_t *measure(worker *worker, const json_t *request)
     json_auto_t *changed = json_get_flag(request, "checks_state") ? json_array() : NULL;
     if (changed && source_restore(worker->source, changed) && json_array_size(changed) > 0)
         json_object_set_new(answer, "changed_state", json_integer(0));
+    if (worker->sample.remarks)
+        json_object_set_new(answer, "remarks", g_steal_pointer(&worker->sample.remarks));
     return answer;
 }
 
@@ -116,7 +124,7 @@ static void read_single_row(const worker *worker, const json_t *arguments, singl
 {
     const json_t *inputs = json_object_get(arguments, "inputs");
     row->order = begin_order(arguments, row->metrics, row->settings, row->values);
-    row->order.seed = (uint32_t)json_number_value(json_array_get(inputs, 0));
+    seed_from_json(json_array_get(inputs, 0), &row->order.seed, NULL);
     for (size_t i = 0; i < worker->source->about->parameter_count; i++)
         row->settings[i] = json_number_value(json_array_get(inputs, 1 + i));
 }
@@ -140,7 +148,8 @@ static json_t *fetch(worker *worker, const json_t *arguments)
     json_t *measured = json_array();
     for (size_t i = 0; i < row.order.metric_count; i++)
         json_array_append_new(measured, json_measure(row.values[i]));
-    return json_pack("{s:o, s:o}", "values", measured, "picture", finish_picture(picture));
+    return json_pack("{s:o, s:o, s:O*}", "values", measured, "picture", finish_picture(picture), "categories",
+                     worker->sample.categories);
 }
 
 static json_t *answer(worker *worker, const json_t *request, GError **error)

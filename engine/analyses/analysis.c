@@ -54,7 +54,7 @@ const analysis *const ANALYSES[] = {
 const option SAMPLING_OPTIONS[] = {
     {"set", OPTION_ASSIGNMENTS, "Sets a parameter."},
     {"metrics", OPTION_NAMES, "The metrics to measure, in place of the source's default ones.", .max = MAX_METRICS},
-    {"seed", OPTION_INTEGER, "The seed from which every random choice follows.", "1", 0, MAX_SEED},
+    {"seed", OPTION_SEED, "The seed from which every random choice follows.", "1"},
     {"timeout", OPTION_NUMBER, "How many seconds one sample may take.", "10", 0.01, 3600},
     {NULL},
 };
@@ -66,6 +66,7 @@ const option READING_OPTIONS[] = {
     {"expose", OPTION_TEXT, "Makes parameters of unannotated variables: \"chance:0:1, rounds=steps:0:8, mirrored\".",
      .max = 20000},
     {"solid", OPTION_TEXT, "The solid tiles: their characters (X#?), or names between commas.", .max = 20000},
+    {"roles", OPTION_TEXT, "The tiles or nodes that have roles: start=@,exit=>,key=k,door=+", .max = 2000},
     {"derive", OPTION_TEXT, "Adds metrics worked out from others: \"roomy = 2 * openness - density\".", .max = 20000},
     {"layer", OPTION_TEXT, "The layer of Tiled or LDtk maps to read.", .max = MAX_NAME_BYTES},
     {"tile_size", OPTION_INTEGER, "How many pixels across a cell of a PNG tile map is.", NULL, 1, MAX_TILE_SIZE},
@@ -73,8 +74,8 @@ const option READING_OPTIONS[] = {
      .choices = (const char *const[]){"point", "comma", NULL}},
     {"header", OPTION_CHOICE, "Whether a table's first full row names its columns, where its cells do not tell.",
      .choices = (const char *const[]){"yes", "no", NULL}},
-    {"read_as", OPTION_CHOICE, "What to read files as, where they could be either.",
-     .choices = (const char *const[]){"levels", "table", NULL}},
+    {"read_as", OPTION_CHOICE, "What to read files or a generator's content as, where it could be another thing.",
+     .choices = (const char *const[]){"levels", "table", "grid", "heights", "graph", "record", "text", NULL}},
     {NULL},
 };
 
@@ -119,7 +120,7 @@ bundle *analysis_apply_reading_options(bundle *files, const json_t *options)
     bundle *changed = bundle_copy(files);
     json_object_update(changed->options, reading);
     /* An empty one takes back what a run's source, or a copy of it, was read with. */
-    for (const char *const *name = (const char *const[]){"stage", "derive", NULL}; *name; name++)
+    for (const char *const *name = (const char *const[]){"stage", "derive", "roles", NULL}; *name; name++)
         if (!*json_get_text(changed->options, *name, ""))
             json_object_del(changed->options, *name);
     return bundle_seal(changed);
@@ -148,6 +149,10 @@ json_t *analysis_options_for(const json_t *options, size_t source)
 void study_take(const study *study, const study_source *source, batch *batch, size_t samples)
 {
     size_t there = source->about->rows;
+    if (seed_list_from_json(&batch->seeds, json_object_get(study->options, "seeds"), NULL) && batch->seeds.count > 0) {
+        batch->rows = batch->seeds.count;
+        return;
+    }
     batch_take(batch, samples);
     if (samples < there)
         study_remark(study, "These are a random %s of the %s rows of %s.", count_text(samples).text,
@@ -160,7 +165,7 @@ void study_take(const study *study, const study_source *source, batch *batch, si
 batch *study_batch(const study *study, const study_source *source, settings *chosen, parameter_set *named,
                    GError **error)
 {
-    g_autoptr(batch) created = batch_new(source->about, (uint32_t)json_get_integer(study->options, "seed", 1));
+    g_autoptr(batch) created = batch_new(source->about, seed_fold(seed_get(study->options, "seed")));
     if (!settings_from_json(source->about, json_object_get(study->options, "set"), chosen, named, error) ||
         !batch_choose_metrics(created, json_object_get(study->options, "metrics"), error))
         return NULL;

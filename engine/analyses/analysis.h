@@ -42,6 +42,12 @@ extern const analysis *const ANALYSES[];
 /* set, metrics, seed and timeout. */
 extern const option SAMPLING_OPTIONS[];
 
+/* It goes beside every option "samples". */
+/* clang-format off */
+#define SEEDS_OPTION \
+    {"seeds", OPTION_SEEDS, "Exactly these seeds, in place of \"samples\": 0..9999, or 5,9,11, or a file with one a line.", .max = MOST_LISTED_SEEDS}
+/* clang-format on */
+
 /* Options that change how a source's files are read. They become part of its bundle, and so of its identity. */
 extern const option READING_OPTIONS[];
 
@@ -62,7 +68,8 @@ json_t *analysis_reading_of(bundle *files);
 /* The options, with the READING_OPTIONS that "each" gives for one of the sources. */
 json_t *analysis_options_for(const json_t *options, size_t source);
 
-/* As batch_take, with a remark where that is not just what the files hold. */
+/* The option "seeds" if it is given. Otherwise as batch_take, with a remark where that is not just what the files hold.
+ */
 void study_take(const study *study, const study_source *source, batch *batch, size_t samples);
 
 /* A batch with the study's seed and metrics, and no points or rows yet. `chosen` gets the defaults with "set" applied,

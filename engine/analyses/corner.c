@@ -14,10 +14,9 @@ static void identify_rows(const json_t *list, const batch *rows)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *item = json_array_get(list, i);
-        double seed;
-        batch_expand(rows, COLUMN_SEED, (size_t)json_get_integer(item, "row", 0), 1, &seed);
-        json_object_update_new(item, json_pack("{s:o, s:s*}", "seed", json_measure(seed), "name",
-                                               description_row_name(rows->about, seed)));
+        typed_seed seed = batch_seed(rows, (size_t)json_get_integer(item, "row", 0));
+        json_object_update_new(item, json_pack("{s:o, s:s*}", "seed", seed_to_json(&seed), "name",
+                                               description_row_name(rows->about, (double)seed.number)));
     }
 }
 

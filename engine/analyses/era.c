@@ -10,6 +10,7 @@ enum { ERA_SAMPLES = 500 };
 static const option ERA_OPTIONS[] = {
     {"samples", OPTION_INTEGER, "How many samples to take: 500 of a generator, or every row of files.", NULL, 1,
      MAX_ROWS},
+    SEEDS_OPTION,
     WHERE_OPTION,
     {NULL},
 };
@@ -17,6 +18,7 @@ static const option ERA_OPTIONS[] = {
 static const option RERA_OPTIONS[] = {
     {"samples", OPTION_INTEGER, "How many samples to take.", "5000", 1, MAX_ROWS},
     {"vary", OPTION_NAMES, "Held parameters to randomise as well.", .max = MAX_PARAMETERS},
+    SEEDS_OPTION,
     WHERE_OPTION,
     {NULL},
 };

@@ -5,6 +5,7 @@
 #include "formats/archives/archive.h"
 #include "formats/writers/level_files.h"
 #include "formats/writers/table_csv.h"
+#include "formats/writers/value_files.h"
 #include "stats/filter.h"
 
 #include <math.h>
@@ -15,7 +16,9 @@ enum { USUAL_SAMPLES = 100, USUAL_LIMIT = 1000, MOST_LEVELS = 10000, MOST_BYTES 
 enum { SAMPLES_PER_LEVEL = 1000 };
 
 static const option OPTIONS[] = {
-    {"format", OPTION_CHOICE, "The kind of file for each level.", "txt", .choices = LEVEL_FILE_TYPES},
+    {"format", OPTION_CHOICE,
+     "The kind of file for each level. Default: txt for tiles and text, csv for heights, and otherwise json.",
+     .choices = (const char *const[]){"txt", "png", "tmx", "tmj", "json", "csv", NULL}},
     {"limit", OPTION_INTEGER, "How many levels to save. Without \"samples\", it samples until it has them.", NULL, 1,
      MOST_LEVELS},
     RANGE_OPTIONS("100"),
@@ -64,31 +67,32 @@ static bool select_rows(table *rows, void *context, GError **error)
 /* A level's own name may have come from anywhere, so only its plain characters go into a path. */
 static char *file_name_of(const json_t *sample, const char *type, const GRegex *unplain, GHashTable *taken)
 {
-    gint64 seed = json_get_integer(sample, "seed", 0);
     g_autofree char *plain = g_regex_replace_literal(unplain, json_get_text(sample, "name", ""), -1, 0, "_", 0, NULL);
     g_autofree char *stem = g_strndup(plain, strlen(plain) - g_str_has_suffix(plain, "_"));
     if (*stem && g_hash_table_add(taken, g_utf8_casefold(stem, -1)))
         return g_strdup_printf("%s.%s", stem, type);
-    return g_strdup_printf("%s%s%ld.%s", stem, *stem ? "~" : "seed_", seed, type);
+    return g_strdup_printf("%s%s%s.%s", stem, *stem ? "~" : "seed_", seed_text(seed_get(sample, "seed")).spelling,
+                           type);
 }
 
 /* A level is made again to be saved, and must be the one that was chosen and listed. */
-static bool check_repeated(const json_t *sample, const batch *rows, const double *measured, GError **error)
+static bool check_repeated(const json_t *sample, const table *levels, size_t row, const double *measured,
+                           GError **error)
 {
     const json_t *picture = json_object_get(sample, "picture");
     const char *failure =
         json_get_text(sample, "error", json_get_flag(picture, "failed") ? json_get_text(picture, "text", "") : NULL);
     if (failure)
-        return fail(error, ERROR_INPUT, "Seed %ld could not be drawn, so its level cannot be saved. %s",
-                    json_get_integer(sample, "seed", 0), failure);
-    for (guint i = 0; i < rows->metrics->len; i++) {
-        const char *name = batch_metric(rows, i)->name;
-        double again = json_get_number(json_object_get(sample, "metrics"), name, NAN);
+        return fail(error, ERROR_INPUT, "Seed %s could not be drawn, so its level cannot be saved. %s",
+                    seed_text(seed_get(sample, "seed")).spelling, failure);
+    for (guint i = 0; i < levels->batch->metrics->len; i++) {
+        const char *name = batch_metric(levels->batch, i)->name;
+        double again = table_metric(levels, i)[row];
         if (again != measured[i] && !(isnan(again) && isnan(measured[i])))
             return fail(error, ERROR_INPUT,
-                        "Seed %ld gave another \"%s\" when it was made again, so its level cannot be saved. Look for "
+                        "Seed %s gave another \"%s\" when it was made again, so its level cannot be saved. Look for "
                         "randomness that does not come from the sample.",
-                        json_get_integer(sample, "seed", 0), name);
+                        seed_text(seed_get(sample, "seed")).spelling, name);
     }
     return true;
 }
@@ -107,6 +111,8 @@ typedef struct saving {
 /* Tiles that nobody has called open must not read back as open. */
 static GBytes *write_level(const saving *saving, json_t *picture, GError **error)
 {
+    if (value_is_saved_as(picture, saving->type))
+        return value_write(picture, saving->type, error);
     json_auto_t *written = saving->knows_solidity ? json_incref(picture) : json_deep_copy(picture);
     const json_t *tiles = json_object_get(written, "legend");
     for (size_t i = 0; !saving->knows_solidity && i < json_array_size(tiles); i++)
@@ -134,9 +140,10 @@ static bool save_levels(table *levels, void *context, GError **error)
         json_auto_t *sample = table_row_to_json(levels, row);
         json_object_set(sample, "picture", table_note(levels, row) ? table_note(levels, row)->picture : NULL);
         size_t first_value = (levels->first_row + row) * levels->batch->metrics->len;
-        if (!check_repeated(sample, levels->batch, &g_array_index(saving->selection->metrics, double, first_value),
+        if (!check_repeated(sample, levels, row, &g_array_index(saving->selection->metrics, double, first_value),
                             error))
             return false;
+        saving->type = saving->type ?: value_usual_type(json_object_get(sample, "picture"));
         g_autoptr(GBytes) bytes = write_level(saving, json_object_get(sample, "picture"), error);
         if (!bytes)
             return false;
@@ -158,7 +165,7 @@ static bool add_levels(const study *study, batch *rows, const selection *selecti
     const json_t *about = study->sources[0]->about->json;
     json_auto_t *legend = json_object();
     saving saving = {selection,
-                     json_get_text(study->options, "format", ""),
+                     json_get_text(study->options, "format", NULL),
                      unplain,
                      taken,
                      files,
@@ -238,7 +245,7 @@ static void print(const json_t *result, GString *text)
 
 const analysis EXPORT_ANALYSIS = {
     .name = "export",
-    .summary = "Save a selection of samples as a zip of text, PNG or Tiled files.",
+    .summary = "Save a selection of samples as a zip of text, PNG, Tiled or JSON files.",
     .reading = "Each file is named by its seed, and metrics.csv beside them has their settings and metrics.",
     .min_sources = 1,
     .max_sources = 1,

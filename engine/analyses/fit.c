@@ -20,17 +20,15 @@ static const option OPTIONS[] = {
     {NULL},
 };
 
-static bool seed_of(const description *about, const char *typed, uint32_t *seed, GError **error)
+static bool seed_of(const description *about, const char *typed, typed_seed *seed, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t row = 1; row <= about->rows && description_row_name(about, (double)row); row++)
         g_ptr_array_add(names, (char *)description_row_name(about, (double)row));
-    guint64 number = (guint64)(names_find(typed, names) + 1);
-    if (number == 0 && !g_ascii_string_to_unsigned(typed, 10, 0, MAX_SEED, &number, NULL))
-        return names->len > 0 ? names_require(typed, names, "level", error) >= 0
-                              : fail(error, ERROR_USAGE, "\"%s\" is not a seed.", typed);
-    *seed = (uint32_t)number;
-    return true;
+    *seed = seed_of_number(names_find(typed, names) + 1);
+    if (seed->number > 0 || (seed_parse(typed, seed, NULL) && (names->len == 0 || !seed_is_text(seed))))
+        return true;
+    return names->len > 0 ? names_require(typed, names, "level", error) >= 0 : seed_parse(typed, seed, error);
 }
 
 static bool add_examples(const study *study, batch *rows, const double *values, GArray *is_good, GError **error)
@@ -39,20 +37,21 @@ static bool add_examples(const study *study, batch *rows, const double *values, 
     json_t *each;
     for (int kind = 0; kind < 2; kind++)
         json_array_foreach(json_object_get(study->options, kind ? "good" : "bad"), index, each) {
-            uint32_t seed = 0;
+            typed_seed seed;
             if (!seed_of(rows->about, json_string_value(each), &seed, error))
                 return false;
             batch_add_row(rows, seed, values);
             g_array_append_vals(is_good, &(bool){kind}, 1);
         }
     json_array_foreach(json_object_get(study->options, "examples"), index, each) {
-        gint64 seed = json_get_integer(each, "seed", -1);
+        typed_seed seed;
         settings own;
-        if (seed < 0 || seed > MAX_SEED || !json_is_boolean(json_object_get(each, "good")))
+        if (!seed_from_json(json_object_get(each, "seed"), &seed, NULL) ||
+            !json_is_boolean(json_object_get(each, "good")))
             return fail(error, ERROR_USAGE, "Each example needs a \"seed\", and \"good\" as true or false.");
         if (!settings_from_json(rows->about, json_object_get(each, "parameters"), &own, NULL, error))
             return false;
-        batch_add_row(rows, (uint32_t)seed, json_object_get(each, "parameters") ? own.values : values);
+        batch_add_row(rows, seed, json_object_get(each, "parameters") ? own.values : values);
         g_array_append_vals(is_good, &(bool){json_get_flag(each, "good")}, 1);
     }
     return true;
@@ -97,8 +96,9 @@ static double *points_of(table *measured, GError **error)
             points[row * width + i] = table_metric(measured, i)[row];
             const row_note *note = table_note(measured, row);
             if (isnan(points[row * width + i]))
-                return fail_null(error, ERROR_INPUT, "The example with seed %.0f has no \"%s\": %s.",
-                                 table_column(measured, COLUMN_SEED)[row], batch_metric(measured->batch, i)->name,
+                return fail_null(error, ERROR_INPUT, "The example with seed %s has no \"%s\": %s.",
+                                 seed_text(batch_seed(measured->batch, row)).spelling,
+                                 batch_metric(measured->batch, i)->name,
                                  note && note->failure ? note->failure : "leave out the example or the metric");
         }
     return g_steal_pointer(&points);

@@ -12,8 +12,9 @@ static batch *plan(const study *study, GError **error)
 {
     settings chosen;
     batch *rows = study_batch(study, study->sources[0], &chosen, NULL, error);
-    for (gint64 i = 0; rows && i < json_get_integer(study->options, "count", 1); i++)
-        batch_add_row(rows, (uint32_t)(rows->seed + i) & MAX_SEED, chosen.values);
+    typed_seed first = seed_get(study->options, "seed");
+    for (guint i = 0; rows && i < json_get_integer(study->options, "count", 1); i++)
+        batch_add_row(rows, seed_after(&first, i), chosen.values);
     return rows;
 }
 
@@ -58,12 +59,27 @@ static json_t *run(const study *study, GError **error)
     }
     json_t *first = json_array_get(samples, 0);
     if (!any_succeeded)
-        return fail_null(error, ERROR_INPUT, "The sample with seed %u failed: %s", rows->seed,
-                         json_get_text(first, "error", ""));
+        return fail_null(error, ERROR_INPUT, "The sample with seed %s failed: %s",
+                         seed_text(batch_seed(rows, 0)).spelling, json_get_text(first, "error", ""));
     json_t *result = json_copy(first);
     if (rows->rows > 1)
         json_object_set(result, "samples", samples);
     return result;
+}
+
+static void print_graph(const json_t *picture, GString *text)
+{
+    const json_t *nodes = json_object_get(picture, "nodes");
+    size_t index;
+    json_t *edge;
+    json_array_foreach(json_object_get(picture, "edges"), index, edge) {
+        size_t from = (size_t)json_get_integer(edge, "from", 0);
+        size_t to = (size_t)json_get_integer(edge, "to", 0);
+        g_string_append_printf(
+            text, "%zu %s %s %zu %s%s\n", from, json_get_text(json_array_get(nodes, from), "label", ""),
+            json_get_flag(picture, "is_directed") ? "->" : "--", to,
+            json_get_text(json_array_get(nodes, to), "label", ""), json_get_flag(edge, "is_door") ? " (door)" : "");
+    }
 }
 
 static void print_sample(const json_t *sample, GString *text)
@@ -72,15 +88,18 @@ static void print_sample(const json_t *sample, GString *text)
     for (size_t y = 0; y < json_array_size(rows); y++)
         g_string_append_printf(
             text, "%s\n", json_is_string(json_array_get(rows, y)) ? json_string_value(json_array_get(rows, y)) : "");
-    const char *texts[] = {json_get_text(json_object_get(sample, "picture"), "text", NULL),
-                           json_get_text(sample, "output", NULL), json_get_text(sample, "error", NULL)};
+    const json_t *picture = json_object_get(sample, "picture");
+    g_autofree char *record = json_dumps(json_object_get(picture, "value"), JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    print_graph(picture, text);
+    const char *texts[] = {record, json_get_text(picture, "text", NULL), json_get_text(sample, "output", NULL),
+                           json_get_text(sample, "error", NULL)};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (texts[i])
             g_string_append_printf(text, "%s%s", texts[i], g_str_has_suffix(texts[i], "\n") ? "" : "\n");
     if (json_object_get(sample, "name"))
         g_string_append_printf(text, "%s: ", json_get_text(sample, "name", ""));
     else
-        g_string_append_printf(text, "seed %ld: ", json_get_integer(sample, "seed", 0));
+        g_string_append_printf(text, "seed %s: ", seed_text(seed_get(sample, "seed")).spelling);
     print_assignments(text, json_object_get(sample, "metrics"));
     g_string_append_c(text, '\n');
 }

@@ -11,6 +11,7 @@ static const char *const DIRECTION_NAMES[] = {"right", "above"};
 
 static const option OPTIONS[] = {
     {"samples", OPTION_INTEGER, "How many levels to learn from, at most.", "100", 1, 1000},
+    SEEDS_OPTION,
     {NULL},
 };
 

@@ -40,8 +40,13 @@ void metric_report_add(metric_report *report, table *table, size_t first, size_t
     report->succeeded += kept;
     for (guint i = 0; i < table->notes->len; i++) {
         const row_note *note = &g_array_index(table->notes, row_note, i);
-        report->succeeded -=
-            note->failure && note->row >= first && note->row < first + count && (!passes || passes[note->row]);
+        if (note->row < first || note->row >= first + count || (passes && !passes[note->row]))
+            continue;
+        report->succeeded -= note->failure != NULL;
+        for (guint j = 0; note->categories && j < report->distributions->len; j++)
+            if (json_object_get(note->categories, batch_metric(table->batch, j)->name) &&
+                table_category(table, j, note->row))
+                distribution_name_unlisted(report->distributions->pdata[j], table_category(table, j, note->row));
     }
 }
 

@@ -43,8 +43,8 @@ static bool fail_as_hopeless(const range_summary *totals, const char *which, GEr
     const json_t *first = json_array_get(totals->failures, 0);
     g_autoptr(GString) where = g_string_new("");
     print_assignments(where, json_object_get(first, "parameters"));
-    return fail(error, ERROR_INPUT, "%s %s samples failed. The first, with seed %ld%s%s: %s", which,
-                count_text(totals->failed).text, json_get_integer(first, "seed", 0), where->len ? " and " : "",
+    return fail(error, ERROR_INPUT, "%s %s samples failed. The first, with seed %s%s%s: %s", which,
+                count_text(totals->failed).text, seed_text(seed_get(first, "seed")).spelling, where->len ? " and " : "",
                 where->str, json_get_text(first, "error", ""));
 }
 

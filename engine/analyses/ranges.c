@@ -60,7 +60,8 @@ static json_t *settings_for(const study *study, size_t index, const json_t *own)
 
 static const option OWN_OPTIONS[] = {
     {"set", OPTION_ASSIGNMENTS},
-    {"seed", OPTION_INTEGER, .max = MAX_SEED},
+    {"seed", OPTION_SEED},
+    SEEDS_OPTION,
     {"samples", OPTION_INTEGER, .min = 1, .max = MAX_ROWS},
     {"randomise", OPTION_FLAG},
     {"vary", OPTION_NAMES},
@@ -76,6 +77,8 @@ batch *range_batch(const study *study, size_t index, const json_t *metrics, size
     if (!own)
         return NULL;
     json_auto_t *options = json_deep_copy(study->options);
+    if (json_object_get(own, "samples"))
+        json_object_del(options, "seeds");
     json_object_update(options, own);
     json_object_set_new(options, "set", settings_for(study, index, own));
     json_object_set_new(options, "metrics", json_deep_copy(metrics));
@@ -91,7 +94,7 @@ batch *range_batch(const study *study, size_t index, const json_t *metrics, size
     }
     batch_add_point(rows, chosen.values);
     size_t there = source->about->rows;
-    study_take(study, source, rows,
+    study_take(&(struct study){options, .sampler = study->sampler}, source, rows,
                (size_t)json_get_integer(options, "samples", (gint64)(there > 0 ? there : usual_samples)));
     return g_steal_pointer(&rows);
 }

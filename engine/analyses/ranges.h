@@ -9,6 +9,7 @@
 
 #define RANGE_OPTIONS(usual_samples) \
     {"samples", OPTION_INTEGER, "How many samples to take: " usual_samples " of a generator, or every row of files.", NULL, 1, MAX_ROWS}, \
+    SEEDS_OPTION, \
     WHERE_OPTION, \
     {"each", OPTION_LIST, "What differs for each source in turn: [{set, seed, samples, randomise, vary, solid, stage, ...}].", .max = MAX_SOURCES}
 /* clang-format on */

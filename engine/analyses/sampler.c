@@ -28,8 +28,9 @@ table *sampler_measure(sampler *sampler, const study_source *source, batch *batc
 
 json_t *fetch_arguments(const batch *batch, size_t row)
 {
-    json_t *inputs = json_array();
-    for (size_t column = 0; column < batch_metric_column(batch, 0); column++) {
+    typed_seed seed = batch_seed(batch, row);
+    json_t *inputs = json_pack("[o]", seed_to_json(&seed));
+    for (size_t column = COLUMN_FIRST_PARAMETER; column < batch_metric_column(batch, 0); column++) {
         double value;
         batch_expand(batch, column, row, 1, &value);
         json_array_append_new(inputs, json_measure(value));
@@ -49,6 +50,8 @@ json_t *fetch_to_row(batch *batch, size_t row, const json_t *answer)
     }
     if (json_object_get(answer, "failure"))
         table_fail_row(single, 0, json_get_text(answer, "failure", ""), false);
+    else
+        table_annotate_row(single, 0, NULL, json_object_get(answer, "categories"));
     json_t *json = table_row_to_json(single, 0);
     json_copy_member(json, answer, "picture");
     return json;

@@ -30,7 +30,7 @@ static json_t *open_sample(const study *study, GError **error)
     settings defaults;
     if (!settings_from_json(source->about, NULL, &defaults, NULL, error))
         return NULL;
-    batch_add_row(single, (uint32_t)json_get_integer(study->options, "level", 1), defaults.values);
+    batch_add_row(single, seed_get(study->options, "level"), defaults.values);
     json_auto_t *sample = sampler_fetch(study->sampler, source, single, 0, error);
     if (json_object_get(sample, "error"))
         return fail_null(error, ERROR_INPUT, "The sample failed: %s", json_get_text(sample, "error", ""));

@@ -1,5 +1,6 @@
 /* Reads an expression by precedence climbing. Columns have names such as "share_#" and "path length", so a bare name
  * is the longest of the scope's that the text starts with. */
+#include "base/category.h"
 #include "base/error.h"
 #include "base/expression_code.h"
 #include "base/names.h"
@@ -237,6 +238,12 @@ static bool parse_compared(parser *parser)
     bool is_other = is_number || *parser->at == '`' || longest_name(parser, parser->scope->names) > 0;
     if (!listed || (is_other && longest_name(parser, categories) == 0))
         return parse(parser, SUM);
+    const char *end = *parser->at && strchr("\"'", *parser->at) ? strchr(parser->at + 1, *parser->at) : NULL;
+    g_autofree char *quoted = end ? g_strndup(parser->at + 1, (size_t)(end - parser->at - 1)) : NULL;
+    if (quoted && category_is_open(listed) && names_find(quoted, categories) < 0) {
+        parser->at = end + 1;
+        return emit(parser, (instruction){OP_NUMBER, category_unlisted(listed, quoted)});
+    }
     int position = take_name(parser, "\"'", categories, "category");
     return position >= 0 && emit(parser, (instruction){OP_NUMBER, position});
 }

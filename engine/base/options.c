@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "base/seed.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -18,6 +19,8 @@ static const struct {
     [OPTION_CHOICE] = {"string", "text"},
     [OPTION_NAMES] = {"array", "a list of names"},
     [OPTION_TEXTS] = {"array", "a list of texts"},
+    [OPTION_SEED] = {NULL, "a whole number or text"},
+    [OPTION_SEEDS] = {"array", "a list of seeds"},
     [OPTION_ASSIGNMENTS] = {"object", "an object of names and values"},
     [OPTION_LIST] = {"array", "a list"},
     [OPTION_OBJECT] = {"object", "an object"},
@@ -30,7 +33,7 @@ static bool is_numeric(const option *option)
 
 static bool is_list_of_text(const option *option)
 {
-    return option->type == OPTION_NAMES || option->type == OPTION_TEXTS;
+    return option->type == OPTION_NAMES || option->type == OPTION_TEXTS || option->type == OPTION_SEEDS;
 }
 
 static bool holds_only_names(const json_t *list)
@@ -48,7 +51,9 @@ static json_t *spell_out(const json_t *names)
     for (size_t i = 0; i < json_array_size(names); i++) {
         json_t *name = json_array_get(names, i);
         json_array_append_new(spelled, json_is_string(name) ? json_incref(name)
-                                                            : json_string(number_text(json_number_value(name)).text));
+                                       : json_is_integer(name)
+                                           ? json_sprintf("%lld", json_integer_value(name))
+                                           : json_string(number_text(json_number_value(name)).text));
     }
     return spelled;
 }
@@ -65,8 +70,11 @@ static bool has_type(const option *option, const json_t *value)
     case OPTION_TEXT:
     case OPTION_CHOICE:
         return json_is_string(value);
+    case OPTION_SEED:
+        return json_is_string(value) || json_is_number(value);
     case OPTION_NAMES:
     case OPTION_TEXTS:
+    case OPTION_SEEDS:
         return holds_only_names(value);
     case OPTION_LIST:
         return json_is_array(value);
@@ -85,6 +93,10 @@ static json_t *check_value(const option *option, json_t *value, GError **error)
             return fail_null(error, ERROR_INPUT, "\"%s\" must be from %s to %s, not %s.", option->name,
                              number_text(option->min).text, number_text(option->max).text, number_text(number).text);
         return json_measure(number);
+    }
+    if (option->type == OPTION_SEED) {
+        typed_seed seed;
+        return seed_from_json(value, &seed, error) ? seed_to_json(&seed) : NULL;
     }
     if (option->type == OPTION_CHOICE) {
         g_autoptr(GPtrArray) choices = names_from_list(option->choices);
@@ -131,6 +143,21 @@ static json_t *read_as_typed(const option *option, json_t *value, GError **error
     return json_incref(json_object_get(read, option->name));
 }
 
+static bool count_seeds(const option *const *lists, const json_t *seeds, json_t *checked, GError **error)
+{
+    g_auto(seed_list) list = {0};
+    if (!seed_list_from_json(&list, seeds, error))
+        return false;
+    const option *samples = options_require(lists, "samples", NULL);
+    if ((double)list.count < samples->min || (double)list.count > samples->max)
+        return fail(error, ERROR_INPUT, "This takes from %s to %s seeds, not %s.",
+                    count_text((guint64)samples->min).text, count_text((guint64)samples->max).text,
+                    count_text(list.count).text);
+    if (json_get_integer(checked, "samples", (gint64)list.count) != (gint64)list.count)
+        return fail(error, ERROR_USAGE, "There is a sample for each of the \"seeds\", so leave \"samples\" out.");
+    return json_object_set_new(checked, "samples", json_integer((json_int_t)list.count)) == 0;
+}
+
 json_t *options_check(const option *const *lists, const json_t *given, GError **error)
 {
     if (!json_is_object(given))
@@ -147,6 +174,9 @@ json_t *options_check(const option *const *lists, const json_t *given, GError **
             (!json_is_null(read) && json_object_set_new(checked, option->name, check_value(option, read, error)) < 0))
             return NULL;
     }
+    const option *seeds = json_object_get(checked, "seeds") ? options_require(lists, "seeds", NULL) : NULL;
+    if (seeds && seeds->type == OPTION_SEEDS && !count_seeds(lists, json_object_get(checked, "seeds"), checked, error))
+        return NULL;
     for (; *lists; lists++)
         for (const option *each = *lists; each->name; each++) {
             if (json_object_get(checked, each->name))
@@ -189,6 +219,7 @@ static bool add_assignment(const option *option, json_t *assignments, const char
 bool option_add_typed(const option *option, const char *text, json_t *given, GError **error)
 {
     double number;
+    typed_seed seed;
     switch (option->type) {
     case OPTION_INTEGER:
     case OPTION_NUMBER:
@@ -203,7 +234,10 @@ bool option_add_typed(const option *option, const char *text, json_t *given, GEr
     case OPTION_TEXT:
     case OPTION_CHOICE:
         return json_object_set_new(given, option->name, json_text(text)) == 0;
+    case OPTION_SEED:
+        return seed_parse(text, &seed, error) && json_object_set_new(given, option->name, seed_to_json(&seed)) == 0;
     case OPTION_NAMES:
+    case OPTION_SEEDS:
         add_names(member_or_new(given, option->name, json_array), text);
         return true;
     case OPTION_TEXTS:
@@ -218,7 +252,9 @@ bool option_add_typed(const option *option, const char *text, json_t *given, GEr
 
 static json_t *option_schema(const option *option)
 {
-    json_t *schema = json_pack("{s:s, s:s}", "type", TYPES[option->type].schema_type, "description", option->help);
+    json_t *type = option->type == OPTION_SEED ? json_pack("[s, s]", "integer", "string")
+                                               : json_string(TYPES[option->type].schema_type);
+    json_t *schema = json_pack("{s:o, s:s}", "type", type, "description", option->help);
     if (is_numeric(option)) {
         json_object_set_new(schema, "minimum", json_measure(option->min));
         json_object_set_new(schema, "maximum", json_measure(option->max));

@@ -12,6 +12,8 @@ typedef enum option_type {
     OPTION_CHOICE,
     OPTION_NAMES,       /* ["a", "b"]; on the command line, a,b */
     OPTION_TEXTS,       /* ["a", "b"]; on the command line, one each time that it is given */
+    OPTION_SEED,        /* as base/seed.h has it */
+    OPTION_SEEDS,       /* a list of those and of ranges, typed as names are. It also sets "samples" */
     OPTION_ASSIGNMENTS, /* {"a": 1}; on the command line, a=1, as often as needed */
     OPTION_LIST,        /* any array; on the command line, JSON */
     OPTION_OBJECT,      /* any object; on the command line, JSON */

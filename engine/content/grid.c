@@ -1,33 +1,24 @@
 /* Grids as content. Each gets the stock metrics, and a share for each of its tiles. */
 #include "content/content.h"
+#include "content/grid_playthrough.h"
 #include "content/storey.h"
+#include "content/values.h"
 #include "grid/glyphs.h"
 #include "grid/metrics.h"
 
 #include <xxhash.h>
 
-/* Either a grid metric, or the share of one tile. */
+/* A grid metric, the share of one tile, or one of PLAYTHROUGH_METRICS. */
 typedef struct stock_metric {
     double (*measure)(metric_cache *cache);
-    int tile;
+    bool is_of_playthrough;
+    int number;
 } stock_metric;
 
-static bool names_one(const json_t *list, const char *name)
-{
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (g_str_equal(json_get_text(json_array_get(list, i), "name", ""), name))
-            return true;
-    return false;
-}
-
-/* An author's own metric takes the place of the stock one of its name. */
-static void add(GArray *list, json_t *description, const metric *about, stock_metric stock)
-{
-    if (names_one(json_object_get(description, "metrics"), about->name))
-        return;
-    description_add_metric(description, about);
-    g_array_append_val(list, stock);
-}
+typedef struct grid_cache {
+    metric_cache plain;
+    playthrough *played;
+} grid_cache;
 
 static void add_share(GArray *list, json_t *description, const legend *legend, int tile)
 {
@@ -39,11 +30,13 @@ static void add_share(GArray *list, json_t *description, const legend *legend, i
         tile_name = "comma";
     g_autofree char *name = g_strconcat("share_", tile_name, NULL);
     g_autofree char *help = g_strdup_printf("The share of all cells that hold the tile \"%s\".", tile_name);
-    add(list, description, &(metric){name, help, 0, 1, false}, (stock_metric){.tile = tile});
+    content_add_stock_metric(list, description, &(metric){name, help, 0, 1, false}, &(stock_metric){.number = tile});
 }
 
-static GArray *add_metrics(json_t *description, const legend *legend, bool knows_solidity)
+static GArray *add_metrics(json_t *description, const content_traits *traits)
 {
+    const legend *legend = traits->legend;
+    bool knows_solidity = traits->knows_solidity;
     GArray *list = g_array_new(false, false, sizeof(stock_metric));
     json_t *unavailable = json_object();
     const char *advice = "Say which tiles are solid first, with the option \"solid\".";
@@ -53,8 +46,16 @@ static GArray *add_metrics(json_t *description, const legend *legend, bool knows
         if (each->needs_solidity && !knows_solidity)
             json_object_set_new(unavailable, about.name, json_string(advice));
         else
-            add(list, description, &about, (stock_metric){.measure = each->measure});
+            content_add_stock_metric(list, description, &about, &(stock_metric){.measure = each->measure});
     }
+    const char *lacking =
+        knows_solidity ? "Say which tiles are the start and the exit first, with the option \"roles\": start=@,exit=>"
+                       : advice;
+    for (int i = 0; i < PLAYTHROUGH_METRIC_COUNT; i++)
+        if (knows_solidity && legend_is_playable(legend))
+            content_add_stock_metric(list, description, &PLAYTHROUGH_METRICS[i], &(stock_metric){NULL, true, i});
+        else if (!description_has_metric(description, PLAYTHROUGH_METRICS[i].name))
+            json_object_set_new(unavailable, PLAYTHROUGH_METRICS[i].name, json_string(lacking));
     json_object_set_new(description, "unavailable", unavailable);
 
     json_t *tiles = json_array();
@@ -70,18 +71,26 @@ static GArray *add_metrics(json_t *description, const legend *legend, bool knows
     return list;
 }
 
-static double measure(const void *data, const GArray *list, size_t index, void **cache)
+static double measure(rf_sample *sample, const void *data, const GArray *list, size_t index, void **cache)
 {
     const rf_grid *grid = data;
     if (!*cache)
-        *(metric_cache *)(*cache = arena_new(grid->arena, metric_cache, 1)) = metric_cache_begin(grid);
+        *(grid_cache *)(*cache = arena_new(grid->arena, grid_cache, 1)) = (grid_cache){metric_cache_begin(grid)};
+    grid_cache *known = *cache;
     const stock_metric *stock = &g_array_index(list, stock_metric, index);
-    return stock->measure ? stock->measure(*cache) : metric_cache_tile_share(*cache, stock->tile);
+    if (!stock->is_of_playthrough)
+        return stock->measure ? stock->measure(&known->plain) : metric_cache_tile_share(&known->plain, stock->number);
+    known->played = known->played ?: grid_playthrough(sample, grid);
+    return playthrough_measure(known->played, stock->number, known->played->graph.count);
 }
 
-static json_t *draw(const void *grid)
+static json_t *draw(rf_sample *sample, const void *data)
 {
-    return grid_to_picture(grid);
+    const rf_grid *grid = data;
+    json_t *picture = grid_to_picture(grid);
+    if (legend_is_playable(grid->legend))
+        grid_playthrough_mark(sample, grid, picture);
+    return picture;
 }
 
 static uint64_t hash(const void *grid)
@@ -94,11 +103,38 @@ static const void *copy(const void *grid)
     return rf_grid_copy(grid);
 }
 
-static const void *read_rows(rf_sample *sample, const json_t *row)
+static int tile_of_cell(rf_sample *sample, const json_t *cell, size_t x, size_t y)
 {
-    const json_t *rows = json_object_get(row, "rows");
-    if (!json_is_array(rows))
-        rf_fail(sample, "the generator made a grid at first, and this sample is not one");
+    if (json_is_string(cell))
+        return glyphs_tile_named(sample, json_string_value(cell), NULL);
+    double number = json_is_boolean(cell) ? json_is_true(cell) : json_is_number(cell) ? json_number_value(cell) : NAN;
+    if (isfinite(number) && number != floor(number))
+        rf_fail(sample,
+                "row %zu, cell %zu is %g, but the first samples were of whole numbers. If these are heights, say so "
+                "with the option \"read_as\"",
+                y + 1, x + 1, number);
+    if (!isfinite(number))
+        rf_fail(sample, "row %zu, cell %zu is %s, and a cell is a number, a boolean or a tile's name", y + 1, x + 1,
+                value_describe(cell));
+    return glyphs_tile_numbered(sample, number);
+}
+
+static const rf_grid *read_cells(rf_sample *sample, const json_t *rows)
+{
+    size_t width = value_width(sample, rows);
+    size_t height = json_array_size(rows);
+    uint8_t *tiles = arena_alloc(&sample->arena, width * height);
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++)
+            tiles[y * width + x] = (uint8_t)tile_of_cell(sample, json_array_get(json_array_get(rows, y), x), x, y);
+    return grid_from_tiles(&sample->arena, sample->legend, (int)width, (int)height, tiles);
+}
+
+static const void *read_rows(rf_sample *sample, const json_t *value)
+{
+    const json_t *rows = value_rows(sample, value, "a grid");
+    if (json_is_array(json_array_get(rows, 0)))
+        return read_cells(sample, rows);
     const char **texts = arena_new(&sample->arena, const char *, json_array_size(rows));
     for (size_t y = 0; y < json_array_size(rows); y++)
         if (!(texts[y] = json_string_value(json_array_get(rows, y))))

@@ -2,7 +2,7 @@
 #include "voxel/voxels.h"
 #include "content/content.h"
 
-static json_t *draw(const void *voxels)
+static json_t *draw(rf_sample *sample, const void *voxels)
 {
     return voxels_to_picture(voxels);
 }

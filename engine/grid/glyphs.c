@@ -1,7 +1,11 @@
 #include "grid/glyphs.h"
 
 #include "base/error.h"
+#include "base/text.h"
+#include "grid/roles.h"
 #include "model/description.h"
+
+#include <string.h>
 
 enum { FIRST_WIDE_TILE = 0x80 };
 
@@ -53,10 +57,13 @@ bool glyphs_adopt(legend *legend, const rf_grid *grid, json_t *description)
     size_t counts[LEGEND_TILES];
     grid_count_tiles(grid, counts);
     g_autoptr(GString) adopted = g_string_new("");
-    for (int tile = LEGEND_FIRST_OWN_TILE; tile < FIRST_WIDE_TILE; tile++)
+    for (int tile = LEGEND_FIRST_OWN_TILE; tile < LEGEND_TILES; tile++)
         if (counts[tile] > 0 && !*legend->tiles[tile].name) {
-            g_unichar_to_utf8(legend->tiles[tile].glyph, legend->tiles[tile].name);
-            g_string_append_printf(adopted, " %s", legend->tiles[tile].name);
+            legend->tiles[tile] = grid->legend->tiles[tile];
+            if (tile < FIRST_WIDE_TILE)
+                g_unichar_to_utf8(legend->tiles[tile].glyph, legend->tiles[tile].name);
+            if (!legend->tiles[tile].solid)
+                g_string_append_printf(adopted, " %s", tile == ' ' ? "space" : legend->tiles[tile].name);
         }
     bool has_walls = counts[RF_WALL] > 0;
     for (int tile = LEGEND_FIRST_OWN_TILE; tile < LEGEND_TILES; tile++)
@@ -69,6 +76,57 @@ bool glyphs_adopt(legend *legend, const rf_grid *grid, json_t *description)
                                          "with the option \"solid\". The tiles are:%s",
                              adopted->str);
     return has_walls || adopted->len == 0;
+}
+
+static int add_tile(rf_sample *sample, const char *name, gunichar glyph, const tile_kind *like)
+{
+    int tile = FIRST_WIDE_TILE;
+    while (tile < LEGEND_TILES && *sample->legend->tiles[tile].name)
+        tile++;
+    if (tile == LEGEND_TILES)
+        rf_fail(sample, "the grid has over %d kinds of tile that are not ASCII characters",
+                LEGEND_TILES - FIRST_WIDE_TILE);
+    legend *grown = memcpy(arena_new(&sample->arena, legend, 1), sample->legend, sizeof(legend));
+    legend_define(grown, tile, name, glyph ?: grown->tiles[tile].glyph, like && like->solid,
+                  like ? like->colour : TILE_NO_COLOUR);
+    grown->tiles[tile].is_hazard |= like && like->is_hazard;
+    grown->tiles[tile].is_ledge = like && like->is_ledge;
+    grown->tiles[tile].role = roles_find(sample->roles, name);
+    sample->legend = grown;
+    return tile;
+}
+
+static int tile_of_glyph(rf_sample *sample, gunichar glyph, const tile_kind *like)
+{
+    int tile = glyphs_find(sample->legend, glyph);
+    if (tile >= 0)
+        return tile;
+    if (g_unichar_iscntrl(glyph))
+        rf_fail(sample, "the grid holds the control character U+%04X, which cannot be a tile", glyph);
+    char name[8] = "";
+    g_unichar_to_utf8(glyph, name);
+    return add_tile(sample, name, glyph, like);
+}
+
+int glyphs_tile_named(rf_sample *sample, const char *name, const tile_kind *like)
+{
+    if (!*name)
+        return ' ';
+    if (!*g_utf8_next_char(name))
+        return tile_of_glyph(sample, g_utf8_get_char(name), like);
+    for (int tile = 0; tile < LEGEND_TILES; tile++) {
+        const char *known = sample->legend->tiles[tile].name;
+        if (*known && g_ascii_strncasecmp(known, name, TILE_NAME_BYTES - 1) == 0)
+            return tile;
+    }
+    return add_tile(sample, name, 0, like);
+}
+
+int glyphs_tile_numbered(rf_sample *sample, double number)
+{
+    gunichar glyph = number >= 0 && number < LEGEND_TILES ? legend_plain()->tiles[(int)number].glyph : FIRST_WIDE_TILE;
+    return glyph < FIRST_WIDE_TILE ? glyphs_find(sample->legend, glyph)
+                                   : glyphs_tile_named(sample, number_text(number).text, NULL);
 }
 
 rf_grid *grid_from_glyphs(rf_sample *sample, const char *const *rows, size_t height)
@@ -84,11 +142,8 @@ rf_grid *grid_from_glyphs(rf_sample *sample, const char *const *rows, size_t hei
         const char *at = rows[y];
         long x = 0;
         for (; *at && x < width; x++, at = g_utf8_next_char(at)) {
-            int tile = glyphs_find(sample->legend, *at > 0 ? (gunichar)*at : g_utf8_get_char(at));
-            if (tile < 0)
-                rf_fail(sample, "row %zu holds U+%04X, which has not been declared as a tile", y + 1,
-                        g_utf8_get_char(at));
-            tiles[y * (size_t)width + (size_t)x] = (uint8_t)tile;
+            gunichar glyph = (unsigned char)*at < FIRST_WIDE_TILE ? (gunichar)*at : g_utf8_get_char(at);
+            tiles[y * (size_t)width + (size_t)x] = (uint8_t)tile_of_glyph(sample, glyph, NULL);
         }
         if (*at || x < width)
             rf_fail(sample, "row %zu has %ld characters but row 1 has %ld, and a grid is a rectangle", y + 1,

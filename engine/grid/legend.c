@@ -35,10 +35,21 @@ static bool sounds_harmful(const char *name)
     return false;
 }
 
+const char *const LEVEL_ROLE_NAMES[ROLE_COUNT] = {"", "start", "exit", "key", "door"};
+
+level_role role_named(const char *name)
+{
+    for (level_role role = START_ROLE; role < ROLE_COUNT; role++)
+        if (g_ascii_strcasecmp(name, LEVEL_ROLE_NAMES[role]) == 0)
+            return role;
+    return PLAIN_ROLE;
+}
+
 void legend_define(legend *legend, int tile, const char *name, gunichar glyph, bool solid, uint32_t colour)
 {
     tile_kind *kind = &legend->tiles[tile];
-    *kind = (tile_kind){.glyph = glyph, .colour = colour, .solid = solid, .is_hazard = sounds_harmful(name)};
+    *kind = (tile_kind){
+        .glyph = glyph, .colour = colour, .solid = solid, .is_hazard = sounds_harmful(name), .role = role_named(name)};
     g_strlcpy(kind->name, name, sizeof kind->name);
 }
 

@@ -34,6 +34,32 @@ typedef struct rf_grid rf_grid;
 /* A box of blocks. y is up, and (0, 0, 0) is a bottom corner. */
 typedef struct rf_voxels rf_voxels;
 
+/* A height for each cell, in reading order. */
+typedef struct rf_heights {
+    int width, height;
+    double *cells;
+} rf_heights;
+
+/* Rooms, say, and the ways between them. Nodes are numbered from 0. */
+typedef struct rf_edge {
+    int from, to;
+    bool is_door;
+} rf_edge;
+
+typedef struct rf_graph {
+    int node_count, edge_count;
+    const char **names;
+    rf_edge *edges;
+    bool is_directed; /* edges can be walked only from `from` to `to` */
+} rf_graph;
+
+/* Numbers and short texts by name, such as a piece of loot. */
+typedef struct rf_record rf_record;
+
+typedef struct rf_text {
+    const char *text;
+} rf_text;
+
 /* What a visualiser makes of a piece of content. */
 typedef struct rf_picture rf_picture;
 
@@ -47,7 +73,8 @@ typedef struct rf_size {
 
 /* ---- Annotations: write them at file level, after what they name. ---- */
 
-/* The generator: `rf_grid *f(rf_sample *)`. It may instead return `rf_voxels *`, or `void *` for any other content. */
+/* The generator: `rf_grid *f(rf_sample *)`. It may instead return `rf_voxels *`, `rf_heights *`, `rf_graph *`,
+ * `rf_record *` or `rf_text *`, or `void *` for content that only its own metrics can measure. */
 #define RF_GENERATOR(function) RF_DECLARE_GENERATOR(function)
 
 /* A parameter: an int, bool, float or double variable. Its initial value is the default. */
@@ -66,19 +93,32 @@ typedef struct rf_size {
 /* A metric with natural bounds. Plots of it keep to those, and so stay still while the sliders move. */
 #define RF_BOUNDED_METRIC(function, low, high, ...) RF_DECLARE_METRIC(function, low, high, "" __VA_ARGS__)
 
+/* The fields of the records that the generator returns, each of which is a metric. A category lists its usual texts:
+ * RF_FIELDS("gold", "rarity=common|rare|legendary"). */
+#define RF_FIELDS(...) RF_ON_LOAD(rf_declare_fields(NULL, (const char *const[]){__VA_ARGS__, NULL}))
+
+/* Several metrics from one function, `void f(const rf_grid *, rf_record *)`, which sets the fields that are listed. */
+#define RF_METRICS(function, ...) RF_DECLARE_METRICS(function, __VA_ARGS__)
+
 /* How to draw the content: `rf_picture *f(rf_sample *, const void *)`. A grid has a picture without one. */
 #define RF_VISUALISER(function) RF_DECLARE_VISUALISER(function)
 
 /* The stages of the generator's pipeline, in order. It marks the end of each with rf_stage. */
 #define RF_STAGES(...) RF_ON_LOAD(rf_declare_stages((const char *const[]){__VA_ARGS__, NULL}))
 
-/* A tile from 2 to 255, or a new look for RF_FLOOR or RF_WALL: RF_TILE(2, "lava", '~', RF_OPEN, 0xe4572e). */
+/* A tile from 2 to 255, or a new look for RF_FLOOR or RF_WALL: RF_TILE(2, "lava", '~', RF_OPEN, 0xe4572e).
+ * Tiles named "start", "exit", "key" and "door" have those roles. */
 #define RF_TILE(tile, name, glyph, solid, colour) RF_DECLARE_TILE(tile, name, glyph, solid, colour)
 
 enum { RF_FLOOR = 0, RF_WALL = 1 };
 enum { RF_OPEN = 0, RF_SOLID = 1 };
 
 /* ---- The sample ---- */
+
+/* The seed. rand() gives what it would after srand(seed), so a seed that is found here makes the same level in the
+ * game. A seed may also be text, whose number is its CRC-32. */
+int64_t rf_seed(rf_sample *sample);
+const char *rf_seed_text(rf_sample *sample);
 
 /* Zeroed memory that is freed with the sample. */
 void *rf_alloc(rf_sample *sample, size_t bytes);
@@ -171,6 +211,30 @@ void rf_voxels_fill(rf_voxels *world, int x, int y, int z, int width, int height
 
 /* The height of a column's highest block, or -1 if it is all air. */
 int rf_voxels_top(const rf_voxels *world, int x, int z);
+
+/* ---- Heights, graphs, records and text. All are freed with the sample. ---- */
+
+/* All 0. Its size is limited as a grid's is. */
+rf_heights *rf_heights_new(rf_sample *sample, int width, int height);
+
+rf_graph *rf_graph_new(rf_sample *sample);
+
+/* Gives the node's number. Nodes named "start", "exit", "key" and "door" have those roles. */
+int rf_graph_add_node(rf_graph *graph, const char *name);
+void rf_graph_add_edge(rf_graph *graph, int from, int to);
+
+/* An edge that takes a key. */
+void rf_graph_add_door(rf_graph *graph, int from, int to);
+
+rf_record *rf_record_new(rf_sample *sample);
+void rf_record_set_number(rf_record *record, const char *field, double number);
+void rf_record_set_text(rf_record *record, const char *field, const char *text);
+
+/* NAN, or NULL, if the record has no such field. */
+double rf_record_number(const rf_record *record, const char *field);
+const char *rf_record_text(const rf_record *record, const char *field);
+
+rf_text *rf_text_new(rf_sample *sample, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* ---- Pictures. A colour is 0xRRGGBB, or 0xTTRRGGBB to be see-through by TT / 255. ---- */
 

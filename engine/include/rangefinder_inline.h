@@ -17,11 +17,13 @@ typedef struct rf_parameter_annotation {
 
 typedef void *rf_generator_function(rf_sample *sample);
 typedef double rf_metric_function(const void *content);
+typedef void rf_metrics_function(const void *content, rf_record *values);
 typedef rf_picture *rf_visualiser_function(rf_sample *sample, const void *content);
 
 void rf_declare_generator(const char *name, rf_generator_function *function, const char *content);
 void rf_declare_parameter(const rf_parameter_annotation *parameter);
 void rf_declare_metric(const char *name, rf_metric_function *function, double min, double max, const char *help);
+void rf_declare_fields(rf_metrics_function *function, const char *const *fields);
 void rf_declare_visualiser(rf_visualiser_function *function);
 void rf_declare_stages(const char *const *names);
 void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uint32_t colour);
@@ -41,7 +43,9 @@ void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uin
 #define RF_TYPE_OF(variable) _Generic(&(variable), \
     int *: RF_INT, unsigned *: RF_INT, bool *: RF_BOOL, float *: RF_FLOAT, double *: RF_DOUBLE)
 #define RF_CONTENT_OF(function) _Generic((function)((rf_sample *)NULL), \
-    rf_grid *: "grid", const rf_grid *: "grid", rf_voxels *: "voxels", const rf_voxels *: "voxels", default: "other")
+    rf_grid *: "grid", const rf_grid *: "grid", rf_voxels *: "voxels", const rf_voxels *: "voxels", \
+    rf_heights *: "heights", const rf_heights *: "heights", rf_graph *: "graph", const rf_graph *: "graph", \
+    rf_record *: "record", const rf_record *: "record", rf_text *: "text", const rf_text *: "text", default: "other")
 /* clang-format on */
 
 #define RF_DECLARE_PARAMETER(variable, ...)                     \
@@ -62,6 +66,13 @@ void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uin
         return (function)(content);                          \
     }                                                        \
     RF_ON_LOAD(rf_declare_metric(#function, rf_measure_##function, low, high, help))
+
+#define RF_DECLARE_METRICS(function, ...)                                     \
+    static void rf_measure_##function(const void *content, rf_record *values) \
+    {                                                                         \
+        (function)(content, values);                                          \
+    }                                                                         \
+    RF_ON_LOAD(rf_declare_fields(rf_measure_##function, (const char *const[]){__VA_ARGS__, NULL}))
 
 #define RF_DECLARE_VISUALISER(function)                                                \
     static rf_picture *rf_visualise_##function(rf_sample *sample, const void *content) \

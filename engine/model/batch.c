@@ -13,7 +13,6 @@ batch *batch_new(description *about, uint32_t seed)
     created->about = description_ref(about);
     created->seed = seed;
     created->points = g_array_new(false, false, sizeof(double));
-    created->seeds = g_array_new(false, false, sizeof(uint32_t));
     created->metrics = g_array_new(false, false, sizeof(guint));
     return created;
 }
@@ -24,10 +23,10 @@ void batch_add_point(batch *batch, const double *values)
     batch->rows += batch->repeats;
 }
 
-void batch_add_row(batch *batch, uint32_t seed, const double *values)
+void batch_add_row(batch *batch, typed_seed seed, const double *values)
 {
     batch->repeats = 1;
-    g_array_append_val(batch->seeds, seed);
+    seed_list_add(&batch->seeds, &seed);
     batch_add_point(batch, values);
 }
 
@@ -46,7 +45,7 @@ batch *batch_select(const batch *batch, const GArray *rows)
     for (guint i = 0; i < rows->len; i++) {
         for (size_t column = 0; column < batch_metric_column(batch, 0); column++)
             batch_expand(batch, column, g_array_index(rows, size_t, i), 1, &inputs[column]);
-        batch_add_row(selected, (uint32_t)inputs[COLUMN_SEED], inputs + COLUMN_FIRST_PARAMETER);
+        batch_add_row(selected, batch_seed(batch, g_array_index(rows, size_t, i)), inputs + COLUMN_FIRST_PARAMETER);
     }
     return selected;
 }
@@ -124,13 +123,22 @@ static void expand_seeds(const batch *batch, size_t first_row, size_t count, dou
     uint64_t key = rng_new(batch->seed, COLUMN_SEED).state;
     for (size_t row = first_row; row < first_row + count; row++) {
         uint32_t number = (uint32_t)(batch->same_seeds ? row % batch->repeats : row);
-        if (batch->seeds->len > 0)
-            *values++ = g_array_index(batch->seeds, uint32_t, row);
+        if (batch->seeds.count > 0)
+            *values++ = seed_list_number(&batch->seeds, number);
         else if (batch->shuffled && number < batch->about->rows)
             *values++ = permute(number, batch->about->rows, key) + 1;
         else
             *values++ = batch->about->rows > 0 ? number + 1 : scramble(number, key);
     }
+}
+
+typed_seed batch_seed(const batch *batch, size_t row)
+{
+    if (batch->seeds.count > 0)
+        return seed_list_at(&batch->seeds, batch->same_seeds ? row % batch->repeats : row);
+    double number;
+    expand_seeds(batch, row, 1, &number);
+    return seed_of_number((gint64)number);
 }
 
 static void expand_at_random(const batch *batch, size_t column, size_t first_row, size_t count, double *values)
@@ -173,11 +181,18 @@ static digest digest_of_array(GArray *array)
     return digest_of(array->data, (size_t)array->len * g_array_get_element_size(array));
 }
 
+static digest digest_of_seeds(const seed_list *seeds)
+{
+    json_auto_t *spelled = seeds->spellings ? seed_list_to_json(seeds) : NULL;
+    g_autofree char *text = spelled ? json_to_text(spelled) : g_strdup("");
+    return seeds->numbers && !spelled ? digest_of_array(seeds->numbers) : digest_of_text(text);
+}
+
 digest batch_digest(const batch *batch)
 {
     g_autofree char *rule =
         g_strdup_printf("%u %zu %d %" G_GUINT64_FORMAT " %s %s %s%s", batch->seed, batch->repeats, batch->same_seeds,
-                        batch->varied, digest_of_array(batch->points).text, digest_of_array(batch->seeds).text,
+                        batch->varied, digest_of_array(batch->points).text, digest_of_seeds(&batch->seeds).text,
                         digest_of_array(batch->metrics).text, batch->shuffled ? " shuffled" : "");
     return digest_of_text(rule);
 }
@@ -187,9 +202,7 @@ json_t *batch_to_json(const batch *batch)
     json_t *points = json_array();
     for (guint i = 0; i < batch->points->len; i++)
         json_array_append_new(points, json_measure(g_array_index(batch->points, double, i)));
-    json_t *seeds = json_array();
-    for (guint i = 0; i < batch->seeds->len; i++)
-        json_array_append_new(seeds, json_integer(g_array_index(batch->seeds, uint32_t, i)));
+    json_t *seeds = seed_list_to_json(&batch->seeds);
     json_t *varied = json_array();
     for (size_t i = 0; i < batch->about->parameter_count; i++)
         if (batch->varied & parameter_bit(i))
@@ -217,12 +230,9 @@ batch *batch_from_json(description *about, const json_t *json, GError **error)
         double value = json_number_value(each);
         g_array_append_val(parsed->points, value);
     }
-    json_array_foreach(json_object_get(json, "seeds"), index, each) {
-        uint32_t seed = (uint32_t)json_integer_value(each);
-        g_array_append_val(parsed->seeds, seed);
-    }
     const json_t *metrics = json_object_get(json, "metrics");
-    if (!settings_free_parameters(about, ~(parameter_set)0, json_object_get(json, "varied"), &parsed->varied, error) ||
+    if (!seed_list_from_json(&parsed->seeds, json_object_get(json, "seeds"), error) ||
+        !settings_free_parameters(about, ~(parameter_set)0, json_object_get(json, "varied"), &parsed->varied, error) ||
         (json_array_size(metrics) > 0 && !batch_choose_metrics(parsed, metrics, error)))
         return NULL;
     return g_steal_pointer(&parsed);
@@ -238,7 +248,7 @@ static void clear_batch(void *data)
     batch *batch = data;
     description_unref(batch->about);
     g_array_unref(batch->points);
-    g_array_unref(batch->seeds);
+    seed_list_clear(&batch->seeds);
     g_array_unref(batch->metrics);
     json_decref(batch->where);
 }

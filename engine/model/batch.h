@@ -9,6 +9,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "base/seed.h"
 #include "model/settings.h"
 
 #include <stdint.h>
@@ -21,7 +22,7 @@ typedef struct batch {
     size_t repeats;       /* 0 if one point serves every row */
     bool same_seeds;      /* every point gets the same seeds, so that they differ only by their settings */
     bool shuffled;        /* the rows of files come in random order, so that the first few are a fair sample */
-    GArray *seeds;        /* uint32_t: if there are any, the rows' own seeds */
+    seed_list seeds;      /* if there are any, these in place of random ones */
     parameter_set varied; /* these are drawn at random for each row */
     GArray *metrics;      /* guint: positions in the description */
     json_t *where;        /* conditions, or NULL. The rows are all made, and only those that meet these are shown */
@@ -33,7 +34,7 @@ batch *batch_new(description *about, uint32_t seed);
 void batch_add_point(batch *batch, const double *values);
 
 /* Adds one row with a seed of its own. A batch is made either wholly this way or not at all. */
-void batch_add_row(batch *batch, uint32_t seed, const double *values);
+void batch_add_row(batch *batch, typed_seed seed, const double *values);
 
 /* Makes the batch `samples` rows long or, of files, no longer than they are. Fewer than all are picked at random. */
 void batch_take(batch *batch, size_t samples);
@@ -70,6 +71,9 @@ int batch_find_column(const batch *batch, const char *name, GError **error);
 
 /* Writes the seeds, or one parameter's values, of `count` rows. */
 void batch_expand(const batch *batch, size_t column, size_t first_row, size_t count, double *values);
+
+/* A row's seed as it was typed. Its column has only the nearest double. */
+typed_seed batch_seed(const batch *batch, size_t row);
 
 /* Equal for batches whose rows agree as far as the shorter one goes. */
 digest batch_digest(const batch *batch);

@@ -114,6 +114,18 @@ bundle *bundle_with_additions(bundle *source, bundle *script)
     return bundle_seal(wrapper);
 }
 
+bundle *bundle_with_mixed_streams(const bundle *source)
+{
+    bundle *marked = bundle_copy(source);
+    for (guint i = 0; i < marked->members->len; i++) {
+        g_autoptr(bundle) member = marked->members->pdata[i];
+        marked->members->pdata[i] = bundle_with_mixed_streams(member);
+    }
+    if (bundle_find_ending(source, ".c") || bundle_find_ending(source, ".lua"))
+        json_object_set_new(marked->options, "mixed_streams", json_true());
+    return bundle_seal(marked);
+}
+
 bundle *bundle_unpack(GBytes *packed, bool hashes)
 {
     g_autoptr(GVariant) variant =

@@ -42,6 +42,10 @@ bundle *bundle_that_asks(bundle *source);
 bundle *bundle_with_additions(bundle *source, bundle *script);
 bundle *bundle_without_additions(bundle *source);
 
+/* The source as runs of release 0.1.0 had it, whose rand() and math.random were mixed from the seed and were not the
+ * platform's own streams. Their rows' pictures can only be made again that way. */
+bundle *bundle_with_mixed_streams(const bundle *source);
+
 /* A worker has no use for the hashes, which take a while for large files. */
 bundle *bundle_unpack(GBytes *packed, bool hashes);
 

@@ -55,6 +55,16 @@ static bool has_named(const json_t *description, const char *list, const char *n
     return false;
 }
 
+bool description_has_metric(const json_t *description, const char *name)
+{
+    return has_named(description, "metrics", name);
+}
+
+bool description_is_reserved(const char *name)
+{
+    return g_strv_contains(RESERVED_NAMES, name);
+}
+
 char *description_free_name(const json_t *description, const char *wanted)
 {
     GString *name = g_string_new(wanted);
@@ -198,7 +208,7 @@ int description_find_metric(const description *about, const char *name, GError *
 const char *description_row_name(const description *about, double seed)
 {
     const json_t *items = json_object_get(about->json, "items");
-    if (about->rows == 0 || json_array_size(items) != about->rows)
+    if (seed < 1 || seed > (double)about->rows || json_array_size(items) != about->rows)
         return NULL;
     return json_get_text(json_array_get(items, (size_t)seed - 1), "name", "");
 }

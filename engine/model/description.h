@@ -54,6 +54,11 @@ void description_add_parameter(json_t *description, const parameter *parameter);
 void description_add_metric(json_t *description, const metric *metric);
 void description_add_note(json_t *description, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+bool description_has_metric(const json_t *description, const char *name);
+
+/* Whether every table has a column of this name. */
+bool description_is_reserved(const char *name);
+
 /* The name for a parameter, for g_free: `wanted`, with "_setting" added if a metric or every table has that name. */
 char *description_free_name(const json_t *description, const char *wanted);
 

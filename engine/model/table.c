@@ -1,5 +1,7 @@
 #include "model/table.h"
 
+#include "base/category.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -8,6 +10,7 @@ static void clear_note(void *data)
     row_note *note = data;
     g_free(note->failure);
     json_decref(note->picture);
+    json_decref(note->categories);
 }
 
 table *table_new(batch *batch, size_t first_row, size_t rows)
@@ -54,9 +57,9 @@ void table_fail_row(table *table, size_t row, const char *reason, bool timed_out
         table_metric(table, i)[row] = NAN;
 }
 
-void table_keep_picture(table *table, size_t row, json_t *picture)
+void table_annotate_row(table *table, size_t row, json_t *picture, json_t *categories)
 {
-    row_note note = {.row = row, .picture = json_incref(picture)};
+    row_note note = {.row = row, .picture = json_incref(picture), .categories = json_incref(categories)};
     g_array_append_val(table->notes, note);
 }
 
@@ -72,6 +75,17 @@ const row_note *table_note(const table *table, size_t row)
     if (table->notes->len == 0)
         return NULL;
     return bsearch(&row, table->notes->data, table->notes->len, sizeof(row_note), compare_rows);
+}
+
+const char *table_category(const table *table, size_t metric, size_t row)
+{
+    const struct metric *about = batch_metric(table->batch, metric);
+    double value = table_metric(table, metric)[row];
+    if (!about->choices || !category_is_open(about->choices) || !(value >= 0 && value < G_MAXINT))
+        return NULL;
+    const row_note *note = table_note(table, row);
+    return json_get_text(note ? note->categories : NULL, about->name,
+                         json_string_value(json_array_get(about->choices, (size_t)value)));
 }
 
 bool table_has_timeouts(const table *table)
@@ -96,7 +110,8 @@ void table_copy_rows(table *to, const table *from)
         size_t row = from->first_row + note->row;
         if (row < first || row >= end)
             continue;
-        row_note copy = {row - to->first_row, g_strdup(note->failure), note->timed_out, json_incref(note->picture)};
+        row_note copy = {row - to->first_row, g_strdup(note->failure), note->timed_out, json_incref(note->picture),
+                         json_incref(note->categories)};
         g_array_append_val(to->notes, copy);
     }
 }
@@ -115,13 +130,17 @@ json_t *table_row_to_json(const table *table, size_t row)
     for (size_t column = 0; column < batch_metric_column(batch, 0); column++)
         batch_expand(batch, column, table->first_row + row, 1, &inputs[column]);
     json_t *metrics = json_object();
-    for (guint i = 0; i < batch->metrics->len; i++)
-        json_object_set_new(metrics, batch_metric(batch, i)->name, json_measure(table_metric(table, i)[row]));
+    for (guint i = 0; i < batch->metrics->len; i++) {
+        const char *category = table_category(table, i, row);
+        json_object_set_new(metrics, batch_metric(batch, i)->name,
+                            category ? json_string(category) : json_measure(table_metric(table, i)[row]));
+    }
     const row_note *note = table_note(table, row);
+    typed_seed seed = batch_seed(batch, table->first_row + row);
     return json_pack("{s:I, s:o, s:s*, s:o, s:o, s:s*}", "row", (json_int_t)(table->first_row + row), "seed",
-                     json_measure(inputs[COLUMN_SEED]), "name", description_row_name(batch->about, inputs[COLUMN_SEED]),
-                     "parameters", settings_to_json(batch->about, inputs + COLUMN_FIRST_PARAMETER), "metrics", metrics,
-                     "error", note ? note->failure : NULL);
+                     seed_to_json(&seed), "name", description_row_name(batch->about, inputs[COLUMN_SEED]), "parameters",
+                     settings_to_json(batch->about, inputs + COLUMN_FIRST_PARAMETER), "metrics", metrics, "error",
+                     note ? note->failure : NULL);
 }
 
 json_t *table_notes_to_json(const table *table)
@@ -129,9 +148,9 @@ json_t *table_notes_to_json(const table *table)
     json_t *notes = json_array();
     for (guint i = 0; i < table->notes->len; i++) {
         const row_note *note = note_at(table, i);
-        json_array_append_new(notes,
-                              json_pack("{s:I, s:s*, s:o*, s:O*}", "row", (json_int_t)note->row, "error", note->failure,
-                                        "timed_out", note->timed_out ? json_true() : NULL, "picture", note->picture));
+        json_array_append_new(notes, json_pack("{s:I, s:s*, s:o*, s:O*, s:O*}", "row", (json_int_t)note->row, "error",
+                                               note->failure, "timed_out", note->timed_out ? json_true() : NULL,
+                                               "picture", note->picture, "categories", note->categories));
     }
     return notes;
 }
@@ -148,7 +167,7 @@ void table_notes_from_json(table *table, const json_t *notes)
         if (json_object_get(note, "error"))
             table_fail_row(table, row, json_get_text(note, "error", ""), json_get_flag(note, "timed_out"));
         else
-            table_keep_picture(table, row, json_object_get(note, "picture"));
+            table_annotate_row(table, row, json_object_get(note, "picture"), json_object_get(note, "categories"));
     }
 }
 

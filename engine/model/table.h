@@ -6,10 +6,11 @@
 
 /* What a row has besides numbers. Most rows have nothing. */
 typedef struct row_note {
-    size_t row;      /* within the table */
-    char *failure;   /* why the row has no metrics */
-    bool timed_out;  /* and so might succeed another time */
-    json_t *picture; /* kept only where the row cannot be made again */
+    size_t row;         /* within the table */
+    char *failure;      /* why the row has no metrics */
+    bool timed_out;     /* and so might succeed another time */
+    json_t *picture;    /* kept only where the row cannot be made again */
+    json_t *categories; /* {metric: text}, where that is not among its choices */
 } row_note;
 
 /* It belongs to one thread at a time, even for reading. */
@@ -34,9 +35,13 @@ const double *table_column(table *table, size_t column);
 
 /* Both take rows in rising order. Failing a row also makes its metrics undefined. */
 void table_fail_row(table *table, size_t row, const char *reason, bool timed_out);
-void table_keep_picture(table *table, size_t row, json_t *picture);
+void table_annotate_row(table *table, size_t row, json_t *picture, json_t *categories);
 
 const row_note *table_note(const table *table, size_t row);
+
+/* A row's text for a category with an open list of choices. It is NULL for any other metric, and where undefined. */
+const char *table_category(const table *table, size_t metric, size_t row);
+
 bool table_has_timeouts(const table *table);
 
 /* Copies the rows that the two tables have in common. */
@@ -48,7 +53,7 @@ table *table_slice(const table *table, size_t first_row, size_t rows);
 /* {row, seed, name, parameters, metrics, error} */
 json_t *table_row_to_json(const table *table, size_t row);
 
-/* The notes as [{row, error, timed_out, picture}], and back. */
+/* The notes as [{row, error, timed_out, picture, categories}], and back. */
 json_t *table_notes_to_json(const table *table);
 void table_notes_from_json(table *table, const json_t *notes);
 

@@ -33,7 +33,8 @@ static pass make_pass(source *source, rf_sample *sample, const row_order *order,
     pass made = {json_array(), g_new0(double, rows * order->metric_count + 1), INFINITY};
     for (uint32_t i = 0; i < rows; i++) {
         double seconds = INFINITY;
-        sample_begin(sample, (order->seed + i) & MAX_SEED);
+        typed_seed seed = seed_after(&order->seed, i);
+        sample_begin(sample, &seed);
         json_t *row = make_row(source, sample, order, &seconds);
         memcpy(made.values + i * order->metric_count, order->values, order->metric_count * sizeof(double));
         json_array_append_new(made.rows, row ? row : json_null());

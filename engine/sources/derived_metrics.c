@@ -1,5 +1,6 @@
 #include "sources/derived_metrics.h"
 
+#include "base/category.h"
 #include "base/error.h"
 #include "base/expression.h"
 
@@ -16,8 +17,14 @@ static bool add_formula(source *source, const char **text, GPtrArray *metrics, G
         return fail(error, ERROR_INPUT, "\"%.60s\" is not a formula such as: roomy = 2 * openness - density", start);
     if (source->derived_metrics->len == MOST_FORMULAS)
         return fail(error, ERROR_TOO_LARGE, "A source may have at most %d derived metrics.", MOST_FORMULAS);
-    expression *formula =
-        expression_parse(equals + 1 + strspn(equals + 1, " "), &(expression_scope){metrics, "metric"}, text, error);
+    json_auto_t *categories = json_object();
+    size_t index;
+    json_t *each;
+    json_array_foreach(json_object_get(source->description, "metrics"), index, each)
+        if (category_is_open(json_object_get(each, "choices")))
+            json_object_set(categories, json_get_text(each, "name", ""), json_object_get(each, "choices"));
+    expression *formula = expression_parse(equals + 1 + strspn(equals + 1, " "),
+                                           &(expression_scope){metrics, "metric", categories}, text, error);
     if (!formula)
         return false;
     g_array_append_val(source->derived_metrics, formula);

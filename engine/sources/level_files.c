@@ -20,7 +20,7 @@ typedef struct level_files {
 
 static content make(source *source, rf_sample *sample, const double *settings)
 {
-    const level *level = ((level_files *)source)->set.levels->pdata[sample->seed - 1];
+    const level *level = ((level_files *)source)->set.levels->pdata[sample->seed.number - 1];
     return (content){&GRID_CONTENT,
                      grid_from_tiles(&sample->arena, &source->legend, level->width, level->height, level->tiles)};
 }
@@ -34,7 +34,7 @@ static json_t *call(source *source, const char *name, const json_t *arguments, G
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
     const level_files *opened = (level_files *)source;
-    const level *level = opened->set.levels->pdata[sample->seed - 1];
+    const level *level = opened->set.levels->pdata[sample->seed.number - 1];
     return json_get_number(level->numbers, opened->number_names->pdata[metric], NAN);
 }
 

@@ -48,7 +48,7 @@ static bool means_no_error(const char *cell)
 
 static content make(source *source, rf_sample *sample, const double *settings)
 {
-    const char *failure = word_at(((metric_tables *)source)->failures, sample->seed - 1);
+    const char *failure = word_at(((metric_tables *)source)->failures, (guint)sample->seed.number - 1);
     if (!means_no_error(failure))
         rf_fail(sample, "%s", failure);
     return (content){&OTHER_CONTENT};
@@ -57,7 +57,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
     const GArray *numbers = ((column *)((metric_tables *)source)->metrics->pdata[metric])->numbers;
-    return sample->seed <= numbers->len ? g_array_index(numbers, double, sample->seed - 1) : NAN;
+    return sample->seed.number <= numbers->len ? g_array_index(numbers, double, (guint)sample->seed.number - 1) : NAN;
 }
 
 static json_t *draw(source *source, rf_sample *sample, content content)
@@ -66,15 +66,16 @@ static json_t *draw(source *source, rf_sample *sample, content content)
     g_autoptr(GString) text = g_string_new("");
     for (guint i = 0; i < columns->len; i++) {
         const column *each = columns->pdata[i];
-        bool has_number = each->numbers && sample->seed <= each->numbers->len;
-        double number = has_number ? g_array_index(each->numbers, double, sample->seed - 1) : NAN;
-        if (word_at(each, sample->seed - 1))
-            g_string_append_printf(text, "%s: %s\n", each->name, word_at(each, sample->seed - 1));
+        bool has_number = each->numbers && sample->seed.number <= each->numbers->len;
+        double number = has_number ? g_array_index(each->numbers, double, (guint)sample->seed.number - 1) : NAN;
+        if (word_at(each, (guint)sample->seed.number - 1))
+            g_string_append_printf(text, "%s: %s\n", each->name, word_at(each, (guint)sample->seed.number - 1));
         else if (has_number)
             g_string_append_printf(text, fabs(number) < 1e15 && number == rint(number) ? "%s: %.0f\n" : "%s: %g\n",
                                    each->name, number);
     }
-    return json_pack("{s:s, s:o, s:I}", "kind", "text", "text", json_text(text->str), "row", (json_int_t)sample->seed);
+    return json_pack("{s:s, s:o, s:I}", "kind", "text", "text", json_text(text->str), "row",
+                     (json_int_t)sample->seed.number);
 }
 
 static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};

@@ -1,6 +1,7 @@
 /* A weighted mix of generators, or of one generator's settings. The weights are its parameters. Its bundle has the file
  * that model/mix_file.h describes, and a member for each entry. */
 #include "base/error.h"
+#include "content/fields.h"
 #include "model/mix_file.h"
 #include "model/settings.h"
 #include "sources/source.h"
@@ -28,7 +29,7 @@ static content make(source *source, rf_sample *sample, const double *weights)
         total += weights[i];
     if (total <= 0)
         rf_fail(sample, "every weight is 0");
-    rng random = rng_new(sample->seed, 'm');
+    rng random = rng_new((uint64_t)sample->seed.number, 'm');
     double left = rng_unit(&random) * total;
     for (size_t i = 0; i < mixed->count && left >= 0; i++) {
         if (weights[i] > 0)
@@ -45,8 +46,16 @@ static double measure(source *source, rf_sample *sample, content content, size_t
     mix *mixed = (mix *)source;
     if (metric + 1 == source->own_metrics)
         return (double)mixed->chosen + 1;
-    int position = mixed->members[mixed->chosen].metrics[metric];
-    return position < 0 ? NAN : source_measure(&mixed->row, sample, (size_t)position);
+    const member *chosen = &mixed->members[mixed->chosen];
+    int position = chosen->metrics[metric];
+    double value = position < 0 ? NAN : source_measure(&mixed->row, sample, (size_t)position);
+    const struct metric *own = &source->about->metrics[metric];
+    if (isnan(value) || !own->choices)
+        return value;
+    /* Members may list a category's texts differently. */
+    const char *text =
+        json_string_value(json_array_get(chosen->source->about->metrics[position].choices, (size_t)value));
+    return text ? category_measure(own, json_get_text(sample->categories, own->name, text), sample) : NAN;
 }
 
 static json_t *draw(source *source, rf_sample *sample, content content)
@@ -70,6 +79,7 @@ static bool open_member(mix *mixed, bundle *files, size_t index, const json_t *e
     member *opened = &mixed->members[index];
     bundle *own_files = files->members->pdata[index];
     json_copy_member(own_files->options, files->options, "solid");
+    json_copy_member(own_files->options, files->options, "roles");
     opened->source = source_open(own_files, error);
     if (!opened->source ||
         !settings_from_json(opened->source->about, json_object_get(entry, "set"), &opened->settings, NULL, error))
@@ -145,8 +155,10 @@ static source *open_mix(bundle *files, GError **error)
             g_prefix_error(error, "The member \"%s\": ", json_get_text(json_array_get(entries, i), "name", ""));
             return NULL;
         }
-        if (mixed->members[i].source->content_kind != &GRID_CONTENT)
-            source_set_content(&mixed->source, OTHER_CONTENT.name);
+        const content_kind *kind = mixed->members[i].source->content_kind;
+        source_set_content(
+            &mixed->source,
+            (kind->read && (i == 0 || kind == mixed->source.content_kind) ? kind : &OTHER_CONTENT)->name);
     }
     gather_metrics(mixed);
     return &mixed->source;

@@ -1,10 +1,28 @@
 /* A generator that runs elsewhere, as a source. The program has described itself in the bundle's options, and has made
  * each row before the worker sees it; the worker only adds the stock metrics. docs/programs.md has the protocol. */
 #include "base/error.h"
+#include "content/values.h"
 #include "grid/glyphs.h"
-#include "sources/source.h"
+#include "sources/command_output.h"
+#include "sources/first_samples.h"
 
 #include <stdio.h>
+
+typedef struct program_source {
+    source source;
+    const json_t *options;
+} program_source;
+
+static bool is_of_command(const json_t *row)
+{
+    return json_object_get(row, "printed") || json_object_get(row, "files");
+}
+
+/* NULL for a row that has no content, or a level file. */
+static const json_t *value_of(rf_sample *sample, const json_t *row)
+{
+    return is_of_command(row) ? command_output_value(sample, row) : json_object_get(row, "rows") ?: json_object_get(row, "content");
+}
 
 static content make(source *source, rf_sample *sample, const double *settings)
 {
@@ -15,12 +33,25 @@ static content make(source *source, rf_sample *sample, const double *settings)
     if (json_object_get(given, "error"))
         rf_fail(sample, "%s", json_get_text(given, "error", "failed"));
     const content_kind *kind = source->content_kind;
-    return kind->read ? (content){kind, kind->read(sample, given)} : (content){&OTHER_CONTENT};
+    const json_t *value = value_of(sample, given);
+    if (kind->has_tiles && is_of_command(given) && (!value || json_is_object(value)))
+        return (content){kind, command_output_grid(sample, given, ((program_source *)source)->options, NULL)};
+    return kind->read ? (content){kind, kind->read(sample, value)} : (content){&OTHER_CONTENT, value};
+}
+
+static json_t *measure_fields(source *source, rf_sample *sample, content content, size_t metric)
+{
+    const char *name = json_get_text(json_array_get(source->metric_functions, metric), "name", "");
+    return json_object_get(json_object_get(sample->given, "metrics"), name);
 }
 
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
-    return json_get_number(json_object_get(sample->given, "metrics"), source->about->metrics[metric].name, NAN);
+    const json_t *result = measure_fields(source, sample, content, metric);
+    if (json_is_string(result) || json_is_object(result) || json_is_array(result))
+        rf_fail(sample, "the metric %s gave %s, where a number was expected",
+                json_get_text(json_array_get(source->metric_functions, metric), "name", ""), value_describe(result));
+    return json_is_number(result) ? json_number_value(result) : json_is_boolean(result) ? json_is_true(result) : NAN;
 }
 
 static json_t *draw(source *source, rf_sample *sample, content content)
@@ -29,7 +60,11 @@ static json_t *draw(source *source, rf_sample *sample, content content)
         rf_fail(sample, "%s", json_get_text(sample->given, "picture_error", "failed"));
     json_t *picture = json_object_get(sample->given, "picture");
     if (json_object_get(picture, "rows"))
-        return GRID_CONTENT.draw(GRID_CONTENT.read(sample, picture));
+        return GRID_CONTENT.draw(sample, GRID_CONTENT.read(sample, json_object_get(picture, "rows")));
+    if (!picture && content.kind == &OTHER_CONTENT && content.data) {
+        g_autofree char *text = json_to_text(content.data);
+        return json_pack("{s:s, s:o}", "kind", "text", "text", json_text(text));
+    }
     return json_is_object(picture) ? json_copy(picture) : NULL;
 }
 
@@ -39,10 +74,11 @@ static json_t *variables(source *source, GError **error)
     json_t *listed = json_object_get(source->description, "variables");
     return json_is_array(listed)
                ? json_incref(listed)
-               : fail_null(error, ERROR_INPUT, "This program's client lists no variables. Those for Python and C# do.");
+               : fail_null(error, ERROR_INPUT,
+                           "This program lists no variables. A command has none, beyond its placeholders.");
 }
 
-static const source_methods METHODS = {make, measure, draw, .variables = variables};
+static const source_methods METHODS = {make, measure, draw, .variables = variables, .measure_fields = measure_fields};
 
 static bool declare_tiles(source *source, const json_t *tiles, GError **error)
 {
@@ -57,20 +93,45 @@ static bool declare_tiles(source *source, const json_t *tiles, GError **error)
     return true;
 }
 
-static void adopt_example(source *source, const json_t *row)
+static void add_example(program_source *program, const json_t *row, json_t *values)
 {
     static rf_sample sample;
-    sample_begin(&sample, 0);
-    sample.legend = &source->legend;
-    if (!setjmp(sample.escape))
-        source->solidity_unknown = !glyphs_adopt(&source->legend, GRID_CONTENT.read(&sample, row), source->description);
+    sample_begin(&sample, &(typed_seed){0});
+    sample.legend = &program->source.legend;
+    sample.roles = program->source.roles;
+    if (setjmp(sample.escape))
+        return;
+    const json_t *value = value_of(&sample, row);
+    bool is_told_grid = g_str_equal(json_get_text(program->options, "read_as", ""), GRID_CONTENT.name);
+    if (is_of_command(row) && (!value || (json_is_object(value) && is_told_grid)))
+        command_output_grid(&sample, row, program->options, &program->source);
+    else
+        json_array_append(values, (json_t *)value);
+}
+
+static void learn_from_examples(program_source *program, const bundle *files, const json_t *described)
+{
+    const json_t *examples = json_object_get(described, "examples");
+    json_auto_t *values = json_array();
+    json_array_append(values, json_object_get(described, "example"));
+    program->source.first_results = json_array();
+    for (size_t i = 0; i < MIN(json_array_size(examples), MOST_FIRST_SAMPLES); i++) {
+        add_example(program, json_array_get(examples, i), values);
+        json_array_append(program->source.first_results, json_object_get(json_array_get(examples, i), "metrics"));
+    }
+    const char *declared = json_get_text(described, "content", examples ? NULL : OTHER_CONTENT.name);
+    first_samples_learn(&program->source, files, values, declared);
+    program->source.content_found = json_get_text(described, "content_found", program->source.content_found);
 }
 
 static source *open_program(bundle *files, GError **error)
 {
     json_t *described = json_object_get(files->options, "description");
-    source *opened = g_new(source, 1);
-    source_init(opened, &METHODS, json_get_text(described, "content", "other"));
+    program_source *program = g_new(program_source, 1);
+    source *opened = &program->source;
+    program->options = files->options;
+    source_init(opened, &METHODS, OTHER_CONTENT.name);
+    source_read_roles(opened, files);
     glyphs_begin_legend(&opened->legend);
     json_copy_member(opened->description, described, "stages");
     json_copy_member(opened->description, described, "variables");
@@ -94,10 +155,9 @@ static source *open_program(bundle *files, GError **error)
         description_add_metric(opened->description, &own);
     }
     if (json_get_flag(described, "numbered") && json_array_size(json_object_get(described, "tiles")) == 0)
-        description_add_note(opened->description, "The grid is of numbers, so 1 was taken for a wall (#) and 0 for "
-                                                  "floor (.) (the option \"solid\" changes this).");
-    json_auto_t *example = json_pack("{s:O*}", "rows", json_object_get(described, "example"));
-    adopt_example(opened, example);
+        first_samples_note_numbers(opened);
+    json_array_extend(json_object_get(opened->description, "notes"), json_object_get(described, "notes"));
+    learn_from_examples(program, files, described);
     return opened;
 }
 

@@ -7,6 +7,9 @@
 
 struct solid_tiles {
     legend legend;
+    const legend *own; /* the generator's */
+    const char *option;
+    bool lists_names;
     uint8_t moved[LEGEND_FIRST_OWN_TILE]; /* where floor and wall now are */
 };
 
@@ -32,6 +35,17 @@ static bool is_list_of_names(const legend *legend, const char *option)
         if (g_utf8_strlen(legend->tiles[tile].name, -1) > 1 && named_tile_is_listed(option, legend->tiles[tile].name))
             return true;
     return false;
+}
+
+static bool is_listed(const solid_tiles *solid, const legend *legend, int tile)
+{
+    const tile_kind *kind = &legend->tiles[tile];
+    char glyph[8] = "";
+    g_unichar_to_utf8(kind->glyph, glyph);
+    if (!solid->lists_names)
+        return is_among_characters(legend, tile, solid->option);
+    return named_tile_is_listed(solid->option, *kind->name ? kind->name : glyph) ||
+           (tile < LEGEND_FIRST_OWN_TILE && named_tile_is_listed(solid->option, tile == RF_WALL ? "1" : "0"));
 }
 
 /* Tile 0 is always open and tile 1 always solid, so one that is now the other takes a spare place. */
@@ -62,14 +76,13 @@ void solid_tiles_apply(source *source, const char *option)
         return;
     g_autofree solid_tiles *solid = g_new(solid_tiles, 1);
     solid->legend = source->legend;
-    bool by_name = is_list_of_names(&source->legend, option);
+    solid->own = &source->legend;
+    solid->option = option;
+    solid->lists_names = is_list_of_names(&source->legend, option);
     bool names_any = !*option;
     for (int tile = 0; tile < LEGEND_TILES; tile++) {
         tile_kind *kind = &solid->legend.tiles[tile];
-        char glyph[8] = "";
-        g_unichar_to_utf8(kind->glyph, glyph);
-        kind->solid = by_name ? named_tile_is_listed(option, *kind->name ? kind->name : glyph)
-                              : is_among_characters(&source->legend, tile, option);
+        kind->solid = is_listed(solid, &source->legend, tile);
         names_any |= kind->solid && *kind->name;
     }
     if (!names_any)
@@ -92,5 +105,16 @@ const rf_grid *solid_tiles_convert(const solid_tiles *solid, const rf_grid *grid
     uint8_t *tiles = arena_alloc(grid->arena, grid_cells(grid));
     for (size_t cell = 0; cell < grid_cells(grid); cell++)
         tiles[cell] = own[cell] < LEGEND_FIRST_OWN_TILE ? solid->moved[own[cell]] : own[cell];
-    return grid_from_tiles(grid->arena, &solid->legend, grid->width, grid->height, tiles);
+    const legend *used = &solid->legend;
+    if (grid->legend != solid->own) {
+        /* The sample added tiles of its own. */
+        legend *grown = memcpy(arena_new(grid->arena, legend, 1), used, sizeof(legend));
+        for (int tile = LEGEND_FIRST_OWN_TILE; tile < LEGEND_TILES; tile++)
+            if (*grid->legend->tiles[tile].name && !*grown->tiles[tile].name) {
+                grown->tiles[tile] = grid->legend->tiles[tile];
+                grown->tiles[tile].solid = is_listed(solid, grown, tile);
+            }
+        used = grown;
+    }
+    return grid_from_tiles(grid->arena, used, grid->width, grid->height, tiles);
 }

@@ -32,6 +32,9 @@ typedef struct source_methods {
     void (*assign)(source *source, size_t variable, double value);
     /* Optional: its value after a sample, for kinds whose generators can write to their variables. */
     double (*peek)(source *source, size_t variable);
+
+    /* Optional: in place of `measure`, for a metric function with fields. The result lasts as long as the sample. */
+    json_t *(*measure_fields)(source *source, rf_sample *sample, content content, size_t metric);
 } source_methods;
 
 /* Each kind's own struct begins with this. */
@@ -43,7 +46,15 @@ struct source {
     bool solidity_unknown;
     bool is_wrapper; /* it passes on the stock metrics of what it wraps, and needs none of its own */
 
+    json_t *roles;
+    bool has_roles;            /* as content_traits has it */
+    json_t *fields;            /* likewise */
+    json_t *first_results;     /* [{metric: result}] for its first samples, or NULL */
+    const char *content_found; /* what they were, in words, or NULL */
+
     /* Filled in by source_open. */
+    json_t *metric_functions; /* its own metrics, as it described them */
+    GArray *metric_columns;   /* NULL if each of those is a plain number */
     description *about;
     const char *stage; /* the one that the option "stage" chose, or NULL */
     size_t own_metrics, first_derived;
@@ -51,7 +62,7 @@ struct source {
     json_t *variables;               /* once they have been asked for */
     GArray *exposed;                 /* NULL, or an int for each of the last parameters: the variable that it sets */
     struct solid_tiles *solid_tiles; /* NULL unless the option "solid" applies to a generator */
-    bool needs_restoring;
+    bool needs_restoring, has_mixed_streams;
 };
 
 typedef struct source_kind {
@@ -65,6 +76,9 @@ source *source_open(bundle *given, GError **error);
 
 /* For kinds: starts a source with the plain legend and an empty description. */
 void source_init(source *source, const source_methods *methods, const char *content);
+
+/* For a kind that must know the option "roles" while it opens. source_open has checked it. */
+void source_read_roles(source *source, const bundle *files);
 
 /* For a kind that learns what it makes only once it is open. */
 void source_set_content(source *source, const char *content);
@@ -90,13 +104,13 @@ bool source_restore(source *source, json_t *names);
 
 /* One row to make, and what is wanted of it. */
 typedef struct row_order {
-    uint32_t seed;
+    typed_seed seed;
     const double *settings;
     const guint *metrics;
     size_t metric_count;
     double *values;   /* gets one for each metric */
     json_t **picture; /* NULL if none is wanted */
-    bool draws_level; /* a grid's picture is of its own tiles, whatever the visualiser would draw */
+    bool draws_level; /* a grid's picture is of its own tiles, and other content's has its `value` */
 } row_order;
 
 /* Gives false if the row failed, with the reason in the sample. */

@@ -14,6 +14,23 @@ const char *unread_file_advice(const char *name)
         return " Save the table as CSV.";
     if (name_has_any_ending(name, (const char *const[]){".gz", ".bz2", ".xz", ".zst", ".7z", ".rar", NULL}))
         return " Unpack it first, or make it a zip.";
+    if (name_has_ending(name, ".command"))
+        return " A command is run only where this machine's own user names it: on the command line, or in a folder "
+               "given to `serve`. To lend one to a server, use `rangefinder connect`.";
+    if (name_has_any_ending(name,
+                            (const char *const[]){".rs", ".go", ".java", ".kt", ".cs", ".py", ".js", ".mjs", ".ts",
+                                                  ".gd", ".rb", ".zig", ".hx", ".jar", ".sh", ".exe", NULL}))
+        return " Any program that prints a sample can be run as it is, with --command './gen {seed}'. One that "
+               "includes a client file (`rangefinder client`) is quicker. `rangefinder connect` lends either to a "
+               "server.";
+    return "";
+}
+
+const char *unread_files_advice(const bundle *files)
+{
+    for (guint i = 0; i < files->files->len; i++)
+        if (*unread_file_advice(bundle_file_at(files, i)->name))
+            return unread_file_advice(bundle_file_at(files, i)->name);
     return "";
 }
 

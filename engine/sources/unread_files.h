@@ -9,3 +9,4 @@ void unread_files_note(const bundle *files, const GPtrArray *read, json_t *descr
 
 /* A sentence, after a space, on how to make a file of this name readable; or "". */
 const char *unread_file_advice(const char *name);
+const char *unread_files_advice(const bundle *files);

@@ -167,7 +167,7 @@ static void add_content(const probe *probe, const made_row *row, rf_sample *samp
         add_to_checksum((const char *)&hash, sizeof hash, probe->made);
         return;
     }
-    json_auto_t *content = kind->draw ? kind->draw(row->content.data) : source_draw_or_explain(row, sample);
+    json_auto_t *content = kind->draw ? kind->draw(sample, row->content.data) : source_draw_or_explain(row, sample);
     json_dump_callback(content, add_to_checksum, probe->made, JSON_COMPACT | JSON_SORT_KEYS);
 }
 
@@ -233,7 +233,7 @@ json_t *variables_probe(source *source, rf_sample *sample, const json_t *argumen
     int seed = 0;
     while (seed < seeds && probe.seconds <= slowest * (seed + 1)) {
         seed++;
-        sample_begin(sample, (uint32_t)(json_get_integer(arguments, "first_seed", 1) + seed - 1));
+        sample_begin(sample, &(typed_seed){json_get_integer(arguments, "first_seed", 1) + seed - 1});
         if (sweep && source->methods->assign)
             source->methods->assign(source, (size_t)swept, exposure_swept_value(sweep, seed));
         sample->given = json_array_get(given, (size_t)seed - 1);

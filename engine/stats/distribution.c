@@ -1,5 +1,6 @@
 #include "stats/distribution.h"
 
+#include "base/category.h"
 #include "stats/quantiles.h"
 
 #include <math.h>
@@ -41,6 +42,18 @@ void distribution_add(distribution *distribution, const double *values, size_t c
     }
 }
 
+void distribution_name_unlisted(distribution *distribution, const char *text)
+{
+    enum { MOST_TEXTS = 1000 };
+    distribution->unlisted = distribution->unlisted ?: json_object();
+    gint64 before = json_get_integer(distribution->unlisted, text, 0);
+    size_t *others = &distribution->counts[json_array_size(distribution->metric->choices) - 1];
+    if (*others == 0 || (before == 0 && json_object_size(distribution->unlisted) == MOST_TEXTS))
+        return;
+    json_object_set_new(distribution->unlisted, text, json_integer(before + 1));
+    --*others;
+}
+
 static json_t *counts_to_json(const distribution *distribution)
 {
     json_t *counts = json_object();
@@ -51,6 +64,9 @@ static json_t *counts_to_json(const distribution *distribution)
         json_object_set_new(counts, name,
                             json_integer(json_get_integer(counts, name, 0) + (json_int_t)distribution->counts[place]));
     }
+    if (json_get_integer(counts, OTHER_CATEGORY, 0) == 0)
+        json_object_del(counts, OTHER_CATEGORY);
+    json_object_update(counts, distribution->unlisted);
     return counts;
 }
 
@@ -75,5 +91,6 @@ void distribution_free(distribution *distribution)
 {
     subsample_clear(&distribution->sample);
     g_free(distribution->counts);
+    json_decref(distribution->unlisted);
     g_free(distribution);
 }

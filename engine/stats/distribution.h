@@ -9,7 +9,8 @@ typedef struct distribution {
     const metric *metric;
     summary summary;
     subsample sample;
-    size_t *counts; /* one for each of the metric's choices */
+    size_t *counts;   /* one for each of the metric's choices */
+    json_t *unlisted; /* {text: rows}, of those that the last choice counts; or NULL */
 } distribution;
 
 /* `metric` may be NULL for a plain number. `rows` is the most that will be added, and `among` is how many distributions
@@ -18,6 +19,9 @@ distribution *distribution_new(const metric *metric, size_t rows, size_t among);
 
 /* Undefined values are left out. */
 void distribution_add(distribution *distribution, const double *values, size_t count);
+
+/* Says what a value that has been added as OTHER_CATEGORY really was. */
+void distribution_name_unlisted(distribution *distribution, const char *text);
 
 /* Whether the quantiles come from every value, and not from a subsample. */
 static inline bool distribution_is_exact(const distribution *distribution)

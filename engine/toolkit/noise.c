@@ -35,7 +35,7 @@ static double octave_at(uint64_t key, double x, double y)
 
 double rf_noise(const rf_sample *sample, double x, double y, int octaves)
 {
-    rng keys = rng_new(sample->seed, 'n');
+    rng keys = rng_new((uint64_t)sample->seed.number, 'n');
     double sum = 0;
     double weights = 0;
     for (int octave = 0; octave < CLAMP(octaves, 1, MAX_OCTAVES); octave++) {

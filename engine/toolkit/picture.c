@@ -8,11 +8,8 @@ enum { CHANNELS = 4 };
 
 rf_picture *picture_from_json(rf_sample *sample, json_t *json)
 {
-    if (!sample->pictures)
-        sample->pictures = json_array();
-    json_array_append_new(sample->pictures, json);
     rf_picture *picture = arena_new(&sample->arena, rf_picture, 1);
-    *picture = (rf_picture){sample, json};
+    *picture = (rf_picture){sample, sample_keep(sample, json)};
     return picture;
 }
 

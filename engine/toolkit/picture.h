@@ -2,6 +2,8 @@
  *
  *     {kind: "grid", rows, legend}
  *     {kind: "voxels", ...}                           see voxel/voxels.h
+ *     {kind: "graph", ...}                            see content/graph_picture.h
+ *     {kind: "record", value}
  *     {kind: "text", text}
  *     {kind: "image", width, height, pixels}          red, green, blue and opacity bytes, in base64
  *     {kind: "shapes", width, height, shapes}         each is [name, colour, numbers...], and text ends with its words

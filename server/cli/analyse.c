@@ -6,11 +6,14 @@
 #include "cli/commands.h"
 #include "cli/heat_map.h"
 #include "cli/invocation.h"
+#include "cli/own_program.h"
+#include "cli/seed_file.h"
 #include "cli/terminal.h"
 
 volatile sig_atomic_t interrupted;
 
 static const option COMMAND_OPTIONS[] = {
+    OWN_PROGRAM_OPTIONS,
     {"json", OPTION_FLAG, "Print the result as one JSON object."},
     {"csv", OPTION_TEXT, "Write every row to this file; - is standard output."},
     {"out", OPTION_TEXT, "Write the file that the analysis makes, if it makes one, here."},
@@ -29,6 +32,13 @@ static const option COMMAND_OPTIONS[] = {
 static void note_interruption(int signal_number)
 {
     interrupted = true;
+}
+
+void invocation_catch_interruptions(void)
+{
+    struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &once, NULL);
+    sigaction(SIGTERM, &once, NULL);
 }
 
 static void print_remarks(const invocation *invocation, FILE *stream)
@@ -153,9 +163,7 @@ bool invocation_run(invocation *invocation, GError **error)
                     invocation->analysis->name);
     if (shapes_plot(invocation) && !invocation->wants_plot)
         return fail(error, ERROR_USAGE, "--log and --tails change the plot, and --json and --csv - draw none.");
-    struct sigaction once = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &once, NULL);
-    sigaction(SIGTERM, &once, NULL);
+    invocation_catch_interruptions();
 
     bool is_remote = json_object_get(invocation->command_options, "server") != NULL;
     if (json_get_flag(invocation->command_options, "detach") && (!is_remote || csv))
@@ -189,11 +197,14 @@ bool command_analyse(const analysis *analysis, char **words, GError **error)
         arguments_print_help(usage, summary, lists);
         return true;
     }
+    own_program_add_commands(typed.words, typed.given);
     if (typed.words->len == 0)
-        return fail(error, ERROR_USAGE, "%s needs a source: a bundled generator such as cave, a file or a folder.",
+        return fail(error, ERROR_USAGE,
+                    "%s needs a source: a bundled generator such as cave, a file, a folder or --command.",
                     analysis->name);
     json_auto_t *command_options = arguments_take(&typed, COMMAND_OPTIONS, error);
     analysis_option_lists(analysis, NULL, lists);
-    json_auto_t *options = command_options ? options_check(lists, typed.given, error) : NULL;
+    json_auto_t *options =
+        command_options && seed_file_expand(typed.given, error) ? options_check(lists, typed.given, error) : NULL;
     return options && invocation_run(&(invocation){analysis, options, command_options, typed.words}, error);
 }

@@ -67,6 +67,7 @@ static void print_option(const option *option)
         [OPTION_FLAG] = "",        [OPTION_TEXT] = " TEXT",
         [OPTION_CHOICE] = " WORD", [OPTION_NAMES] = " A,B",
         [OPTION_TEXTS] = " TEXT",  [OPTION_ASSIGNMENTS] = " NAME=VALUE",
+        [OPTION_SEED] = " SEED",   [OPTION_SEEDS] = " SEEDS",
         [OPTION_LIST] = " JSON",   [OPTION_OBJECT] = " JSON",
     };
     g_autofree char *usage = g_strdelimit(g_strconcat("  --", option->name, VALUES[option->type], NULL), "_", '-');

@@ -115,7 +115,13 @@ static GString *perform(client *client, const char *method, const char *path, co
     if (!has_failed(curl))
         return g_steal_pointer(&text);
     json_auto_t *refusal = json_loadb(text->str, text->len, 0, NULL);
-    return fail_null(error, ERROR_INPUT, "%s",
+    long status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    error_kind kind = status == 401   ? ERROR_SIGNED_OUT
+                      : status == 403 ? ERROR_FORBIDDEN
+                      : status == 404 ? ERROR_NOT_FOUND
+                                      : ERROR_INPUT;
+    return fail_null(error, kind, "%s",
                      json_get_text(refusal, "error", "That address does not answer as a Rangefinder server."));
 }
 

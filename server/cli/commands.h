@@ -15,7 +15,8 @@ typedef struct command {
     bool (*run)(const arguments *typed, const json_t *options, GError **error);
 } command;
 
-extern const command SERVE_COMMAND, WORKER_COMMAND, BACKUP_COMMAND, JOBS_COMMAND, JOB_COMMAND, CLIENT_COMMAND;
+extern const command SERVE_COMMAND, CONNECT_COMMAND, WORKER_COMMAND, BACKUP_COMMAND, JOBS_COMMAND, JOB_COMMAND,
+    CLIENT_COMMAND;
 
 /* Each is given the words that follow the name. Every analysis is a command too. */
 bool command_run(const command *command, char **words, GError **error);

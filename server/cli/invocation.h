@@ -3,6 +3,7 @@
 
 #include "analyses/analysis.h"
 #include "cli/output_file.h"
+#include "programs/command.h"
 
 #include <signal.h>
 
@@ -29,10 +30,17 @@ bool invocation_run(invocation *invocation, GError **error);
 bool invocation_run_here(invocation *invocation, GError **error);
 bool invocation_run_on_server(invocation *invocation, GError **error);
 
+/* The seconds that a sample may take. */
+static inline double invocation_timeout(const invocation *invocation)
+{
+    return json_get_number(invocation->options, "timeout", COMMAND_USUAL_TIMEOUT);
+}
+
 /* With --accept, the parameters that the job found, as the option "expose" takes them. Otherwise NULL. */
 const char *invocation_bounds_to_accept(const invocation *invocation);
 
-/* Set by Ctrl-C. */
+/* Set by Ctrl-C, once that has been called. */
+void invocation_catch_interruptions(void);
 extern volatile sig_atomic_t interrupted;
 
 static const double PROGRESS_SECONDS = 0.1;

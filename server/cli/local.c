@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/heat_map.h"
 #include "cli/invocation.h"
-#include "cli/local_program.h"
+#include "cli/own_program.h"
 #include "cli/terminal.h"
 #include "cli/typed_source.h"
 #include "formats/writers/table_csv.h"
@@ -11,18 +11,32 @@
 #include "library/bundled.h"
 #include "library/disk.h"
 #include "library/library.h"
+#include "programs/local_program.h"
 #include "store/bounds.h"
 #include "workers/pool.h"
 
 #include <string.h>
 
-static bundle *load_files(const char *typed, scheduler *scheduler, GError **error)
+static bundle *start_program(const char *typed, const invocation *invocation, scheduler *scheduler, char **name,
+                             GError **error)
+{
+    bundle *files = NULL;
+    row_maker *maker =
+        own_program_open(typed, invocation->command_options, invocation_timeout(invocation), name, error);
+    if (maker)
+        local_program_start(scheduler, maker, *name, &files, error);
+    return files;
+}
+
+static bundle *load_files(const char *typed, const invocation *invocation, scheduler *scheduler, char **name,
+                          GError **error)
 {
     typed_source kind = typed_source_find(typed);
+    if (kind == TYPED_PROGRAM || kind == TYPED_COMMAND)
+        return start_program(typed, invocation, scheduler, name, error);
+    *name = disk_name(typed);
     if (kind == TYPED_BUNDLED)
         return bundled_find(typed);
-    if (kind == TYPED_PROGRAM)
-        return local_program_start(scheduler, typed, error);
     /* A path that is not there gets the system's own reason. */
     if (kind == TYPED_PATH || strpbrk(typed, "./"))
         return disk_load(typed, error);
@@ -30,10 +44,10 @@ static bundle *load_files(const char *typed, scheduler *scheduler, GError **erro
     return NULL;
 }
 
-static named_bundle *load_source(const char *typed, scheduler *scheduler, GError **error)
+static named_bundle *load_source(const char *typed, const invocation *invocation, scheduler *scheduler, GError **error)
 {
-    g_autoptr(bundle) files = load_files(typed, scheduler, error);
-    g_autofree char *name = disk_name(typed);
+    g_autofree char *name = NULL;
+    g_autoptr(bundle) files = load_files(typed, invocation, scheduler, &name, error);
     g_autoptr(bundle) asking = files ? bundle_that_asks(files) : NULL;
     return asking ? named_bundle_new(name, 0, asking) : NULL;
 }
@@ -88,12 +102,12 @@ bool invocation_run_here(invocation *invocation, GError **error)
     static app app = {.services.quotas = &no_limits};
     services_start(&app.services, command_workers(invocation->command_options), 0);
     const char *with = json_get_text(invocation->options, "with", NULL);
-    g_autoptr(named_bundle) script = with ? load_source(with, app.services.scheduler, error) : NULL;
+    g_autoptr(named_bundle) script = with ? load_source(with, invocation, app.services.scheduler, error) : NULL;
     if (with && !script)
         return false;
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)named_bundle_free);
     for (guint i = 0; i < invocation->sources->len; i++) {
-        named_bundle *source = load_source(invocation->sources->pdata[i], app.services.scheduler, error);
+        named_bundle *source = load_source(invocation->sources->pdata[i], invocation, app.services.scheduler, error);
         if (!source)
             return false;
         if (script)

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "library/bundled.h"
+#include "programs/command_process.h"
 
 #include <locale.h>
 #include <malloc.h>
@@ -18,7 +19,7 @@ enum { STATUS_DONE, STATUS_BAD_INPUT, STATUS_WRONG_USAGE, STATUS_INTERRUPTED = 1
 enum { LARGEST_POOLED_BYTES = 8 << 20, MOST_SPARE_BYTES = 16 << 20 };
 
 static const command *const COMMANDS[] = {
-    &SERVE_COMMAND, &CLIENT_COMMAND, &JOBS_COMMAND, &JOB_COMMAND, &WORKER_COMMAND, &BACKUP_COMMAND,
+    &SERVE_COMMAND, &CONNECT_COMMAND, &CLIENT_COMMAND, &JOBS_COMMAND, &JOB_COMMAND, &WORKER_COMMAND, &BACKUP_COMMAND,
 };
 
 static void print_help(FILE *stream)
@@ -30,7 +31,8 @@ static void print_help(FILE *stream)
         g_string_append_printf(help, "  %-14s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     for (const analysis *const *each = ANALYSES; *each; each++)
         g_string_append_printf(help, "  %-14s%s\n", (*each)->name, (*each)->summary);
-    g_string_append(help, "\nA SOURCE is a file, a folder, or one of these bundled generators:\n\n");
+    g_string_append(help, "\nA SOURCE is a file, a folder, any program as --command './gen {seed}', or one of these "
+                          "bundled generators:\n\n");
     json_auto_t *bundled = bundled_list();
     for (size_t i = 0; i < json_array_size(bundled); i++) {
         const json_t *each = json_array_get(bundled, i);
@@ -89,6 +91,7 @@ int main(int count, char **arguments)
     /* libarchive reads and writes names in the locale's encoding. Numbers keep to the C locale. */
     (void)setlocale(LC_CTYPE, "C.UTF-8");
     int status = run(arguments + 1);
+    command_processes_end();
     if (fflush(stdout) != 0) {
         perror("rangefinder: Cannot write the result");
         status = STATUS_BAD_INPUT;

@@ -1,8 +1,10 @@
 /* Running an invocation on a server. Local files are saved to its library first. */
 #include "base/error.h"
 #include "cli/client.h"
+#include "cli/connection.h"
 #include "cli/heat_map.h"
 #include "cli/invocation.h"
+#include "cli/own_program.h"
 #include "cli/terminal.h"
 #include "cli/typed_source.h"
 #include "library/disk.h"
@@ -49,15 +51,34 @@ static json_t *refer_to(client *client, const char *typed, GError **error)
     if (kind == TYPED_PATH)
         return upload(client, typed, error);
     g_autofree char *name = disk_name(typed);
-    return json_text(kind == TYPED_PROGRAM ? name : typed);
+    return json_text(kind == TYPED_PROGRAM || kind == TYPED_COMMAND ? name : typed);
+}
+
+/* A command is never sent. It runs here, for as long as this does. */
+static json_t *lend(const invocation *invocation, const char *typed, GError **error)
+{
+    const json_t *options = invocation->command_options;
+    if (json_get_flag(options, "detach"))
+        return fail_null(error, ERROR_USAGE,
+                         "A command runs on this machine, so --detach would leave its job waiting. Use `rangefinder "
+                         "connect`, and give its name.");
+    g_autofree char *name = NULL;
+    row_maker *maker = own_program_open(typed, options, invocation_timeout(invocation), &name, error);
+    json_auto_t *saved =
+        maker ? connection_start(maker, name, json_get_text(options, "server", ""), (int)g_get_num_processors(), error)
+              : NULL;
+    return saved ? json_sprintf("%s@%ld", name, json_get_integer(saved, "version", 0)) : NULL;
 }
 
 static json_t *submit(client *client, const invocation *invocation, GError **error)
 {
     json_auto_t *references = json_array();
-    for (guint i = 0; i < invocation->sources->len; i++)
-        if (json_array_append_new(references, refer_to(client, invocation->sources->pdata[i], error)) < 0)
+    for (guint i = 0; i < invocation->sources->len; i++) {
+        const char *typed = invocation->sources->pdata[i];
+        if (json_array_append_new(references, own_program_is_command(typed) ? lend(invocation, typed, error)
+                                                                            : refer_to(client, typed, error)) < 0)
             return NULL;
+    }
     const char *with = json_get_text(invocation->options, "with", NULL);
     if (with && json_object_set_new(invocation->options, "with", refer_to(client, with, error)) < 0)
         return NULL;

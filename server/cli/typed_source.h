@@ -3,6 +3,7 @@
 
 typedef enum typed_source {
     TYPED_BUNDLED,
+    TYPED_COMMAND,
     TYPED_PROGRAM,
     TYPED_PATH, /* of a file or folder that is there */
     TYPED_NAME, /* anything else: a server may know it */

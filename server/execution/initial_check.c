@@ -18,6 +18,13 @@ typedef struct pass {
     int timed_rounds;
 } pass;
 
+static void keep_remark(const char *sentence, void *context)
+{
+    loaded_source *source = context;
+    if (!source->sample_remark)
+        source->sample_remark = g_strdup(sentence);
+}
+
 static table *make_rows(loaded_source *source, const requester *requester, pass pass, GError **error)
 {
     settings defaults;
@@ -27,11 +34,13 @@ static table *make_rows(loaded_source *source, const requester *requester, pass 
     int count = ABS(pass.last - pass.first) + 1;
     int step = pass.first < pass.last ? 1 : -1;
     for (int i = 0; i < count * MAX(pass.timed_rounds, 1); i++)
-        batch_add_row(rows, (uint32_t)(pass.first + step * (i % count)), defaults.values);
+        batch_add_row(rows, seed_of_number(pass.first + step * (i % count)), defaults.values);
     g_autoptr(table) made = table_new(rows, 0, rows->rows);
     task check = {.requester = *requester,
                   .fresh = pass.fresh,
                   .pace = pass.pace,
+                  .remark = keep_remark,
+                  .context = source,
                   .table = made,
                   .pictures = pass.timed_rounds ? 0 : rows->rows};
     check.requester.timeout = MIN(requester->timeout, LONGEST_SAMPLE_SECONDS);

@@ -129,6 +129,7 @@ static void clear_loaded_source(void *data)
     g_clear_pointer(&source->about, description_unref);
     g_free(source->unrepeatable);
     g_free(source->state_remark);
+    g_free(source->sample_remark);
     g_free(source->carried_variables);
     g_clear_pointer(&source->first_rows, table_free);
 }

@@ -17,7 +17,8 @@ typedef struct loaded_source {
 
     GMutex lock; /* held while it is opened or tried */
     bool tried;
-    _Atomic double usual_cost; /* seconds a row at the defaults, as the initial check found; 0 without one */
+    char *_Atomic sample_remark; /* what the initial check's samples said, which stored rows do not say again */
+    _Atomic double usual_cost;   /* seconds a row at the defaults, as the initial check found; 0 without one */
 
     /* repeatability.c's. A sentence never changes once it is set. */
     char *_Atomic unrepeatable; /* what differed when a row was made again, or NULL if nothing has */

@@ -83,11 +83,12 @@ void repeatability_compare(loaded_source *source, table *first, size_t first_row
     const char *variables = written ? written : source->carried_variables;
     g_autofree char *suspects = variables ? g_strdup_printf(": its samples change %s", variables) : g_strdup("");
     set_once(&source->unrepeatable,
-             g_strdup_printf("This generator is not repeatable: seed %.0f was made twice, and %s. So its figures may "
+             g_strdup_printf("This generator is not repeatable: seed %s was made twice, and %s. So its figures may "
                              "depend on the order of the samples, and a seed will not give its level again. Look for "
                              "randomness that does not come from the sample's seed, or for state that is kept between "
                              "samples%s.",
-                             table_column(first, COLUMN_SEED)[first_row], difference, suspects));
+                             seed_text(batch_seed(first->batch, first->first_row + first_row)).spelling, difference,
+                             suspects));
     atomic_compare_exchange_strong(&source->state_policy, &(state_policy){STATE_KEPT_FOR_SPEED}, STATE_RESTORED);
 }
 

@@ -34,6 +34,10 @@ typedef struct task {
     json_t *request;     /* if there is no table */
     double idle_seconds; /* if there is neither, and no source: how long it keeps its slot idle */
 
+    /* Optional: is told, on any thread, what the samples have to say of the whole run. */
+    void (*remark)(const char *sentence, void *context);
+    void *context;
+
     /* What one executor leaves for the next. */
     json_t *given;   /* the rows that have been made, and that the workers are only to measure */
     bool is_suspect; /* it was lost with a program or a machine */

@@ -243,6 +243,12 @@ void job_catch_up(job *job)
         job_progressed(job);
 }
 
+void job_remark_on_source(job *job, const char *source_name, const char *sentence)
+{
+    g_autofree char *named = g_strdup_printf("%s: %s", source_name, sentence);
+    job_remark(job, job->record->sources->len > 1 ? named : sentence);
+}
+
 void job_remark(job *job, const char *sentence)
 {
     json_auto_t *text = json_text(sentence);

@@ -135,6 +135,9 @@ void job_catch_up(job *job);
 /* Adds a sentence to the job's remarks, unless they have it. */
 void job_remark(job *job, const char *sentence);
 
+/* The same, with the name in front if the job has several sources. */
+void job_remark_on_source(job *job, const char *source_name, const char *sentence);
+
 void job_set_waiting_for(job *job, const char *name);
 
 /* Gives false if the store could not record it. */

@@ -107,8 +107,14 @@ json_t *run_table_plot(run_table *run, plot *plot, GError **error)
 
 bundle *run_table_files(const run_table *run, GError **error)
 {
-    bundle *files = run->files ? bundle_ref(run->files) : loaded_source_files(run->source.text);
-    return files ? files : bundles_get(run->store, run->source.text, error);
+    g_autoptr(bundle) files = run->files ? bundle_ref(run->files) : loaded_source_files(run->source.text);
+    files = files ?: bundles_get(run->store, run->source.text, error);
+    return files && run_table_has_mixed_streams(run) ? bundle_with_mixed_streams(files) : g_steal_pointer(&files);
+}
+
+bool run_table_has_mixed_streams(const run_table *run)
+{
+    return run->batch->about->rows == 0 && !json_object_get(run->batch->about->json, "runtime");
 }
 
 json_t *run_table_to_json(const run_table *run)

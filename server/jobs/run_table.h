@@ -51,6 +51,9 @@ json_t *run_table_plot(run_table *run, plot *plot, GError **error);
 /* The source that made the rows. */
 bundle *run_table_files(const run_table *run, GError **error);
 
+/* Whether it was stored before descriptions had a `runtime`, and so needs bundle_with_mixed_streams. */
+bool run_table_has_mixed_streams(const run_table *run);
+
 /* {name, rows, total, metrics, varied, parameters}: the last has the values that are not varied. */
 json_t *run_table_to_json(const run_table *run);
 

@@ -21,12 +21,6 @@ static job *job_of(sampler *sampler)
     return ((runner *)sampler)->job;
 }
 
-static void remark_on_source(job *job, const char *source_name, const char *note)
-{
-    g_autofree char *named = g_strdup_printf("%s: %s", source_name, note);
-    job_remark(job, job->record->sources->len > 1 ? named : note);
-}
-
 const study_source *runner_open(job *job, const char *name, bundle *files, GError **error)
 {
     requester requester = job_requester(job, true);
@@ -37,7 +31,9 @@ const study_source *runner_open(job *job, const char *name, bundle *files, GErro
     const json_t *notes = json_object_get(loaded->about->json, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
         if (json_is_string(json_array_get(notes, i)))
-            remark_on_source(job, name, json_string_value(json_array_get(notes, i)));
+            job_remark_on_source(job, name, json_string_value(json_array_get(notes, i)));
+    if (loaded->sample_remark)
+        job_remark_on_source(job, name, loaded->sample_remark);
     job_source *opened = g_new(job_source, 1);
     *opened = (job_source){{g_strdup(name), loaded->files, loaded->about}, loaded_source_ref(loaded), {loaded}};
     g_ptr_array_add(job->sources, opened);
@@ -123,7 +119,7 @@ static bool finish_checking(job *job, job_source *source, bool has_result)
     spot_check_clear(&source->check);
     const char *remark = loaded->unrepeatable ? loaded->unrepeatable : loaded->state_remark;
     if (remark)
-        remark_on_source(job, source->source.name, remark);
+        job_remark_on_source(job, source->source.name, remark);
     return !loaded->unrepeatable;
 }
 

@@ -119,7 +119,7 @@ static void make_one_row(spot_check *check, const requester *requester)
     settings_from_json(about, NULL, &defaults, NULL, NULL);
     g_autoptr(batch) single = batch_new(check->source->about, 0);
     batch_choose_metrics(single, NULL, NULL);
-    batch_add_row(single, 1, defaults.values);
+    batch_add_row(single, seed_of_number(1), defaults.values);
     g_autoptr(table) made = table_new(single, 0, 1);
     task first = {.requester = *requester, .table = made};
     first.requester.timeout = MIN(requester->timeout, SLOW_ROW_SECONDS);

@@ -158,6 +158,12 @@ static bool is_worth_sharing(const stream *stream)
            (stream->seconds > source_of(stream)->executor->methods->task_seconds && left > opening);
 }
 
+static void remark_on_samples(const char *sentence, void *context)
+{
+    const stream_order *order = context;
+    job_remark_on_source(order->job, order->source->source.name, sentence);
+}
+
 static void submit_tasks(stream *stream)
 {
     job *job = stream->order.job;
@@ -171,6 +177,8 @@ static void submit_tasks(stream *stream)
         next->requester =
             job_requester(job, job->is_preview && job->measured + stream->submitted - stream->delivered < URGENT_ROWS);
         next->pace = job->is_preview ? &stream->pace : NULL;
+        next->remark = remark_on_samples;
+        next->context = (void *)&stream->order;
         next->draws_levels = stream->order.use == TABLE_LEVELS;
         next->table = table_new(stream->order.batch, stream->submitted, rows);
         next->pictures = MIN(rows, pictures - MIN(pictures, stream->submitted));

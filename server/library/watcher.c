@@ -6,6 +6,8 @@
 #include "base/names.h"
 #include "library/disk.h"
 #include "library/library.h"
+#include "programs/command.h"
+#include "programs/local_program.h"
 #include "store/bounds.h"
 #include "store/people.h"
 
@@ -17,11 +19,12 @@ enum { PAUSE_MILLISECONDS = 150, PAUSES_PER_LOOK = 50 };
 typedef struct watcher {
     const services *services;
     GPtrArray *roots;
-    GHashTable *stamps; /* path -> its files' names, sizes and times, hashed */
-    GHashTable *owners; /* source's name -> path */
+    GHashTable *stamps;   /* path -> its files' names, sizes and times, hashed */
+    GHashTable *owners;   /* source's name -> path */
+    GHashTable *commands; /* path -> local_program */
 } watcher;
 
-static const char *const GENERATORS[] = {".c", ".lua", ".lp", ".mix", NULL};
+static const char *const GENERATORS[] = {".c", ".lua", ".lp", ".mix", COMMAND_ENDING, NULL};
 
 /* Text files and images beside generators are more often notes and art than levels. */
 static const char *const DATA_FILES[] = {".csv",   ".tsv",       ".jsonl",     ".tmx", ".tmj", ".ldtk",
@@ -58,12 +61,36 @@ static char *stamp_of(const char *path)
         return g_strdup(mix->hash.text);
     g_autoptr(GPtrArray) files = disk_list(path, NULL);
     g_autoptr(GString) facts = g_string_new("");
+    g_autoptr(row_maker) command = name_has_ending(path, COMMAND_ENDING) ? command_from_file(path, 0, NULL) : NULL;
+    g_autofree char *fingerprint = command ? command_fingerprint(command) : NULL;
+    g_string_append(facts, fingerprint ?: "");
     struct stat status;
     for (guint i = 0; files && i < files->len; i++)
         if (stat(files->pdata[i], &status) == 0)
             g_string_append_printf(facts, "%s %ld %ld.%ld\n", (char *)files->pdata[i], status.st_size,
                                    status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     return g_strdup(digest_of_text(facts->str).text);
+}
+
+static bundle *start_command(watcher *watcher, const char *path, const char *name, GError **error)
+{
+    bundle *files = NULL;
+    row_maker *command = command_from_file(path, COMMAND_USUAL_TIMEOUT, error);
+    local_program *started =
+        command ? local_program_start(watcher->services->scheduler, command, name, &files, error) : NULL;
+    if (started)
+        g_hash_table_insert(watcher->commands, g_strdup(path), started);
+    else
+        g_hash_table_remove(watcher->commands, path);
+    if (command && !started)
+        g_prefix_error(error, "%s: ", path);
+    return files;
+}
+
+/* A command whose file has gone is no longer one that the user has named. */
+static gboolean forget_if_gone(void *path, void *program, void *stamps)
+{
+    return !g_file_test(path, G_FILE_TEST_EXISTS) && g_hash_table_remove(stamps, path);
 }
 
 static bool save_if_changed(watcher *watcher, const char *path, GError **error)
@@ -77,7 +104,8 @@ static bool save_if_changed(watcher *watcher, const char *path, GError **error)
     if (owner && !g_str_equal(owner, path))
         return fail(error, ERROR_INPUT, "%s and %s would both be called \"%s\". Rename one.", owner, path, name);
     g_hash_table_insert(watcher->owners, g_strdup(name), g_strdup(path));
-    g_autoptr(bundle) loaded = disk_load(path, error);
+    g_autoptr(bundle) loaded =
+        name_has_ending(path, COMMAND_ENDING) ? start_command(watcher, path, name, error) : disk_load(path, error);
     g_autoptr(bundle) files = loaded ? bounds_apply(watcher->services->store, OWNERS_WORKSPACE, name, loaded) : NULL;
     json_auto_t *saved =
         files ? library_save(watcher->services, OWNERS_WORKSPACE, OWNER, name, files, NULL, error) : NULL;
@@ -86,6 +114,7 @@ static bool save_if_changed(watcher *watcher, const char *path, GError **error)
 
 static void look(watcher *watcher)
 {
+    g_hash_table_foreach_remove(watcher->commands, forget_if_gone, watcher->stamps);
     for (guint i = 0; i < watcher->roots->len; i++) {
         g_autoptr(GPtrArray) sources = sources_in(watcher->roots->pdata[i]);
         for (guint j = 0; j < sources->len; j++) {
@@ -117,7 +146,8 @@ bool watcher_start(const services *services, const GPtrArray *paths, GError **er
         return true;
     watcher *started = g_new(watcher, 1);
     *started = (watcher){services, g_ptr_array_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)local_program_stop)};
     for (guint i = 0; i < paths->len; i++)
         g_ptr_array_add(started->roots, g_canonicalize_filename(paths->pdata[i], NULL));
     look(started);

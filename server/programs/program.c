@@ -14,7 +14,8 @@ struct program {
     GList *leases;
     gint64 connections, connected_at;
     gint64 present_until;
-    bool is_local;
+    json_t *examples; /* its first copy's, since how many there are follows the clock */
+    int local_copies;
     bool was_edited; /* as one of the copies that this process keeps has found */
 };
 
@@ -55,7 +56,7 @@ static void stay_present(program *program, gint64 until)
 
 static bool is_running(const program *program)
 {
-    return program->leases || program->is_local || g_get_monotonic_time() < program->present_until;
+    return program->leases || program->local_copies > 0 || g_get_monotonic_time() < program->present_until;
 }
 
 static const char *missing(executor *executor)
@@ -120,7 +121,7 @@ static void review_leases(program *program)
             /* A copy that is still at work on it is no less there. */
             stay_present(program, held->ends_at);
             scheduler_hand_on(end_lease(program, held), &program->executor, 0);
-        } else if (!program->is_local && g_get_monotonic_time() > held->ends_at) {
+        } else if (program->local_copies == 0 && g_get_monotonic_time() > held->ends_at) {
             g_autofree char *reason =
                 g_strdup_printf("timed out after %s s, or ended the program", number_text(held->timeout).text);
             lose(program, held, reason, true);
@@ -186,13 +187,19 @@ bundle *program_introduce(scheduler *scheduler, gint64 workspace, const char *na
     json_t *identity = json_pack("{s:I, s:o, s:O?}", "workspace", (json_int_t)workspace, "name", json_text(name),
                                  "fingerprint", json_object_get(hello, "fingerprint"));
     bundle *files = bundle_new();
-    json_object_update_new(files->options, json_pack("{s:s, s:o, s:O?}", "kind", "program", "program", identity,
-                                                     "description", json_object_get(hello, "description")));
+    json_t *described = json_copy(json_object_get(hello, "description"));
+    json_object_del(described, "examples");
+    json_object_update_new(files->options, json_pack("{s:s, s:o, s:o?}", "kind", "program", "program", identity,
+                                                     "description", described));
     g_autofree char *everything = json_dumps(files->options, JSON_SORT_KEYS);
     json_object_set_new(identity, "id", json_string(digest_of_text(everything).text));
 
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     program *introduced = find_or_add(scheduler, identity);
+    introduced->examples =
+        introduced->examples ?: json_incref(json_object_get(json_object_get(hello, "description"), "examples"));
+    json_object_set(described, "examples", introduced->examples);
+    introduced->was_edited = false;
     introduced->connections++;
     introduced->connected_at = g_get_monotonic_time();
     stay_present(introduced, introduced->connected_at);
@@ -224,10 +231,10 @@ program *program_find(gint64 workspace, const char *name, const char *id)
     return found && g_str_equal(found->library_key, library_key) ? found : NULL;
 }
 
-void program_mark_local(program *program)
+void program_count_local_copies(program *program, int more)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
-    program->is_local = true;
+    program->local_copies += more;
 }
 
 gint64 program_connections(gint64 workspace, const char *name, bool *is_there)
@@ -253,6 +260,12 @@ static lease *lease_with_ticket(const program *program, gint64 ticket)
     return NULL;
 }
 
+bool program_holds_lease(program *program, gint64 ticket)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    return lease_with_ticket(program, ticket) != NULL;
+}
+
 void program_lose(program *program, gint64 ticket, const char *reason, bool timed_out)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
@@ -266,7 +279,7 @@ bool program_hand_in(program *program, const json_t *answer)
     bool is_this_version =
         g_str_equal(json_get_text(answer, "fingerprint", program->fingerprint), program->fingerprint);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
-    program->was_edited |= !is_this_version && program->is_local;
+    program->was_edited |= !is_this_version && program->local_copies > 0;
     if (is_this_version)
         stay_present(program, g_get_monotonic_time());
     lease *held = lease_with_ticket(program, json_get_integer(answer, "ticket", 0));

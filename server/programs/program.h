@@ -33,8 +33,11 @@ executor *program_executor(program *program);
 /* NULL unless the workspace has introduced such a program. */
 program *program_find(gint64 workspace, const char *name, const char *id);
 
-/* Says that this process keeps copies running, so the program is never taken to be absent. */
-void program_mark_local(program *program);
+/* While this process keeps copies running, the program is never taken to be absent. */
+void program_count_local_copies(program *program, int more);
+
+/* Whether the work with this ticket is still wanted. */
+bool program_holds_lease(program *program, gint64 ticket);
 
 /* How many times a program of this name has connected, so that pages know to try again. */
 gint64 program_connections(gint64 workspace, const char *name, bool *is_there);

@@ -13,7 +13,7 @@ static const char *stage_of(const bundle *files)
 }
 
 /* The program knows an exposed parameter only as its variable. */
-static json_t *row_to_make(const description *about, double seed, const double *values)
+static json_t *row_to_make(const description *about, typed_seed seed, const double *values)
 {
     json_t *settings = json_object();
     json_t *variables = json_object();
@@ -26,7 +26,7 @@ static json_t *row_to_make(const description *about, double seed, const double *
             json_object_set_new(settings, about->parameters[i].declared,
                                 setting_to_json(&about->parameters[i], values[i]));
     }
-    return json_pack("{s:o, s:o, s:o}", "seed", json_measure(seed), "settings", settings, "variables", variables);
+    return json_pack("{s:o, s:o, s:o}", "seed", seed_to_json(&seed), "settings", settings, "variables", variables);
 }
 
 static json_t *rows_to_probe(const description *about, const json_t *arguments)
@@ -45,7 +45,8 @@ static json_t *rows_to_probe(const description *about, const json_t *arguments)
     }
     json_t *rows = json_array();
     for (gint64 i = 0; i < json_get_integer(arguments, "seeds", 1); i++) {
-        json_t *row = row_to_make(about, (double)(json_get_integer(arguments, "first_seed", 1) + i), chosen.values);
+        json_t *row =
+            row_to_make(about, seed_of_number(json_get_integer(arguments, "first_seed", 1) + i), chosen.values);
         json_object_update(json_object_get(row, "variables"), variables);
         const json_t *sweep = json_object_get(arguments, "sweep");
         if (sweep)
@@ -95,7 +96,12 @@ static json_t *row_of(const task *task, size_t row)
         inputs[column] = task->table
                              ? table_column(task->table, column)[row]
                              : json_number_value(json_array_get(json_object_get(arguments_of(task), "inputs"), column));
-    return row_to_make(about, inputs[COLUMN_SEED], inputs + COLUMN_FIRST_PARAMETER);
+    typed_seed seed = {0};
+    if (task->table)
+        seed = batch_seed(task->table->batch, task->table->first_row + row);
+    else
+        seed_from_json(json_array_get(json_object_get(arguments_of(task), "inputs"), COLUMN_SEED), &seed, NULL);
+    return row_to_make(about, seed, inputs + COLUMN_FIRST_PARAMETER);
 }
 
 static size_t pictures_wanted(const task *task)
@@ -113,7 +119,8 @@ json_t *work_to_json(const task *task, size_t first, size_t count)
     for (size_t row = first; row < first + count; row++)
         json_array_append_new(rows, probed ? json_incref(json_array_get(probed, row)) : row_of(task, row));
     size_t pictures = pictures_wanted(task);
-    return json_pack("{s:o, s:I, s:s?, s:o*}", "rows", rows, "pictures", (json_int_t)(pictures - MIN(pictures, first)),
-                     "stage", json_get_text(arguments_of(task), "stage", stage_of(task->source->files)), "probe",
+    return json_pack("{s:o, s:s, s:I, s:s?, s:o*}", "rows", rows, "content", content_kind_of(task->source->about)->name,
+                     "pictures", (json_int_t)(pictures - MIN(pictures, first)), "stage",
+                     json_get_text(arguments_of(task), "stage", stage_of(task->source->files)), "probe",
                      probed ? json_true() : NULL);
 }

@@ -26,7 +26,7 @@ static bool fits_in_a_message(const task *task)
 {
     const batch *batch = task->table->batch;
     return task->table->rows * batch->metrics->len * sizeof(double) < LINK_MESSAGE_BYTES &&
-           batch->points->len + batch->seeds->len < MOST_LISTED_NUMBERS;
+           batch->points->len + (batch->seeds.numbers ? batch->seeds.numbers->len : 0) < MOST_LISTED_NUMBERS;
 }
 
 /* Whatever someone is waiting to see stays here, as does all that is not plain numbers. */

@@ -2,16 +2,16 @@
 
 #include "base/assets.h"
 #include "base/error.h"
+#include "base/folder.h"
 #include "base/memory_file.h"
 #include "workers/spawn.h"
 
-#include <ftw.h>
 #include <semaphore.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { COMPILE_SECONDS = 30, MESSAGE_BYTES = 6000, FOLDER_DEPTH = 16 };
+enum { COMPILE_SECONDS = 30, MESSAGE_BYTES = 6000 };
 
 /* The build compiles the bundled generators with the same command, which saves doing it at every start. */
 static GBytes *precompiled(const bundle *files)
@@ -97,11 +97,6 @@ static bool run_compiler(const char *folder, const bundle *files, GError **error
            fail(error, ERROR_INPUT, "The generator does not compile:\n%s", g_strchomp(compiler.unread->str));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    return remove(path);
-}
-
 static GBytes *compile_in(const char *folder, const bundle *files, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, COMPILED_LIBRARY_NAME, NULL);
@@ -134,7 +129,7 @@ static GBytes *compile(const bundle *files, GError **error)
     TEMP_FAILURE_RETRY(sem_wait(compiler_seats()));
     GBytes *library = compile_in(folder, files, error);
     sem_post(compiler_seats());
-    nftw(folder, remove_entry, FOLDER_DEPTH, FTW_DEPTH | FTW_PHYS);
+    folder_remove(folder);
     return library;
 }
 

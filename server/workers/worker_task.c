@@ -31,9 +31,14 @@ static json_t *write_rows(const task *task, row_buffer *row_buffer, size_t first
     json_t *given = task->given ? json_array() : NULL;
     for (size_t row = first; given && row < first + rows; row++)
         json_array_append(given, json_array_get(task->given, row));
-    return json_pack("{s:i, s:o, s:o*, s:i, s:b, s:b, s:b}", "measure", (int)rows, "metrics", metrics, "given", given,
-                     "pictures", (int)(task->pictures - MIN(task->pictures, first)), "levels", task->draws_levels,
-                     "keeps_state", task->state_policy != STATE_RESTORED, "checks_state",
+    json_t *seeds = batch->seeds.spellings ? json_array() : NULL;
+    for (size_t row = first; seeds && row < first + rows; row++) {
+        typed_seed seed = batch_seed(batch, task->table->first_row + row);
+        json_array_append_new(seeds, seed_to_json(&seed));
+    }
+    return json_pack("{s:i, s:o*, s:o, s:o*, s:i, s:b, s:b, s:b}", "measure", (int)rows, "seeds", seeds, "metrics",
+                     metrics, "given", given, "pictures", (int)(task->pictures - MIN(task->pictures, first)), "levels",
+                     task->draws_levels, "keeps_state", task->state_policy != STATE_RESTORED, "checks_state",
                      task->state_policy == STATE_CHECKED);
 }
 
@@ -71,6 +76,11 @@ static bool measure_on(task *task, process *worker, const wait_policy *policy, s
         task->has_changed_state = true;
         task->changing_row = *next + changing_row;
     }
+    const char *remark;
+    json_t *unused;
+    json_object_foreach(json_object_get(answer, "remarks"), remark, unused)
+        if (task->remark)
+            task->remark(remark, task->context);
     size_t done = read_rows(task->table, worker->row_buffer, *next, rows, notes);
     *next += done;
     worker->rows_made += done;

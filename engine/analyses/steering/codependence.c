@@ -15,6 +15,7 @@ static const option OPTIONS[] = {
     {"vary", OPTION_NAMES, "Held parameters to pair as well.", .max = MAX_PARAMETERS},
     {"steps", OPTION_INTEGER, "How many values of each parameter to try.", "9", 2, 101},
     {"samples", OPTION_INTEGER, "How many samples to take at each pair of values.", "40", 2, 50000},
+    SEEDS_OPTION,
     {NULL},
 };
 

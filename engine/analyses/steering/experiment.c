@@ -65,7 +65,8 @@ experiment *experiment_new(const study *study, const json_t *metrics, GError **e
     created->sampler = study->sampler;
     created->source = source;
     created->about = source->about;
-    created->model = batch_new(source->about, (uint32_t)json_get_integer(study->options, "seed", 1));
+    created->model = batch_new(source->about, seed_fold(seed_get(study->options, "seed")));
+    created->seeds = json_object_get(study->options, "seeds");
     if (source->about->parameter_count == 0)
         return fail_null(error, ERROR_INPUT, "%s has no parameters, so there is nothing to move.", source->name);
     if (!settings_from_json(source->about, json_object_get(study->options, "set"), &created->base, &created->named,
@@ -134,6 +135,8 @@ batch *experiment_batch(experiment *experiment, size_t repeats)
         seed = (uint32_t)rng_new(seed, experiment->batches).state & MAX_SEED;
     batch *created = batch_new(experiment->model->about, seed);
     created->repeats = repeats;
+    if (repeats > 1 && experiment->seeds)
+        created->same_seeds = seed_list_from_json(&created->seeds, experiment->seeds, NULL);
     g_array_append_vals(created->metrics, experiment->model->metrics->data, experiment->model->metrics->len);
     return created;
 }

@@ -17,7 +17,8 @@ typedef struct experiment {
     size_t moved[MAX_PARAMETERS]; /* the positions of the parameters that the analysis moves */
     size_t moved_count;
 
-    batch *model; /* it has the seed and the source's metrics, and no rows */
+    batch *model;        /* it has the seed and the source's metrics, and no rows */
+    const json_t *seeds; /* the option, or NULL */
     size_t columns[MAX_METRICS + 1];
     size_t metric_count;
     summary overall[MAX_EXPERIMENT_METRICS]; /* of every row so far */

@@ -18,6 +18,7 @@ static const option OPTIONS[] = {
     {"vary", OPTION_NAMES, "Held parameters to vary as well.", .max = MAX_PARAMETERS},
     {"samples", OPTION_INTEGER, "How many trials to make. Each takes three samples, and one more a parameter.", "8192",
      16, 10000000},
+    SEEDS_OPTION,
     {NULL},
 };
 
@@ -44,7 +45,8 @@ static size_t rows_a_trial(const experiment *experiment)
     return FIRST_MIXED_ROW + experiment->moved_count + 1;
 }
 
-static void add_trial(const experiment *experiment, even_shares *sequence, rng *random, batch *rows)
+static void add_trial(const experiment *experiment, even_shares *sequence, typed_seed seed_a, typed_seed seed_b,
+                      batch *rows)
 {
     double shares[2 * MAX_PARAMETERS];
     even_shares_next(sequence, shares);
@@ -52,8 +54,6 @@ static void add_trial(const experiment *experiment, even_shares *sequence, rng *
     for (size_t i = 0; i < 2 * experiment->moved_count; i++)
         sides[i % 2].values[experiment->moved[i / 2]] =
             setting_at_share(experiment_parameter(experiment, i / 2), shares[i]);
-    uint32_t seed_a = (uint32_t)rng_bits(random) & MAX_SEED;
-    uint32_t seed_b = (uint32_t)rng_bits(random) & MAX_SEED;
     batch_add_row(rows, seed_a, sides[ROW_A].values);
     batch_add_row(rows, seed_b, sides[ROW_B].values);
     for (size_t i = 0; i < experiment->moved_count; i++) {
@@ -65,16 +65,26 @@ static void add_trial(const experiment *experiment, even_shares *sequence, rng *
 }
 
 /* `sums` has, for each metric in turn, one for each factor. */
+static typed_seed draw_seed(const seed_list *given, size_t position, rng *random)
+{
+    return given->count > 0 ? seed_list_at(given, position % given->count)
+                            : seed_of_number((gint64)(rng_bits(random) & MAX_SEED));
+}
+
 static bool run_trials(experiment *experiment, size_t trials, sobol *sums, GError **error)
 {
     size_t factors = experiment->moved_count + 1;
     rng random = rng_new(experiment->model->seed, 0);
+    g_auto(seed_list) given = {0};
+    seed_list_from_json(&given, experiment->seeds, NULL);
     g_autoptr(even_shares) sequence = even_shares_new(2 * experiment->moved_count, &random);
     for (size_t done = 0; done < trials;) {
         size_t count = MIN(trials - done, ROWS_A_BATCH / rows_a_trial(experiment));
         g_autoptr(batch) rows = experiment_batch(experiment, 1);
-        for (size_t i = 0; i < count; i++)
-            add_trial(experiment, sequence, &random, rows);
+        for (size_t trial = done; trial < done + count; trial++) {
+            typed_seed seed_a = draw_seed(&given, trial, &random);
+            add_trial(experiment, sequence, seed_a, draw_seed(&given, trial + 1, &random), rows);
+        }
         g_autofree summary *measured = experiment_measure(experiment, rows, TABLE_WORKING, error);
         if (!measured)
             return false;

@@ -16,6 +16,7 @@ static const option OPTIONS[] = {
     {"vary", OPTION_NAMES, "Held parameters to sweep as well.", .max = MAX_PARAMETERS},
     {"steps", OPTION_INTEGER, "How many even steps of each parameter to try; steep curves get more.", "21", 2, 201},
     {"samples", OPTION_INTEGER, "How many samples to take at each value.", "250", 2, 50000},
+    SEEDS_OPTION,
     {NULL},
 };
 

@@ -107,7 +107,7 @@ static table *measure(const study_world *world, const study *study, size_t colum
         rows->rows = about->rows;
     } else {
         for (guint i = 0; i < world->chosen->len; i++)
-            batch_add_row(rows, g_array_index(world->chosen, guint, i) + 1, none.values);
+            batch_add_row(rows, seed_of_number(g_array_index(world->chosen, guint, i) + 1), none.values);
     }
     return sampler_measure(study->sampler, world->source, rows, use, error);
 }

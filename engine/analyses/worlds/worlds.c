@@ -39,8 +39,8 @@ static bundle *wrap(sampler *sampler, const study_source *source, const json_t *
         json_object_set_new(member->options, "stage", json_string(stage));
     g_autoptr(bundle) files = bundle_new();
     bundle_add_member(files, bundle_seal(member));
-    gint64 row = json_get_integer(options, source->about->rows > 0 ? "level" : "seed", 1);
-    json_object_update_new(files->options, json_pack("{s:s, s:I}", "kind", "world", "row", (json_int_t)row));
+    typed_seed row = seed_get(options, source->about->rows > 0 ? "level" : "seed");
+    json_object_update_new(files->options, json_pack("{s:s, s:o}", "kind", "world", "row", seed_to_json(&row)));
     json_copy_member(files->options, options, "set");
     if (sampler && json_object_get(source->about->json, "program") &&
         !add_program_row(files, sampler, source, &chosen, stage, error))
@@ -185,8 +185,8 @@ bool selection_of(const study *study, selection *selection, GError **error)
         return false;
     place one = {area[0], heights[0], area[1]};
     place other = {area[2], heights[1], area[3]};
-    *selection = (struct selection){box_around((box){one, one}, (box){other, other}),
-                                    (uint32_t)json_get_integer(study->options, "seed", 1),
-                                    json_get_number(study->options, "fraction", 1)};
+    *selection =
+        (struct selection){box_around((box){one, one}, (box){other, other}),
+                           seed_fold(seed_get(study->options, "seed")), json_get_number(study->options, "fraction", 1)};
     return true;
 }

@@ -48,6 +48,8 @@ static void append_key(GString *csv, table *table, size_t row)
     const char *name = about->rows > 0 ? description_row_name(about, seed) : NULL;
     if (name)
         csv_append_text(csv, name);
+    else if (table->batch->seeds.spellings)
+        g_string_append(csv, seed_text(batch_seed(table->batch, table->first_row + row)).spelling);
     else
         text_append_number(csv, seed);
 }
@@ -68,7 +70,9 @@ static void append_outcome(GString *csv, const table *table, size_t row)
 {
     for (guint i = 0; i < table->batch->metrics->len; i++) {
         g_string_append_c(csv, ',');
-        if (!isnan(table_metric(table, i)[row]))
+        if (batch_metric(table->batch, i)->choices && table_category(table, i, row))
+            csv_append_text(csv, table_category(table, i, row));
+        else if (!isnan(table_metric(table, i)[row]))
             text_append_number(csv, table_metric(table, i)[row]);
     }
     g_string_append_c(csv, ',');

@@ -1,5 +1,6 @@
 /* A generator written in C as a source. The daemon has compiled it already. */
 #include "base/error.h"
+#include "content/record.h"
 #include "model/settings.h"
 #include "sources/c/seeding.h"
 #include "sources/c/state.h"
@@ -46,8 +47,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
     const c_library *library = &generator->library;
     c_heap_enter(&generator->state.heap);
     apply_settings(generator, settings);
-    if (library->uses_rand)
-        c_seeding_begin(sample->seed);
+    c_seeding_begin(sample, library->uses_rand);
     const void *made = sample->wanted_stage ? generate_up_to_stage(library, sample) : library->generate(sample);
     if (!made)
         rf_fail(sample, "%s returned NULL", library->generator_name);
@@ -58,6 +58,14 @@ static content make(source *source, rf_sample *sample, const double *settings)
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
     return g_array_index(((c_generator *)source)->library.metrics, c_metric, metric).function(content_copy(content));
+}
+
+static json_t *measure_fields(source *source, rf_sample *sample, content content, size_t metric)
+{
+    rf_record *values = rf_record_new(sample);
+    g_array_index(((c_generator *)source)->library.metrics, c_metric, metric)
+        .fields_function(content_copy(content), values);
+    return values->value;
 }
 
 static json_t *draw(source *source, rf_sample *sample, content content)
@@ -92,8 +100,14 @@ static bool restore(source *source, json_t *names)
     return c_state_restore(&((c_generator *)source)->state, names);
 }
 
-static const source_methods METHODS = {
-    make, measure, draw, .restore = restore, .variables = variables, .assign = assign, .peek = peek};
+static const source_methods METHODS = {make,
+                                       measure,
+                                       draw,
+                                       .restore = restore,
+                                       .variables = variables,
+                                       .assign = assign,
+                                       .peek = peek,
+                                       .measure_fields = measure_fields};
 
 static double as_written(const rf_parameter_annotation *variable, double value)
 {
@@ -140,8 +154,12 @@ static source *open_generator(bundle *files, GError **error)
     source->legend = library->legend;
     for (guint i = 0; i < library->variables->len; i++)
         describe_variable(source->description, &g_array_index(library->variables, c_variable, i));
-    for (guint i = 0; i < library->metrics->len; i++)
-        description_add_metric(source->description, &g_array_index(library->metrics, c_metric, i).about);
+    for (guint i = 0; i < library->metrics->len; i++) {
+        const c_metric *declared = &g_array_index(library->metrics, c_metric, i);
+        description_add_metric(source->description, &declared->about);
+        json_object_set(json_array_get(json_object_get(source->description, "metrics"), i), "fields", declared->fields);
+    }
+    source->fields = library->fields;
     json_object_set(source->description, "stages", library->stages);
     return source;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/memory_file.h"
+#include "content/fields.h"
 #include "sources/runtime.h"
 
 #include <dlfcn.h>
@@ -39,6 +40,19 @@ void rf_declare_metric(const char *name, rf_metric_function *function, double mi
 {
     c_metric declared = {{name, help, min, max, true}, function};
     g_array_append_val(loading->metrics, declared);
+}
+
+void rf_declare_fields(rf_metrics_function *function, const char *const *fields)
+{
+    c_metric declared = {
+        {g_strdup_printf("metrics_%u", loading->metrics->len + 1), "", NAN, NAN, true}, NULL, function, json_array()};
+    for (; *fields; fields++)
+        if (function)
+            json_array_append_new(declared.fields, json_text(*fields));
+        else
+            fields_declare(loading->fields, *fields);
+    if (function)
+        g_array_append_val(loading->metrics, declared);
 }
 
 void rf_declare_visualiser(rf_visualiser_function *function)
@@ -96,6 +110,7 @@ bool c_library_load(c_library *library, GBytes *compiled, GError **error)
         .variables = g_array_new(false, false, sizeof(c_variable)),
         .metrics = g_array_new(false, false, sizeof(c_metric)),
         .stages = json_array(),
+        .fields = json_object(),
         .legend = *legend_plain(),
         .uses_rand = names_rand(compiled),
     };

@@ -14,6 +14,8 @@ typedef struct c_variable {
 typedef struct c_metric {
     metric about;
     rf_metric_function *function;
+    rf_metrics_function *fields_function; /* in its place, with `fields` */
+    json_t *fields;
 } c_metric;
 
 typedef struct c_library {
@@ -25,6 +27,7 @@ typedef struct c_library {
     GArray *metrics;   /* of c_metric */
     rf_visualiser_function *visualise;
     json_t *stages;
+    json_t *fields; /* of its records */
     legend legend;
     bool uses_rand;
     GError *mistake; /* the first annotation that made no sense */

@@ -1,36 +1,96 @@
 #include "sources/c/seeding.h"
 
-#include "base/random.h"
+#include "sources/reseeding.h"
 
 #include <stdlib.h>
+#include <sys/time.h>
 #include <time.h>
+#include <unistd.h>
 
-enum { CLOCK_MARGIN_SECONDS = 60 };
+static reseeding state;
 
-static uint32_t present_seed;
+/* A generator may start both of the library's streams from the clock. */
+static reseeding state48;
 
-static bool is_the_time(unsigned number)
+void c_seeding_begin(rf_sample *sample, bool uses_rand)
 {
-    return (unsigned)time(NULL) - number <= CLOCK_MARGIN_SECONDS;
+    reseeding_begin(&state, sample);
+    reseeding_begin(&state48, sample);
+    if (!uses_rand)
+        return;
+    uint64_t seed = (uint64_t)sample->seed.number;
+    unsigned mixed = (unsigned)rf_mix_bits(seed + 1);
+    srand(sample->has_mixed_streams ? mixed : (unsigned)seed);
+    srand48(sample->has_mixed_streams ? mixed : (long)seed);
 }
 
-void c_seeding_begin(uint32_t sample_seed)
+static bool decide(reseeding *stream, const char *function, gint64 *number)
 {
-    present_seed = sample_seed;
-    /* srand takes 0 for 1, and nearby seeds start nearby streams. */
-    unsigned scrambled = (unsigned)rf_mix_bits(sample_seed + 1ULL);
-    srand(scrambled);
-    srand48(scrambled);
+    stream->has_read_clock = state.has_read_clock;
+    if (!stream->sample || !stream->sample->has_mixed_streams)
+        return reseeding_decide(stream, function, number);
+    bool is_the_time = stream->has_read_clock && *number == stream->sample->seed.number;
+    *number = (unsigned)rng_new((uint64_t)stream->sample->seed.number, (uint64_t)*number).state;
+    return !is_the_time;
 }
 
-void rf_reseed(unsigned number)
+void wrapped_srand(unsigned given) __asm__("__wrap_srand");
+void wrapped_srandom(unsigned given) __asm__("__wrap_srandom");
+void wrapped_srand48(long given) __asm__("__wrap_srand48");
+time_t wrapped_time(time_t *now) __asm__("__wrap_time");
+int wrapped_gettimeofday(struct timeval *now, void *zone) __asm__("__wrap_gettimeofday");
+int wrapped_clock_gettime(clockid_t clock, struct timespec *now) __asm__("__wrap_clock_gettime");
+clock_t wrapped_clock(void) __asm__("__wrap_clock");
+pid_t wrapped_getpid(void) __asm__("__wrap_getpid");
+
+void wrapped_srand(unsigned given)
 {
-    if (!is_the_time(number))
-        srand((unsigned)rng_new(present_seed, number).state);
+    gint64 number = given;
+    if (decide(&state, "srand", &number))
+        srand((unsigned)number);
 }
 
-void rf_reseed48(long number)
+void wrapped_srandom(unsigned given)
 {
-    if (!is_the_time((unsigned)number))
-        srand48((unsigned)rng_new(present_seed, (uint64_t)number).state);
+    wrapped_srand(given);
+}
+
+void wrapped_srand48(long given)
+{
+    gint64 number = given;
+    if (decide(&state48, "srand48", &number))
+        srand48(number);
+}
+
+time_t wrapped_time(time_t *now)
+{
+    time_t seconds = reseeding_time_of_day(&state);
+    if (now)
+        *now = seconds;
+    return seconds;
+}
+
+/* The finer clocks are also for timing, so they tell the truth. */
+int wrapped_gettimeofday(struct timeval *now, void *zone)
+{
+    state.has_read_clock = true;
+    return gettimeofday(now, zone);
+}
+
+int wrapped_clock_gettime(clockid_t clock, struct timespec *now)
+{
+    state.has_read_clock = true;
+    return clock_gettime(clock, now);
+}
+
+clock_t wrapped_clock(void)
+{
+    state.has_read_clock = true;
+    return clock();
+}
+
+pid_t wrapped_getpid(void)
+{
+    state.has_read_clock = true;
+    return getpid();
 }

@@ -1,11 +1,8 @@
-/* The C library's random numbers, made to follow the sample's seed. */
+/* The C library's random numbers and clocks, made to follow the sample's seed as sources/reseeding.h says. Generators
+ * are linked with --wrap for those functions, so their calls come here. */
 #pragma once
 
-#include <stdint.h>
+#include "toolkit/sample.h"
 
-void c_seeding_begin(uint32_t sample_seed);
-
-/* A generator's calls of srand, srandom and srand48 are compiled as these. Within a sample, the same number starts the
- * same stream again. The time of day is ignored, since it would make all of a second's samples alike. */
-void rf_reseed(unsigned number);
-void rf_reseed48(long number);
+/* Seeding costs as much as a small map, so it is only for generators that use the numbers. */
+void c_seeding_begin(rf_sample *sample, bool uses_rand);

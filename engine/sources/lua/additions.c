@@ -2,6 +2,7 @@
  */
 #include "base/error.h"
 #include "grid/glyphs.h"
+#include "sources/lua/json_values.h"
 #include "sources/lua/libraries.h"
 
 typedef struct additions {
@@ -21,32 +22,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
     return wrapper->row.content;
 }
 
-static void push_json(lua_State *state, const json_t *value)
-{
-    if (json_is_string(value)) {
-        lua_pushstring(state, json_string_value(value));
-    } else if (json_is_number(value)) {
-        lua_pushnumber(state, json_number_value(value));
-    } else if (json_is_boolean(value)) {
-        lua_pushboolean(state, json_is_true(value));
-    } else if (json_is_null(value) || !lua_checkstack(state, 2)) {
-        lua_pushnil(state);
-    } else {
-        lua_newtable(state);
-        for (size_t i = 0; i < json_array_size(value); i++) {
-            push_json(state, json_array_get(value, i));
-            lua_rawseti(state, -2, (lua_Integer)i + 1);
-        }
-        const char *key;
-        json_t *member;
-        json_object_foreach((json_t *)value, key, member) {
-            push_json(state, member);
-            lua_setfield(state, -2, key);
-        }
-    }
-}
-
-/* Content other than grids and voxels is known only by its picture and its metrics. */
+/* Content other than grids and voxels comes as its picture, with its `metrics` and its `content`. */
 static void push_content(additions *wrapper, rf_sample *sample)
 {
     if (handle_type_of(wrapper->row.content.kind)) {
@@ -63,7 +39,9 @@ static void push_content(additions *wrapper, rf_sample *sample)
     json_object_set_new(known, "metrics", json_object());
     for (size_t i = 0; i < about->metric_count; i++)
         json_object_set_new(json_object_get(known, "metrics"), about->metrics[i].name, json_measure(values[i]));
-    push_json(wrapper->script.state, known);
+    if (wrapper->row.content.kind->to_json)
+        json_object_set_new(known, "content", wrapper->row.content.kind->to_json(wrapper->row.content.data));
+    value_push_json(wrapper->script.state, known);
 }
 
 static script *script_with_content(additions *wrapper, rf_sample *sample)
@@ -87,6 +65,11 @@ static double measure(source *source, rf_sample *sample, content content, size_t
     return source_measure(&wrapper->row, sample, metric - wrapper->script_metrics);
 }
 
+static json_t *measure_fields(source *source, rf_sample *sample, content content, size_t metric)
+{
+    return script_measure_fields(script_with_content((additions *)source, sample), metric);
+}
+
 static json_t *draw(source *source, rf_sample *sample, content content)
 {
     additions *wrapper = (additions *)source;
@@ -106,7 +89,7 @@ static bool restore(source *source, json_t *names)
     return script_restore(&wrapper->script, names) || inner_has_changed;
 }
 
-static const source_methods METHODS = {make, measure, draw, call, restore};
+static const source_methods METHODS = {make, measure, draw, call, restore, .measure_fields = measure_fields};
 
 static source *open_additions(bundle *files, GError **error)
 {
@@ -118,7 +101,7 @@ static source *open_additions(bundle *files, GError **error)
     source_init(source, &METHODS, "other");
     glyphs_begin_legend(&source->legend);
     wrapper->inner = source_open(files->members->pdata[0], error);
-    if (!wrapper->inner || !script_open(&wrapper->script, source, file, error))
+    if (!wrapper->inner || !script_open(&wrapper->script, source, files->members->pdata[1], file, error))
         return NULL;
     if (json_array_size(json_object_get(source->description, "parameters")) > 0)
         return fail_null(error, ERROR_INPUT, "%s is added for its metrics, and cannot declare parameters.", file->name);

@@ -171,15 +171,25 @@ static int declare_choice(lua_State *state)
     return 0;
 }
 
-/* rf.metric(name, function, help, low, high) */
+/* rf.metric(name, function, help, low, high). A list of fields may stand in place of the name. */
 static int declare_metric(lua_State *state)
 {
     script *script = declaring(state);
-    metric declared = {luaL_checkstring(state, 1), luaL_optstring(state, 3, ""), luaL_optnumber(state, 4, NAN),
-                       luaL_optnumber(state, 5, NAN), true};
+    lua_settop(state, 5);
+    bool has_fields = lua_istable(state, 1);
+    if (has_fields) {
+        lua_pushvalue(state, 1);
+        spread_names(state, 6);
+    }
+    metric declared = {luaL_checkstring(state, has_fields ? 6 : 1), luaL_optstring(state, 3, ""),
+                       luaL_optnumber(state, 4, NAN), luaL_optnumber(state, 5, NAN), true};
     luaL_checktype(state, 2, LUA_TFUNCTION);
+    json_t *metrics = json_object_get(script->source->description, "metrics");
     if (!script->is_declared)
         description_add_metric(script->source->description, &declared);
+    if (!script->is_declared && has_fields)
+        json_object_set_new(json_array_get(metrics, json_array_size(metrics) - 1), "fields",
+                            names_to_json(state, 6, lua_gettop(state)));
     script_push_slot(state, SLOT_METRICS);
     lua_pushvalue(state, 2);
     lua_rawseti(state, -2, (lua_Integer)lua_rawlen(state, -2) + 1);
@@ -214,7 +224,7 @@ static int declare_tile(lua_State *state)
 
 static int declare_content(lua_State *state)
 {
-    static const char *const KINDS[] = {"grid", "voxels", "other", NULL};
+    static const char *const KINDS[] = {"grid", "voxels", "heights", "graph", "record", "text", "other", NULL};
     declaring(state)->declared_content = KINDS[luaL_checkoption(state, 1, NULL, KINDS)];
     return 0;
 }

@@ -1,13 +1,15 @@
 /* A generator written in Lua as a source. */
 #include "base/error.h"
 #include "grid/glyphs.h"
+#include "sources/first_samples.h"
+#include "sources/lua/json_values.h"
 #include "sources/lua/libraries.h"
 #include "sources/lua/variables.h"
 #include "toolkit/picture.h"
 
 /* What a script makes is learned from its first samples. They are cut short by a count of steps, not by the clock, so
  * that every worker learns the same. */
-enum { PROBES = 3, PROBE_STEPS = 100000000 };
+enum { PROBES = 3, PROBE_STEPS = 100000000, LATER_PROBE_STEPS = 10000000 };
 
 typedef struct lua_generator {
     source source;
@@ -21,12 +23,29 @@ static bool push_generate(script *script)
     return lua_rawget(script->state, -2) == LUA_TFUNCTION;
 }
 
+/* The function is on the stack. */
+static void push_seed(script *script, rf_sample *sample)
+{
+    lua_Debug function = {0};
+    lua_pushvalue(script->state, -1);
+    if (lua_isfunction(script->state, -1))
+        lua_getinfo(script->state, ">u", &function);
+    sample->knows_seed = function.nparams > 0;
+    if (sample->has_mixed_streams)
+        lua_pushnil(script->state);
+    else if (seed_is_text(&sample->seed))
+        lua_pushstring(script->state, sample->seed.spelling);
+    else
+        lua_pushinteger(script->state, sample->seed.number);
+}
+
 /* Leaves the content in its slot and on the stack. */
 static void generate(script *script, rf_sample *sample)
 {
     script_begin_sample(script, sample);
     push_generate(script);
-    const char *problem = script_call(script, 0);
+    push_seed(script, sample);
+    const char *problem = script_call(script, 1);
     if (problem && !script->reached_stage)
         rf_fail(sample, "%s", problem);
     if (sample->wanted_stage && !script->reached_stage)
@@ -57,8 +76,11 @@ static content make(source *source, rf_sample *sample, const double *settings)
         refuse_content(script, "its content");
     if (kind == &OTHER_CONTENT)
         return (content){kind};
-    const void *data =
-        kind->has_tiles ? value_to_grid(script, -1) : handle_test(script->state, -1, handle_type_of(kind));
+    const void *data = kind->has_tiles ? value_to_grid(script, -1)
+                       : kind->read    ? NULL
+                                       : handle_test(script->state, -1, handle_type_of(kind));
+    if (!data && kind->read && (lua_istable(script->state, -1) || lua_type(script->state, -1) == LUA_TSTRING))
+        data = kind->read(sample, value_to_json(script, -1));
     if (!data)
         refuse_content(script, kind->has_tiles ? "a grid or rows of text" : kind->name);
     return (content){kind, data};
@@ -67,6 +89,11 @@ static content make(source *source, rf_sample *sample, const double *settings)
 static double measure(source *source, rf_sample *sample, content content, size_t metric)
 {
     return script_measure(&((lua_generator *)source)->script, metric);
+}
+
+static json_t *measure_fields(source *source, rf_sample *sample, content content, size_t metric)
+{
+    return script_measure_fields(&((lua_generator *)source)->script, metric);
 }
 
 static json_t *draw(source *source, rf_sample *sample, content content)
@@ -103,8 +130,14 @@ static bool restore(source *source, json_t *names)
     return script_restore(&((lua_generator *)source)->script, names);
 }
 
-static const source_methods METHODS = {
-    make, measure, draw, .restore = restore, .variables = variables, .assign = assign, .peek = peek};
+static const source_methods METHODS = {make,
+                                       measure,
+                                       draw,
+                                       .restore = restore,
+                                       .variables = variables,
+                                       .assign = assign,
+                                       .peek = peek,
+                                       .measure_fields = measure_fields};
 
 static void cut_short(lua_State *state, lua_Debug *place)
 {
@@ -112,46 +145,79 @@ static void cut_short(lua_State *state, lua_Debug *place)
     luaL_error(state, "too long for a first look");
 }
 
-/* Gives false if the sample told nothing. A list of strings of different lengths is a list, not a broken grid. */
-static bool probe(lua_generator *generator, rf_sample *sample)
+typedef struct findings {
+    json_t *values;
+    const char *kind; /* where the content is not a value, or cannot be made one */
+    bool has_sample, needs_more;
+} findings;
+
+static void probe_metrics(lua_generator *generator, rf_sample *sample, findings *found)
 {
-    script *script = &generator->script;
-    volatile bool was_made = false;
-    if (!setjmp(sample->escape)) {
-        generate(script, sample);
-        was_made = !lua_isnil(script->state, -1);
-        if (handle_test(script->state, -1, VOXELS_TYPE) && !script->declared_content) {
-            source_set_content(&generator->source, VOXELS_CONTENT.name);
-            return true;
+    const json_t *metrics = json_object_get(generator->source.description, "metrics");
+    json_t *results = json_object();
+    json_array_append_new(generator->source.first_results, results);
+    for (volatile size_t i = 0; i < json_array_size(metrics); i++)
+        if (!setjmp(sample->escape)) {
+            json_t *result = script_measure_fields(&generator->script, i);
+            json_object_set(results, json_get_text(json_array_get(metrics, i), "name", ""), result);
+            found->needs_more |= json_is_object(result) || json_is_string(result);
         }
-        const rf_grid *grid = value_to_grid(script, -1);
-        if (grid) {
-            generator->source.solidity_unknown =
-                !glyphs_adopt(&generator->source.legend, grid, generator->source.description);
-            return true;
-        }
-    }
-    bool has_own_metrics = json_array_size(json_object_get(generator->source.description, "metrics")) > 0;
-    if (was_made && !script->declared_content && (has_own_metrics || !*sample->failure))
-        source_set_content(&generator->source, OTHER_CONTENT.name);
-    return was_made;
 }
 
-static void learn_content(lua_generator *generator)
+static void probe_content(lua_generator *generator, rf_sample *sample, findings *found)
 {
     script *script = &generator->script;
-    if (script->declared_content)
-        source_set_content(&generator->source, script->declared_content);
+    const rf_grid *grid = handle_test(script->state, -1, GRID_TYPE);
+    if (grid && !found->kind)
+        generator->source.solidity_unknown =
+            !glyphs_adopt(&generator->source.legend, grid, generator->source.description);
+    if (!lua_istable(script->state, -1) && lua_type(script->state, -1) != LUA_TSTRING) {
+        found->kind = (grid                                          ? GRID_CONTENT
+                       : handle_test(script->state, -1, VOXELS_TYPE) ? VOXELS_CONTENT
+                                                                     : OTHER_CONTENT)
+                          .name;
+    } else if (setjmp(sample->escape)) {
+        /* With no metrics of its own, its rows fail and say why. */
+        bool has_metrics = json_array_size(json_object_get(generator->source.description, "metrics")) > 0;
+        found->kind = (has_metrics ? OTHER_CONTENT : RECORD_CONTENT).name;
+    } else {
+        json_t *value = value_to_json(script, -1);
+        json_array_append(found->values, value);
+        found->needs_more |= json_is_object(value);
+    }
+}
+
+static void probe(lua_generator *generator, rf_sample *sample, findings *found)
+{
+    if (setjmp(sample->escape))
+        return;
+    generate(&generator->script, sample);
+    if (lua_isnil(generator->script.state, -1))
+        return;
+    found->has_sample = true;
+    if (g_strcmp0(generator->script.declared_content, OTHER_CONTENT.name) != 0)
+        probe_content(generator, sample, found);
+    probe_metrics(generator, sample, found);
+}
+
+static void learn_content(lua_generator *generator, const bundle *files)
+{
+    script *script = &generator->script;
+    json_auto_t *values = json_array();
+    findings found = {values};
+    generator->source.first_results = json_array();
     static rf_sample sample;
     lua_sethook(script->state, cut_short, LUA_MASKCOUNT, PROBE_STEPS);
-    for (uint32_t seed = 1; generator->source.content_kind->has_tiles && seed <= PROBES; seed++) {
-        sample_begin(&sample, seed);
+    for (int seed = 1; seed <= (found.has_sample ? found.needs_more * MOST_FIRST_SAMPLES : PROBES); seed++) {
+        if (found.has_sample && lua_gethookcount(script->state) == PROBE_STEPS)
+            lua_sethook(script->state, cut_short, LUA_MASKCOUNT, LATER_PROBE_STEPS);
+        sample_begin(&sample, &(typed_seed){seed});
         sample.legend = &generator->source.legend;
-        *sample.failure = '\0';
-        if (probe(generator, &sample))
-            break;
+        sample.has_mixed_streams = json_get_flag(files->options, "mixed_streams");
+        probe(generator, &sample, &found);
     }
     lua_sethook(script->state, NULL, 0, 0);
+    first_samples_learn(&generator->source, files, values, script->declared_content ?: found.kind);
 }
 
 /* Other Lua files, such as a game's levels, have readers of their own. */
@@ -167,14 +233,15 @@ static source *open_generator(bundle *files, GError **error)
     lua_generator *generator = g_new0(lua_generator, 1);
     source_init(&generator->source, &METHODS, "grid");
     glyphs_begin_legend(&generator->source.legend);
-    if (!script_open(&generator->script, &generator->source, bundle_file_at(files, 0), error))
+    if (!script_open(&generator->script, &generator->source, files, bundle_file_at(files, 0), error))
         return NULL;
     if (!push_generate(&generator->script))
         return fail_null(error, ERROR_INPUT,
                          "%s has no global function generate(). A file of only metrics is added to a source with the "
                          "option \"with\".",
                          generator->script.name);
-    learn_content(generator);
+    source_read_roles(&generator->source, files);
+    learn_content(generator, files);
     return &generator->source;
 }
 

@@ -10,6 +10,9 @@ void library_add_grids(lua_State *state);
 void library_add_voxels(lua_State *state);
 void library_add_pictures(lua_State *state);
 
+/* Starts math.random for a sample or, with NULL, for a run of the file. */
+void library_seed(lua_State *state, const rf_sample *sample);
+
 /* A toolkit object that lives in a sample's memory. Using one from an earlier sample is a Lua error. */
 void handle_push(lua_State *state, const char *type, void *object);
 void *handle_check(lua_State *state, int place, const char *type);

@@ -1,49 +1,40 @@
-/* math.random, and the toolkit's other random numbers, all from the sample's seed. */
+/* math.random, which is Lua's own and is seeded as sources/reseeding.h says, and the toolkit's random numbers. */
 #include "sources/lua/libraries.h"
 
-#include <string.h>
-
-static rng *source_of_chance(lua_State *state)
+static void seed_with(lua_State *state, lua_Integer first, lua_Integer second)
 {
-    script *script = script_of(state);
-    return script->sample ? &script->sample->random : &script->file_random;
+    script_push_slot(state, SLOT_RANDOMSEED);
+    lua_pushinteger(state, first);
+    lua_pushinteger(state, second);
+    lua_call(state, 2, 0);
 }
 
-static int random_number(lua_State *state)
+void library_seed(lua_State *state, const rf_sample *sample)
 {
-    uint64_t bits = rng_bits(source_of_chance(state));
-    int arguments = lua_gettop(state);
-    if (arguments == 0) {
-        lua_pushnumber(state, rf_bits_to_unit(bits));
-        return 1;
-    }
-    lua_Integer low = arguments > 1 ? luaL_checkinteger(state, 1) : 1;
-    lua_Integer high = luaL_checkinteger(state, MIN(arguments, 2));
-    if (arguments == 1 && high == 0) {
-        lua_pushinteger(state, (lua_Integer)bits);
-        return 1;
-    }
-    luaL_argcheck(state, low <= high, MIN(arguments, 2), "interval is empty");
-    unsigned __int128 count = (unsigned __int128)((uint64_t)high - (uint64_t)low) + 1;
-    lua_pushinteger(state, (lua_Integer)((uint64_t)low + (uint64_t)(bits * count >> 64)));
-    return 1;
+    seed_with(state, sample ? sample->seed.number : 0, 0);
 }
 
-/* Within a sample, the same numbers start the same stream again. But scripts seed from the clock out of habit, and
- * obeying that would make no sample repeatable. */
+/* A fraction is dropped, since LuaJIT and later releases of Lua take one. Text counts as a seed that was typed. */
+static lua_Integer argument_as_seed(lua_State *state, int place)
+{
+    typed_seed typed;
+    lua_Integer whole = 0;
+    if (lua_type(state, place) == LUA_TSTRING && seed_parse(lua_tostring(state, place), &typed, NULL))
+        return typed.number;
+    if (lua_isinteger(state, place))
+        return lua_tointeger(state, place);
+    return lua_numbertointeger(floor(luaL_optnumber(state, place, 0)), &whole) ? whole : 0;
+}
+
 static int reseed(lua_State *state)
 {
     script *script = script_of(state);
-    if (lua_isnone(state, 1) || script->file_read_the_clock || script->read_the_clock)
-        return 0;
-    rng mixed = rng_new(script->sample ? script->sample->seed : 0, 0);
-    for (int place = 1; place <= lua_gettop(state); place++) {
-        lua_Number number = luaL_checknumber(state, place);
-        uint64_t bits;
-        memcpy(&bits, &number, sizeof bits);
-        mixed = rng_new(mixed.state, bits);
-    }
-    *source_of_chance(state) = mixed;
+    gint64 number = argument_as_seed(state, 1);
+    bool follows_clock = script->file_read_the_clock && !(script->sample && script->sample->knows_seed);
+    script->reseeding.has_read_clock |= follows_clock;
+    bool keeps_second = !script->reseeding.has_read_clock || (script->sample && script->sample->knows_seed);
+    if (!lua_isnone(state, 1) && reseeding_decide(&script->reseeding, "math.randomseed", &number))
+        seed_with(state, number, keeps_second ? argument_as_seed(state, 2) : 0);
     return 0;
 }
 
@@ -51,22 +42,34 @@ static int reseed(lua_State *state)
 static int read_the_clock(lua_State *state)
 {
     script *script = script_of(state);
-    *(script->sample ? &script->read_the_clock : &script->file_read_the_clock) = true;
+    script->reseeding.has_read_clock = true;
+    script->file_read_the_clock |= !script->sample;
     return lua_tocfunction(state, lua_upvalueindex(1))(state);
 }
 
-static void notice_the_clock(lua_State *state, const char *name)
+static int time_of_day(lua_State *state)
 {
-    lua_getglobal(state, "os");
+    script *script = script_of(state);
+    if (lua_istable(state, 1))
+        return lua_tocfunction(state, lua_upvalueindex(1))(state);
+    script->file_read_the_clock |= !script->sample;
+    lua_pushinteger(state, reseeding_time_of_day(&script->reseeding));
+    return 1;
+}
+
+/* Leaves the function that it replaces as the new one's upvalue. */
+static void replace(lua_State *state, const char *library, const char *name, lua_CFunction function)
+{
+    lua_getglobal(state, library);
     lua_getfield(state, -1, name);
-    lua_pushcclosure(state, read_the_clock, 1);
+    lua_pushcclosure(state, function, 1);
     lua_setfield(state, -2, name);
     lua_pop(state, 1);
 }
 
 static int random_normal(lua_State *state)
 {
-    lua_pushnumber(state, rng_normal(source_of_chance(state)));
+    lua_pushnumber(state, rng_normal(script_random(state)));
     return 1;
 }
 
@@ -74,7 +77,7 @@ static int shuffle(lua_State *state)
 {
     luaL_checktype(state, 1, LUA_TTABLE);
     for (lua_Integer left = luaL_len(state, 1); left > 1; left--) {
-        lua_Integer chosen = (lua_Integer)rng_below(source_of_chance(state), (size_t)left) + 1;
+        lua_Integer chosen = (lua_Integer)rng_below(script_random(state), (size_t)left) + 1;
         lua_geti(state, 1, left);
         lua_geti(state, 1, chosen);
         lua_seti(state, 1, left);
@@ -96,11 +99,12 @@ void library_add_random(lua_State *state)
 {
     static const luaL_Reg FUNCTIONS[] = {
         {"random_normal", random_normal}, {"shuffle", shuffle}, {"noise", noise}, {NULL, NULL}};
-    static const luaL_Reg IN_MATH[] = {{"random", random_number}, {"randomseed", reseed}, {NULL, NULL}};
     luaL_setfuncs(state, FUNCTIONS, 0);
     lua_getglobal(state, "math");
-    luaL_setfuncs(state, IN_MATH, 0);
+    lua_getfield(state, -1, "randomseed");
+    script_set_slot(state, SLOT_RANDOMSEED);
     lua_pop(state, 1);
-    notice_the_clock(state, "time");
-    notice_the_clock(state, "clock");
+    replace(state, "math", "randomseed", reseed);
+    replace(state, "os", "time", time_of_day);
+    replace(state, "os", "clock", read_the_clock);
 }

@@ -3,7 +3,9 @@
 #include "base/assets.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "sources/lua/json_values.h"
 #include "sources/lua/libraries.h"
+#include "sources/lua/mixed_random.h"
 #include "sources/lua/snapshot.h"
 #include "sources/lua/variables.h"
 #include "sources/runtime.h"
@@ -47,7 +49,9 @@ void script_begin_sample(script *script, rf_sample *sample)
     lua_settop(script->state, 0);
     script->sample = sample;
     script->generation++;
-    script->reached_stage = script->read_the_clock = false;
+    script->reached_stage = false;
+    reseeding_begin(&script->reseeding, sample);
+    library_seed(script->state, sample);
 }
 
 rf_sample *script_sample(lua_State *state)
@@ -151,7 +155,7 @@ static void open_libraries(lua_State *state)
     script_set_slot(state, SLOT_FIRST_GLOBALS);
 }
 
-bool script_open(script *script, source *source, const bundle_file *file, GError **error)
+bool script_open(script *script, source *source, const bundle *files, const bundle_file *file, GError **error)
 {
     *script = (struct script){.name = file->name, .source = source};
     lua_State *state = script->state = lua_newstate(allocate, script);
@@ -160,6 +164,8 @@ bool script_open(script *script, source *source, const bundle_file *file, GError
     luaL_ref(state, LUA_REGISTRYINDEX);
     lua_settop(script->slots, SLOT_END);
     open_libraries(state);
+    if (json_get_flag(files->options, "mixed_streams"))
+        mixed_random_install(state);
     /* The headers' version may not be the library's. */
     g_auto(GStrv) identity = g_strsplit(lua_ident, " ", 4);
     runtime_add("lua", identity[2]);
@@ -206,19 +212,30 @@ static const char *apply_to_content(script *script, lua_Debug *function)
     return luaL_typename(state, -1);
 }
 
+static const char *call_metric(script *script, size_t metric, lua_Debug *function)
+{
+    lua_settop(script->state, 0);
+    script_push_slot(script->state, SLOT_METRICS);
+    lua_rawgeti(script->state, 1, (lua_Integer)metric + 1);
+    return apply_to_content(script, function);
+}
+
+json_t *script_measure_fields(script *script, size_t metric)
+{
+    call_metric(script, metric, &(lua_Debug){0});
+    return value_to_json(script, -1);
+}
+
 double script_measure(script *script, size_t metric)
 {
     lua_State *state = script->state;
-    lua_settop(state, 0);
-    script_push_slot(state, SLOT_METRICS);
-    lua_rawgeti(state, 1, (lua_Integer)metric + 1);
     lua_Debug function;
-    const char *type = apply_to_content(script, &function);
+    const char *type = call_metric(script, metric, &function);
     if (lua_isboolean(state, -1))
         return lua_toboolean(state, -1);
     if (lua_type(state, -1) != LUA_TNUMBER && !lua_isnil(state, -1))
-        rf_fail(script->sample, "%s:%d: this metric returned a %s, and must return a number", script->name,
-                function.linedefined, type);
+        rf_fail(script->sample, "%s:%d: this metric returned a %s, and must return a number unless it lists its fields",
+                script->name, function.linedefined, type);
     return lua_isnil(state, -1) ? NAN : lua_tonumber(state, -1);
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/settings.h"
+#include "sources/reseeding.h"
 #include "sources/source.h"
 
 #include <lauxlib.h>
@@ -20,6 +21,7 @@ enum {
     SLOT_GLOBALS,
     SLOT_METRICS,
     SLOT_VISUALISER,
+    SLOT_RANDOMSEED,
     SLOT_CONTENT,
     SLOT_END = SLOT_CONTENT
 };
@@ -47,11 +49,12 @@ typedef struct script {
     rf_sample *sample;  /* NULL while the file runs */
     guint64 generation; /* counts samples, so that a grid kept from an earlier one is noticed */
     rng file_random;
-    bool file_read_the_clock, read_the_clock;
+    reseeding reseeding;
+    bool file_read_the_clock;
     bool reached_stage;
 } script;
 
-bool script_open(script *script, source *source, const bundle_file *file, GError **error);
+bool script_open(script *script, source *source, const bundle *files, const bundle_file *file, GError **error);
 
 /* Gives NULL, or a message that lasts until the script is next used. */
 const char *script_run_file(script *script, const double *settings);
@@ -65,6 +68,12 @@ bool script_restore(script *script, json_t *names);
 static inline script *script_of(lua_State *state)
 {
     return *(script **)lua_getextraspace(state);
+}
+
+static inline rng *script_random(lua_State *state)
+{
+    script *script = script_of(state);
+    return script->sample ? &script->sample->random : &script->file_random;
 }
 
 void script_push_slot(lua_State *state, int slot);
@@ -81,6 +90,7 @@ rf_sample *script_sample(lua_State *state);
 /* Calls the function on the stack. Gives NULL and leaves one result, or gives the error's message. */
 const char *script_call(script *script, int arguments);
 
-/* These two work on the content in SLOT_CONTENT, and may call rf_fail. */
+/* These work on the content in SLOT_CONTENT, and may call rf_fail. */
 double script_measure(script *script, size_t metric);
+json_t *script_measure_fields(script *script, size_t metric);
 json_t *script_draw(script *script);

@@ -7,10 +7,12 @@ static bool make_row(terrain *terrain, source *wrapped, const double *values, GE
 {
     /* The blocks stay in its memory for as long as the worker lives. */
     static rf_sample sample;
-    sample_begin(&sample, (uint32_t)json_get_integer(terrain->files->options, "row", 1));
+    typed_seed seed = seed_get(terrain->files->options, "row");
+    sample_begin(&sample, &seed);
     sample.given = json_object_get(terrain->files->options, "given");
     if (setjmp(sample.escape))
-        return fail(error, ERROR_INPUT, "The sample with seed %u failed: %s", sample.seed, sample.failure);
+        return fail(error, ERROR_INPUT, "The sample with seed %s failed: %s", seed_text(sample.seed).spelling,
+                    sample.failure);
     content made = source_make(wrapped, &sample, values).content;
     if (!made.kind->to_blocks)
         return fail(error, ERROR_INPUT, "This source makes neither voxels nor grids, so it has no places to stand.");

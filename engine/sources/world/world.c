@@ -53,7 +53,7 @@ static content make(source *source, rf_sample *sample, const double *settings)
     if (!world->scene && (problem || !load_as_plain_source(world, &problem)))
         rf_fail(sample, "%s", problem->message);
     viewpoint *made = arena_new0(&sample->arena, viewpoint, 1);
-    made->head = g_array_index(world->world_index->places, place, sample->seed - 1);
+    made->head = g_array_index(world->world_index->places, place, sample->seed.number - 1);
     return (content){&OTHER_CONTENT, made};
 }
 

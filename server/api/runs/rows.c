@@ -91,7 +91,7 @@ static json_t *make_again(loaded_source *source, const json_t *row, const reques
     settings chosen;
     if (!settings_from_json(source->about, json_object_get(row, "parameters"), &chosen, NULL, error))
         return NULL;
-    batch_add_row(single, (uint32_t)json_get_integer(row, "seed", 0), chosen.values);
+    batch_add_row(single, seed_get(row, "seed"), chosen.values);
     const char *name;
     json_t *value;
     json_object_foreach(json_object_get(row, "metrics"), name, value) {

@@ -124,7 +124,7 @@ static json_t *job_schema(void)
 }
 
 const operation SUBMIT_JOB = {"Start a job. It goes on with nobody watching.", submit_job, .schema = job_schema,
-                              .stores = true};
+                              .stores = true, .most_body_bytes = MOST_LISTED_SEEDS * (LONGEST_SEED + 8)};
 
 static json_t *list_jobs(request *request, GError **error)
 {

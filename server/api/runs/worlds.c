@@ -25,7 +25,7 @@ static json_t *ask_world(const request *request, bundle *files, const char *call
 static const option MAP_OPTIONS[] = {
     {"cut", OPTION_INTEGER, "Leave out all that is above this height.", NULL, -WORLD_EDGE, WORLD_EDGE},
     {"box", OPTION_OBJECT, "The part to draw: {low: [x, y, z], high: [x, y, z]}."},
-    {"seed", OPTION_INTEGER, "A generator's seed.", "1", 0, MAX_SEED},
+    {"seed", OPTION_SEED, "A generator's seed.", "1"},
     {"set", OPTION_ASSIGNMENTS, "A generator's parameters."},
     WORLD_OPTIONS,
     {NULL},

@@ -27,7 +27,14 @@ static named_bundle *resolve_run(const request *request, const char *reference, 
     json_auto_t *shown = job_to_json(job, true);
     const json_t *source =
         json_array_get(json_object_get(shown, "sources"), parts[2] ? g_ascii_strtoull(parts[2], NULL, 10) : 0);
-    return source ? load(request, source, error) : fail_null(error, ERROR_NOT_FOUND, "That job has no such source.");
+    named_bundle *named =
+        source ? load(request, source, error) : fail_null(error, ERROR_NOT_FOUND, "That job has no such source.");
+    const run_table *run = named ? job_table(job, 0, NULL) : NULL;
+    if (run && run_table_has_mixed_streams(run)) {
+        g_autoptr(bundle) stored = named->files;
+        named->files = bundle_with_mixed_streams(stored);
+    }
+    return named;
 }
 
 named_bundle *reference_resolve(const request *request, const char *reference, GError **error)

@@ -1,13 +1,13 @@
-#include "cli/local_program.h"
+#include "programs/pipe_program.h"
 
 #include "base/error.h"
+#include "base/memory_file.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "execution/subprocess.h"
-#include "library/disk.h"
 #include "programs/program.h"
-#include "store/people.h"
 
+#include <fcntl.h>
 #include <glib-unix.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STARTING_SECONDS = 120, MARGIN_SECONDS = 1 };
+enum { MARGIN_SECONDS = 1 };
 
 /* Whatever else the program prints, as libraries do when they load, is passed on. */
 static const char MARK[] = "rangefinder:";
@@ -26,8 +26,9 @@ static const char *const INTERPRETERS[][2] = {
 };
 
 typedef struct copy {
+    row_maker maker;
     char *path;
-    program *program;
+    double startup_seconds;
     subprocess child;
 } copy;
 
@@ -39,9 +40,19 @@ static const char *interpreter_of(const char *path)
     return NULL;
 }
 
-bool local_program_is_one(const char *path)
+/* On some drives every file is marked as executable, so its first bytes must say so too. */
+static bool is_executable(const char *path)
 {
-    return interpreter_of(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    char start[4] = "";
+    g_auto(descriptor) file = access(path, X_OK) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    return file >= 0 && read(file, start, sizeof start) == sizeof start &&
+           (memcmp(start, "\177ELF", sizeof start) == 0 ||
+            (memcmp(start, "#!", 2) == 0 && !name_has_ending(path, ".lua")));
+}
+
+bool pipe_program_is_one(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && (interpreter_of(path) || is_executable(path));
 }
 
 static json_t *take_message(copy *copy)
@@ -90,31 +101,39 @@ static void die_with_parent(void *unused)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-/* Gives the program's first message. */
-static json_t *launch(copy *copy, GError **error)
+static json_t *introduce(row_maker *maker, GError **error)
 {
+    copy *copy = (struct copy *)maker;
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "RANGEFINDER_PIPE", "1", true);
     /* Or the order of a set of strings would differ between copies. */
     environment = g_environ_setenv(environment, "PYTHONHASHSEED", "0", false);
     char *command[] = {(char *)interpreter_of(copy->path), copy->path, NULL};
     subprocess_clear(&copy->child);
     copy->child = SUBPROCESS_INIT;
-    if (!g_spawn_async_with_pipes(
-            NULL, command, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
-            die_with_parent, NULL, &copy->child.id, &copy->child.input, &copy->child.output, NULL, error))
+    if (!g_spawn_async_with_pipes(NULL, command + !*command, environment,
+                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
+                                  die_with_parent, NULL, &copy->child.id, &copy->child.input, &copy->child.output, NULL,
+                                  error))
         return NULL;
     g_unix_set_fd_nonblocking(copy->child.input, true, NULL);
-    json_t *hello = receive(copy, STARTING_SECONDS, error);
-    if (!hello)
-        g_prefix_error(error,
-                       "%s did not introduce itself. It needs the client beside it (`rangefinder client` writes one), "
-                       "and must end by calling run. It ",
-                       copy->path);
-    return hello;
+    g_autoptr(GError) problem = NULL;
+    json_t *hello = receive(copy, copy->startup_seconds, &problem);
+    if (hello)
+        return hello;
+    return fail_null(
+        error, ERROR_INPUT,
+        "%s did not introduce itself: it %s%s. A program needs a client (`rangefinder client` writes one), and "
+        "must end by calling run. One that just prints a sample needs no change: --command '%s%s%s {seed}'",
+        copy->path, problem->message, error_kind_of(problem) == ERROR_TIMED_OUT ? " (--startup allows longer)" : "",
+        *command ?: "", *command ? " " : "", copy->path);
 }
 
-static json_t *send_work(copy *copy, const json_t *work, GError **error)
+static json_t *work_on(row_maker *maker, const json_t *work, GError **error)
 {
+    copy *copy = (struct copy *)maker;
+    json_auto_t *hello = copy->child.id > 0 ? NULL : introduce(maker, error);
+    if (copy->child.id <= 0)
+        return NULL;
     g_autofree char *text = json_to_text(work);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     copy->child.unsent = line;
@@ -124,45 +143,23 @@ static json_t *send_work(copy *copy, const json_t *work, GError **error)
     return answer;
 }
 
-/* A copy that cannot be started again fails the rows that it is given, so that the job ends. */
-static void *keep_working(void *data)
+static row_maker *another(const row_maker *maker)
 {
-    copy *copy = data;
-    for (;;) {
-        json_auto_t *work = program_take_work(copy->program, PROGRAM_POLL_SECONDS);
-        if (!work)
-            continue;
-        g_autoptr(GError) error = NULL;
-        json_auto_t *hello = copy->child.id > 0 ? NULL : launch(copy, &error);
-        json_auto_t *answer = copy->child.id > 0 ? send_work(copy, work, &error) : NULL;
-        if (answer)
-            program_hand_in(copy->program, answer);
-        else
-            program_lose(copy->program, json_get_integer(work, "ticket", 0), error->message,
-                         error_kind_of(error) == ERROR_TIMED_OUT);
-    }
-    return NULL;
+    return pipe_program_new(((const copy *)maker)->path, ((const copy *)maker)->startup_seconds);
 }
 
-bundle *local_program_start(scheduler *scheduler, const char *path, GError **error)
+static void free_copy(row_maker *maker)
 {
+    subprocess_clear(&((copy *)maker)->child);
+    g_free(((copy *)maker)->path);
+    g_free(maker);
+}
+
+row_maker *pipe_program_new(const char *path, double startup_seconds)
+{
+    static const row_maker_methods METHODS = {introduce, work_on, another, free_copy};
     (void)signal(SIGPIPE, SIG_IGN);
-    bundle *files = NULL;
-    for (int i = 0; i < scheduler_slots(scheduler); i++) {
-        static GSList *started;
-        copy *added = g_new(copy, 1);
-        *added = (copy){.path = g_canonicalize_filename(path, NULL), .child = SUBPROCESS_INIT};
-        started = g_slist_prepend(started, added);
-        if (!files) {
-            json_auto_t *hello = launch(added, error);
-            g_autofree char *name = disk_name(path);
-            if (!hello)
-                return NULL;
-            files = program_introduce(scheduler, OWNERS_WORKSPACE, name, hello);
-        }
-        added->program = program_of(scheduler, files);
-        program_mark_local(added->program);
-        g_thread_unref(g_thread_new("program", keep_working, added));
-    }
-    return files;
+    copy *made = g_new(copy, 1);
+    *made = (copy){{&METHODS}, g_canonicalize_filename(path, NULL), startup_seconds, SUBPROCESS_INIT};
+    return &made->maker;
 }

@@ -1,0 +1,10 @@
+/* A program that reads work on its standard input, and prints its rows. */
+#pragma once
+
+#include "programs/row_maker.h"
+
+/* Whether the file is a script with a known ending, or an executable. */
+bool pipe_program_is_one(const char *path);
+
+/* It has `startup_seconds` to describe itself. */
+row_maker *pipe_program_new(const char *path, double startup_seconds);
