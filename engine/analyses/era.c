@@ -35,7 +35,7 @@ static batch *plan(const study *study, bool randomised, GError **error)
     size_t usual = about->rows > 0 ? about->rows : ERA_SAMPLES;
     study_take(study, study->sources[0], rows, (size_t)json_get_integer(study->options, "samples", (gint64)usual));
     if (randomised &&
-        !settings_free_parameters(about, named, json_object_get(study->options, "vary"), &rows->varied, error))
+        !settings_free_parameters(about, &named, json_object_get(study->options, "vary"), &rows->varied, error))
         return NULL;
     if (randomised && about->parameter_count == 0)
         return fail_null(error, ERROR_INPUT, "%s has no parameters to randomise. Use \"era\" for it.",
@@ -50,8 +50,12 @@ static void remark_on_held(const study *study, const batch *rows)
     json_auto_t *held = json_object();
     for (size_t i = 0; i < rows->about->parameter_count; i++) {
         const parameter *each = &rows->about->parameters[i];
-        if (!(rows->varied & parameter_bit(i)) && !json_object_get(json_object_get(study->options, "set"), each->name))
-            json_object_set_new(held, each->name, setting_to_json(each, g_array_index(rows->points, double, i)));
+        const json_t *set = json_object_get(study->options, "set");
+        if (!parameter_set_has(&rows->varied, i) && !json_object_get(set, each->name) &&
+            !json_object_get(set, each->vector ?: ""))
+            json_object_set_new(held, each->vector ?: each->name,
+                                each->vector ? json_string("its default")
+                                             : setting_to_json(each, g_array_index(rows->points, double, i)));
     }
     g_autoptr(GString) values = g_string_new("");
     print_assignments(values, held);

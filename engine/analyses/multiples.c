@@ -66,7 +66,7 @@ static batch *plan(const study *study, int *position, GError **error)
     rows->repeats = rows->rows;
     rows->rows = 0;
     rows->same_seeds = true;
-    rows->varied &= ~parameter_bit((size_t)*position);
+    parameter_set_put(&rows->varied, (size_t)*position, false);
     for (size_t i = 0; i < count; i++) {
         values[*position] = usual_value(varied, i, count);
         if (json_array_size(given) > 0 &&

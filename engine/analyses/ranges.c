@@ -38,7 +38,7 @@ json_t *range_metrics(const study *study, GError **error)
 static bool another_has(const study *study, const char *parameter)
 {
     for (size_t i = 0; i < study->source_count; i++)
-        if (description_find_parameter(study->sources[i]->about, parameter, NULL) >= 0)
+        if (description_find_parameters(study->sources[i]->about, parameter, &(size_t){0}, NULL) >= 0)
             return true;
     return false;
 }
@@ -50,7 +50,8 @@ static json_t *settings_for(const study *study, size_t index, const json_t *own)
     const char *name;
     json_t *value;
     json_object_foreach(json_object_get(study->options, "set"), name, value)
-        if (description_find_parameter(study->sources[index]->about, name, NULL) >= 0 || !another_has(study, name))
+        if (description_find_parameters(study->sources[index]->about, name, &(size_t){0}, NULL) >= 0 ||
+            !another_has(study, name))
             json_object_set(set, name, value);
     if (index > 0)
         json_object_update(set, json_object_get(study->options, "against"));
@@ -87,7 +88,7 @@ batch *range_batch(const study *study, size_t index, const json_t *metrics, size
     g_autoptr(batch) rows = study_batch(&(struct study){options}, source, &chosen, &named, error);
     if (!rows ||
         (json_get_flag(own, "randomise") &&
-         !settings_free_parameters(source->about, named, json_object_get(own, "vary"), &rows->varied, error))) {
+         !settings_free_parameters(source->about, &named, json_object_get(own, "vary"), &rows->varied, error))) {
         if (study->source_count > 1)
             g_prefix_error(error, "%s: ", source->name);
         return NULL;

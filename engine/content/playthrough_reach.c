@@ -1,5 +1,6 @@
 /* A depth-first search over which doors are opened. The reached places are flooded as each door opens, and taken back
- * afterwards. A door with a key behind it costs nothing, so it is opened without trying the others. */
+ * afterwards. A door that is the only way to a key just behind it costs nothing, so it is opened without trying the
+ * others. */
 #include "content/playthrough.h"
 
 enum { MOST_STEPS = 20000000, DEEPEST = 5000, STEPS_FOR_A_DOOR = 20 };
@@ -12,6 +13,9 @@ typedef struct search {
     int *entered, *doors; /* two stacks. The second has every door that has been at hand */
     int entered_count, door_count;
     bool *was_reached;
+    int *queue, *rounds; /* for searches that avoid one door: the last round that came to each place */
+    int round;
+    gint8 *is_free; /* of each door: 1, -1, or 0 until it is known */
     int reached_count, possible_count;
     GHashTable *tried; /* sets of opened doors, by their hashes */
     gint64 steps_left;
@@ -65,6 +69,29 @@ static bool is_over(const search *search)
     return search->reached_count == search->possible_count || search->steps_left < 0;
 }
 
+/* The door has just been opened, and what it led to was entered since `first`. A key that another way leads to might
+ * be had without paying for this door. */
+static bool is_free(search *search, int door, int first)
+{
+    const level_graph *graph = search->graph;
+    if (search->is_free[door])
+        return search->is_free[door] > 0;
+    int count = 0;
+    search->rounds[door] = ++search->round;
+    for (; count < search->entered_count && graph->roles[search->entered[count]] == START_ROLE; count++)
+        search->rounds[search->queue[count] = search->entered[count]] = search->round;
+    for (int i = 0; i < count; i++)
+        for (int step = graph->first[search->queue[i]]; step < graph->first[search->queue[i] + 1]; step++)
+            if (search->rounds[graph->next[step]] != search->round)
+                search->rounds[search->queue[count++] = graph->next[step]] = search->round;
+    search->steps_left -= count / 4;
+    search->is_free[door] = -1;
+    for (int i = first; i < search->entered_count; i++)
+        if (graph->roles[search->entered[i]] == KEY_ROLE && search->rounds[search->entered[i]] != search->round)
+            search->is_free[door] = 1;
+    return search->is_free[door] > 0;
+}
+
 static void open_doors(search *search, int keys, guint64 opened, int depth)
 {
     mark before = {search->entered_count, search->door_count};
@@ -80,11 +107,12 @@ static void open_doors(search *search, int keys, guint64 opened, int depth)
             enter(search, door);
             int found = flood(search, before.entered_count, false);
             /* A door that leads to no key and no other door is only worth the look that it has just had. */
-            if (found > 0 || (pass > 0 && search->door_count > before.door_count))
+            bool is_sure = found > 0 && is_free(search, door, before.entered_count);
+            if (is_sure || (pass > 0 && (found > 0 || search->door_count > before.door_count)))
                 open_doors(search, keys - 1 + found, with_door, depth + 1);
             take_back(search, before);
             search->states[door] = AT_HAND;
-            if (found > 0)
+            if (is_sure)
                 return;
         }
 }
@@ -124,6 +152,9 @@ reach level_graph_reach(rf_sample *sample, const level_graph *graph)
     search.possible_count = search.entered_count;
     bool is_possible = has_exit(&search, NULL);
     take_back(&search, (mark){0});
+    search.queue = arena_new(scratch, int, graph->count);
+    search.rounds = arena_new0(scratch, int, graph->count);
+    search.is_free = arena_new0(scratch, gint8, graph->count);
     g_autoptr(GHashTable) tried = search.tried = g_hash_table_new(NULL, NULL);
     open_doors(&search, flood_from_starts(&search, false), 0, 0);
     bool reaches_exit = has_exit(&search, search.was_reached);

@@ -163,7 +163,7 @@ void batch_expand(const batch *batch, size_t column, size_t first_row, size_t co
         return;
     }
     size_t position = column - COLUMN_FIRST_PARAMETER;
-    if (batch->varied & parameter_bit(position)) {
+    if (parameter_set_has(&batch->varied, position)) {
         expand_at_random(batch, column, first_row, count, values);
         return;
     }
@@ -190,10 +190,10 @@ static digest digest_of_seeds(const seed_list *seeds)
 
 digest batch_digest(const batch *batch)
 {
-    g_autofree char *rule =
-        g_strdup_printf("%u %zu %d %" G_GUINT64_FORMAT " %s %s %s%s", batch->seed, batch->repeats, batch->same_seeds,
-                        batch->varied, digest_of_array(batch->points).text, digest_of_seeds(&batch->seeds).text,
-                        digest_of_array(batch->metrics).text, batch->shuffled ? " shuffled" : "");
+    g_autofree char *rule = g_strdup_printf("%u %zu %d %s %s %s %s%s", batch->seed, batch->repeats, batch->same_seeds,
+                                            digest_of(&batch->varied, sizeof batch->varied).text,
+                                            digest_of_array(batch->points).text, digest_of_seeds(&batch->seeds).text,
+                                            digest_of_array(batch->metrics).text, batch->shuffled ? " shuffled" : "");
     return digest_of_text(rule);
 }
 
@@ -205,7 +205,7 @@ json_t *batch_to_json(const batch *batch)
     json_t *seeds = seed_list_to_json(&batch->seeds);
     json_t *varied = json_array();
     for (size_t i = 0; i < batch->about->parameter_count; i++)
-        if (batch->varied & parameter_bit(i))
+        if (parameter_set_has(&batch->varied, i))
             json_array_append_new(varied, json_string(batch->about->parameters[i].name));
     json_t *metrics = json_array();
     for (guint i = 0; i < batch->metrics->len; i++)
@@ -232,7 +232,7 @@ batch *batch_from_json(description *about, const json_t *json, GError **error)
     }
     const json_t *metrics = json_object_get(json, "metrics");
     if (!seed_list_from_json(&parsed->seeds, json_object_get(json, "seeds"), error) ||
-        !settings_free_parameters(about, ~(parameter_set)0, json_object_get(json, "varied"), &parsed->varied, error) ||
+        !settings_free_parameters(about, NULL, json_object_get(json, "varied"), &parsed->varied, error) ||
         (json_array_size(metrics) > 0 && !batch_choose_metrics(parsed, metrics, error)))
         return NULL;
     return g_steal_pointer(&parsed);

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "model/settings.h"
+#include "model/vector.h"
 
 #include <math.h>
 #include <string.h>
@@ -134,6 +135,7 @@ static bool parse_parameter(parameter *parsed, const json_t *json, GError **erro
         .min = type == PARAMETER_BOOL ? 0 : json_get_number(json, "min", NAN),
         .max = type == PARAMETER_BOOL ? 1 : json_get_number(json, "max", NAN),
         .held = json_get_flag(json, "held"),
+        .json = json,
         .declared = json_get_text(json, "declared", json_get_text(json, "name", "")),
     };
     if (type == PARAMETER_CHOICE && !parse_choices(parsed, json_object_get(json, "choices"), error))
@@ -149,26 +151,45 @@ static bool parse_parameter(parameter *parsed, const json_t *json, GError **erro
     return false;
 }
 
+static bool parse_parameters(description *about, const json_t *listed, GError **error)
+{
+    g_autoptr(GArray) parsed = g_array_new(false, true, sizeof(parameter));
+    about->element_names = g_string_chunk_new(MAX_NAME_BYTES);
+    for (size_t i = 0; i < json_array_size(listed); i++) {
+        const json_t *each = json_array_get(listed, i);
+        parameter single;
+        if (vector_is_one(each) ? !vector_parse(each, parsed, about->element_names, error)
+                                : !parse_parameter(&single, each, error))
+            return false;
+        g_array_append_vals(parsed, &single, !vector_is_one(each));
+    }
+    about->parameters = g_array_steal(parsed, &about->parameter_count);
+    return about->parameter_count <= MAX_PARAMETERS ||
+           fail(error, ERROR_TOO_LARGE, "A source's vectors may have at most %d numbers in all.", MAX_VECTOR_LENGTH);
+}
+
 description *description_parse(json_t *json, GError **error)
 {
     const json_t *parameters = json_object_get(json, "parameters");
     const json_t *metrics = json_object_get(json, "metrics");
-    if (json_array_size(parameters) > MAX_PARAMETERS || json_array_size(metrics) > MAX_METRICS)
+    if (json_array_size(parameters) > MAX_LISTED_PARAMETERS || json_array_size(metrics) > MAX_METRICS)
         return fail_null(error, ERROR_TOO_LARGE, "A source may have at most %d parameters and %d metrics.",
-                         MAX_PARAMETERS, MAX_METRICS);
+                         MAX_LISTED_PARAMETERS, MAX_METRICS);
     g_autoptr(description) about = g_atomic_rc_box_new0(description);
     about->json = json_incref(json);
-    about->parameter_count = json_array_size(parameters);
     about->metric_count = json_array_size(metrics);
-    about->parameters = g_new0(parameter, about->parameter_count);
     about->metrics = g_new0(metric, about->metric_count);
     about->rows = (size_t)CLAMP(json_get_integer(json, "rows", 0), 0, G_MAXINT32);
 
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < about->parameter_count; i++)
-        if (!parse_parameter(&about->parameters[i], json_array_get(parameters, i), error) ||
-            !claim_name(taken, about->parameters[i].name, error))
+    if (!parse_parameters(about, parameters, error))
+        return NULL;
+    for (size_t i = 0; i < about->parameter_count; i++) {
+        const parameter *each = &about->parameters[i];
+        if (!claim_name(taken, each->name, error) ||
+            (each->vector && each->index == 0 && !claim_name(taken, each->vector, error)))
             return NULL;
+    }
     for (size_t i = 0; i < about->metric_count; i++) {
         const json_t *each = json_array_get(metrics, i);
         json_t *choices = json_object_get(each, "choices");
@@ -181,13 +202,35 @@ description *description_parse(json_t *json, GError **error)
     return g_steal_pointer(&about);
 }
 
+int description_find_parameters(const description *about, const char *name, size_t *count, GError **error)
+{
+    for (size_t i = 0; i < about->parameter_count; i += MAX(*count, 1)) {
+        *count = about->parameters[i].length;
+        if (about->parameters[i].vector && g_ascii_strcasecmp(about->parameters[i].vector, name) == 0)
+            return (int)i;
+    }
+    *count = 1;
+    return description_find_parameter(about, name, error);
+}
+
+int description_parameter_position(const description *about, const char *name)
+{
+    for (size_t i = 0; i < about->parameter_count; i++)
+        if (g_str_equal(about->parameters[i].name, name))
+            return (int)i;
+    return -1;
+}
+
 int description_find_parameter(const description *about, const char *name, GError **error)
 {
+    int exact = description_parameter_position(about, name);
+    if (exact >= 0)
+        return exact;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < about->parameter_count; i++)
         g_ptr_array_add(names, (char *)about->parameters[i].name);
     for (size_t i = 0; names_find(name, names) < 0 && i < about->parameter_count; i++)
-        if (g_str_equal(about->parameters[i].declared, name))
+        if (!about->parameters[i].vector && g_str_equal(about->parameters[i].declared, name))
             return (int)i;
     return names_require(name, names, "parameter", error);
 }
@@ -224,6 +267,7 @@ static void clear_description(void *data)
     json_decref(about->json);
     g_free(about->parameters);
     g_free(about->metrics);
+    g_clear_pointer(&about->element_names, g_string_chunk_free);
 }
 
 void description_unref(description *about)

@@ -1,15 +1,12 @@
 /* What a source says of itself. It travels as the JSON that `describe` prints:
  *
  *     content      "grid", or another word for what a row holds
- *     parameters   [{name, type, min, max, default, held, choices, declared}]
- *     metrics      [{name, help, min, max, default, choices}]
- *     rows         how many there are, for a source that is not a generator; their "seeds" are 1, 2, 3...
- *     items        [{name, size, tiles}], one a level or world; if there is one a row, they name the rows
- *     stages       the names of its pipeline's stages
- *     notes        sentences on what was assumed or left out
- *     unavailable  {metric: why this source lacks it}
- *     runtime      {name: version} of the compiler and the libraries that make its rows
- *     unused_options  the reading options that were given, and that do not apply to it
+ *     parameters   [{name, type, min, max, default, held, choices, declared}]; a vector has length, and perhaps mean
+ * and sd metrics      [{name, help, min, max, default, choices}] rows         how many there are, for a source that is
+ * not a generator; their "seeds" are 1, 2, 3... items        [{name, size, tiles}], one a level or world; if there is
+ * one a row, they name the rows stages       the names of its pipeline's stages notes        sentences on what was
+ * assumed or left out unavailable  {metric: why this source lacks it} runtime      {name: version} of the compiler and
+ * the libraries that make its rows unused_options  the reading options that were given, and that do not apply to it
  */
 #pragma once
 
@@ -17,7 +14,13 @@
 
 #include <shared_limits.h>
 
-enum { MAX_PARAMETERS = 64, MAX_METRICS = 1024 };
+/* Each of a vector's numbers is a parameter of its own here, named like z[0], though in JSON the vector is one. */
+enum {
+    MAX_LISTED_PARAMETERS = 64,
+    MAX_VECTOR_LENGTH = 1024,
+    MAX_PARAMETERS = MAX_LISTED_PARAMETERS + MAX_VECTOR_LENGTH
+};
+enum { MAX_METRICS = 1024 };
 
 typedef enum parameter_type { PARAMETER_INT, PARAMETER_REAL, PARAMETER_BOOL, PARAMETER_CHOICE } parameter_type;
 
@@ -29,6 +32,10 @@ typedef struct parameter {
     bool held;
     json_t *choices;
     const char *declared; /* what the source calls it, which differs if that name was taken */
+    const json_t *json;   /* its entry in the description, or its vector's */
+    const char *vector;   /* the name of the vector that it is part of, or NULL */
+    size_t index, length; /* its position in that, and the vector's length */
+    double mean, sd;      /* of its normal prior; an `sd` of 0 means a uniform one */
 } parameter;
 
 typedef struct metric {
@@ -46,6 +53,7 @@ typedef struct description {
     metric *metrics;
     size_t parameter_count, metric_count;
     size_t rows; /* 0 for a generator */
+    GStringChunk *element_names;
 } description;
 
 /* For sources, which build their descriptions as JSON. */
@@ -72,6 +80,13 @@ description *description_parse(json_t *json, GError **error);
  */
 int description_find_parameter(const description *about, const char *name, GError **error);
 int description_find_metric(const description *about, const char *name, GError **error);
+
+/* Of exactly that name, or -1. */
+int description_parameter_position(const description *about, const char *name);
+
+/* As description_find_parameter, but a vector's name gives its first number. `count` gets how many the name stands for.
+ */
+int description_find_parameters(const description *about, const char *name, size_t *count, GError **error);
 
 /* The name of the row with this seed, or NULL if rows have none. */
 const char *description_row_name(const description *about, double seed);

@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "model/vector.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 json_t *setting_to_json(const parameter *parameter, double value)
@@ -57,6 +59,9 @@ bool setting_from_json(const parameter *parameter, const json_t *json, double *v
 
 double setting_at_share(const parameter *parameter, double share)
 {
+    if (parameter->sd > 0)
+        return fmin(fmax(parameter->mean + parameter->sd * gsl_cdf_ugaussian_Pinv(CLAMP(share, 0, 1)), parameter->min),
+                    parameter->max);
     double range = parameter->max - parameter->min;
     double value = parameter->min + (parameter->type == PARAMETER_REAL ? share * range : floor(share * (range + 1)));
     return MIN(value, parameter->max);
@@ -68,40 +73,59 @@ bool settings_from_json(const description *about, const json_t *given, settings 
     *result = (settings){0};
     for (size_t i = 0; i < about->parameter_count; i++)
         result->values[i] = about->parameters[i].initial;
-    parameter_set found = 0;
+    parameter_set found = {0};
     const char *name;
     json_t *value;
     json_object_foreach((json_t *)given, name, value) {
-        int position = description_find_parameter(about, name, error);
-        if (position < 0 || !setting_from_json(&about->parameters[position], value, &result->values[position], error))
+        size_t count;
+        int position = description_find_parameters(about, name, &count, error);
+        if (position < 0)
             return false;
-        found |= parameter_bit((size_t)position);
+        const parameter *first = &about->parameters[position];
+        bool is_whole_vector = first->vector && g_ascii_strcasecmp(first->vector, name) == 0;
+        if (!(is_whole_vector ? vector_setting_from_json : setting_from_json)(first, value, &result->values[position],
+                                                                              error))
+            return false;
+        while (count-- > 0)
+            parameter_set_put(&found, (size_t)position + count, true);
     }
     if (named)
         *named = found;
     return true;
 }
 
+void settings_add_to_json(json_t *json, const char *name, const parameter *parameter, double value)
+{
+    if (parameter->vector && parameter->index == 0)
+        json_object_set_new(json, name, json_array());
+    if (parameter->vector)
+        json_array_append_new(json_object_get(json, name), json_measure(value));
+    else
+        json_object_set_new(json, name, setting_to_json(parameter, value));
+}
+
 json_t *settings_to_json(const description *about, const double *values)
 {
     json_t *json = json_object();
     for (size_t i = 0; i < about->parameter_count; i++)
-        json_object_set_new(json, about->parameters[i].name, setting_to_json(&about->parameters[i], values[i]));
+        settings_add_to_json(json, about->parameters[i].vector ?: about->parameters[i].name, &about->parameters[i],
+                             values[i]);
     return json;
 }
 
-bool settings_free_parameters(const description *about, parameter_set fixed, const json_t *also, parameter_set *result,
-                              GError **error)
+bool settings_free_parameters(const description *about, const parameter_set *fixed, const json_t *also,
+                              parameter_set *result, GError **error)
 {
-    *result = 0;
-    for (size_t i = 0; i < about->parameter_count; i++)
-        if (!about->parameters[i].held)
-            *result |= parameter_bit(i) & ~fixed;
+    *result = (parameter_set){0};
+    for (size_t i = 0; fixed && i < about->parameter_count; i++)
+        parameter_set_put(result, i, !about->parameters[i].held && !parameter_set_has(fixed, i));
     for (size_t i = 0; i < json_array_size(also); i++) {
-        int position = description_find_parameter(about, json_string_value(json_array_get(also, i)), error);
+        size_t count;
+        int position = description_find_parameters(about, json_string_value(json_array_get(also, i)), &count, error);
         if (position < 0)
             return false;
-        *result |= parameter_bit((size_t)position);
+        while (count-- > 0)
+            parameter_set_put(result, (size_t)position + count, true);
     }
     return true;
 }

@@ -21,7 +21,7 @@ static const char *ending_of(const char *bytes, size_t size)
     static const struct {
         const char *start, *inside, *ending;
     } SIGNS[] = {{"\x89PNG", "", ".png"}, {"\x93NUMPY", "", ".npy"},      {"PK\3\4", "", ".npz"},
-                 {"<", "<map ", ".tmx"},  {"{", "\"tilewidth\"", ".tmj"}, {"{", "\"layerInstances\"", ".ldtk"}};
+                 {"<", "<map ", ".tmx"},  {"{", "\"tilelayer\"", ".tmj"}, {"{", "\"layerInstances\"", ".ldtk"}};
     for (size_t i = 0; i < G_N_ELEMENTS(SIGNS); i++)
         if (size >= strlen(SIGNS[i].start) && memcmp(bytes, SIGNS[i].start, strlen(SIGNS[i].start)) == 0 &&
             memmem(bytes, size, SIGNS[i].inside, strlen(SIGNS[i].inside)))

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "content/values.h"
 #include "grid/glyphs.h"
+#include "model/vector.h"
 #include "sources/command_output.h"
 #include "sources/first_samples.h"
 
@@ -147,7 +148,11 @@ static source *open_program(bundle *files, GError **error)
     for (size_t i = 0; i < about->parameter_count; i++) {
         parameter own = about->parameters[i];
         own.name = own.declared;
-        description_add_parameter(opened->description, &own);
+        if (!own.vector)
+            description_add_parameter(opened->description, &own);
+        else if (own.index == 0)
+            json_array_append_new(json_object_get(opened->description, "parameters"),
+                                  vector_describe(&about->parameters[i]));
     }
     for (size_t i = 0; i < about->metric_count; i++) {
         metric own = about->metrics[i];

@@ -109,8 +109,7 @@ void variables_assign(source *source, const double *settings)
     for (guint i = 0; source->methods->assign && i < source->exposed->len; i++) {
         double value = settings[first + i];
         if (source->about->parameters[first + i].type == PARAMETER_CHOICE)
-            value =
-                exposure_value(json_array_get(json_object_get(source->about->json, "parameters"), first + i), value);
+            value = exposure_value(source->about->parameters[first + i].json, value);
         source->methods->assign(source, (size_t)g_array_index(source->exposed, int, i), value);
     }
 }
@@ -140,7 +139,7 @@ static bool assign_values(probe *probe, GError **error)
     const char *name;
     json_t *value;
     json_object_foreach((json_t *)probe->values, name, value) {
-        int parameter = exposure_find(json_object_get(source->description, "parameters"), name);
+        int parameter = description_parameter_position(source->about, name);
         int variable = parameter < 0 ? exposure_require(source->variables, name, error) : 0;
         if (variable < 0)
             return false;

@@ -73,6 +73,7 @@ bool axis_from_json(axis *result, const batch *batch, const json_t *spec, const 
         return join_pair(range, &result->asked.range, error) && (result->asked.range.low < result->asked.range.high ||
                                                                  fail(error, ERROR_USAGE, "A range cannot be empty."));
     metric natural = describe_column(batch, result->column);
+    result->is_category = natural.choices != NULL;
     /* A natural bound of 0 would take a log scale's room for values that are not there. */
     if (!json_get_flag(spec, "fit") && !result->asked.is_log)
         result->cover = (interval){natural.min, natural.max};
@@ -156,12 +157,16 @@ scale axis_survey(axis *axis)
 {
     size_t count = axis->sample.count;
     g_autofree double *sorted = memcpy(g_new(double, count + 1), axis->sample.values, count * sizeof(double));
+    for (size_t i = 0; axis->is_category && i < count; i++)
+        sorted[i] = floor(sorted[i]);
     sort_numbers(sorted, count);
     scale suited = axis->asked;
     suited.lattice = lattice_find(sorted, count);
     summary all = summary_join(&axis->paired, &axis->unpaired);
     axis->extent = all.count > 0 ? (interval){all.min, all.max} : (interval){NAN, NAN};
-    if (!axis->shows_tails && !suited.is_log)
+    if (axis->is_category)
+        axis->extent = (interval){floor(axis->extent.low), floor(axis->extent.high)};
+    else if (!axis->shows_tails && !suited.is_log)
         axis->extent = without_tails(axis, axis->extent, sorted, suited.lattice.step);
     interval shown = axis_is_fixed(axis) ? suited.range : join(axis->extent, axis->cover);
     if (isnan(shown.low) || isnan(shown.high))

@@ -13,7 +13,7 @@ typedef struct axis {
 
     scale asked;    /* its range is NaN unless the caller chose one */
     interval cover; /* a range that is not chosen includes this, where it is not NaN */
-    bool shows_tails;
+    bool shows_tails, is_category;
 
     summary paired, unpaired; /* of the rows that have a value on the other axis too, and of the rest */
     subsample sample;         /* of the paired values */

@@ -16,12 +16,16 @@ import { createRequire, isBuiltin } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { format } from "node:util";
 
 const MOST_OUTPUT = 8192;
 const RETRY_MILLISECONDS = 1000;
+const IMPORT_MILLISECONDS = 30;
 const DEEPEST_SCRIPT = 3;
+const DEEPEST_FIELD = 2;
+const [MOST_EXAMPLES, MOST_EXAMPLE_BYTES] = [200, 1 << 20];
+const PICTURE_MEMBERS = { grid: "rows", text: "text", image: "pixels", shapes: "shapes" };
 const GLYPHS = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 class StageReached {
@@ -58,6 +62,23 @@ class Code {
       this.#digests.set(path, digestOf(basename(path) + (source ?? (existsSync(path) ? readFileSync(path) : ""))));
     }
     return digestOf([...this.#digests.values()].sort().join());
+  }
+
+  /** What the user's modules export. Only those that are loaded are looked at, so no code runs that has not. */
+  async exports() {
+    const { cache } = createRequire(import.meta.url);
+    const all = {};
+    for (const path of Code.#loadedScripts().keys()) {
+      if (path === fileURLToPath(import.meta.url) || !this.#digests.has(path)) continue;
+      const name = basename(path).replace(/\..*/, "").replace(/\W/g, "_");
+      // The main module may be waiting for `run`, and then importing it never ends.
+      const loaded = cache[path]
+        ? { [name]: cache[path].exports }
+        : await Promise.race([import(pathToFileURL(path)), sleep(IMPORT_MILLISECONDS)]);
+      const { default: main, ...named } = loaded ?? {};
+      Object.assign(all, named, { [name]: main ?? named[name] });
+    }
+    return all;
   }
 
   static #changeOf = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
@@ -139,12 +160,14 @@ function seededRandom(seed) {
     bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
     return (bits ^ (bits >>> 15)) >>> 0;
   };
-  const key = mix(seed + 1);
+  const isSmall = typeof seed === "number" && seed >= 0 && seed < 2 ** 32;
+  const key = isSmall ? mix(seed + 1) : createHash("sha256").update(String(seed)).digest().readUInt32BE();
   let count = 0;
   return () => mix(mix(++count ^ key) + key) / 2 ** 32;
 }
 
-function describeParameter([name, { default: initial, min, max, choices, held, integer }]) {
+function describeParameter([name, { default: initial, min, max, choices, held, integer, length, mean, sd }]) {
+  if (length) return { name, type: "vector", length, default: initial, min, max, mean, sd, held };
   if (typeof initial === "boolean") return { name, type: "bool", default: initial };
   if (choices) return { name, type: "choice", default: initial, choices };
   // JavaScript cannot tell 1 from 1.0, so a range of 0 to 1 is taken as real.
@@ -152,14 +175,56 @@ function describeParameter([name, { default: initial, min, max, choices, held, i
   return { name, type: isWhole ? "int" : "float", default: initial, min, max, held };
 }
 
-/** A grid is a list of equal rows: of text, or of cells that are characters, booleans or small integers. */
-function rowsOf(content, isKnownGrid) {
-  if (!Array.isArray(content) || content.length === 0) return undefined;
-  const glyphOf = (cell) => (typeof cell === "string" ? [...cell].length === 1 && cell : GLYPHS[Number(cell)]);
-  const rows = content.map((row) => (typeof row === "string" ? row : row?.length && Array.from(row, glyphOf)));
-  if (!rows.every((row) => row && (typeof row === "string" || row.every(Boolean)))) return undefined;
-  const texts = rows.map((row) => (typeof row === "string" ? row : row.join("")));
-  return isKnownGrid || texts.every((text) => [...text].length === [...texts[0]].length) ? texts : undefined;
+function initialOf({ type, length, default: initial, min, max, mean = 0 }) {
+  const at = (value, place) => value?.[place] ?? value;
+  const middle = (_, place) =>
+    at(initial, place) ?? (min === undefined ? at(mean, place) : (at(min, place) + at(max, place)) / 2);
+  return type === "vector" ? Array.from({ length }, middle) : initial;
+}
+
+/** A row of cells that are characters, booleans or small integers, as text. */
+function textOf(row) {
+  if (typeof row === "string") return row;
+  const codes = new Array(row?.length ?? 0);
+  for (let x = 0; x < codes.length; x++) {
+    const cell = row[x];
+    const isNumber = cell === true || cell === false || (Number.isInteger(cell) && cell >= 0 && cell < GLYPHS.length);
+    if (!isNumber && (typeof cell !== "string" || cell.length !== 1)) return undefined;
+    codes[x] = isNumber ? GLYPHS.charCodeAt(+cell) : cell.charCodeAt(0);
+  }
+  return codes.length > 0 ? String.fromCharCode.apply(null, codes) : undefined;
+}
+
+/** The quick way to send a grid. */
+function rowsOf(content) {
+  const rows = Array.isArray(content) && content.length > 0 ? Array.from(content, textOf) : [undefined];
+  return rows.includes(undefined) ? undefined : rows;
+}
+
+/** A value as JSON can hold it. */
+function plain(value, holders = []) {
+  if (typeof value === "bigint") return Number(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (holders.includes(value))
+    throw new TypeError("the content is cyclic: a part of it holds itself. Refer to a part by its number or name");
+  const inner = (member) => plain(member, [...holders, value]);
+  if (value instanceof Map) return Object.fromEntries(Array.from(value, ([key, member]) => [key, inner(member)]));
+  if (value[Symbol.iterator]) return Array.from(value, (item) => (typeof item === "number" ? item : inner(item)));
+  if (value.toJSON) return inner(value.toJSON());
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inner(member)]));
+}
+
+/** `kind` is what the server reads it as, once it has said. */
+function contentOf(generator, content, kind) {
+  const isPicture = content[PICTURE_MEMBERS[content.kind]] !== undefined || ArrayBuffer.isView(content.data);
+  if (kind === "other" || (!kind && isPicture)) return {};
+  const rows = kind === "grid" && rowsOf(content);
+  try {
+    return rows ? { rows } : { content: plain(content) };
+  } catch (problem) {
+    if (kind || !generator.metrics) throw problem;
+    return {};
+  }
 }
 
 function pictureOf(value) {
@@ -169,14 +234,18 @@ function pictureOf(value) {
     return { kind: "image", width, height, pixels: Buffer.from(data).toString("base64") };
   }
   const rows = rowsOf(value);
-  return rows ? { kind: "grid", rows } : { kind: "text", text: format("%s", value).slice(0, MOST_OUTPUT) };
+  return rows?.every((row) => [...row].length === [...rows[0]].length)
+    ? { kind: "grid", rows }
+    : { kind: "text", text: format("%s", value).slice(0, MOST_OUTPUT) };
 }
 
 function measure(name, metric, content) {
-  const value = (metric.measure ?? metric)(content) ?? NaN;
-  if (typeof value !== "number" && typeof value !== "boolean")
-    throw new TypeError(`the metric ${name} returned a ${typeof value}, not a number`);
-  return Number(value);
+  const value = plain((metric.measure ?? metric)(content)) ?? null;
+  if (Array.isArray(value) || typeof value === "function")
+    throw new TypeError(
+      `the metric ${name} returned a ${Array.isArray(value) ? "list" : "function"}, not a number, text or an object`,
+    );
+  return value;
 }
 
 function explain(problem) {
@@ -203,7 +272,7 @@ async function generate(generator, { seed, settings }, wantedStage) {
   }
 }
 
-async function makeRow(generator, wanted, { stage, wantsPicture }) {
+async function makeRow(generator, wanted, { stage, wantsPicture, kind }) {
   const [{ random }, { log }] = [Math, console];
   const row = { output: "" };
   Math.random = seededRandom(wanted.seed);
@@ -211,10 +280,9 @@ async function makeRow(generator, wanted, { stage, wantsPicture }) {
   try {
     const content = await generate(generator, wanted, stage);
     const metrics = Object.entries(generator.metrics ?? {});
-    row.rows = generator.content === "other" ? undefined : rowsOf(content, generator.content === "grid");
+    Object.assign(row, contentOf(generator, content, kind));
     row.metrics = Object.fromEntries(metrics.map(([name, metric]) => [name, measure(name, metric, content)]));
-    generator.numbered ??= row.rows && typeof content[0][0] === "number";
-    if (wantsPicture && (generator.visualise || !row.rows))
+    if (wantsPicture && (generator.visualise || !(row.rows ?? row.content)))
       row.picture = pictureOf(generator.visualise?.(content) ?? content);
   } catch (problem) {
     row[row.metrics ? "picture_error" : "error"] = explain(problem);
@@ -223,16 +291,70 @@ async function makeRow(generator, wanted, { stage, wantsPicture }) {
   return row;
 }
 
-async function workOn(generator, code, { ticket, rows: wanted, pictures, stage, shift }) {
+/** The numbers and flags in the program's exported objects, each with the object that holds it and its key. */
+function findVariables(holder, prefix, found, depth = 0) {
+  for (const [key, value] of Object.entries(holder)) {
+    const isSettable = depth > 0 && Object.getOwnPropertyDescriptor(holder, key).writable;
+    if (!/^[A-Za-z_]\w*$/.test(key)) continue;
+    if (isSettable && (typeof value === "boolean" || Number.isFinite(value))) found.set(prefix + key, [holder, key]);
+    else if (typeof value === "object" && value && !value[Symbol.iterator] && depth <= DEEPEST_FIELD)
+      findVariables(value, key === "default" && depth === 0 ? "" : `${prefix}${key}.`, found, depth + 1);
+  }
+  return found;
+}
+
+function describeVariable([name, [holder, key]]) {
+  const type = typeof holder[key] === "boolean" ? "bool" : Number.isInteger(holder[key]) ? "int" : "float";
+  return { name, type, default: Number(holder[key]), loose: true };
+}
+
+/** Sets variables for one row. The watched ones are put back, and the row says which the generator changed. */
+async function withVariables({ variables }, { variables: values = {} }, watchesAll, make) {
+  const watched = watchesAll ? [...variables.keys()] : Object.keys(values);
+  if (watched.length === 0) return make();
+  const before = watched
+    .map((name) => [name, ...variables.get(name)])
+    .map(([name, holder, key]) => [name, holder, key, holder[key]]);
+  for (const [name, holder, key, value] of before)
+    if (name in values) holder[key] = typeof value === "boolean" ? values[name] !== 0 : values[name];
+  const began = performance.now();
+  const row = { ...(await make()), seconds: (performance.now() - began) / 1000, moved: {} };
+  for (const [name, holder, key, value] of before) {
+    if (!(name in values) && holder[key] !== value) row.moved[name] = true;
+    holder[key] = value;
+  }
+  return row;
+}
+
+async function workOn(generator, code, { ticket, rows: wanted, pictures, stage, shift, content, probe }) {
   const began = performance.now();
   const seconds = () => (performance.now() - began) / 1000;
   const rows = [];
-  do rows.push(await makeRow(generator, wanted[rows.length], { stage, wantsPicture: rows.length < pictures }));
-  while (rows.length < wanted.length && seconds() < shift);
+  do {
+    const order = { stage, wantsPicture: probe || rows.length < pictures, kind: content };
+    rows.push(
+      await withVariables(generator, wanted[rows.length], probe, () => makeRow(generator, wanted[rows.length], order)),
+    );
+  } while (rows.length < wanted.length && seconds() < shift);
   return { ticket, rows, seconds: seconds(), fingerprint: code.fingerprint() };
 }
 
-/** What the generator makes is learned from its first sample that works. */
+/** The server learns what the generator makes from these. Only fields and categories need more than one. */
+async function makeExamples(generator, settings) {
+  const [examples, deadline] = [[], performance.now() + 1000];
+  const isObject = (value) => typeof value === "object" && value && !Array.isArray(value);
+  for (let seed = 1, size = 0; seed <= (examples.length > 0 ? MOST_EXAMPLES : 3); seed++) {
+    const { content, metrics, error } = await makeRow(generator, { seed, settings }, {});
+    if (error) continue;
+    examples.push({ content, metrics });
+    size += JSON.stringify(examples.at(-1)).length;
+    const hasFields =
+      isObject(content) || Object.values(metrics).some((value) => isObject(value) || typeof value === "string");
+    if (!hasFields || performance.now() > deadline || size > MOST_EXAMPLE_BYTES) break;
+  }
+  return examples;
+}
+
 async function introduce(generator) {
   const parameters = Object.entries(generator.parameters ?? {}).map(describeParameter);
   const metrics = Object.entries(generator.metrics ?? {}).map(([name, { help, min, max }]) => ({
@@ -241,13 +363,16 @@ async function introduce(generator) {
     min,
     max,
   }));
-  const settings = Object.fromEntries(parameters.map((each) => [each.name, each.default]));
-  let row = { error: true };
-  for (let seed = 1; seed <= 3 && row.error; seed++) row = await makeRow(generator, { seed, settings }, {});
-  generator.content ??= row.rows || (row.error && metrics.length === 0) ? "grid" : "other";
-  const example = [[...new Set(row.rows?.join("") ?? ".")].sort().join("")];
-  const { content, tiles, stages, numbered } = generator;
-  return { description: { content, parameters, metrics, tiles, stages, numbered, example }, code: new Code(generator) };
+  const code = new Code(generator);
+  generator.variables = findVariables({ ...(await code.exports()), default: generator.settings }, "", new Map());
+  const variables = [...generator.variables].map(describeVariable);
+  const examples = await makeExamples(
+    generator,
+    Object.fromEntries(parameters.map((each) => [each.name, initialOf(each)])),
+  );
+  const isUnsent = (examples.length > 0 || metrics.length > 0) && examples.every((each) => each.content === undefined);
+  const { content = isUnsent ? "other" : undefined, tiles, stages } = generator;
+  return { description: { content, parameters, metrics, tiles, stages, examples, variables }, code };
 }
 
 async function servePipe(generator, { description, code }) {
@@ -288,9 +413,10 @@ async function serveLink(generator, { description, code }, link) {
  * Makes samples until it is stopped. Math.random is seeded for each.
  *
  * @param {object} generator
- * @param {(settings: object, sample: {seed: number, stage: (name: string, content: any) => void}) => any} generator.generate
- * @param {Record<string, {default: any, min?: number, max?: number, choices?: string[], held?: boolean, integer?: boolean}>} [generator.parameters]
- * @param {Record<string, Function | {measure: Function, help?: string, min?: number, max?: number}>} [generator.metrics]
+ * @param {(settings: object, sample: {seed: number | string, stage: (name: string, content: any) => void}) => any} generator.generate
+ * @param {Record<string, {default: any, min?: number, max?: number, choices?: string[], held?: boolean, integer?: boolean, length?: number, mean?: number, sd?: number}>} [generator.parameters] one with a length is a vector
+ * @param {object} [generator.settings] an object for discovery to look through, besides those that modules export
+ * @param {Record<string, Function | {measure: Function, help?: string, min?: number, max?: number}>} [generator.metrics] each gives a number, a text, or an object of several
  * @param {(content: any) => any} [generator.visualise] gives rows, text, {width, height, data} or a picture
  * @param {{glyph: string, name?: string, solid?: boolean, colour?: string}[]} [generator.tiles]
  * @param {string[]} [generator.stages]

@@ -19,6 +19,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import dataclasses
 import dis
 import enum
 import functools
@@ -40,6 +41,7 @@ import threading
 import time
 import traceback
 import urllib.parse
+import zlib
 from typing import Any, Callable, Dict, Iterable, Iterator, TypeVar
 
 Json = Dict[str, Any]
@@ -51,7 +53,11 @@ _DEEPEST_SCRIPT = 3
 _RETRY_SECONDS = 1.0
 _MOST_RESTORED = 1000
 _MOST_REFILL_SECONDS = 1.0
+_MOST_EXAMPLES = 200
+_MOST_EXAMPLE_BYTES = 1 << 20
 _GLYPHS = ".#23456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_GLYPH_BYTES = _GLYPHS.encode().ljust(256, b"\xff")
+_PICTURE_MEMBERS = {"grid": "rows", "text": "text", "image": "pixels", "shapes": "shapes"}
 
 _functions: dict[str, Callable[..., Any]] = {}
 _metrics: dict[str, Callable[[Any], Any]] = {}
@@ -59,6 +65,8 @@ _description: Json = {"parameters": [], "metrics": [], "tiles": [], "stages": []
 _variables: dict[str, tuple[Json, str]] = {}
 _arguments: Json = {}
 _wanted_stage: str | None = None
+_content_kind: str | None = None  # as the server reads it, once it has said
+_batch_size = 0
 
 
 class _StageReached(BaseException):
@@ -66,6 +74,10 @@ class _StageReached(BaseException):
 
 
 class _TimedOut(BaseException):
+    pass
+
+
+class _Unsendable(TypeError):
     pass
 
 
@@ -173,7 +185,23 @@ class _Code:
 _code = _Code()
 
 
+def uniform(length: int, low: Any = -1.0, high: Any = 1.0) -> Json:
+    """A vector parameter. Each bound is a number, or has one for each place."""
+    return {"type": "vector", "length": length, "min": _plain(low), "max": _plain(high)}
+
+
+def normal(length: int, mean: Any = 0.0, sd: Any = 1.0) -> Json:
+    """A vector parameter with a normal prior, such as a network's latent code."""
+    return {"type": "vector", "length": length, "mean": _plain(mean), "sd": _plain(sd)}
+
+
 def _describe_parameter(name: str, limits: Any, default: Any) -> Json:
+    if isinstance(limits, (list, tuple)) and limits and isinstance(limits[0], (list, tuple)):
+        limits = uniform(len(limits), *zip(*limits))
+    if isinstance(limits, dict):
+        return {"name": name, **limits, "default": None if default is inspect.Parameter.empty else _plain(default)}
+    if default is inspect.Parameter.empty:
+        raise TypeError(f"The argument {name} needs a default")
     if isinstance(default, bool):
         return {"name": name, "type": "bool", "default": default}
     if isinstance(default, str):
@@ -185,25 +213,35 @@ def _describe_parameter(name: str, limits: Any, default: Any) -> Json:
 
 def generator(function: Any = None, /, **parameters: Any) -> Any:
     """Marks the generator. Each keyword names one of its arguments, whose default is the parameter's:
-    `size=(8, 64)`, `size=(8, 64, "held")`, `mirrored=bool` or `style=["calm", "wild"]`.
+    `size=(8, 64)`, `size=(8, 64, "held")`, `mirrored=bool`, `style=["calm", "wild"]` or `z=normal(32)`.
 
-    `random` and `numpy.random` are seeded for each sample, and an argument named `seed` is given the seed.
+    `random`, `numpy.random` and `torch` are seeded for each sample, and an argument named `seed` is given the seed.
     """
     def mark(marked: Function) -> Function:
         arguments = inspect.signature(marked).parameters
-        for name, limits in parameters.items():
-            if name not in arguments or arguments[name].default is inspect.Parameter.empty:
-                raise TypeError(f"{marked.__name__} needs an argument {name} with a default")
-            _description["parameters"].append(_describe_parameter(name, limits, arguments[name].default))
+        for name in parameters.keys() - arguments.keys():
+            raise TypeError(f"{marked.__name__} needs an argument {name} with a default")
+        _description["parameters"] = [
+            _describe_parameter(name, limits, arguments[name].default) for name, limits in parameters.items()]
         _functions["generator"] = marked
         return marked
     return mark(function) if function else mark
 
 
+def batched(size: int = 64) -> Callable[[Function], Function]:
+    """Has the generator make up to so many samples in one call. `seed` and each parameter then hold a value for each,
+    and it returns as many samples. A sample must follow from its own values alone."""
+    global _batch_size
+    _batch_size = size
+    return lambda function: function
+
+
 def metric(function: Any = None, /, *, low: float | None = None, high: float | None = None) -> Any:
-    """Marks a function from the content to a number. None or NaN means undefined. Its docstring defines it."""
+    """Marks a function from the content to a number, a category's text, or a dict of several. None or NaN means
+    undefined. Its docstring defines it."""
     def mark(marked: Function) -> Function:
         definition = inspect.getdoc(marked) or ""
+        _description["metrics"] = [each for each in _description["metrics"] if each["name"] != marked.__name__]
         _description["metrics"].append({"name": marked.__name__, "help": definition, "min": low, "max": high})
         _metrics[marked.__name__] = marked
         return marked
@@ -231,29 +269,74 @@ def stage(name: str, content: Any) -> None:
 
 
 def _rows_of(content: Any) -> list[str] | None:
-    """A grid is a list of equal rows: of text, or of cells that are characters, booleans or small integers."""
+    """The quick way to send a grid: equal rows of text, or of cells that are characters, booleans or small integers."""
+    if getattr(content, "ndim", 0) == 2 and getattr(getattr(content, "dtype", None), "kind", "?") in "biuf":
+        cells = content.astype("uint8") if content.size and 0 <= content.min() <= content.max() < len(_GLYPHS) else None
+        if cells is None or (content.dtype.kind == "f" and (cells != content).any()):
+            return None
+        text, width = cells.tobytes().translate(_GLYPH_BYTES).decode(), content.shape[1]
+        return [text[start:start + width] for start in range(0, len(text), width)]
     rows = content.tolist() if hasattr(content, "tolist") else content
     kinds = set(map(type, rows)) if isinstance(rows, (list, tuple)) else set()
-    if not kinds or not all(issubclass(kind, (str, list, tuple)) for kind in kinds):
+    if kinds == {str}:
+        return list(rows)
+    if not kinds or not kinds <= {list, tuple} or len(set(map(len, rows))) != 1:
         return None
-    try:
-        texts = list(rows) if kinds == {str} else [
-            "".join([_GLYPHS[cell if cell >= 0 else len(_GLYPHS)] if isinstance(cell, int) else cell for cell in row])
-            for row in rows]
-    except (IndexError, TypeError):
-        return None
-    is_grid = kinds == {str} or list(map(len, texts)) == list(map(len, rows))
-    return texts if is_grid and (_description.get("content") == "grid" or len(set(map(len, texts))) == 1) else None
+    with contextlib.suppress(TypeError, ValueError):
+        return [bytes(row).translate(_GLYPH_BYTES).decode("ascii") for row in rows]
+    with contextlib.suppress(TypeError):
+        return ["".join(row) for row in rows] if all(set(map(len, row)) == {1} for row in rows) else None
+    return None
+
+
+def _plain(value: Any, holders: tuple[int, ...] = ()) -> Any:
+    """A value as JSON can hold it."""
+    if isinstance(value, enum.Enum):
+        return value.name
+    if value is None or isinstance(value, (bool, str)):
+        return value
+    if isinstance(value, (int, float)):
+        return (value if abs(value) < 2 ** 53 else float(value)) if abs(value) <= sys.float_info.max else None
+    if id(value) in holders:
+        raise _Unsendable("cyclic: a part of it holds itself. Refer to a part by its number or name")
+    holders += (id(value),)
+    if hasattr(value, "tolist"):
+        return _plain(value.tolist(), holders)
+    if hasattr(value, "is_directed") and hasattr(value, "edges"):
+        ids = {node: place for place, node in enumerate(value.nodes)}
+        return _plain({"nodes": [{"name": str(node), **facts, "id": ids[node]} for node, facts in value.nodes.items()],
+                       "edges": [{**facts, "from": ids[one], "to": ids[other]}
+                                 for one, other, facts in value.edges(data=True)],
+                       "directed": value.is_directed()}, holders)
+    if isinstance(value, dict) or hasattr(value, "_asdict"):
+        members = value if isinstance(value, dict) else value._asdict()
+        return {str(key): _plain(member, holders) for key, member in members.items()}
+    if isinstance(value, (list, tuple, set, frozenset, range)):
+        items = sorted(value, key=repr) if isinstance(value, (set, frozenset)) else value
+        return [_plain(item, holders) for item in items]
+    if hasattr(value, "__float__"):
+        return _plain(float(value))
+    names = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else [
+        name for name, member in getattr(value, "__dict__", {}).items() if name[0] != "_" and not callable(member)]
+    if not names and len(holders) == 1:
+        raise _Unsendable(f"a {type(value).__name__} object")
+    return {name: _plain(getattr(value, name), holders) for name in names} or None
+
+
+def _is_picture(value: Any) -> bool:
+    return (hasattr(value, "convert") and hasattr(value, "tobytes")) or (
+        isinstance(value, dict) and _PICTURE_MEMBERS.get(str(value.get("kind"))) in value.keys() - {None})
 
 
 def _picture_of(value: Any) -> Json:
-    if hasattr(value, "convert") and hasattr(value, "tobytes"):
-        pixels = base64.b64encode(value.convert("RGBA").tobytes()).decode()
-        return {"kind": "image", "width": value.width, "height": value.height, "pixels": pixels}
     if isinstance(value, dict) and "kind" in value:
         return value
+    if _is_picture(value):
+        pixels = base64.b64encode(value.convert("RGBA").tobytes()).decode()
+        return {"kind": "image", "width": value.width, "height": value.height, "pixels": pixels}
     rows = _rows_of(value)
-    return {"kind": "grid", "rows": rows} if rows else {"kind": "text", "text": str(value)[:_MOST_OUTPUT]}
+    is_grid = rows and len(set(map(len, rows))) == 1
+    return {"kind": "grid", "rows": rows} if is_grid else {"kind": "text", "text": str(value)[:_MOST_OUTPUT]}
 
 
 def _place_of(function: Callable[..., Any]) -> str:
@@ -304,13 +387,61 @@ def _find_variables() -> None:
     _description["in_editor"] = not hasattr(os, "fork") or "bpy" in sys.modules
 
 
-def _generate(seed: int, settings: Json) -> Any:
+def _seed_of(typed: int | str) -> int | str:
+    return int(typed) if isinstance(typed, str) and re.fullmatch(r"-?\d{1,20}", typed) else typed
+
+
+def _typed_settings(settings: Json, is_batch: bool = False) -> Json:
+    """JSON forgets that 1.0 is real. A vector is an array wherever NumPy is in use."""
+    typed = dict(settings)
+    for each in _description["parameters"]:
+        name = each["name"]
+        if each["type"] in ("float", "vector") and "numpy" in sys.modules and (is_batch or each["type"] == "vector"):
+            typed[name] = sys.modules["numpy"].array(typed[name], float)
+        elif each["type"] == "float" and not is_batch:
+            typed[name] = float(typed[name])
+    return typed
+
+
+def _default_settings() -> Json:
+    def middle(vector: Json) -> list[float]:
+        def spread(value: Any) -> list[float]:
+            return value if isinstance(value, list) else [value] * vector["length"]
+        ends = [vector["default"]] * 2 if vector["default"] is not None else [
+            vector.get(end, vector.get("mean")) for end in ("min", "max")]
+        return [(low + high) / 2 for low, high in zip(*map(spread, ends))]
+    return {each["name"]: middle(each) if each["type"] == "vector" else each["default"]
+            for each in _description["parameters"]}
+
+
+def _generate_batch(wanted: list[Json]) -> list[Any]:
+    seeds = [_seed_of(each["seed"]) for each in wanted]
+    settings = {name: [each["settings"][name] for each in wanted] for name in wanted[0]["settings"]}
+    made = list(_call_generator(seeds[0], seeds, _typed_settings(settings, True)))
+    if len(made) != len(wanted):
+        raise ValueError(f"{_place_of(_functions['generator'])}: it made {len(made)} samples for a batch of {len(wanted)}")
+    return made
+
+
+def _generate(wanted: Json) -> Any:
+    if "content" in wanted:
+        return wanted["content"]
+    if _batch_size:
+        return _generate_batch([wanted])[0]
+    seed = _seed_of(wanted["seed"])
+    return _call_generator(seed, seed, _typed_settings(wanted["settings"]))
+
+
+def _call_generator(seed: int | str, given_seed: Any, settings: Json) -> Any:
     function = _functions["generator"]
+    number = zlib.crc32(seed.encode()) if isinstance(seed, str) else seed
     random.seed(seed)
     if "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(seed)
+        sys.modules["numpy"].random.seed(number % 2 ** 32)
+    if "torch" in sys.modules:
+        sys.modules["torch"].manual_seed(number % 2 ** 64)
     try:
-        content = function(**_arguments, **settings, **({"seed": seed} if _description["takes_seed"] else {}))
+        content = function(**_arguments, **settings, **({"seed": given_seed} if _description["takes_seed"] else {}))
     except _StageReached as reached:
         return reached.args[0]
     if _wanted_stage or content is None:
@@ -319,11 +450,13 @@ def _generate(seed: int, settings: Json) -> Any:
     return content
 
 
-def _measure(function: Callable[[Any], Any], content: Any) -> float | None:
+def _measure(function: Callable[[Any], Any], content: Any) -> Any:
     value = function(content)
-    if value is not None and not hasattr(value, "__float__"):
-        raise TypeError(f"{_place_of(function)}: this metric returned a {type(value).__name__}, not a number")
-    return float(value) if value is not None and math.isfinite(value) else None
+    with contextlib.suppress(_Unsendable):
+        plain = _plain(value.item() if getattr(value, "size", 0) == 1 else value)
+        if not isinstance(plain, list):
+            return plain
+    raise TypeError(f"{_place_of(function)}: this metric returned a {type(value).__name__}, not a number, text or a dict")
 
 
 class _Output(io.StringIO):
@@ -360,23 +493,29 @@ def _draw(content: Any, timeout: float) -> Json:
         return {"picture_error": _explain(problem, timeout)["error"]}
 
 
-def _holds_numbers(grid: Any) -> bool:
-    """Nothing says whether 1 is a wall, as it does of # and of True."""
-    cell = grid[0][0]
-    return type(cell.item() if hasattr(cell, "item") else cell) is int
+def _content_of(content: Any) -> Json:
+    if _content_kind == "other" or (_content_kind is None and _is_picture(content)):
+        return {}
+    rows = _rows_of(content) if _content_kind == "grid" else None
+    try:
+        return {"rows": rows} if rows else {"content": _plain(content)}
+    except (_Unsendable, RecursionError) as problem:
+        if _content_kind or (not _metrics and "cyclic" in str(problem)):
+            raise ValueError(f"the content is {problem}") from None
+        _description["content_found"] = str(problem)
+        return {}
 
 
-def _make_row(seed: int, settings: Json, wants_picture: bool, timeout: float, alarm: Callable[[float], Any]) -> Json:
+def _make_row(wanted: Json, wants_picture: bool, timeout: float, alarm: Callable[[float], Any]) -> Json:
     output, usual_output = _Output(), sys.stdout
     sys.stdout = output
     try:
         alarm(timeout)
-        content = _generate(seed, settings)
-        row: Json = {"rows": _rows_of(content)} if _description.get("content") != "other" else {}
-        if row.get("rows") and row["rows"][0] and "content" not in _description:
-            _description["numbered"] = _holds_numbers(content)
+        content = _generate(wanted)
+        row = _content_of(content)
+        is_sent = bool(row)
         row["metrics"] = {name: _measure(function, content) for name, function in _metrics.items()}
-        if wants_picture and ("visualiser" in _functions or not row.get("rows")):
+        if wants_picture and ("visualiser" in _functions or not is_sent):
             row.update(_draw(content, timeout))
         alarm(0)
     except (Exception, _TimedOut) as problem:
@@ -431,19 +570,30 @@ def _work_on(work: Json) -> Json:
     return _work_in_a_child(work) if work.get("probe") and not _description["in_editor"] else _work_here(work)
 
 
+def _make_ahead(wanted: list[Json], timeout: float, alarm: Callable[[float], Any]) -> None:
+    """If a batch fails, its samples are made one at a time, which shows the one to blame."""
+    with contextlib.suppress(Exception, _TimedOut), contextlib.redirect_stdout(_Output()):
+        alarm(timeout)
+        for each, content in zip(wanted, _generate_batch(wanted)):
+            each["content"] = content
+    alarm(0)
+
+
 def _work_here(work: Json) -> Json:
-    global _wanted_stage
-    _wanted_stage = work["stage"]
-    floats = {each["name"] for each in _description["parameters"] if each["type"] == "float"}
+    global _wanted_stage, _content_kind
+    _wanted_stage, _content_kind = work["stage"], work["content"]
     alarm = _alarm()
     began = time.perf_counter()
     rows: list[Json] = []
-    for wanted in work["rows"]:
-        settings = {name: float(value) if name in floats else value for name, value in wanted["settings"].items()}
-        order = (wanted["seed"], settings, len(rows) < work["pictures"] or "probe" in work, work["timeout"], alarm)
+    size = max(1, _batch_size)
+    for place, wanted in enumerate(work["rows"]):
+        if size > 1 and place % size == 0 and not wanted["variables"]:
+            _make_ahead(work["rows"][place:place + size], work["timeout"], alarm)
+        order = (wanted, place < work["pictures"] or "probe" in work, work["timeout"], alarm)
         watched = _variables if "probe" in work else wanted["variables"]
         rows.append(_make_row_with(wanted["variables"], watched, *order) if watched else _make_row(*order))
-        if time.perf_counter() - began > work["shift"]:
+        wanted.pop("content", None)
+        if time.perf_counter() - began > work["shift"] and (place + 1) % size == 0:
             break
     seconds = time.perf_counter() - began
     return {"ticket": work["ticket"], "rows": rows, "seconds": seconds, "fingerprint": _code.fingerprint()}
@@ -465,22 +615,36 @@ def _leaving_no_trace() -> Iterator[None]:
             (collection.extend if isinstance(collection, list) else collection.update)(saved)
 
 
+def _make_examples() -> list[Json]:
+    """The server learns what the generator makes from these. Only fields and categories need more than one."""
+    examples: list[Json] = []
+    deadline, size = time.perf_counter() + 1, 0
+    for seed in range(1, _MOST_EXAMPLES + 1):
+        row = _make_row({"seed": seed, "settings": _default_settings()}, False, 30, _alarm())
+        if "error" in row:
+            if row.get("timed_out") or (seed >= 3 and not examples) or (examples and time.perf_counter() > deadline):
+                break
+            continue
+        examples.append({key: row[key] for key in ("content", "metrics") if key in row})
+        size += len(json.dumps(row))
+        has_fields = isinstance(row.get("content"), dict) or {dict, str} & set(map(type, row["metrics"].values()))
+        if not has_fields or time.perf_counter() > deadline or size > _MOST_EXAMPLE_BYTES:
+            break
+    return examples
+
+
 def _introduce() -> Json:
-    """What the generator makes is learned from its first sample that works."""
     if "generator" not in _functions:
         sys.exit("Mark a function with @rangefinder.generator before calling run().")
     declared = {each["name"] for each in _description["parameters"]}
     _description["takes_seed"] = "seed" in inspect.signature(_functions["generator"]).parameters.keys() - declared
     _find_variables()
     with _leaving_no_trace():
-        for seed in range(1, 4):
-            row = _make_row(seed, {}, False, 30, _alarm())
-            if "error" not in row or row.get("timed_out"):
-                break
-    _description["content"] = "grid" if row.get("rows") or ("error" in row and not _metrics) else "other"
-    example = ["".join(sorted(set("".join(row.get("rows") or "."))))]
+        examples = _make_examples()
+    if (examples or _metrics) and not any("content" in each for each in examples):
+        _description["content"] = "other"
     _code.add_all({**_metrics, **_functions}.values())
-    return {"description": {**_description, "example": example}, "fingerprint": _code.fingerprint()}
+    return {"description": {**_description, "examples": examples}, "fingerprint": _code.fingerprint()}
 
 
 def _serve_pipe(hello: Json) -> None:

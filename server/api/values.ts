@@ -1,6 +1,10 @@
 // What several replies share: settings, pictures, samples and summaries.
 
-export type Setting = number | boolean | string;
+/** A vector's is a list. */
+export type Setting = number | boolean | string | number[];
+
+/** Text, or a number that a double cannot hold, is a string. */
+export type Seed = number | string;
 
 export type Settings = Record<string, Setting>;
 
@@ -24,6 +28,24 @@ export interface GridPicture {
   kind: "grid";
   rows: string[];
   legend: Tile[];
+  /** Where tiles have roles: the cells of a shortest way to an exit, numbered in reading order. */
+  solution?: number[];
+  /** And a first cell and a count for each run of cells that cannot be reached. */
+  unreachable?: number[];
+}
+
+/** engine/content/graph_picture.h describes it. */
+export interface GraphPicture {
+  kind: "graph";
+  nodes: { x: number; y: number; label: string; role?: "start" | "exit" | "key" | "door"; is_unreachable?: boolean }[];
+  edges: { from: number; to: number; is_door?: boolean }[];
+  solution: number[];
+  is_directed: boolean;
+}
+
+export interface RecordPicture {
+  kind: "record";
+  value: Record<string, unknown>;
 }
 
 export interface ImagePicture {
@@ -32,6 +54,8 @@ export interface ImagePicture {
   height: number;
   /** Red, green, blue and opacity bytes, in base64. */
   pixels: string;
+  /** Its pixels are blended when it is enlarged. */
+  is_smooth?: boolean;
 }
 
 export interface ShapesPicture {
@@ -71,16 +95,26 @@ export interface TextPicture {
   failed?: boolean;
 }
 
-export type Picture = (GridPicture | ImagePicture | ShapesPicture | VoxelsPicture | TextPicture | { kind: "none" }) & {
+export type Picture = (
+  | GridPicture
+  | GraphPicture
+  | RecordPicture
+  | ImagePicture
+  | ShapesPicture
+  | VoxelsPicture
+  | TextPicture
+  | { kind: "none" }
+) & {
   output?: string;
 };
 
 export interface Sample {
   row?: number;
-  seed: number;
+  seed: Seed;
   name?: string;
   parameters: Settings;
-  metrics: Record<string, number | null>;
+  /** A category is its text. */
+  metrics: Record<string, number | string | null>;
   picture?: Picture;
   /** Why there is no picture. */
   no_picture?: string;

@@ -43,6 +43,12 @@ static char *end_of_axis(const json_t *axis, size_t end)
 {
     double step = json_get_flag(axis, "log") ? 0 : json_get_number(axis, "step", 0);
     double value = json_number_value(json_array_get(json_object_get(axis, "range"), end)) + (end ? -step : step) / 2;
+    const json_t *choices = json_object_get(axis, "choices");
+    double place = rint(value - json_get_number(choices, "first", 0));
+    const char *name =
+        place >= 0 ? json_string_value(json_array_get(json_object_get(choices, "names"), (size_t)place)) : NULL;
+    if (name)
+        return g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), LABEL_WIDTH));
     json_auto_t *number = json_measure(fabs(value) < step / 4 ? 0 : value);
     return print_value(number);
 }

@@ -124,14 +124,15 @@ json_t *run_table_to_json(const run_table *run)
     for (guint i = 0; i < rule->metrics->len; i++)
         json_array_append_new(metrics, json_string(batch_metric(rule, i)->name));
     json_t *varied = json_array();
-    json_t *fixed = json_object();
     bool has_one_point = rule->points->len == rule->about->parameter_count;
+    json_t *fixed =
+        has_one_point ? settings_to_json(rule->about, (const double *)(void *)rule->points->data) : json_object();
     for (size_t i = 0; i < rule->about->parameter_count; i++) {
         const parameter *each = &rule->about->parameters[i];
-        if (has_one_point && !(rule->varied & parameter_bit(i)))
-            json_object_set_new(fixed, each->name, setting_to_json(each, g_array_index(rule->points, double, i)));
-        else
-            json_array_append_new(varied, json_string(each->name));
+        if (has_one_point && !parameter_set_has(&rule->varied, i))
+            continue;
+        json_array_append_new(varied, json_string(each->name));
+        json_object_del(fixed, each->vector ?: each->name);
     }
     return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o}", "name", run->name, "rows", (json_int_t)run->rows, "total",
                      (json_int_t)rule->rows, "metrics", metrics, "varied", varied, "parameters", fixed);

@@ -18,13 +18,12 @@ static json_t *row_to_make(const description *about, typed_seed seed, const doub
     json_t *settings = json_object();
     json_t *variables = json_object();
     for (size_t i = 0; i < about->parameter_count; i++) {
-        const json_t *described = json_array_get(json_object_get(about->json, "parameters"), i);
+        const json_t *described = about->parameters[i].json;
         const char *variable = json_get_text(described, "variable", NULL);
         if (variable)
             json_object_set_new(variables, variable, json_measure(exposure_value(described, values[i])));
         else
-            json_object_set_new(settings, about->parameters[i].declared,
-                                setting_to_json(&about->parameters[i], values[i]));
+            settings_add_to_json(settings, about->parameters[i].declared, &about->parameters[i], values[i]);
     }
     return json_pack("{s:o, s:o, s:o}", "seed", seed_to_json(&seed), "settings", settings, "variables", variables);
 }
@@ -37,7 +36,7 @@ static json_t *rows_to_probe(const description *about, const json_t *arguments)
     const char *name;
     json_t *value;
     json_object_foreach(json_object_get(arguments, "values"), name, value) {
-        int position = exposure_find(json_object_get(about->json, "parameters"), name);
+        int position = description_parameter_position(about, name);
         if (position < 0)
             json_object_set(variables, name, value);
         else
@@ -91,7 +90,7 @@ double work_timeout(const task *task)
 static json_t *row_of(const task *task, size_t row)
 {
     const description *about = task->source->about;
-    double inputs[COLUMN_FIRST_PARAMETER + MAX_PARAMETERS] = {0};
+    double inputs[COLUMN_FIRST_PARAMETER + MAX_PARAMETERS];
     for (size_t column = 0; column < COLUMN_FIRST_PARAMETER + about->parameter_count; column++)
         inputs[column] = task->table
                              ? table_column(task->table, column)[row]

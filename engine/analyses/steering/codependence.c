@@ -40,8 +40,8 @@ static size_t count_cells(const study *study, const experiment *experiment)
 static experiment *plan(const study *study, GError **error)
 {
     g_autoptr(experiment) experiment = experiment_new(study, NULL, error);
-    if (!experiment ||
-        !experiment_choose_parameters(experiment, study, json_object_get(study->options, "parameter"), 0, 2, error))
+    if (!experiment || !experiment_choose_parameters(experiment, study, json_object_get(study->options, "parameter"),
+                                                     &(parameter_set){0}, 2, error))
         return NULL;
     size_t cells = count_cells(study, experiment) * experiment->metric_count;
     return experiment_check_size("surfaces", cells, "cells", MOST_CELLS, error) ? g_steal_pointer(&experiment) : NULL;

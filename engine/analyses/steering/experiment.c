@@ -89,8 +89,8 @@ static void add_moved(experiment *experiment, size_t position)
         experiment->moved[experiment->moved_count++] = position;
 }
 
-bool experiment_choose_parameters(experiment *experiment, const study *study, const json_t *only, parameter_set fixed,
-                                  size_t fewest, GError **error)
+bool experiment_choose_parameters(experiment *experiment, const study *study, const json_t *only,
+                                  const parameter_set *fixed, size_t fewest, GError **error)
 {
     if (json_array_size(only) > 0 && json_array_size(json_object_get(study->options, "vary")) > 0)
         return fail(error, ERROR_USAGE, "\"parameter\" names all that moves, so put the names of \"vary\" in it.");
@@ -98,13 +98,16 @@ bool experiment_choose_parameters(experiment *experiment, const study *study, co
     if (!settings_free_parameters(experiment->about, fixed, json_object_get(study->options, "vary"), &movable, error))
         return false;
     for (size_t i = 0; i < json_array_size(only); i++) {
-        int position = description_find_parameter(experiment->about, json_string_value(json_array_get(only, i)), error);
+        size_t count;
+        int position =
+            description_find_parameters(experiment->about, json_string_value(json_array_get(only, i)), &count, error);
         if (position < 0)
             return false;
-        add_moved(experiment, (size_t)position);
+        for (size_t element = 0; element < count; element++)
+            add_moved(experiment, (size_t)position + element);
     }
     for (size_t i = 0; json_array_size(only) == 0 && i < experiment->about->parameter_count; i++)
-        if (movable & parameter_bit(i))
+        if (parameter_set_has(&movable, i))
             add_moved(experiment, i);
     return experiment->moved_count >= fewest ||
            fail(error, ERROR_INPUT,

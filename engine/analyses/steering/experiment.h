@@ -33,8 +33,8 @@ experiment *experiment_new(const study *study, const json_t *metrics, GError **e
 
 /* Moves the parameters that `only` names or, if it is empty, all that are not `fixed` or held, with those in the option
  * "vary". It is an error to be left with fewer than `fewest`. */
-bool experiment_choose_parameters(experiment *experiment, const study *study, const json_t *only, parameter_set fixed,
-                                  size_t fewest, GError **error);
+bool experiment_choose_parameters(experiment *experiment, const study *study, const json_t *only,
+                                  const parameter_set *fixed, size_t fewest, GError **error);
 
 /* Refuses a `result` that would have more than `most` of its `unit`, and says how to make it smaller. */
 bool experiment_check_size(const char *result, size_t count, const char *unit, size_t most, GError **error);

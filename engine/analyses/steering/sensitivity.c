@@ -26,7 +26,7 @@ static experiment *plan(const study *study, GError **error)
 {
     g_autoptr(experiment) experiment = experiment_new(study, NULL, error);
     if (!experiment || !experiment_choose_parameters(experiment, study, json_object_get(study->options, "parameter"),
-                                                     experiment->named, 1, error))
+                                                     &experiment->named, 1, error))
         return NULL;
     return g_steal_pointer(&experiment);
 }

@@ -23,8 +23,8 @@ static const option OPTIONS[] = {
 static experiment *plan(const study *study, GError **error)
 {
     g_autoptr(experiment) experiment = experiment_new(study, NULL, error);
-    if (!experiment ||
-        !experiment_choose_parameters(experiment, study, json_object_get(study->options, "parameter"), 0, 1, error))
+    if (!experiment || !experiment_choose_parameters(experiment, study, json_object_get(study->options, "parameter"),
+                                                     &(parameter_set){0}, 1, error))
         return NULL;
     size_t points =
         experiment->moved_count * experiment->metric_count * (size_t)json_get_integer(study->options, "steps", 0);

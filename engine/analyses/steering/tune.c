@@ -51,12 +51,15 @@ static experiment *plan(const study *study, goal *goal, GError **error)
     g_autoptr(experiment) experiment = names ? experiment_new(study, names, error) : NULL;
     parameter_set held;
     if (!experiment || !goal_read(goal, experiment, study->options, error) ||
-        !settings_free_parameters(experiment->about, ~(parameter_set)0, json_object_get(study->options, "hold"), &held,
-                                  error) ||
-        !experiment_choose_parameters(experiment, study, NULL, held | experiment->named, 1, error))
+        !settings_free_parameters(experiment->about, NULL, json_object_get(study->options, "hold"), &held, error))
+        return NULL;
+    parameter_set fixed = held;
+    for (size_t i = 0; i < sizeof fixed.bits; i++)
+        fixed.bits[i] |= experiment->named.bits[i];
+    if (!experiment_choose_parameters(experiment, study, NULL, &fixed, 1, error))
         return NULL;
     for (size_t i = 0; i < experiment->moved_count; i++)
-        if (held & parameter_bit(experiment->moved[i]))
+        if (parameter_set_has(&held, experiment->moved[i]))
             return fail_null(error, ERROR_USAGE, "\"%s\" is in both \"hold\" and \"vary\".",
                              experiment_parameter(experiment, i)->name);
     return g_steal_pointer(&experiment);

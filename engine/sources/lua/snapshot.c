@@ -90,7 +90,7 @@ static bool walk(snapshot *snapshot)
 static int note_new_global(lua_State *state)
 {
     const snapshot *snapshot = script_of(state)->snapshot;
-    if (snapshot && json_array_size(snapshot->new_globals) < MAX_PARAMETERS)
+    if (snapshot && json_array_size(snapshot->new_globals) < MAX_LISTED_PARAMETERS)
         json_array_append_new(snapshot->new_globals,
                               json_text(lua_type(state, 2) == LUA_TSTRING ? lua_tostring(state, 2) : "_G"));
     lua_rawset(state, 1);

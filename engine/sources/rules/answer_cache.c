@@ -113,7 +113,7 @@ static void pick_answer(const ground_program *program, const GArray *answers, co
         best = MAX(best, weights[i]);
     }
     for (guint i = 0; i < answers->len; i++)
-        weights[i] = exp2(weights[i] - best);
+        weights[i] = pow(2, weights[i] - best);
     memcpy(slot->strip, answer_at(sampler, answers, pick_weighted(weights, answers->len, random)),
            (size_t)sampler->lanes);
     look_up(sampler, answers, slot, random);

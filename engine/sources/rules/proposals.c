@@ -22,7 +22,7 @@ static double weigh_tile(const proposer *proposer, int lane, int asset)
 {
     double weight = ground_program_weigh_tile(proposer->program, proposer->slot, lane, asset);
     const double *leanings = proposer->leanings;
-    return leanings ? weight * exp2(leanings[asset] + changes(proposer, lane, asset) * leanings[COUNT_OF_CHANGES])
+    return leanings ? weight * pow(2, leanings[asset] + changes(proposer, lane, asset) * leanings[COUNT_OF_CHANGES])
                     : weight;
 }
 
@@ -118,7 +118,7 @@ static bool survives_leaning(const proposer *proposer, const uint8_t *counts, rn
     double lent = 0;
     for (int count_kind = 0; count_kind < COUNT_KINDS; count_kind++)
         lent += proposer->leanings[count_kind] * counts[count_kind];
-    return rng_unit(random) < exp2(least_lent(proposer) - lent);
+    return rng_unit(random) < pow(2, least_lent(proposer) - lent);
 }
 
 bool proposer_next(const proposer *proposer, rng *random)

@@ -259,12 +259,12 @@ bool specification_read(specification *read, const bundle *files, GError **error
         if (!add_file(read, &g_array_index(texts, scanned, i), &lines, error))
             return false;
     /* Constants past the limit keep the values that they were written with. */
-    g_array_set_size(read->parameters, MAX(read->declared, MIN(read->parameters->len, MAX_PARAMETERS)));
+    g_array_set_size(read->parameters, MAX(read->declared, MIN(read->parameters->len, MAX_LISTED_PARAMETERS)));
     if (specification_find(read, RULE_TEXT_OWN_KNOWLEDGE))
         return true;
-    for (guint i = PARAMETER_HEIGHT + 1; i < MIN(read->parameters->len, MAX_PARAMETERS); i++)
+    for (guint i = PARAMETER_HEIGHT + 1; i < MIN(read->parameters->len, MAX_LISTED_PARAMETERS); i++)
         if (is_only_a_preference(read, g_array_index(read->parameters, parameter, i).name))
-            read->preference_only |= parameter_bit(i);
+            read->preference_only |= (guint64)1 << i;
     g_autoptr(GBytes) knowledge = asset_bytes(asset_find("data/knowledge.lp"));
     return scan_file(texts, "knowledge.lp", knowledge, error) &&
            add_file(read, &g_array_index(texts, scanned, texts->len - 1), &lines, error);

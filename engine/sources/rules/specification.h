@@ -32,11 +32,11 @@ static inline bool scope_is_whole(scope scope)
 
 typedef struct specification {
     GArray *file_texts;
-    GArray *statements; /* the designer's own; a constraint among them holds if active(statement(position)) does */
-    GArray *parameters; /* width, height, the tunable constants, then the other constants that are numbers */
-    guint declared;     /* how many come before those others */
-    parameter_set preference_only; /* those that change only preferences, and so no strip's answers */
-    GPtrArray *clashes;            /* the knowledge base's working names that the designer defines too */
+    GArray *statements;      /* the designer's own; a constraint among them holds if active(statement(position)) does */
+    GArray *parameters;      /* width, height, the tunable constants, then the other constants that are numbers */
+    guint declared;          /* how many come before those others */
+    guint64 preference_only; /* a bit for each of those that change only preferences, and so no strip's answers */
+    GPtrArray *clashes;      /* the knowledge base's working names that the designer defines too */
     bool is_upward;
     scope scope;
 } specification;

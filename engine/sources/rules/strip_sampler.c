@@ -69,9 +69,9 @@ static void reread_hints(void *key, void *program, void *preferences)
 
 bool strip_sampler_adopt(strip_sampler *sampler, const double *settings)
 {
-    parameter_set changed = 0;
+    guint64 changed = 0;
     for (guint i = 0; i < sampler->rules->parameters->len; i++)
-        changed |= settings[i] != sampler->settings.values[i] ? parameter_bit(i) : 0;
+        changed |= settings[i] != sampler->settings.values[i] ? (guint64)1 << i : 0;
     if (changed == 0 || changed & ~sampler->rules->preference_only)
         return changed == 0;
     memcpy(sampler->settings.values, settings, sampler->rules->parameters->len * sizeof *settings);

@@ -1,5 +1,17 @@
 // The replies about jobs and their rows.
-import type { Block, Done, Download, Range, Sample, Settings, Summary, Triple, View, VoxelsPicture } from "../values";
+import type {
+  Block,
+  Done,
+  Download,
+  Range,
+  Sample,
+  Settings,
+  Summary,
+  Triple,
+  View,
+  VoxelsPicture,
+  Seed,
+} from "../values";
 
 export interface Axis extends Summary {
   column: string;
@@ -51,7 +63,7 @@ export interface JobStatus {
   sources: { name: string; version: number | null; hash: string }[];
   options: {
     set?: Settings;
-    seed?: number;
+    seed?: Seed;
     metrics?: string[];
     target?: Record<string, number | { mean: number; sd?: number }>;
     [option: string]: unknown;
@@ -115,8 +127,8 @@ export interface Findings {
   pairs: { x: string; y: string; score: number; correlation: number; represents?: number }[];
   x: string | null;
   y: string | null;
-  clusters: { row: number; share: number; seed?: number; name?: string }[];
-  outliers: { row: number; isolation: number; seed?: number; name?: string }[];
+  clusters: { row: number; share: number; seed?: Seed; name?: string }[];
+  outliers: { row: number; isolation: number; seed?: Seed; name?: string }[];
   holes: { x: Range; y: Range }[];
 }
 

@@ -1,9 +1,15 @@
 // The replies about sources.
-import type { Done, Download, Setting, Settings, Tile } from "../values";
+import type { Done, Download, Seed, Setting, Settings, Tile } from "../values";
 
 export interface Parameter {
   name: string;
-  type: "int" | "float" | "bool" | "choice";
+  type: "int" | "float" | "bool" | "choice" | "vector";
+  /** Of a vector, with its numbers' own bounds where those differ, and its normal prior if it has one. */
+  length?: number;
+  lows?: number[];
+  highs?: number[];
+  mean?: number | number[];
+  sd?: number | number[];
   min: number;
   max: number;
   default: Setting;
@@ -170,10 +176,12 @@ export interface KeptSample {
   created: number;
 }
 
-/** Rows for a program to make, or nothing if there were none in time. docs/other-languages.md has the protocol. */
+/** Rows for a program to make, or nothing if there were none in time. docs/programs.md has the protocol. */
 export interface Work {
   ticket?: number;
-  rows?: { seed: number; settings: Settings; variables: Record<string, number> }[];
+  rows?: { seed: Seed; settings: Settings; variables: Record<string, number> }[];
+  /** The kind that the server reads their content as. */
+  content?: string;
   pictures?: number;
   stage?: string | null;
   probe?: boolean;

@@ -1,3 +1,4 @@
+import { token } from "../core/theme";
 import type { GridPicture } from "../core/types";
 import { tileColour } from "./tile-colours";
 
@@ -27,4 +28,42 @@ export function gridImage(picture: GridPicture): ImageData {
   let cell = 0;
   for (const row of picture.rows) for (const glyph of row) cells[cell++] = palette.get(glyph) ?? 0;
   return image;
+}
+
+const MARKED_SIDE = 512;
+const MOST_CELL_PIXELS = 12;
+
+/** With the way to the exit as a line, and a tint on what cannot be reached. */
+export function markedGridImage(picture: GridPicture): ImageData {
+  const plain = gridImage(picture);
+  const { solution = [], unreachable = [] } = picture;
+  const { width, height } = plain;
+  const scale = Math.max(
+    1,
+    Math.min(
+      MOST_CELL_PIXELS,
+      Math.ceil(MARKED_SIDE / Math.min(width, height)),
+      Math.floor((4 * MARKED_SIDE) / Math.max(width, height)),
+    ),
+  );
+  if (solution.length + unreachable.length === 0) return plain;
+  const [small, large] = [1, scale].map((each) => new OffscreenCanvas(width * each, height * each).getContext("2d"));
+  if (!small || !large) return plain;
+  small.putImageData(plain, 0, 0);
+  Object.assign(small, { fillStyle: token("map-unreachable"), globalAlpha: 0.7 });
+  for (let run = 0; run < unreachable.length; run += 2)
+    for (let cell = unreachable[run] ?? 0, end = cell + (unreachable[run + 1] ?? 0); cell < end; cell++)
+      small.fillRect(cell % width, Math.floor(cell / width), 1, 1);
+  large.imageSmoothingEnabled = false;
+  large.scale(scale, scale);
+  large.drawImage(small.canvas, 0, 0);
+  Object.assign(large, {
+    strokeStyle: token("map-path"),
+    lineWidth: Math.max(0.34, 1 / scale),
+    lineCap: "round",
+    lineJoin: "round",
+  });
+  for (const cell of solution) large.lineTo((cell % width) + 0.5, Math.floor(cell / width) + 0.5);
+  large.stroke();
+  return large.getImageData(0, 0, width * scale, height * scale);
 }

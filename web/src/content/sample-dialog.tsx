@@ -4,12 +4,14 @@ import { useState } from "preact/hooks";
 import { commandOf } from "../core/command";
 import { create } from "../core/create";
 import { formatNumber, formatSetting, labelOf } from "../core/format";
-import type { Sample, Tile } from "../core/types";
+import { token } from "../core/theme";
+import type { Picture, Sample } from "../core/types";
 import type { Origin } from "../core/view";
 import { useIsMember } from "../core/workspace";
 import { createMap } from "../pages/map/create";
 import { Dialog } from "../ui/dialog";
 import { attempt, copyAndSay } from "../ui/toasts";
+import { marksOf } from "./graph-picture";
 import { isWide, nameOf } from "./picture";
 import { tileColour } from "./tile-colours";
 import { ZoomedPicture } from "./zoomed-picture";
@@ -44,13 +46,25 @@ function Facts({ title, facts }: { title: string; facts: [string, string][] }) {
   );
 }
 
-function TileKey({ legend }: { legend: Tile[] }) {
+function keyOf(picture: Picture | undefined): [name: string, colour: string][] {
+  if (picture?.kind !== "grid" && picture?.kind !== "graph") return [];
+  const isGrid = picture.kind === "grid";
+  const key = isGrid ? picture.legend.map((tile): [string, string] => [tile.name, tileColour(tile)]) : marksOf(picture);
+  if (picture.solution?.length) key.push(["shortest way", token(isGrid ? "map-path" : "map-solution")]);
+  if (isGrid ? picture.unreachable?.length : picture.nodes.some((node) => node.is_unreachable))
+    key.push(["cannot be reached", token("map-unreachable")]);
+  return key;
+}
+
+function PictureKey({ picture }: { picture?: Picture }) {
+  const key = keyOf(picture);
+  if (key.length === 0) return null;
   return (
     <div class="row">
-      {legend.map((tile) => (
-        <span key={tile.glyph} class="inline-field">
-          <span class="swatch" style={{ backgroundColor: tileColour(tile) }} />
-          {tile.name}
+      {key.map(([name, colour]) => (
+        <span key={name} class="inline-field">
+          <span class="swatch" style={{ backgroundColor: colour }} />
+          {name}
         </span>
       ))}
     </div>
@@ -72,7 +86,7 @@ export function SampleDialog({ sample, origin, isKept, onClose, children }: Samp
       <div class={isWide(picture) ? "sample-view wide" : "sample-view"}>
         <div class="stack">
           <ZoomedPicture sample={sample} />
-          {picture?.kind === "grid" && <TileKey legend={picture.legend} />}
+          <PictureKey picture={picture} />
           {picture?.output && (
             <pre class="listing sample-output" tabIndex={0} aria-label="What it printed">
               {picture.output}

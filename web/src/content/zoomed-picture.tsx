@@ -39,7 +39,9 @@ export function ZoomedPicture({ sample }: { sample: Sample }) {
   return (
     <div class="zoomed">
       <div ref={scroller} role="group" aria-label={`${nameOf(sample)}, enlarged`} tabIndex={0} onWheel={turn}>
-        <div style={{ width: `${Math.floor(fitting * zoom)}px` }}>{size && <SamplePicture sample={sample} />}</div>
+        <div style={{ width: `${Math.floor(fitting * zoom)}px` }}>
+          {size && <SamplePicture sample={sample} isLarge />}
+        </div>
       </div>
       <div class="row">
         <ZoomButtons zoom={zoom} most={MOST_ZOOM} step={STEP} hint="or Ctrl and the wheel" onZoomBy={zoomBy} />

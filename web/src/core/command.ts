@@ -16,8 +16,8 @@ function wordsFor(name: string, value: unknown): string[] {
   if (Array.isArray(value) && REPEATED.includes(name)) return value.flatMap((item) => [flag, String(item)]);
   if (Array.isArray(value))
     return [flag, value.every((item) => typeof item === "string") ? value.join(",") : JSON.stringify(value)];
-  if (typeof value !== "object") return [flag, `${value as Setting}`];
-  return Object.entries(value as Record<string, Setting>).flatMap(([key, each]) => [flag, `${key}=${each}`]);
+  if (typeof value !== "object") return [flag, String(value as Setting)];
+  return Object.entries(value as Record<string, Setting>).flatMap(([key, each]) => [flag, `${key}=${String(each)}`]);
 }
 
 /** A version, or a run's source, is known only to the server, so a command that names one is sent there. */

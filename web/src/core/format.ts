@@ -11,7 +11,8 @@ const formatSignificant = format(".3~r");
 const MOST_DIGITS = 15;
 const formatExtreme = format(".3~e");
 
-export function formatNumber(value: number | null | undefined): string {
+export function formatNumber(value: number | string | null | undefined): string {
+  if (typeof value === "string") return value;
   if (value === null || value === undefined) return "–";
   const size = Math.abs(value);
   if (size >= 1e12 || (size > 0 && size < 1e-4)) return formatExtreme(value);
@@ -27,7 +28,13 @@ export function formatResolved(value: number | null | undefined, resolution: num
     : formatNumber(value);
 }
 
+const MOST_SHOWN_NUMBERS = 4;
+
 export function formatSetting(value: Setting): string {
+  if (Array.isArray(value))
+    return value.length > MOST_SHOWN_NUMBERS
+      ? `${value.slice(0, 2).map(formatNumber).join(", ")} and ${value.length - 2} more`
+      : value.map(formatNumber).join(", ");
   return String(typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value);
 }
 

@@ -19,6 +19,7 @@ const READING_OPTIONS = [
   "derive",
   "expose",
   "solid",
+  "roles",
   "layer",
   "tile_size",
   "decimal",

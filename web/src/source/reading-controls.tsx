@@ -3,6 +3,7 @@ import { X } from "lucide-preact";
 import type { Query } from "../core/address";
 import { labelOf } from "../core/format";
 import { formulasIn } from "../core/view";
+import { RoleControls } from "./role-controls";
 import { readingToQuery, type ChosenSource } from "./use-source";
 
 interface OptionalProps {
@@ -56,6 +57,11 @@ export function ReadingControls({ source, onChange }: { source: ChosenSource; on
         value={reading.with}
         choices={scripts}
         onChange={(script) => onChange(readingToQuery("with", script ?? none))}
+      />
+      <RoleControls
+        about={about}
+        value={reading.roles}
+        onChange={(roles) => onChange(readingToQuery("roles", roles || none))}
       />
       {formulas.length > 0 && (
         <div class="row formulas" role="group" aria-label="Your own metrics">

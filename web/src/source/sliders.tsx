@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { formatSetting, formatShare, labelOf } from "../core/format";
 import { NumberInput } from "../ui/number-input";
 import { along } from "./curves";
+import { VectorControl } from "./vector-control";
 
 interface ControlProps {
   parameter: Parameter;
@@ -64,6 +65,8 @@ function SmoothedSlider({ parameter, value, onChange, curve }: Required<ControlP
 function Control({ parameter, value, onChange, curve }: ControlProps) {
   const { min, max, choices } = parameter;
   const label = labelOf(parameter.name);
+  if (parameter.type === "vector" || Array.isArray(value))
+    return <VectorControl parameter={parameter} value={value} onChange={onChange} />;
   if (typeof value === "boolean")
     return (
       <input

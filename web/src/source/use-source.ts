@@ -61,9 +61,18 @@ export function sourceOfJob(job: Job): Query {
   return { source: `run:${job.id}`, ...settingsToQuery(job.options.set ?? {}) };
 }
 
+function parseVector(parameter: Parameter, text: string): Setting {
+  if (/^random:\d+$/.test(text)) return text;
+  const values = text.split(",").map(Number);
+  const isAllowed = values.every((value) => value >= parameter.min && value <= parameter.max);
+  if (isAllowed && values.length === parameter.length) return values;
+  return isAllowed && values.length === 1 ? Number(text) : parameter.default;
+}
+
 /** A value that the parameter does not allow, as after an edit to its bounds, gives way to the default. */
 function parseSetting(parameter: Parameter, text: string | undefined): Setting {
   if (text === undefined) return parameter.default;
+  if (parameter.type === "vector") return parseVector(parameter, text);
   if (parameter.type === "bool") return /^(true|yes|on|1)$/i.test(text);
   if (parameter.choices) return parameter.choices.includes(text) ? text : parameter.default;
   const value = Number(text);

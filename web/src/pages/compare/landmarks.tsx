@@ -35,7 +35,12 @@ export function LandmarkMarks({ landmarks, x, y, area }: { landmarks: Landmarks;
   // A row that lies beyond the axes is marked on their edge.
   const [across, up] = [area.x.copy().clamp(true), area.y.copy().clamp(true)];
   const marksAt = (samples: Sample[], lift: number, shape: string) =>
-    samples.map(({ metrics }) => `M${across(metrics[x] ?? 0)},${up(metrics[y] ?? 0) - lift}${shape}`).join("");
+    samples
+      .map(({ metrics }) => [metrics[x] ?? 0, metrics[y] ?? 0])
+      .map(([one, other]) =>
+        typeof one === "number" && typeof other === "number" ? `M${across(one)},${up(other) - lift}${shape}` : "",
+      )
+      .join("");
   const boxOf = (across: Range, up: Range) =>
     `M${area.x(across[0])},${area.y(up[0])}H${area.x(across[1])}V${area.y(up[1])}H${area.x(across[0])}Z`;
   const isTheirPair = [x, y].every((name) => name === landmarks.x || name === landmarks.y);

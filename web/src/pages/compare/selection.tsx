@@ -29,7 +29,15 @@ export interface Selection {
 }
 
 const PAGE = 12;
-const FORMATS = { txt: "Text", png: "PNG", tmx: "Tiled (.tmx)", tmj: "Tiled (.tmj)" };
+const LEVEL_FORMATS = { txt: "Text", png: "PNG", tmx: "Tiled (.tmx)", tmj: "Tiled (.tmj)", json: "JSON" };
+
+/** By kind of content, where it is not drawn as a level. */
+const FORMATS: Record<string, Record<string, string>> = {
+  heights: { csv: "CSV", png: "PNG, 16-bit grey", json: "JSON" },
+  graph: { json: "JSON" },
+  record: { json: "JSON" },
+  text: { txt: "Text" },
+};
 
 async function saveLevels(request: JobRequest): Promise<void> {
   let job = await api("POST", "jobs", request);
@@ -53,7 +61,9 @@ export function exportOf(compareView: CompareView, { filters, exportWith }: Sele
 }
 
 function SaveLevels({ compareView, selection }: { compareView: CompareView; selection: Selection }) {
-  const [format, setFormat] = useState("txt");
+  const formats: Record<string, string> = FORMATS[compareView.about.content] ?? LEVEL_FORMATS;
+  const [chosen = "", setFormat] = useState<string>();
+  const format = chosen in formats ? chosen : (Object.keys(formats)[0] ?? "");
   const [isSaving, setSaving] = useState(false);
   const save = () => {
     setSaving(true);
@@ -66,7 +76,7 @@ function SaveLevels({ compareView, selection }: { compareView: CompareView; sele
         value={format}
         onChange={(event) => setFormat(event.currentTarget.value)}
       >
-        {Object.entries(FORMATS).map(([value, label]) => (
+        {Object.entries(formats).map(([value, label]) => (
           <option key={value} value={value}>
             {label}
           </option>

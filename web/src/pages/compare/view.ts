@@ -2,7 +2,7 @@
 import { listIn, type Query } from "../../core/address";
 import { useRequest } from "../../core/api";
 import { LIMITS } from "../../core/limits";
-import type { Description, Filter, Job, JobRequest, Settings } from "../../core/types";
+import type { Description, Filter, Job, JobRequest, Seed, Settings } from "../../core/types";
 import type { JobSubject } from "../../core/use-job";
 import { readAxisChoices, type AxisChoices } from "../../plot/axis-controls";
 import { useSource, type ChosenSource } from "../../source/use-source";
@@ -20,7 +20,7 @@ export const MOST_RESAMPLED = 50_000;
 /** One entry of the option "each". */
 export interface Sampling {
   set?: Settings;
-  seed?: number;
+  seed?: Seed;
   samples?: number;
   randomise?: boolean;
   vary?: string[];

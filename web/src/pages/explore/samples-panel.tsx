@@ -25,7 +25,7 @@ interface SamplesPanelProps {
 }
 
 function SeedField({ source, onOpen }: Pick<SamplesPanelProps, "source" | "onOpen">) {
-  const [seed, setSeed] = useState(1);
+  const [seed, setSeed] = useState("1");
   const [request, setRequest] = useState<JobRequest>();
   const { job, error } = useResult(["generate"], request);
   useEffect(() => {
@@ -35,13 +35,19 @@ function SeedField({ source, onOpen }: Pick<SamplesPanelProps, "source" | "onOpe
   }, [job, error, onOpen]);
   const submit = (event: Event) => {
     event.preventDefault();
-    setRequest({ ...source.request, kind: "generate", seed, set: source.settings });
+    setRequest({ ...source.request, kind: "generate", seed: seed.trim(), set: source.settings });
   };
   return (
     <form class="row seed-field" onSubmit={submit}>
       <span class="inline-field">
         Seed
-        <NumberInput label="Seed" value={seed} min={0} max={LIMITS.MAX_SEED} isWhole onChange={setSeed} />
+        <input
+          class="number"
+          aria-label="Seed"
+          required
+          value={seed}
+          onInput={(event) => setSeed(event.currentTarget.value)}
+        />
       </span>
       <button class="quiet">Generate one</button>
     </form>

@@ -28,7 +28,7 @@ function formatBeside(value: Metrics[string] | undefined, other: Metrics[string]
 function Moves({ metrics, sd }: { metrics: Metrics; sd: ShiftResult["sd"] }) {
   const moves = METRICS.map((name) => {
     const [before, after] = [metrics[`${name}_before`], metrics[`${name}_after`]];
-    const change = ((after ?? NaN) - (before ?? NaN)) / (sd[name] ?? 1);
+    const change = (Number(after ?? NaN) - Number(before ?? NaN)) / (sd[name] ?? 1);
     return { name, before, after, change, size: Math.abs(change) || 0 };
   }).sort((one, other) => other.size - one.size);
   const most = moves[0]?.size || 1;
