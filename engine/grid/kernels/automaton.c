@@ -82,7 +82,7 @@ void KERNEL(step)(rf_grid *grid, int to_open, int to_stay_open)
     arena mark = *grid->arena;
     lanes *next = grid->word_columns == 1 ? (lanes *)grid->open : arena_new(grid->arena, lanes, plane_vectors(grid));
     switch (RULE_KEY(to_open, to_stay_open)) {
-#ifdef __AVX2__
+#if defined(__AVX2__) || defined(__ARM_NEON)
         RULES(2)
         RULES(3)
         RULES(4)

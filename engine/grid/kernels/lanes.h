@@ -6,6 +6,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__ARM_NEON)
+#include <arm_neon.h>
 #endif
 
 /* Each compilation gets its own names: avx2_step, portable_step. */
@@ -101,10 +103,19 @@ SPECIALISED size_t plane_vectors(const rf_grid *grid)
 
 SPECIALISED size_t plane_count(const void *plane, size_t vectors)
 {
+#ifdef __ARM_NEON
+    /* ARM counts bits only in vectors, so the sums stay there until the end. A grid's cells fit in 32 bits. */
+    const uint8_t *bytes = plane;
+    uint32x4_t sums = vdupq_n_u32(0);
+    for (size_t i = 0; i < vectors; i++, bytes += sizeof(lanes))
+        sums = vpadalq_u16(sums, vpaddlq_u8(vcntq_u8(vld1q_u8(bytes)) + vcntq_u8(vld1q_u8(bytes + 16))));
+    return vaddvq_u32(sums);
+#else
     const uint64_t *words = plane;
     size_t count = 0;
     for (size_t i = 0; i < vectors; i++, words += GRID_BANDS)
         count += (size_t)(__builtin_popcountll(words[0]) + __builtin_popcountll(words[1]) +
                           __builtin_popcountll(words[2]) + __builtin_popcountll(words[3]));
     return count;
+#endif
 }
