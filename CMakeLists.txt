@@ -14,10 +14,11 @@ set(CMAKE_SKIP_RPATH ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_C_FLAGS_DEBUG "-Og -g1")
 add_compile_definitions(_GNU_SOURCE)
-# Contracting a * b + c into one instruction would make results differ between processors.
+# Contracting a * b + c into one instruction would make results differ between processors, and so would
+# ARM's unsigned char.
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off
-                    -fno-math-errno -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<BOOL:${STRICT}>:-Werror>
-                    -Wno-error=deprecated-declarations)
+                    -fsigned-char -fno-math-errno -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
+                    $<$<BOOL:${STRICT}>:-Werror> -Wno-error=deprecated-declarations)
 add_link_options(-Wl,--as-needed -static-libstdc++)
 if(SANITIZE)
     add_compile_options(-fsanitize=${SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

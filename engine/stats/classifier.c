@@ -1,8 +1,9 @@
 #include "stats/classifier.h"
 
 #include "stats/cloud.h"
+#include "stats/matrix.h"
 
-#include <gsl/gsl_linalg.h>
+#include <math.h>
 #include <string.h>
 
 enum { NEWTON_STEPS = 12 };
@@ -49,10 +50,8 @@ static void newton_step(const examples *examples, const double *points, double *
                 curvature[i * size + j] += say * chance * (1 - chance) * inputs[i] * inputs[j];
         }
     }
-    gsl_matrix_view matrix = gsl_matrix_view_array(curvature, size, size);
-    gsl_vector_view step = gsl_vector_view_array(slope, size);
-    gsl_linalg_cholesky_decomp1(&matrix.matrix);
-    gsl_linalg_cholesky_svx(&matrix.matrix, &step.vector);
+    cholesky_factor(curvature, size);
+    cholesky_solve(curvature, size, slope);
     for (size_t i = 0; i < size; i++)
         weights[i] -= slope[i];
 }

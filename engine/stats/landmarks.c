@@ -1,9 +1,9 @@
 #include "stats/landmarks.h"
 
 #include "base/error.h"
+#include "stats/summary.h"
 
 #include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics_double.h>
 
 enum { MOST_PAIRS = 10, NEIGHBOURS = 5, MOST_OUTLIERS = 6 };
 
@@ -36,6 +36,16 @@ double *landmarks_ranks(const cloud *cloud)
     return ranks;
 }
 
+static double correlation(const double *xs, const double *ys, size_t count)
+{
+    summary x = {0};
+    summary y = {0};
+    double products = 0;
+    summary_add_pairs(&x, &y, xs, ys, count, &products);
+    return summary_covariance(&x, &y, products) /
+           sqrt(summary_covariance(&x, &x, x.squares) * summary_covariance(&y, &y, y.squares));
+}
+
 /* NaN for a constant metric. */
 static double *spearman_matrix(const cloud *cloud)
 {
@@ -44,7 +54,7 @@ static double *spearman_matrix(const cloud *cloud)
     for (size_t i = 0; i < cloud->width; i++)
         for (size_t j = 0; j <= i; j++)
             matrix[i * cloud->width + j] = matrix[j * cloud->width + i] =
-                gsl_stats_correlation(ranks + i * cloud->count, 1, ranks + j * cloud->count, 1, cloud->count);
+                correlation(ranks + i * cloud->count, ranks + j * cloud->count, cloud->count);
     return matrix;
 }
 

@@ -1,8 +1,9 @@
 #include "stats/lattice.h"
 
+#include "stats/summary.h"
+
 #include <float.h>
 #include <glib.h>
-#include <gsl/gsl_fit.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdbool.h>
@@ -101,10 +102,12 @@ static double distance_from(lattice points, double value)
 
 static lattice least_squares(const double *numbers, const double *values, size_t count)
 {
-    lattice fitted = {0};
-    double unused;
-    gsl_fit_linear(numbers, 1, values, 1, count, &fitted.origin, &fitted.step, &unused, &unused, &unused, &unused);
-    return fitted;
+    summary x = {0};
+    summary y = {0};
+    double products = 0;
+    summary_add_pairs(&x, &y, numbers, values, count, &products);
+    double step = summary_covariance(&x, &y, products) / summary_covariance(&x, &x, x.squares);
+    return (lattice){.origin = summary_mean(&y) - step * summary_mean(&x), .step = step};
 }
 
 /* Fits ever more values around the middle one, since a rough step would miscount the far ones. */

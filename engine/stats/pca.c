@@ -1,8 +1,9 @@
 #include "stats/pca.h"
 
 #include "base/error.h"
+#include "stats/matrix.h"
 
-#include <gsl/gsl_eigen.h>
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 /* Loadings this close count as equal, so that rounding cannot turn a component round. */
@@ -120,28 +121,24 @@ static void orient(double *loadings, size_t width)
 static void decompose(pca *result, const pca_fit *fit, const size_t *varying)
 {
     size_t count = result->components;
-    gsl_matrix *correlations = gsl_matrix_alloc(count, count);
+    g_autofree double *correlations = g_new(double, (count * count));
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < count; j++)
-            gsl_matrix_set(correlations, i, j,
-                           covariance(fit, varying[i], varying[j]) / result->deviation[varying[i]] /
-                               result->deviation[varying[j]]);
-    gsl_vector *variances = gsl_vector_alloc(count);
-    gsl_matrix *directions = gsl_matrix_alloc(count, count);
-    gsl_eigen_symmv_workspace *workspace = gsl_eigen_symmv_alloc(count);
-    gsl_eigen_symmv(correlations, variances, directions, workspace);
-    gsl_eigen_symmv_sort(variances, directions, GSL_EIGEN_SORT_VAL_DESC);
+            correlations[i * count + j] =
+                covariance(fit, varying[i], varying[j]) / result->deviation[varying[i]] / result->deviation[varying[j]];
+    g_autofree double *variances = g_new(double, count);
+    g_autofree double *directions = g_new(double, (count * count));
+    g_autofree size_t *rising = g_new(size_t, count);
+    eigen_decompose(correlations, count, variances, directions);
+    gsl_sort_index(rising, variances, 1, count);
     for (size_t component = 0; component < count; component++) {
+        size_t found = rising[count - 1 - component];
         double *loadings = result->loadings + component * result->width;
-        result->explained[component] = fmax(gsl_vector_get(variances, component), 0) / (double)count;
+        result->explained[component] = fmax(variances[found], 0) / (double)count;
         for (size_t i = 0; i < count; i++)
-            loadings[varying[i]] = gsl_matrix_get(directions, i, component);
+            loadings[varying[i]] = directions[found * count + i];
         orient(loadings, result->width);
     }
-    gsl_eigen_symmv_free(workspace);
-    gsl_matrix_free(directions);
-    gsl_vector_free(variances);
-    gsl_matrix_free(correlations);
 }
 
 pca *pca_finish(const pca_fit *fit, GError **error)

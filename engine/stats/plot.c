@@ -179,8 +179,7 @@ static double correlation(const plot *plot)
 {
     const summary *x = &plot->x.paired;
     const summary *y = &plot->y.paired;
-    double covariance = (plot->products - x->sum * y->sum / (double)x->count) / ((double)x->count - 1);
-    return covariance / (summary_deviation(x) * summary_deviation(y));
+    return summary_covariance(x, y, plot->products) / (summary_deviation(x) * summary_deviation(y));
 }
 
 json_t *plot_to_json(const plot *plot)

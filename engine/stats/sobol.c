@@ -1,9 +1,9 @@
 #include "stats/sobol.h"
 
 #include "base/random.h"
+#include "stats/quantiles.h"
 
 #include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum { RESAMPLES = 400 };
@@ -59,8 +59,9 @@ static json_t *interval_of(double *values, size_t count)
     if (count == 0)
         return json_null();
     gsl_sort(values, 1, count);
-    return json_pack("[o, o]", json_measure(gsl_stats_quantile_from_sorted_data(values, 1, count, TAIL)),
-                     json_measure(gsl_stats_quantile_from_sorted_data(values, 1, count, 1 - TAIL)));
+    double ends[2];
+    quantiles_find(values, count, values[0], values[count - 1], (const double[]){TAIL, 1 - TAIL}, 2, ends);
+    return json_pack("[o, o]", json_measure(ends[0]), json_measure(ends[1]));
 }
 
 json_t *sobol_to_json(const sobol *sobol)

@@ -79,6 +79,11 @@ double summary_deviation(const summary *summary)
     return isfinite(spread) ? sqrt(fmax(spread, 0) / (count - 1)) : NAN;
 }
 
+double summary_covariance(const summary *x, const summary *y, double products)
+{
+    return (products - x->sum * y->sum / (double)x->count) / ((double)x->count - 1);
+}
+
 json_t *summary_to_json(const summary *summary)
 {
     bool any = summary->count > 0;

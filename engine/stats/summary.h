@@ -24,5 +24,8 @@ summary summary_join(const summary *first, const summary *second);
 double summary_mean(const summary *summary);
 double summary_deviation(const summary *summary);
 
+/* Of two streams that summary_add_pairs was given. */
+double summary_covariance(const summary *x, const summary *y, double products);
+
 /* {count, mean, sd, min, max} */
 json_t *summary_to_json(const summary *summary);

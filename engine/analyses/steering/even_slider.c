@@ -1,5 +1,7 @@
 #include "analyses/steering/even_slider.h"
 
+#include "base/portable_math.h"
+
 #include <math.h>
 
 /* A curve has turned when it has come back by this many standard errors. Smaller wiggles are noise, and get no travel.
@@ -8,7 +10,7 @@ static const double TURNING_ERRORS = 3;
 
 static bool differ(const curve_point *one, const curve_point *other)
 {
-    return fabs(one->mean - other->mean) > TURNING_ERRORS * hypot(one->error, other->error);
+    return fabs(one->mean - other->mean) > TURNING_ERRORS * hypotenuse(one->error, other->error);
 }
 
 /* 1 if the first real move is up, -1 if it is down, and 0 if there is none. */

@@ -1,6 +1,7 @@
 #include "analyses/steering/local_fit.h"
 
-#include <gsl/gsl_linalg.h>
+#include "stats/matrix.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -33,27 +34,20 @@ void local_fit_recall(local_fit *fit, const local_fit *other)
     memcpy(fit->scatter, other->scatter, (fit->inputs + fit->outputs) * fit->inputs * sizeof(double));
 }
 
-static double dot(const double *one, const double *other, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += one[i] * other[i];
-    return sum;
-}
-
 static void solve_slopes(local_fit *fit)
 {
     size_t inputs = fit->inputs;
-    g_autofree double *inverse = g_memdup2(fit->scatter, inputs * inputs * sizeof(double));
+    g_autofree double *factor = g_memdup2(fit->scatter, inputs * inputs * sizeof(double));
     for (size_t i = 0; i < inputs; i++)
-        inverse[i * inputs + i] += RIDGE;
-    gsl_matrix_view view = gsl_matrix_view_array(inverse, inputs, inputs);
-    gsl_linalg_cholesky_decomp1(&view.matrix);
-    gsl_linalg_cholesky_invert(&view.matrix);
+        factor[i * inputs + i] += RIDGE;
+    cholesky_factor(factor, inputs);
     for (size_t i = 0; i < inputs; i++) {
-        fit->vagueness[i] = inverse[i * inputs + i];
+        g_autofree double *inverse_row = g_new0(double, inputs);
+        inverse_row[i] = 1;
+        cholesky_solve(factor, inputs, inverse_row);
+        fit->vagueness[i] = inverse_row[i];
         for (size_t output = 0; output < fit->outputs; output++)
-            fit->slopes[output * inputs + i] = dot(inverse + i * inputs, fit->covariation + output * inputs, inputs);
+            fit->slopes[output * inputs + i] = dot_product(inverse_row, fit->covariation + output * inputs, inputs);
     }
 }
 
@@ -77,7 +71,7 @@ void local_fit_add(local_fit *fit, const double *probes, size_t count, double me
 
     for (size_t output = 0; output < fit->outputs; output++) {
         const double *slopes = fit->slopes + output * inputs;
-        fit->levels[output] = means[inputs + output] - dot(slopes, means, inputs);
+        fit->levels[output] = means[inputs + output] - dot_product(slopes, means, inputs);
         double squares = 0;
         fit->explained[output] = 0;
         for (const double *probe = probes; probe < probes + count * width; probe += width) {
@@ -91,7 +85,7 @@ void local_fit_add(local_fit *fit, const double *probes, size_t count, double me
 
 double local_fit_predict(const local_fit *fit, size_t output, const double *offsets)
 {
-    return fit->levels[output] + dot(fit->slopes + output * fit->inputs, offsets, fit->inputs);
+    return fit->levels[output] + dot_product(fit->slopes + output * fit->inputs, offsets, fit->inputs);
 }
 
 double local_fit_steepness(const local_fit *fit, size_t input)
@@ -109,7 +103,7 @@ void local_fit_step(const local_fit *fit, const double *lowest, const double *hi
     double noise = 0;
     for (size_t output = 0; output < fit->outputs; output++)
         noise += fit->noise[output];
-    double reluctance = RELUCTANCE * dot(misses, misses, fit->outputs) + G_MINDOUBLE;
+    double reluctance = RELUCTANCE * dot_product(misses, misses, fit->outputs) + G_MINDOUBLE;
     for (size_t i = 0; i < fit->inputs; i++)
         step[i] = 0;
     bool has_moved = true;

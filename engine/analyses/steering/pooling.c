@@ -6,6 +6,7 @@
  *     samples go to each as often as it might be the best or the next best */
 #include "analyses/steering/search.h"
 #include "analyses/steering/smoother.h"
+#include "base/portable_math.h"
 
 #include <math.h>
 
@@ -128,7 +129,7 @@ static void rank(const search *search, GArray *field)
     for (entrant *each = entrant_at(field, 0); each < entrant_at(field, count); each++) {
         each->attempt.score = score_of(goal, each, each->attempt.readings);
         for (size_t aim = 0; aim < goal->count; aim++)
-            each->attempt.score = hypot(each->attempt.score, each->doubts[aim] / goal->aims[aim].unit);
+            each->attempt.score = hypotenuse(each->attempt.score, each->doubts[aim] / goal->aims[aim].unit);
     }
     g_array_sort(field, attempt_compare);
 }

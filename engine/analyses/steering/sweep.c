@@ -1,5 +1,7 @@
 #include "analyses/steering/sweep.h"
 
+#include "base/portable_math.h"
+
 #include <math.h>
 
 enum { MOST_HALVINGS = 12, MOST_ADDED = 48 };
@@ -25,7 +27,7 @@ GArray *sweep_curve(const sweep *sweep, const experiment *experiment, size_t met
         const summary *here = &stop_at(sweep, i)->measured[metric];
         curve_point point = {
             stop_at(sweep, i)->value, summary_mean(here),
-            hypot(summary_deviation(here) / sqrt((double)here->count), experiment_rounding(experiment, metric))};
+            hypotenuse(summary_deviation(here) / sqrt((double)here->count), experiment_rounding(experiment, metric))};
         if (here->count > 1)
             g_array_append_val(curve, point);
     }
@@ -55,7 +57,7 @@ bool curve_is_coarse(const GArray *curve, size_t index, double travel)
     double after = index + 2 < curve->len ? slope_after(from + 1) : NAN;
     double change = fabs(from[1].mean - from->mean);
     double kink = fmin(fmax(fabs(slope - before), fabs(slope - after)) * (from[1].value - from->value), change);
-    return kink > SIGNIFICANT_ERRORS * hypot(from->error, from[1].error) &&
+    return kink > SIGNIFICANT_ERRORS * hypotenuse(from->error, from[1].error) &&
            kink / 8 * (1 + 3 * pow(kink / change, 2)) > UNEVENNESS * travel;
 }
 

@@ -1,5 +1,6 @@
 #include "analyses/steering/verdict.h"
 
+#include "base/portable_math.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -66,7 +67,7 @@ static finding judge(const aim *aim, const goal *goal, const experiment *experim
     double miss = fabs(judged.found - aim->value);
     double unseen = UNSEEN_EVENTS / ERRORS_TO_REACH * aim->grain / count;
     /* The last factor is Student's allowance for a small count, to first order. */
-    double doubt = hypot(judged.error, unseen) * count / (count - 1);
+    double doubt = hypotenuse(judged.error, unseen) * count / (count - 1);
     judged.tolerance = tolerance_of(aim, doubt);
     if (own->count == 0 || miss - ERRORS_TO_MISS * doubt > judged.tolerance)
         judged.outcome = MISSED;

@@ -1,5 +1,6 @@
 #include "analyses/worlds/change.h"
 
+#include "base/portable_math.h"
 #include "stats/summary.h"
 
 enum { MOST_FLOWS = 300, METRICS_NAMED = 3 };
@@ -34,7 +35,7 @@ static movement movement_of(const change *change, size_t row)
         if (rows[side] != NO_PLACE)
             space_locate(change->space, tables[side], rows[side], movement.point[side]);
     }
-    movement.shift = hypot(moved(change, &movement, change->axes[0]), moved(change, &movement, change->axes[1]));
+    movement.shift = hypotenuse(moved(change, &movement, change->axes[0]), moved(change, &movement, change->axes[1]));
     return movement;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/writers/drawing.h"
 
 #include "base/error.h"
+#include "base/portable_math.h"
 #include "grid/grid.h"
 
 /* A shape is its kind, its colour and then its numbers. */
@@ -92,8 +93,8 @@ static void paint(drawing *drawn, const json_t *shape)
         for (size_t column = cell_at(box[0], drawn->width); column < cell_at(box[2], drawn->width); column++) {
             double middle_x = (double)column + 0.5;
             double middle_y = (double)row + 0.5;
-            if (is_rectangle ||
-                (is_circle ? hypot(middle_x - x, middle_y - y) <= radius : polygon_holds(shape, middle_x, middle_y)))
+            if (is_rectangle || (is_circle ? hypotenuse(middle_x - x, middle_y - y) <= radius
+                                           : polygon_holds(shape, middle_x, middle_y)))
                 drawn->cells[row * drawn->width + column] = tile;
         }
 }
