@@ -1,12 +1,13 @@
 # How every generator in C is compiled: the bundled ones here, and users' own by server/workers/compiler.c.
 #   -g, -fno-ipa-reference-addressable  keep variables that are never written, so that they can be found and set
 #   -fno-toplevel-reorder               keeps the annotations in the author's order
+#   -ffp-contract=off, -fsigned-char    give the same rows on ARM as on x86-64
 #   -Bsymbolic                          stops a global such as `daylight` from binding to the C library's
 #   -Dsrand and the like                see engine/sources/c/seeding.h
 #   --wrap                              see engine/sources/c/heap.h
 set(command gcc -O3 -g -fPIC -shared -fno-plt -ffp-contract=off -fno-math-errno -fno-ipa-reference-addressable
-    -fno-toplevel-reorder -Wl,-Bsymbolic -fmax-errors=5 -ftrack-macro-expansion=0 -Werror=implicit-function-declaration
-    -Werror=int-conversion -Werror=incompatible-pointer-types -Werror=return-type
+    -fsigned-char -fno-toplevel-reorder -Wl,-Bsymbolic -fmax-errors=5 -ftrack-macro-expansion=0
+    -Werror=implicit-function-declaration -Werror=int-conversion -Werror=incompatible-pointer-types -Werror=return-type
     -Dsrand=rf_reseed -Dsrandom=rf_reseed -Dsrand48=rf_reseed48
     -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=reallocarray,--wrap=realloc,--wrap=strdup,--wrap=free)
 list(JOIN command " " joined)
