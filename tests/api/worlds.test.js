@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { buildBaseline } from "../bench/timing.js";
@@ -16,6 +16,7 @@ import {
   OPTIMISED,
   parseCsv,
   resultOf,
+  run,
   shared,
 } from "../support/program.js";
 import { useServer } from "../support/server.js";
@@ -79,6 +80,22 @@ describe("isovists", () => {
     for (const row of [...part, ...picked]) assert.deepEqual({ ...row, row: "" }, whole.get(keyOf(row)));
     await assertRefused(["isovists", world, "--area", "900,0,950,9"], /nowhere to stand.*chosen area/);
     await assertRefused(["isovists", world, "--area", "1,2,3"], /two corners/, 2);
+  });
+
+  it("are whole when they are too many for memory, and say which folder cannot take them", async () => {
+    const world = fileOf("wide.schem", schematic(plain(135, hutAt)));
+    const words = ["isovists", world, "--radius", 3];
+    const [TMPDIR, corner] = [folderOf(), ["--area", "0,0,20,20"]];
+    const { worlds, metrics, pca } = await resultOf(words, { env: { TMPDIR } });
+    const rows = await rowsOf(words);
+    assert.ok(rows.length >= 135 * 135 && worlds[0].samples === rows.length);
+    assertNear(metrics.area.mean, rows.reduce((sum, { area }) => sum + Number(area), 0) / rows.length, 1e-9);
+    assertNear(pca.mean[0], metrics.area.mean, 1e-9);
+    assert.deepEqual(readdirSync(TMPDIR), []);
+
+    const nowhere = { env: { TMPDIR: join(TMPDIR, "absent") } };
+    assert.match((await run(words, nowhere)).stderr, /Cannot keep the isovists in .*absent: No such file/);
+    assert.equal((await run([...words, ...corner], nowhere)).status, 0);
   });
 
   it("follow the user's block table", async () => {

@@ -3,8 +3,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
-import { region } from "../support/minecraft.js";
-import { csvOf, folderOf, needsShared, OPTIMISED, parseCsv, resultOf, shared } from "../support/program.js";
+import { plain as meadow, region, schematic } from "../support/minecraft.js";
+import { csvOf, fileOf, folderOf, needsShared, OPTIMISED, parseCsv, resultOf, shared } from "../support/program.js";
+import { Server } from "../support/server.js";
 import { buildBaseline, timeCommand } from "./timing.js";
 
 const BASELINE_PLACES = 40;
@@ -58,7 +59,23 @@ function tiledWorld(side) {
   return folderOf(Object.fromEntries(regions));
 }
 
+async function reportDaemonMemory(report) {
+  const files = [7, 5].map((every) => {
+    const pillars = (x, y, z) =>
+      y < 6 && (x + z) % 3 === 0 && (31 * x * x + 17 * z + x * z) % every === 0 ? "stone" : undefined;
+    return fileOf(`${every}.schem`, schematic(meadow(1400, pillars)));
+  });
+  for (const [kind, sources] of Object.entries({ isovists: ["7.schem"], shift: ["7.schem", "5.schem"] })) {
+    const server = await new Server({ program: OPTIMISED, words: [...files, "--workers", 1] }).start();
+    await server.run({ kind, sources, radius: 3 });
+    const [, peak] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.process.child.pid}/status`, "utf8"));
+    report(`The daemon's memory for ${kind} of 1,960,000 places`, peak / 1024, "MB");
+    await server.stop();
+  }
+}
+
 export default async function (report) {
+  await reportDaemonMemory(report);
   if (needsShared.skip) return report.skip("Isovists and Minecraft worlds", needsShared.skip);
   const baseline = buildBaseline("isovist_plain");
   for (const seed of [1, 7]) await compareWithBaseline(report, baseline, seed);

@@ -25,15 +25,16 @@ static movement movement_of(const change *change, size_t row)
 {
     pair pair = g_array_index(change->pairs, struct pair, row);
     guint rows[] = {pair.before, pair.after};
-    const table *tables[] = {change->base->measured, change->changed->measured};
+    spool *spools[] = {change->base->measured, change->changed->measured};
     movement movement;
     for (int side = 0; side < 2; side++) {
+        const double *measured = rows[side] == NO_PLACE ? NULL : spool_row(spools[side], rows[side]);
         for (size_t axis = 0; axis < PLACE_AXES; axis++)
-            movement.head[side][axis] = rows[side] == NO_PLACE ? NAN : table_metric(tables[side], axis)[rows[side]];
+            movement.head[side][axis] = measured ? measured[axis] : NAN;
         for (size_t i = 0; i < SPACE_DIMENSIONS; i++)
             movement.point[side][i] = NAN;
-        if (rows[side] != NO_PLACE)
-            space_locate(change->space, tables[side], rows[side], movement.point[side]);
+        if (measured)
+            space_locate(change->space, measured, movement.point[side]);
     }
     movement.shift = hypotenuse(moved(change, &movement, change->axes[0]), moved(change, &movement, change->axes[1]));
     return movement;

@@ -8,7 +8,7 @@ typedef struct change {
     const space *space;
     const size_t *axes; /* the two dimensions that shift is measured in */
     const study_world *base, *changed;
-    const GArray *pairs; /* of pair: rows of the two worlds' measured tables */
+    const GArray *pairs; /* of pair: rows of the two worlds' spools */
 } change;
 
 /* Shows the pairs as a table of the job. */

@@ -35,23 +35,32 @@ static bool open_world(study_world *world, const study *study, GError **error)
     return true;
 }
 
+static distribution *distribution_of(spool *measured, size_t column)
+{
+    distribution *found = distribution_new(&PLACE_METRICS[column], spool_rows(measured), 1);
+    double values[256];
+    for (size_t first = 0, count; first < spool_rows(measured); first += count) {
+        count = MIN(G_N_ELEMENTS(values), spool_rows(measured) - first);
+        for (size_t i = 0; i < count; i++)
+            values[i] = spool_row(measured, first + i)[column];
+        distribution_add(found, values, count);
+    }
+    return found;
+}
+
 static json_t *summarise(const study *study, const study_world *world, size_t table_index)
 {
-    const table *measured = world->measured;
     json_t *metrics = json_object();
     for (size_t i = PLACE_AXES; i < PLACE_COLUMNS; i++) {
-        g_autoptr(distribution) values = distribution_new(&PLACE_METRICS[i], measured->rows, 1);
-        distribution_add(values, table_metric(measured, i), measured->rows);
+        g_autoptr(distribution) values = distribution_of(world->measured, i);
         if (!distribution_is_exact(values))
             study_remark(study, "The median, p05 and p95 of %s are approximate: they come from a random subsample.",
                          world->name);
         json_object_set_new(metrics, PLACE_METRICS[i].name, distribution_to_json(values));
     }
-    json_int_t failed = 0;
-    for (guint i = 0; i < measured->notes->len; i++)
-        failed += g_array_index(measured->notes, row_note, i).failure != NULL;
     return json_pack("{s:s, s:I, s:I, s:I, s:o}", "name", world->name, "table", (json_int_t)table_index, "samples",
-                     (json_int_t)measured->rows, "failed", failed, "metrics", metrics);
+                     (json_int_t)spool_rows(world->measured), "failed", (json_int_t)spool_failed_rows(world->measured),
+                     "metrics", metrics);
 }
 
 static json_t *run(const study *study, GError **error)
@@ -79,6 +88,8 @@ static json_t *run(const study *study, GError **error)
             return NULL;
         json_array_append_new(summaries, summarise(study, worlds->pdata[i], tables++));
     }
+    if (!worlds_check(worlds, error))
+        return NULL;
     json_t *result = json_pack("{s:O, s:o}", "worlds", summaries, "pca", space_to_json(&space, study, worlds));
     for (const char *const *key = (const char *const[]){"samples", "failed", "metrics", NULL}; *key; key++)
         json_copy_member(result, json_array_get(summaries, 0), *key);

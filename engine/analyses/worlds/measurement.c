@@ -90,7 +90,7 @@ static size_t rows_to_measure(const study_world *world)
     return world->chosen ? world->chosen->len : world->source->about->rows;
 }
 
-static table *measure(const study_world *world, const study *study, size_t columns, table_use use, GError **error)
+static batch *batch_of(const study_world *world, size_t columns, GError **error)
 {
     description *about = world->source->about;
     g_autoptr(batch) rows = batch_new(about, 1);
@@ -109,23 +109,30 @@ static table *measure(const study_world *world, const study *study, size_t colum
         for (guint i = 0; i < world->chosen->len; i++)
             batch_add_row(rows, g_array_index(world->chosen, guint, i) + 1, none.values);
     }
-    return sampler_measure(study->sampler, world->source, rows, use, error);
+    return g_steal_pointer(&rows);
 }
 
-static bool list_from_table(study_world *world, const study *study, GError **error)
+static bool add_places(table *positions, void *context, GError **error)
 {
-    g_autoptr(table) positions = measure(world, study, PLACE_AXES, TABLE_WORKING, error);
-    for (size_t row = 0; positions && row < positions->rows; row++) {
+    study_world *world = context;
+    for (size_t row = 0; row < positions->rows; row++) {
         int at[PLACE_AXES];
         for (size_t axis = 0; axis < PLACE_AXES; axis++) {
             double value = table_metric(positions, axis)[row];
             if (!(fabs(value) < WORLD_EDGE))
-                return fail(error, ERROR_INPUT, "Row %zu of %s has no position.", row + 1, world->name);
+                return fail(error, ERROR_INPUT, "Row %zu of %s has no position.", positions->first_row + row + 1,
+                            world->name);
             at[axis] = (int)floor(value);
         }
         g_array_append_vals(world->places, &(place){at[0], at[1], at[2]}, 1);
     }
-    return positions != NULL;
+    return true;
+}
+
+static bool list_from_table(study_world *world, const study *study, GError **error)
+{
+    g_autoptr(batch) rows = batch_of(world, PLACE_AXES, error);
+    return rows && study->sampler->stream(study->sampler, world->source, rows, TABLE_WORKING, add_places, world, error);
 }
 
 bool study_world_list_places(study_world *world, const study *study, GError **error)
@@ -161,9 +168,20 @@ bool worlds_measure(const GPtrArray *worlds, const study *study, table_use use, 
     study->sampler->expect(study->sampler, total);
     for (guint i = 0; i < worlds->len; i++) {
         study_world *world = worlds->pdata[i];
-        world->measured = measure(world, study, PLACE_COLUMNS, world->files ? use : TABLE_WORKING, error);
-        if (!world->measured)
+        g_autoptr(batch) rows = batch_of(world, PLACE_COLUMNS, error);
+        world->measured = rows ? spool_new(rows->rows, error) : NULL;
+        if (!world->measured ||
+            !study->sampler->stream(study->sampler, world->source, rows, world->files ? use : TABLE_WORKING, spool_add,
+                                    world->measured, error))
             return false;
     }
+    return true;
+}
+
+bool worlds_check(const GPtrArray *worlds, GError **error)
+{
+    for (guint i = 0; i < worlds->len; i++)
+        if (!spool_check(((const study_world *)worlds->pdata[i])->measured, error))
+            return false;
     return true;
 }

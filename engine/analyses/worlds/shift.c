@@ -85,7 +85,7 @@ static guint *side_of(GArray *pairs, guint index, bool is_after)
     return is_after ? &g_array_index(pairs, pair, index).after : &g_array_index(pairs, pair, index).before;
 }
 
-/* Chooses the rows that one side of the pairs names, and renumbers that side as the measured table will be. */
+/* Chooses the rows that one side of the pairs names, and renumbers that side as the measured rows will be. */
 static void choose_rows(study_world *world, GArray *pairs, bool is_after)
 {
     g_autofree guint *slots = g_new0(guint, world->places->len);
@@ -179,14 +179,14 @@ static json_t *conclude(const world_comparison *comparison, const study *study, 
             return NULL;
         json_array_append_new(summaries, change_summarise(&change, study, i));
     }
-    if (!space_show_places(&comparison->space, base, study, error))
+    if (!space_show_places(&comparison->space, base, study, error) || !worlds_check(comparison->worlds, error))
         return NULL;
     remark_on_steady_metrics(comparison, study);
     json_t *deviations = json_object();
     for (size_t i = 0; i < ISOVIST_METRICS; i++)
         json_object_set_new(deviations, space_dimension(i)->name, json_measure(comparison->space.units[i]));
     return json_pack("{s:{s:s, s:i, s:I}, s:[s, s], s:O, s:o, s:o, s:o}", "base", "name", base->name, "table",
-                     (int)comparison->pairs->len, "places", (json_int_t)base->measured->rows, "axes",
+                     (int)comparison->pairs->len, "places", (json_int_t)spool_rows(base->measured), "axes",
                      space_dimension(comparison->axes[0])->name, space_dimension(comparison->axes[1])->name, "worlds",
                      summaries, "top", top_of_all(summaries, (size_t)json_get_integer(study->options, "top", 0)), "sd",
                      deviations, "pca", space_to_json(&comparison->space, study, comparison->worlds));

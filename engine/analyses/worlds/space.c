@@ -78,49 +78,42 @@ bool space_plan(space *space, const study *study, const GPtrArray *worlds, GErro
     return true;
 }
 
-static void gather(const space *space, const table *measured, size_t row, double values[ISOVIST_METRICS])
+static void gather(const space *space, const double row[PLACE_COLUMNS], double values[ISOVIST_METRICS])
 {
-    for (size_t i = 0; i < json_array_size(space->metrics); i++)
-        values[i] = table_metric(measured, PLACE_AXES + space->positions[i])[row];
-}
-
-static double pooled_deviation(const GPtrArray *worlds, size_t metric)
-{
-    summary pooled = {0};
-    for (guint i = 0; i < worlds->len; i++) {
-        const table *measured = ((const study_world *)worlds->pdata[i])->measured;
-        summary_add(&pooled, table_metric(measured, PLACE_AXES + metric), measured->rows);
-    }
-    return summary_deviation(&pooled);
+    for (size_t i = 0, count = json_array_size(space->metrics); i < count; i++)
+        values[i] = row[PLACE_AXES + space->positions[i]];
 }
 
 bool space_fit(space *space, const GPtrArray *worlds, GError **error)
 {
-    for (size_t i = 0; i < SPACE_DIMENSIONS; i++) {
-        double deviation = i < ISOVIST_METRICS ? pooled_deviation(worlds, i) : 1;
-        space->units[i] = deviation > 0 ? deviation : 1;
-    }
-    if (space->pca)
-        return true;
+    summary pooled[ISOVIST_METRICS] = {0};
     g_autoptr(pca_fit) fit = pca_fit_new(space->metrics);
     for (guint i = 0; i < worlds->len; i++) {
-        const table *measured = ((const study_world *)worlds->pdata[i])->measured;
-        for (size_t row = 0; row < measured->rows; row++) {
+        spool *measured = ((const study_world *)worlds->pdata[i])->measured;
+        for (size_t number = 0; number < spool_rows(measured); number++) {
+            const double *row = spool_row(measured, number);
+            for (size_t metric = 0; metric < ISOVIST_METRICS; metric++)
+                summary_add(&pooled[metric], &row[PLACE_AXES + metric], 1);
             double values[ISOVIST_METRICS];
-            gather(space, measured, row, values);
+            gather(space, row, values);
             pca_fit_add_row(fit, values);
         }
     }
-    space->pca = pca_finish(fit, error);
+    for (size_t i = 0; i < SPACE_DIMENSIONS; i++) {
+        double deviation = i < ISOVIST_METRICS ? summary_deviation(&pooled[i]) : 1;
+        space->units[i] = deviation > 0 ? deviation : 1;
+    }
+    if (!space->pca)
+        space->pca = pca_finish(fit, error);
     return space->pca != NULL;
 }
 
-void space_locate(const space *space, const table *measured, size_t row, double point[SPACE_DIMENSIONS])
+void space_locate(const space *space, const double row[PLACE_COLUMNS], double point[SPACE_DIMENSIONS])
 {
     for (size_t i = 0; i < ISOVIST_METRICS; i++)
-        point[i] = table_metric(measured, PLACE_AXES + i)[row];
+        point[i] = row[PLACE_AXES + i];
     double values[ISOVIST_METRICS];
-    gather(space, measured, row, values);
+    gather(space, row, values);
     for (size_t i = 0; i < SPACE_COMPONENTS; i++)
         point[ISOVIST_METRICS + i] = space->pca ? pca_project(space->pca, values, i) : NAN;
 }
@@ -145,15 +138,16 @@ void space_print(const json_t *pca, GString *text)
 
 typedef struct located {
     const space *space;
-    const table *measured;
+    spool *measured;
 } located;
 
-static void write_place(size_t row, double *values, void *context)
+static void write_place(size_t number, double *values, void *context)
 {
     const located *places = context;
+    const double *row = spool_row(places->measured, number);
     for (size_t axis = 0; axis < PLACE_AXES; axis++)
-        values[axis] = table_metric(places->measured, axis)[row];
-    space_locate(places->space, places->measured, row, values + PLACE_AXES);
+        values[axis] = row[axis];
+    space_locate(places->space, row, values + PLACE_AXES);
 }
 
 bool space_show_places(const space *space, const study_world *world, const study *study, GError **error)
@@ -165,7 +159,7 @@ bool space_show_places(const space *space, const study_world *world, const study
                              world->source,
                              columns,
                              G_N_ELEMENTS(columns),
-                             world->measured->rows,
+                             spool_rows(world->measured),
                              write_place,
                              &(located){space, world->measured}};
     return study->sampler->show(study->sampler, &places, error);

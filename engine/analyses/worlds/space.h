@@ -23,7 +23,7 @@ bool space_plan(space *space, const study *study, const GPtrArray *worlds, GErro
 bool space_fit(space *space, const GPtrArray *worlds, GError **error);
 
 /* Where a measured row lies. The components are NaN if there are none. */
-void space_locate(const space *space, const table *measured, size_t row, double point[SPACE_DIMENSIONS]);
+void space_locate(const space *space, const double row[PLACE_COLUMNS], double point[SPACE_DIMENSIONS]);
 
 /* The components as pca_to_json gives them, with their `origin` and `radius`. */
 json_t *space_to_json(const space *space, const study *study, const GPtrArray *worlds);

@@ -77,7 +77,7 @@ static void free_world(void *data)
     g_clear_pointer(&world->files, bundle_unref);
     g_clear_pointer(&world->places, g_array_unref);
     g_clear_pointer(&world->chosen, g_array_unref);
-    g_clear_pointer(&world->measured, table_free);
+    g_clear_pointer(&world->measured, spool_free);
     g_free(world);
 }
 

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "analyses/analysis.h"
-#include "voxel/isovist.h"
+#include "analyses/worlds/spool.h"
 
-/* An analysis holds its places' metrics in memory. */
+/* A shift holds its places, and their pairs, in memory. */
 enum { WORLDS_MAX_PLACES = 8000000 };
 
 /* What chooses a world among a source's, and what its blocks are. */
@@ -32,7 +32,7 @@ typedef struct study_world {
     const char *const *columns; /* a table's names for PLACE_METRICS, if they are not our own */
     GArray *places;             /* of place, one a row of the source */
     GArray *chosen;             /* of guint: the rows to measure, in order; NULL for all */
-    table *measured;            /* PLACE_METRICS, for the chosen rows */
+    spool *measured;            /* PLACE_METRICS, for the chosen rows */
 } study_world;
 
 /* A bundle that opens as the source's world. `options` has seed, set and WORLD_OPTIONS. `stage` may be NULL. Only the
@@ -71,6 +71,9 @@ static inline bool selection_holds(const selection *selection, place head)
 
 /* Measures each world's chosen rows. Tables that were measured earlier are never shown again. */
 bool worlds_measure(const GPtrArray *worlds, const study *study, table_use use, GError **error);
+
+/* For the end of an analysis: fails if any of the rows that it read were not read back whole. */
+bool worlds_check(const GPtrArray *worlds, GError **error);
 
 static inline place study_world_place(const study_world *world, size_t row)
 {
