@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { request } from "node:http";
 import { connect } from "node:net";
 import { describe, it } from "node:test";
 import { childrenOf, OPTIMISED, run, until } from "../support/program.js";
@@ -88,6 +89,33 @@ print(connection.getresponse().read())`;
     const { rows } = await server.call("POST", `jobs/${id}/rows`, { limit: 200 });
     assert.equal(rows[0].picture.rows.length, 3000);
     assert.match(rows[199].no_picture, /Ask for fewer rows/);
+  });
+});
+
+describe("a plot that nobody waits for", () => {
+  const server = useServer({ program: OPTIMISED });
+  const bytesRead = () => Number(/rchar: (\d+)/.exec(readFileSync(`/proc/${server.process.child.pid}/io`, "utf8"))[1]);
+
+  it("stops reading rows", async () => {
+    const { id } = await server.run({ kind: "era", source: "cave", samples: 2e6, set: { width: 8, height: 8 } });
+    const path = `jobs/${id}/plots`;
+    const plots = Array(64).fill({ x: "density", y: "openness" });
+    const readWhile = async (work) => {
+      const before = bytesRead();
+      await work(before);
+      return bytesRead() - before;
+    };
+    const whole = await readWhile(() => server.call("POST", path, { plots }));
+
+    // Had the first plot gone on, it would have read all its rows by the time that the second has.
+    const both = await readWhile(async (before) => {
+      const headers = { Authorization: `Bearer ${TOKEN}` };
+      const abandoned = request(`${server.url}api/${path}`, { method: "POST", headers }).end(JSON.stringify({ plots }));
+      await until(() => bytesRead() - before > whole / 20);
+      await once(abandoned.destroy(), "error");
+      await server.call("POST", path, { plots });
+    });
+    assert.ok(both < 1.7 * whole, `One plot read ${whole} bytes, and with an abandoned one ${both}`);
   });
 });
 

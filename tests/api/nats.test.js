@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { connect } from "node:net";
 import { after, before, describe, it } from "node:test";
 import { freePort, untilListening } from "../support/ports.js";
 import { assertRefused, childrenOf, csvOf, fixture, folderOf, launch, OPTIMISED, until } from "../support/program.js";
@@ -40,6 +41,19 @@ describe("workers on other machines", () => {
     return worker;
   }
 
+  /** A call to JetStream's own API. */
+  async function askNats(subject, body) {
+    const text = JSON.stringify(body) ?? "";
+    const client = connect(port, "127.0.0.1").setEncoding("utf8");
+    let heard = "";
+    client.on("data", (more) => (heard += more));
+    client.write(`CONNECT {}\r\nSUB answer 1\r\nPUB $JS.API.${subject} answer ${text.length}\r\n${text}\r\n`);
+    const answer = JSON.parse((await until(() => /MSG answer.*\r\n(.*)\r\n/.exec(heard)))[1]);
+    client.destroy();
+    assert.equal(answer.error, undefined);
+    return answer;
+  }
+
   /** Starts a run, and gives it once this worker has opened its source and the run has gone on for a while. */
   async function runOn(worker, seed) {
     const job = await server.call("POST", "jobs", { kind: "rera", source: "slow.c", samples: 3000, seed });
@@ -55,7 +69,14 @@ describe("workers on other machines", () => {
 
   async function assertSameAsUndisturbed(job) {
     await server.finish(job);
-    const words = ["rera", fixture("generators/scatter.c"), "--samples", 3000, "--seed", job.options.seed];
+    const words = [
+      "rera",
+      fixture("generators/scatter.c"),
+      "--samples",
+      job.options.samples,
+      "--seed",
+      job.options.seed,
+    ];
     assert.ok((await server.csv(job)) === (await csvOf(words, { program: OPTIMISED })));
   }
 
@@ -78,6 +99,18 @@ describe("workers on other machines", () => {
       await server.run({ kind: "era", source: "maze", samples: 20000, seed: Date.now() % 1e9 });
       return childrenOf(worker.child).length > before;
     });
+  });
+
+  it("are done without when NATS takes no task, and the log says so", async (test) => {
+    await startWorker(test);
+    const { output } = server.process;
+    const earlier = output.stderr.length;
+    const { config } = await askNats("STREAM.INFO.RANGEFINDER");
+    await askNats("STREAM.UPDATE.RANGEFINDER", { ...config, max_msg_size: 1 });
+    test.after(() => askNats("STREAM.UPDATE.RANGEFINDER", config));
+    const job = await server.call("POST", "jobs", { kind: "rera", source: "slow.c", samples: 600, seed: 3 });
+    await assertSameAsUndisturbed(job);
+    assert.match(output.stderr.slice(earlier), /NATS takes no tasks, so they are done on this machine: \w+/);
   });
 
   it("are waited for by a server that starts before NATS", async (test) => {

@@ -35,6 +35,16 @@ describe("a classroom", () => {
     return page;
   }
 
+  it("is warned at signing in that the connection is not encrypted, unless it is to this machine", async () => {
+    const warningsAt = async (link) => {
+      const page = await freshComputer(link);
+      await page.getByLabel("Password or code").waitFor();
+      return page.getByText("This connection is not encrypted").count();
+    };
+    assert.equal(await warningsAt(server.url), 1);
+    assert.equal(await warningsAt(server.url.replace("classroom.test", "localhost")), 0);
+  });
+
   it("goes from a join link to a followed session, a copy, and a wiped computer", async () => {
     assert.equal(await teacher.evaluate(() => isSecureContext), false);
     await teacher.getByRole("button", { name: "New class" }).click();
