@@ -30,7 +30,8 @@ function generate()
   local nodes, edges = { "start" }, {}
   for room = 2, rooms do
     nodes[room] = room == rooms and "exit" or "room"
-    edges[room - 1] = { from = math.random() < branching and math.random(room - 1) or room - 1, to = room }
+    local branches = room < rooms and math.random() < branching
+    edges[room - 1] = { from = branches and math.random(room - 1) or room - 1, to = room }
   end
   -- Every room hangs off an earlier one, so those before a lock can be reached without it.
   for lock = 1, math.min(locks, rooms // 2 - 1) do

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { NODES, EDGES, COMPONENTS, CYCLES, DIAMETER, LEAVES, MOST_EDGES, FIRST_OF_PLAYTHROUGH };
+/* The first two make the first plot, so they are those that vary where the size is a parameter. */
+enum { DIAMETER, LEAVES, NODES, EDGES, COMPONENTS, CYCLES, MOST_EDGES, FIRST_OF_PLAYTHROUGH };
 
 static const metric METRICS[] = {
     [NODES] = {"nodes", "How many nodes there are.", 0, NAN, true},

@@ -7,13 +7,13 @@
 enum { MOST_TILE_NUMBERS = 150 };
 
 /* Words have many different letters, where a map has few, and those few again and again. */
-static bool is_prose(const json_t *lines)
+static bool is_prose(const json_t *lines, bool is_printed)
 {
     enum { FEWEST_LETTERS = 8 };
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     size_t letters = 0;
     size_t others = 0;
-    bool is_rectangle = json_array_size(lines) > 1;
+    bool is_rectangle = json_array_size(lines) > 1 || !is_printed;
     for (size_t y = 0; y < json_array_size(lines); y++) {
         const char *line = json_string_value(json_array_get(lines, y)) ?: "";
         is_rectangle &= g_utf8_strlen(line, -1) == g_utf8_strlen(json_string_value(json_array_get(lines, 0)), -1);
@@ -53,9 +53,9 @@ static const content_kind *kind_of(const json_t *value)
     json_auto_t *printed = json_is_string(value) ? printed_rows(json_string_value(value)) : NULL;
     const json_t *rows = printed ?: value;
     if (json_is_array(json_array_get(rows, 0)))
-        return kind_of_cells(rows);
+        return printed && json_array_size(rows) == 1 ? &TEXT_CONTENT : kind_of_cells(rows);
     if (json_is_string(json_array_get(rows, 0)))
-        return is_prose(rows) ? &TEXT_CONTENT : &GRID_CONTENT;
+        return is_prose(rows, printed != NULL) ? &TEXT_CONTENT : &GRID_CONTENT;
     return printed ? &TEXT_CONTENT : &OTHER_CONTENT;
 }
 

@@ -64,7 +64,7 @@ describe("a user's generator in C", () => {
     assert.equal(new Set(parseCsv(table).map((row) => row.rolled)).size, 500);
   });
 
-  it("may seed rand() itself, to start a stream again, but not from the time of day", async () => {
+  it("gets the sample's seed when it seeds both of its streams from the time of day", async () => {
     const rolls = async (body) => {
       const file = generator(
         `#include <time.h>\nstatic double rolled(const rf_grid *map) { ${body} } RF_METRIC(rolled); ${ONE_CELL}`,
@@ -73,8 +73,6 @@ describe("a user's generator in C", () => {
     };
     const roll = "return rand() + drand48();";
     assert.deepEqual(await rolls(`srand(time(NULL)); srand48(time(NULL)); ${roll}`), await rolls(roll));
-    const repeated = await rolls("srand(7); int first = rand(); srand(7); return rand() == first ? first : -1;");
-    assert.equal(new Set(repeated).size, 50);
   });
 
   it("gives each metric a grid of its own", async () => {

@@ -57,7 +57,7 @@ const KINDS = {
       `rf_graph *g = rf_graph_new(s); for (int i = 0; i < 5; i++) rf_graph_add_node(g, "room");
       for (int i = 0; i < 3; i++) rf_graph_add_edge(g, i, (i + 1) % 3); rf_graph_add_edge(g, 2, 3); return g;`,
     ],
-    metrics: { nodes: 5, edges: 4, components: 2, cycles: 1, diameter: 2, leaves: 1 },
+    metrics: { diameter: 2, leaves: 1, nodes: 5, edges: 4, components: 2, cycles: 1 },
   },
   record: {
     value: { gold: 3, rarity: "rare", runes: [1, 2], stats: { hp: 0.5 } },

@@ -80,7 +80,7 @@ connection = http.client.HTTPConnection("${new URL(server.url).host}")
 connection.request("POST", "/api/jobs", b" " * (40 << 20), {"Authorization": "Bearer ${TOKEN}"})
 print(connection.getresponse().read())`;
     const { stdout, stderr } = await run(["-c", script], { program: "python3" });
-    assert.match(stdout, /may be at most 1 MB/, stderr);
+    assert.match(stdout, /may be at most 8 MB/, stderr);
   });
 
   it("have as many huge pictures as fit, and say why not more", async () => {

@@ -47,8 +47,8 @@ describe("the server's doors", () => {
     const kinds = paths["/api/jobs"].post.requestBody.content["application/json"].schema.oneOf;
     const { properties } = kinds.find(({ title }) => title === "rera");
     assert.deepEqual(
-      [properties.kind.const, properties.samples.default, properties.seed.maximum],
-      ["rera", 5000, 2 ** 31 - 1],
+      [properties.kind.const, properties.samples.default, properties.samples.maximum],
+      ["rera", 5000, 1e9],
     );
   });
 

@@ -171,7 +171,7 @@ describe("jobs over HTTP", () => {
     [cave({ sample: 5 }), 400, /Did you mean "samples"/],
     [cave({ set: { iterations: 99 } }), 400, /from 0 to 8, not 99/],
     [cave({ metrics: ["opennes"] }), 400, /Did you mean "openness"/],
-    [cave({ name: "x".repeat(1.1e6) }), 413, /at most 1 MB/],
+    [cave({ name: "x".repeat(9e6) }), 413, /at most 8 MB/],
   ])
     it(`refuse ${JSON.stringify(body).replace(fixture(""), "").slice(0, 60)}`, async () => {
       const answer = await server.request("POST", "jobs", body);

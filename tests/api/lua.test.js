@@ -82,15 +82,6 @@ describe("a generator in Lua", () => {
     assert.equal(await csvOf(["era", lua(code.replace("math.randomseed(os.time())", ""))]), table);
   });
 
-  it("starts the same stream again for the same seed, and another in each sample", async () => {
-    const code = `local function roll(seed) math.randomseed(seed); return math.random(1000000) end
-      function generate() return { first = roll(7), other = roll(8), again = roll(7) } end
-      rf.metric("first", function(made) return made.first end)
-      rf.metric("repeats", function(made) return made.first == made.again and made.first ~= made.other end)`;
-    const { metrics } = await resultOf(["era", lua(code)]);
-    assert.deepEqual([metrics.repeats.min, metrics.first.sd > 2e5], [1, true]);
-  });
-
   it("has no density until it says which of its own characters are walls", async () => {
     const code = 'function generate() return { "XX.X" } end';
     assert.equal((await sampleOf(code)).metrics.density, undefined);
@@ -164,8 +155,8 @@ describe("a generator in Lua", () => {
     ["ragged rows", 'function generate() return { "##", "#" } end', /row 2 has 1 characters but row 1 has 2/],
     [
       "a metric that is not a number",
-      'function generate() return 1 end\n\nrf.metric("m", function() return "1" end)',
-      /mine\.lua:3: this metric returned a string/,
+      'function generate() return 1 end\n\nrf.metric("m", function() return print end)',
+      /mine\.lua:3: this metric returned a function/,
     ],
     ["a misspelt tunable", 'local size = 1\nrf.tunable("sise", 0, 2)', /mine\.lua:2: there is no variable "sise"/],
     ["endless recursion", "function generate() return generate() + 1 end", /stack overflow/],

@@ -123,8 +123,11 @@ static json_t *job_schema(void)
     return json_pack("{s:o}", "oneOf", kinds);
 }
 
+/* Room for the longest list of seeds. */
+enum { MOST_JOB_BYTES = 8 << 20 };
+
 const operation SUBMIT_JOB = {"Start a job. It goes on with nobody watching.", submit_job, .schema = job_schema,
-                              .stores = true, .most_body_bytes = MOST_LISTED_SEEDS * (LONGEST_SEED + 8)};
+                              .stores = true, .most_body_bytes = MOST_JOB_BYTES};
 
 static json_t *list_jobs(request *request, GError **error)
 {

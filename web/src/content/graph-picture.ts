@@ -68,7 +68,7 @@ export function graphShapes(picture: GraphPicture, isLarge: boolean): ShapesPict
     return from && to ? draw(from, to) : [];
   };
   const shapes: Shape[] = [
-    ["rectangle", token("wash"), 0, 0, width, height],
+    ["rectangle", token("wash"), -1, -1, width + 2, height + 2],
     ...picture.solution.flatMap((node, step) =>
       between(node, picture.solution[step + 1], (from, to) => [
         ["line", token("map-solution"), from.x, from.y, to.x, to.y, 0.2],
