@@ -8,6 +8,9 @@ extern const analysis DESCRIBE_ANALYSIS;
 extern const analysis GENERATE_ANALYSIS;
 extern const analysis ERA_ANALYSIS;
 extern const analysis RERA_ANALYSIS;
+extern const analysis CHECK_ANALYSIS;
+extern const analysis DIFF_ANALYSIS;
+extern const analysis FIND_ANALYSIS;
 extern const analysis TUNE_ANALYSIS;
 extern const analysis SMOOTHNESS_ANALYSIS;
 extern const analysis CODEPENDENCE_ANALYSIS;
@@ -31,6 +34,9 @@ const analysis *const ANALYSES[] = {
     &GENERATE_ANALYSIS,
     &ERA_ANALYSIS,
     &RERA_ANALYSIS,
+    &CHECK_ANALYSIS,
+    &DIFF_ANALYSIS,
+    &FIND_ANALYSIS,
     &TUNE_ANALYSIS,
     &SMOOTHNESS_ANALYSIS,
     &CODEPENDENCE_ANALYSIS,
@@ -55,7 +61,7 @@ const option SAMPLING_OPTIONS[] = {
     {"set", OPTION_ASSIGNMENTS, "Sets a parameter."},
     {"metrics", OPTION_NAMES, "The metrics to measure, in place of the source's default ones.", .max = MAX_METRICS},
     {"seed", OPTION_SEED, "The seed from which every random choice follows.", "1"},
-    {"timeout", OPTION_NUMBER, "How many seconds one sample may take.", "10", 0.01, 3600},
+    {"timeout", OPTION_NUMBER, "How many seconds one sample may take.", G_STRINGIFY(USUAL_TIMEOUT_SECONDS), 0.01, 3600},
     {NULL},
 };
 

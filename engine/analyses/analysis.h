@@ -6,6 +6,7 @@
 #include "base/options.h"
 
 enum { MAX_SOURCES = 32, ANALYSIS_OPTION_LISTS = 5 };
+#define USUAL_TIMEOUT_SECONDS 10
 
 /* One use of an analysis. */
 typedef struct study {

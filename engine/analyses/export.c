@@ -1,4 +1,6 @@
 /* export: a selection of samples as a zip of level files. */
+#include "analyses/export.h"
+
 #include "analyses/ranges.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -16,9 +18,7 @@ enum { USUAL_SAMPLES = 100, USUAL_LIMIT = 1000, MOST_LEVELS = 10000, MOST_BYTES 
 enum { SAMPLES_PER_LEVEL = 1000 };
 
 static const option OPTIONS[] = {
-    {"format", OPTION_CHOICE,
-     "The kind of file for each level. Default: txt for tiles and text, csv for heights, and otherwise json.",
-     .choices = (const char *const[]){"txt", "png", "tmx", "tmj", "json", "csv", NULL}},
+    FORMAT_OPTION,
     {"limit", OPTION_INTEGER, "How many levels to save. Without \"samples\", it samples until it has them.", NULL, 1,
      MOST_LEVELS},
     RANGE_OPTIONS("100"),
@@ -88,7 +88,8 @@ static bool check_repeated(const json_t *sample, const table *levels, size_t row
     for (guint i = 0; i < levels->batch->metrics->len; i++) {
         const char *name = batch_metric(levels->batch, i)->name;
         double again = table_metric(levels, i)[row];
-        if (again != measured[i] && !(isnan(again) && isnan(measured[i])))
+        if (again != measured[i] && !batch_metric(levels->batch, i)->is_volatile &&
+            !(isnan(again) && isnan(measured[i])))
             return fail(error, ERROR_INPUT,
                         "Seed %s gave another \"%s\" when it was made again, so its level cannot be saved. Look for "
                         "randomness that does not come from the sample.",
@@ -192,16 +193,9 @@ static void remark_on_selection(const study *study, const selection *selection)
                      count_text(selection->matching).text, count_text(selection->tried).text);
 }
 
-static json_t *run(const study *study, GError **error)
+static json_t *save(const study *study, batch *rows, const json_t *filters, size_t limit, bool stops_at_limit,
+                    GError **error)
 {
-    json_auto_t *metrics = range_metrics(study, error);
-    size_t limit = (size_t)json_get_integer(study->options, "limit", USUAL_LIMIT);
-    bool has_limit = json_object_get(study->options, "limit") != NULL;
-    size_t samples = has_limit ? limit * SAMPLES_PER_LEVEL : USUAL_SAMPLES;
-    g_autoptr(batch) rows = metrics ? range_batch(study, 0, metrics, samples, error) : NULL;
-    json_auto_t *filters = rows ? range_filters(study, rows, error) : NULL;
-    if (!filters)
-        return NULL;
     g_autoptr(GArray) chosen = g_array_new(false, false, sizeof(size_t));
     g_autoptr(GArray) measured = g_array_new(false, false, sizeof(double));
     g_autoptr(GString) index = g_string_new("");
@@ -210,8 +204,7 @@ static json_t *run(const study *study, GError **error)
     g_auto(filter) filter = {0};
     selection selection = {.filter = &filter,
                            .limit = limit,
-                           .stops_at_limit = has_limit && rows->about->rows == 0 && rows->rows == samples &&
-                                             !json_object_get(study->options, "samples"),
+                           .stops_at_limit = stops_at_limit,
                            .rows = chosen,
                            .writer = &writer,
                            .index = index,
@@ -235,6 +228,26 @@ static json_t *run(const study *study, GError **error)
     return json_pack("{s:i, s:I, s:I, s:{s:s, s:o}}", "levels", (int)chosen->len, "samples",
                      (json_int_t)selection.tried, "matching", (json_int_t)selection.matching, "file", "name",
                      "levels.zip", "base64", json_bytes(g_bytes_get_data(zip, NULL), g_bytes_get_size(zip)));
+}
+
+json_t *export_rows(const study *study, batch *rows, GError **error)
+{
+    return save(study, rows, NULL, rows->rows, false, error);
+}
+
+static json_t *run(const study *study, GError **error)
+{
+    json_auto_t *metrics = range_metrics(study, error);
+    size_t limit = (size_t)json_get_integer(study->options, "limit", USUAL_LIMIT);
+    bool has_limit = json_object_get(study->options, "limit") != NULL;
+    size_t samples = has_limit ? limit * SAMPLES_PER_LEVEL : USUAL_SAMPLES;
+    g_autoptr(batch) rows = metrics ? range_batch(study, 0, metrics, samples, error) : NULL;
+    json_auto_t *filters = rows ? range_filters(study, rows, error) : NULL;
+    if (!filters)
+        return NULL;
+    bool stops_at_limit =
+        has_limit && rows->about->rows == 0 && rows->rows == samples && !json_object_get(study->options, "samples");
+    return save(study, rows, filters, limit, stops_at_limit, error);
 }
 
 static void print(const json_t *result, GString *text)

@@ -1,5 +1,6 @@
 #include "analyses/range_summary.h"
 
+#include "analyses/command_text.h"
 #include "analyses/metric_report.h"
 #include "analyses/printing.h"
 #include "base/error.h"
@@ -34,6 +35,9 @@ static void count_reason(range_summary *totals, const table *table, const row_no
     }
     failure = table_row_to_json(table, note->row);
     json_object_del(failure, "metrics");
+    settings chosen;
+    settings_from_json(table->batch->about, json_object_get(failure, "parameters"), &chosen, NULL, NULL);
+    json_object_set_new(failure, "changed", settings_changed(table->batch->about, chosen.values));
     json_object_set_new(failure, "count", json_integer(1));
     json_array_append_new(totals->failures, failure);
 }
@@ -115,6 +119,17 @@ void range_summary_print(const json_t *result, GString *text)
     const json_t *failures = json_object_get(result, "failures");
     if (json_array_size(failures) == 0)
         return;
+    json_auto_t *lines = json_deep_copy(failures);
+    bool has_settings = false;
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        g_autoptr(GString) settings = g_string_new("");
+        const char *name;
+        json_t *value;
+        json_object_foreach(json_object_get(json_array_get(lines, i), "changed"), name, value)
+            command_text_add_option(settings, "set", name, value);
+        has_settings |= settings->len > 0;
+        json_object_set_new(json_array_get(lines, i), "settings", json_string(g_strchug(settings->str)));
+    }
     g_string_append(text, "\nFailures, with the first seed of each:\n");
-    print_table(text, failures, (const char *const[]){"count", "seed", "error", NULL});
+    print_table(text, lines, (const char *const[]){"count", "seed", "error", has_settings ? "settings" : NULL, NULL});
 }

@@ -10,8 +10,7 @@ static const instruction *instruction_at(const expression *expression, size_t in
     return &g_array_index(expression->instructions, instruction, index);
 }
 
-/* A function of one value ignores `right`. */
-static double apply(opcode code, double left, double right)
+static inline double apply(opcode code, double left, double right)
 {
     if (code == OP_AND && (left == 0 || right == 0))
         return 0;
@@ -44,6 +43,11 @@ static double apply(opcode code, double left, double right)
     default:          return code == OP_AND; /* neither side settled it above */
     }
     /* clang-format on */
+}
+
+double opcode_apply(opcode code, double left, double right)
+{
+    return apply(code, left, right);
 }
 
 void expression_evaluate(const expression *expression, column_reader *read, void *context, size_t rows, double *values)

@@ -34,6 +34,13 @@ typedef const double *column_reader(size_t column, void *context);
 /* Writes a value for each row. It allocates nothing, so `read` may leave by longjmp. */
 void expression_evaluate(const expression *expression, column_reader *read, void *context, size_t rows, double *values);
 
+/* The conditions that its outermost `and`s join, or just itself. */
+GPtrArray *expression_conjuncts(const expression *whole);
+
+/* How far a row is from making a condition false, in the units of what it compares: 0 if it is false, and NaN if it is
+ * undefined. `values` has each column's. */
+double expression_margin(const expression *condition, const double *values);
+
 /* Appends a name, in backquotes if it needs them. */
 void expression_append_name(GString *text, const char *name);
 

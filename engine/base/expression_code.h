@@ -44,6 +44,9 @@ static inline bool opcode_is_condition(opcode code)
     return code == OP_NOT || code >= OP_LESS;
 }
 
+/* A function of one value ignores `right`. */
+double opcode_apply(opcode code, double left, double right);
+
 typedef struct instruction {
     opcode code;
     double number;

@@ -93,9 +93,22 @@ static json_t *draw(rf_sample *sample, const void *data)
     return picture;
 }
 
-static uint64_t hash(const void *grid)
+/* It goes by what the tiles are called, so that a level has one hash however a generator numbers them. */
+static uint64_t hash(const void *data)
 {
-    return XXH3_64bits_withSeed(grid_tiles(grid), grid_cells(grid), (XXH64_hash_t)rf_grid_width(grid));
+    const rf_grid *grid = data;
+    const uint8_t *tiles = grid_tiles(grid);
+    size_t counts[LEGEND_TILES];
+    grid_count_tiles(grid, counts);
+    uint32_t names[LEGEND_TILES];
+    for (int tile = 0; tile < LEGEND_TILES; tile++) {
+        const tile_kind *kind = &grid->legend->tiles[tile];
+        names[tile] = counts[tile] > 0 && kind->glyph > 0x7f && *kind->name ? g_str_hash(kind->name) : kind->glyph;
+    }
+    uint32_t *cells = arena_new(grid->arena, uint32_t, grid_cells(grid));
+    for (size_t cell = 0; cell < grid_cells(grid); cell++)
+        cells[cell] = names[tiles[cell]];
+    return XXH3_64bits_withSeed(cells, grid_cells(grid) * sizeof *cells, (XXH64_hash_t)grid->width);
 }
 
 static const void *copy(const void *grid)

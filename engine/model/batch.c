@@ -37,10 +37,16 @@ void batch_take(batch *batch, size_t samples)
     batch->shuffled = samples < there;
 }
 
+batch *batch_like(const batch *model)
+{
+    batch *created = batch_new(model->about, model->seed);
+    g_array_append_vals(created->metrics, model->metrics->data, model->metrics->len);
+    return created;
+}
+
 batch *batch_select(const batch *batch, const GArray *rows)
 {
-    struct batch *selected = batch_new(batch->about, batch->seed);
-    g_array_append_vals(selected->metrics, batch->metrics->data, batch->metrics->len);
+    struct batch *selected = batch_like(batch);
     double inputs[COLUMN_FIRST_PARAMETER + MAX_PARAMETERS] = {0};
     for (guint i = 0; i < rows->len; i++) {
         for (size_t column = 0; column < batch_metric_column(batch, 0); column++)
@@ -72,6 +78,22 @@ bool batch_choose_metrics(batch *batch, const json_t *names, GError **error)
         if (batch->about->metrics[i].is_default)
             batch_add_metric(batch, i);
     return true;
+}
+
+bool batch_measures(const batch *batch, const char *name)
+{
+    for (guint i = 0; i < batch->metrics->len; i++)
+        if (g_str_equal(batch_metric(batch, i)->name, name))
+            return true;
+    return false;
+}
+
+bool batch_is_timed(const batch *batch)
+{
+    for (guint i = 0; i < batch->metrics->len; i++)
+        if (batch_metric(batch, i)->is_volatile)
+            return true;
+    return false;
 }
 
 const char *batch_column_name(const batch *batch, size_t column)

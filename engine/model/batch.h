@@ -66,6 +66,13 @@ static inline size_t batch_failed_column(const batch *batch)
     return batch_metric_column(batch, batch->metrics->len);
 }
 
+/* Whether a metric of this name, or any that is a time, is among the batch's. */
+bool batch_measures(const batch *batch, const char *name);
+bool batch_is_timed(const batch *batch);
+
+/* A batch with the same source, seed and metrics, and no rows. */
+batch *batch_like(const batch *model);
+
 const char *batch_column_name(const batch *batch, size_t column);
 int batch_find_column(const batch *batch, const char *name, GError **error);
 

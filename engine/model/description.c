@@ -32,10 +32,16 @@ void description_add_parameter(json_t *description, const parameter *parameter)
 void description_add_metric(json_t *description, const metric *metric)
 {
     json_array_append_new(json_object_get(description, "metrics"),
-                          json_pack("{s:o, s:o, s:o, s:o, s:b, s:O*}", "name", json_text(metric->name), "help",
+                          json_pack("{s:o, s:o, s:o, s:o, s:b, s:O*, s:o*}", "name", json_text(metric->name), "help",
                                     json_text(metric->help ? metric->help : ""), "min", json_measure(metric->min),
                                     "max", json_measure(metric->max), "default", metric->is_default, "choices",
-                                    metric->choices));
+                                    metric->choices, "volatile", metric->is_volatile ? json_true() : NULL));
+}
+
+void description_add_requirement(json_t *description, const char *requirement)
+{
+    json_object_update_missing_new(description, json_pack("{s:[]}", "requirements"));
+    json_array_append_new(json_object_get(description, "requirements"), json_text(requirement));
 }
 
 void description_add_note(json_t *description, const char *format, ...)
@@ -195,7 +201,8 @@ description *description_parse(json_t *json, GError **error)
         json_t *choices = json_object_get(each, "choices");
         about->metrics[i] = (metric){json_get_text(each, "name", ""),   json_get_text(each, "help", ""),
                                      json_get_number(each, "min", NAN), json_get_number(each, "max", NAN),
-                                     json_get_flag(each, "default"),    is_list_of_names(choices) ? choices : NULL};
+                                     json_get_flag(each, "default"),    is_list_of_names(choices) ? choices : NULL,
+                                     json_get_flag(each, "volatile")};
         if (!claim_name(taken, about->metrics[i].name, error))
             return NULL;
     }

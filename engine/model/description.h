@@ -1,12 +1,16 @@
 /* What a source says of itself. It travels as the JSON that `describe` prints:
  *
- *     content      "grid", or another word for what a row holds
- *     parameters   [{name, type, min, max, default, held, choices, declared}]; a vector has length, and perhaps mean
- * and sd metrics      [{name, help, min, max, default, choices}] rows         how many there are, for a source that is
- * not a generator; their "seeds" are 1, 2, 3... items        [{name, size, tiles}], one a level or world; if there is
- * one a row, they name the rows stages       the names of its pipeline's stages notes        sentences on what was
- * assumed or left out unavailable  {metric: why this source lacks it} runtime      {name: version} of the compiler and
- * the libraries that make its rows unused_options  the reading options that were given, and that do not apply to it
+ *     content         "grid", or another word for what a row holds
+ *     parameters      [{name, type, min, max, default, held, choices, declared}]; a vector has length, mean and sd
+ *     metrics         [{name, help, min, max, default, choices, volatile}]
+ *     requirements    the conditions that the generator's own file says must hold
+ *     rows            how many there are, for a source that is not a generator; their "seeds" are 1, 2, 3...
+ *     items           [{name, size, tiles}], one a level or world; if there is one a row, they name the rows
+ *     stages          the names of its pipeline's stages
+ *     notes           sentences on what was assumed or left out
+ *     unavailable     {metric: why this source lacks it}
+ *     runtime         {name: version} of the compiler and the libraries that make its rows
+ *     unused_options  the reading options that were given, and that do not apply to it
  */
 #pragma once
 
@@ -43,7 +47,8 @@ typedef struct metric {
     const char *help;
     double min, max; /* NaN where the metric has no natural bound */
     bool is_default;
-    json_t *choices; /* for a category: the names of its values, which count up from `min` */
+    json_t *choices;  /* for a category: the names of its values, which count up from `min` */
+    bool is_volatile; /* it is a time, and so differs whenever a row is made again */
 } metric;
 
 /* It never changes, and threads may share it. The strings belong to `json`. */
@@ -60,6 +65,7 @@ typedef struct description {
 json_t *description_begin(const char *content);
 void description_add_parameter(json_t *description, const parameter *parameter);
 void description_add_metric(json_t *description, const metric *metric);
+void description_add_requirement(json_t *description, const char *requirement);
 void description_add_note(json_t *description, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 bool description_has_metric(const json_t *description, const char *name);

@@ -113,6 +113,15 @@ json_t *settings_to_json(const description *about, const double *values)
     return json;
 }
 
+json_t *settings_changed(const description *about, const double *values)
+{
+    json_t *changed = json_object();
+    for (size_t i = 0; i < about->parameter_count; i++)
+        if (values[i] != about->parameters[i].initial)
+            json_object_set_new(changed, about->parameters[i].name, setting_to_json(&about->parameters[i], values[i]));
+    return changed;
+}
+
 bool settings_free_parameters(const description *about, const parameter_set *fixed, const json_t *also,
                               parameter_set *result, GError **error)
 {

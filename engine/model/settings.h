@@ -38,6 +38,9 @@ bool settings_from_json(const description *about, const json_t *given, settings 
                         GError **error);
 json_t *settings_to_json(const description *about, const double *values);
 
+/* Only those that are not at their defaults. */
+json_t *settings_changed(const description *about, const double *values);
+
 /* For building such an object a parameter at a time, in order. A vector's numbers all go by its name, and make a list.
  */
 void settings_add_to_json(json_t *json, const char *name, const parameter *parameter, double value);

@@ -24,6 +24,8 @@ static json_t *make_row(source *source, rf_sample *sample, const row_order *orde
     for (size_t i = 0; i < order->metric_count; i++)
         order->values[i] = source_measure(&row, sample, order->metrics[i]);
     *seconds = processor_seconds() - began;
+    for (size_t i = 0; i < order->metric_count; i++)
+        order->values[i] = source->about->metrics[order->metrics[i]].is_volatile ? 0 : order->values[i];
     json_t *picture = source_draw(&row, sample);
     return json_pack("[o, o?]", json_bytes(order->values, order->metric_count * sizeof(double)), picture);
 }

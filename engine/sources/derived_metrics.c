@@ -32,7 +32,11 @@ static bool add_formula(source *source, const char **text, GPtrArray *metrics, G
     g_ptr_array_add(metrics, name);
     g_autofree char *whole = g_strchomp(g_strndup(start, (size_t)(*text - start)));
     bool is_share = expression_is_share(formula);
-    description_add_metric(source->description, &(metric){name, whole, is_share ? 0 : NAN, is_share ? 1 : NAN, true});
+    bool is_volatile = false;
+    json_array_foreach(json_object_get(source->description, "metrics"), index, each)
+        is_volatile |= json_get_flag(each, "volatile") && expression_uses(formula, index);
+    description_add_metric(source->description, &(metric){name, whole, is_share ? 0 : NAN, is_share ? 1 : NAN, true,
+                                                          .is_volatile = is_volatile});
     return true;
 }
 

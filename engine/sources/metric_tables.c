@@ -9,6 +9,7 @@
 #include "formats/tables/json_lines.h"
 #include "formats/tables/json_table.h"
 #include "formats/tables/sheet_numbers.h"
+#include "sources/baseline.h"
 #include "sources/levels_or_table.h"
 #include "sources/source.h"
 #include "sources/unread_files.h"
@@ -30,6 +31,7 @@ typedef struct metric_tables {
     GPtrArray *columns, *metrics;
     const column *failures, *names;
     GStringChunk *text;
+    const bundle *files;
 } metric_tables;
 
 static const char *word_at(const column *column, size_t row)
@@ -78,7 +80,12 @@ static json_t *draw(source *source, rf_sample *sample, content content)
                      (json_int_t)sample->seed.number);
 }
 
-static const source_methods METHODS = {.make = make, .measure = measure, .draw = draw};
+static json_t *call(source *source, const char *name, const json_t *arguments, GError **error)
+{
+    return g_str_equal(name, "baseline") ? baseline_read(((metric_tables *)source)->files, error) : NULL;
+}
+
+static const source_methods METHODS = {make, measure, draw, call};
 
 static bool claims(const bundle *files)
 {
@@ -263,8 +270,8 @@ static void describe_column(metric_tables *tables, column *column)
 static source *open_tables(bundle *files, GError **error)
 {
     metric_tables *tables = g_new(metric_tables, 1);
-    *tables =
-        (metric_tables){.columns = g_ptr_array_new(), .metrics = g_ptr_array_new(), .text = g_string_chunk_new(4096)};
+    *tables = (metric_tables){
+        .columns = g_ptr_array_new(), .metrics = g_ptr_array_new(), .text = g_string_chunk_new(4096), .files = files};
     source_init(&tables->source, &METHODS, "table");
     g_autofree char *last_problem = NULL;
     g_autoptr(GPtrArray) found = table_files_among(files);

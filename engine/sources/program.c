@@ -135,6 +135,10 @@ static source *open_program(bundle *files, GError **error)
     source_read_roles(opened, files);
     glyphs_begin_legend(&opened->legend);
     json_copy_member(opened->description, described, "stages");
+    size_t index;
+    json_t *requirement;
+    json_array_foreach(json_object_get(described, "requirements"), index, requirement)
+        description_add_requirement(opened->description, json_string_value(requirement) ?: "");
     json_copy_member(opened->description, described, "variables");
     json_copy_member(opened->description, described, "written");
     json_copy_member(opened->description, described, "in_editor");
@@ -158,6 +162,8 @@ static source *open_program(bundle *files, GError **error)
         metric own = about->metrics[i];
         own.is_default = true;
         description_add_metric(opened->description, &own);
+        json_copy_member(json_array_get(json_object_get(opened->description, "metrics"), i),
+                         json_array_get(json_object_get(described, "metrics"), i), "fields");
     }
     if (json_get_flag(described, "numbered") && json_array_size(json_object_get(described, "tiles")) == 0)
         first_samples_note_numbers(opened);

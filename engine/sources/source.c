@@ -1,5 +1,6 @@
 #include "sources/source.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "formats/archives/archive.h"
@@ -7,6 +8,7 @@
 #include "grid/roles.h"
 #include "sources/derived_metrics.h"
 #include "sources/metric_columns.h"
+#include "sources/row_metrics.h"
 #include "sources/runtime.h"
 #include "sources/solid_tiles.h"
 #include "sources/unread_files.h"
@@ -163,6 +165,7 @@ source *source_open(bundle *given, GError **error)
     source->own_metrics = json_array_size(json_object_get(source->description, "metrics"));
     if (!source->is_wrapper)
         add_stock_metrics(source);
+    row_metrics_describe(source);
     description_rename_parameters(source->description);
     if (!derived_describe(source, json_get_text(files->options, "derive", ""), error))
         return NULL;
@@ -191,7 +194,9 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
     sample->has_mixed_streams = source->has_mixed_streams;
     if (source->exposed)
         variables_assign(source, settings);
+    double began = sample->is_timed ? clock_seconds(CLOCK_MONOTONIC) : 0;
     content content = source->methods->make(source, sample, settings);
+    double seconds = sample->is_timed ? clock_seconds(CLOCK_MONOTONIC) - began : 0;
     const void *own_data = content.data;
     if (source->solid_tiles && !source->is_wrapper)
         content.data = solid_tiles_convert(source->solid_tiles, content.data);
@@ -199,7 +204,7 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
         source->derived_metrics->len ? arena_new(&sample->arena, double, source->about->metric_count) : NULL;
     for (size_t i = 0; known && i < source->about->metric_count; i++)
         known[i] = INFINITY;
-    return (made_row){source, content, own_data, NULL, known};
+    return (made_row){source, content, own_data, NULL, known, seconds};
 }
 
 static content own_content(const made_row *row)
@@ -216,9 +221,11 @@ double source_measure(made_row *row, rf_sample *sample, size_t metric)
     if (metric < source->own_metrics)
         value = (source->metric_columns ? metric_columns_measure : source->methods->measure)(source, sample,
                                                                                              own_content(row), metric);
-    else if (metric < source->first_derived)
+    else if (metric < source->first_row_metric)
         value = row->content.kind->measure(sample, row->content.data, source->stock_metrics,
                                            metric - source->own_metrics, &row->cache);
+    else if (metric < source->first_derived)
+        value = row_metrics_measure(row, sample, metric - source->first_row_metric);
     else
         value = derived_measure(row, sample, metric - source->first_derived);
     value = isfinite(value) ? value : NAN;
@@ -263,6 +270,9 @@ static json_t *draw_level(const made_row *row, rf_sample *sample)
 
 static void fill_order(source *source, rf_sample *sample, const row_order *order)
 {
+    sample->is_timed = false;
+    for (size_t i = 0; i < order->metric_count; i++)
+        sample->is_timed |= source->about->metrics[order->metrics[i]].is_volatile;
     made_row row = source_make(source, sample, order->settings);
     for (size_t i = 0; i < order->metric_count; i++)
         order->values[i] = source_measure(&row, sample, order->metrics[i]);

@@ -57,7 +57,8 @@ struct source {
     GArray *metric_columns;   /* NULL if each of those is a plain number */
     description *about;
     const char *stage; /* the one that the option "stage" chose, or NULL */
-    size_t own_metrics, first_derived;
+    size_t own_metrics, first_row_metric, first_derived;
+    bool has_hash;
     GArray *stock_metrics, *derived_metrics;
     json_t *variables;               /* once they have been asked for */
     GArray *exposed;                 /* NULL, or an int for each of the last parameters: the variable that it sets */
@@ -90,6 +91,7 @@ typedef struct made_row {
     const void *own_data; /* as the source made it, before the option "solid" */
     void *cache;          /* of the stock metrics */
     double *known;        /* where there are derived metrics: each metric, or infinity until it is measured */
+    double seconds;       /* that making it took, if its sample `is_timed` */
 } made_row;
 
 made_row source_make(source *source, rf_sample *sample, const double *settings);

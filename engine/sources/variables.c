@@ -189,7 +189,7 @@ static void make_sample(probe *probe, rf_sample *sample)
     double began = processor_seconds();
     made_row row = source_make(probe->source, sample, probe->settings.values);
     for (size_t i = 0; i < probe->source->own_metrics; i++) {
-        double value = source_measure(&row, sample, i);
+        double value = probe->source->about->metrics[i].is_volatile ? 0 : source_measure(&row, sample, i);
         add_to_checksum((const char *)&value, sizeof value, probe->made);
     }
     probe->seconds += json_get_number(sample->given, "seconds", processor_seconds() - began);

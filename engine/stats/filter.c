@@ -16,7 +16,7 @@ static bool read_end(const json_t *range, const char *key, double *end, GError *
     return true;
 }
 
-static expression *parse_condition(const batch *batch, const char *text, GError **error)
+expression *filter_parse(const batch *batch, const char *text, bool is_condition, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t column = 0; column <= batch_failed_column(batch); column++)
@@ -33,29 +33,42 @@ static expression *parse_condition(const batch *batch, const char *text, GError 
         json_array_extend(listed, each->choices);
         json_object_set(categories, each->name, listed);
     }
-    return expression_parse(text, &(expression_scope){names, "column", categories, .is_condition = true}, NULL, error);
+    return expression_parse(text, &(expression_scope){names, "column", categories, is_condition}, NULL, error);
+}
+
+bool filter_add_metrics_of(batch *batch, const char *text, bool is_condition, GError **error)
+{
+    g_autoptr(batch) whole = batch_new(batch->about, 0);
+    for (guint i = 0; i < batch->about->metric_count; i++)
+        g_array_append_val(whole->metrics, i);
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(expression) parsed = filter_parse(whole, text, is_condition, &problem);
+    const char *name;
+    json_t *unused;
+    json_object_foreach(parsed ? NULL : json_object_get(batch->about->json, "unavailable"), name, unused) {
+        g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
+        if (strstr(problem->message, quoted) && strstr(text, name))
+            return description_find_metric(batch->about, name, error) >= 0;
+    }
+    for (guint metric = 0; parsed && metric < whole->metrics->len; metric++)
+        if (expression_uses(parsed, batch_metric_column(whole, metric)))
+            batch_add_metric(batch, metric);
+    if (problem)
+        g_propagate_error(error, g_steal_pointer(&problem));
+    return parsed != NULL;
 }
 
 bool filter_add_metrics(batch *batch, const json_t *conditions, GError **error)
 {
-    g_autoptr(batch) whole = batch_new(batch->about, 0);
-    for (guint i = 0; conditions && i < batch->about->metric_count; i++)
-        g_array_append_val(whole->metrics, i);
-    for (size_t i = 0; i < json_array_size(conditions); i++) {
-        g_autoptr(expression) condition =
-            parse_condition(whole, json_string_value(json_array_get(conditions, i)), error);
-        if (!condition)
+    for (size_t i = 0; i < json_array_size(conditions); i++)
+        if (!filter_add_metrics_of(batch, json_string_value(json_array_get(conditions, i)), true, error))
             return false;
-        for (guint metric = 0; metric < whole->metrics->len; metric++)
-            if (expression_uses(condition, batch_metric_column(whole, metric)))
-                batch_add_metric(batch, metric);
-    }
     return true;
 }
 
 static bool add_condition(filter *filter, const batch *batch, const char *text, GError **error)
 {
-    expression *condition = parse_condition(batch, text, error);
+    expression *condition = filter_parse(batch, text, true, error);
     if (condition && !filter->conditions)
         filter->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)expression_free);
     if (condition)
@@ -96,6 +109,13 @@ bool filter_from_json(filter *result, const batch *batch, const json_t *json, GE
 static const double *read_column(size_t column, void *table)
 {
     return table_column(table, column);
+}
+
+double *filter_evaluate(const expression *expression, table *table)
+{
+    double *values = g_new(double, table->rows + 1);
+    expression_evaluate(expression, read_column, table, table->rows, values);
+    return values;
 }
 
 bool *filter_apply(const filter *filter, table *table)

@@ -1,6 +1,7 @@
 /* Choosing rows by conditions, and by the ranges that their columns lie in. */
 #pragma once
 
+#include "base/expression.h"
 #include "model/table.h"
 
 enum { MAX_FILTERS = 32 };
@@ -20,6 +21,13 @@ bool filter_from_json(filter *result, const batch *batch, const json_t *json, GE
 
 /* Adds the metrics that these conditions read to the batch. */
 bool filter_add_metrics(batch *batch, const json_t *conditions, GError **error);
+
+/* For one condition or formula by itself. Its metrics must all be added before any is parsed. */
+bool filter_add_metrics_of(batch *batch, const char *text, bool is_condition, GError **error);
+expression *filter_parse(const batch *batch, const char *text, bool is_condition, GError **error);
+
+/* Its value for each row, for g_free. */
+double *filter_evaluate(const expression *expression, table *table);
 
 static inline bool filter_is_empty(const filter *filter)
 {

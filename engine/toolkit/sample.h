@@ -17,12 +17,13 @@ struct rf_sample {
     const struct legend *legend; /* for the grids that the sample makes */
     jmp_buf escape;              /* where rf_fail goes */
     char failure[SAMPLE_FAILURE_BYTES];
-    const json_t *given;    /* the row as a generator that runs elsewhere made it */
-    json_t *kept;           /* values that are freed with it, or NULL */
-    json_t *categories;     /* {metric: text}, for texts that are not among its choices; or NULL */
-    json_t *results;        /* of the metric functions that give several values, by name; or NULL */
-    const json_t *roles;    /* as grid/roles.h has them */
-    json_t *remarks;        /* as keys, until the worker sends them; or NULL */
+    const json_t *given; /* the row as a generator that runs elsewhere made it */
+    json_t *kept;        /* values that are freed with it, or NULL */
+    json_t *categories;  /* {metric: text}, for texts that are not among its choices; or NULL */
+    json_t *results;     /* of the metric functions that give several values, by name; or NULL */
+    const json_t *roles; /* as grid/roles.h has them */
+    json_t *remarks;     /* as keys, until the worker sends them; or NULL */
+    bool is_timed;
     bool knows_seed;        /* the generator has asked for it */
     bool has_mixed_streams; /* see bundle_with_mixed_streams */
     bool keeps_state;       /* the generator's variables are left as the last sample left them */

@@ -371,8 +371,8 @@ async function introduce(generator) {
     Object.fromEntries(parameters.map((each) => [each.name, initialOf(each)])),
   );
   const isUnsent = (examples.length > 0 || metrics.length > 0) && examples.every((each) => each.content === undefined);
-  const { content = isUnsent ? "other" : undefined, tiles, stages } = generator;
-  return { description: { content, parameters, metrics, tiles, stages, examples, variables }, code };
+  const { content = isUnsent ? "other" : undefined, tiles, stages, requirements } = generator;
+  return { description: { content, parameters, metrics, tiles, stages, requirements, examples, variables }, code };
 }
 
 async function servePipe(generator, { description, code }) {
@@ -420,6 +420,7 @@ async function serveLink(generator, { description, code }, link) {
  * @param {(content: any) => any} [generator.visualise] gives rows, text, {width, height, data} or a picture
  * @param {{glyph: string, name?: string, solid?: boolean, colour?: string}[]} [generator.tiles]
  * @param {string[]} [generator.stages]
+ * @param {string[]} [generator.requirements] what must hold of every sample, for `check`
  * @param {string} [link] the server's; by default the first argument, or RANGEFINDER_LINK
  */
 export async function run(

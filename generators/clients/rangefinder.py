@@ -258,6 +258,11 @@ def tile(glyph: str, name: str = "", solid: bool = False, colour: str | None = N
     _description["tiles"].append({"glyph": glyph, "name": name, "solid": solid, "colour": colour})
 
 
+def require(*conditions: str) -> None:
+    """Says what must hold of every sample, for `check`: `require("solvable = 1")`."""
+    _description["requirements"] = list(dict.fromkeys([*_description.get("requirements", []), *conditions]))
+
+
 def stages(*names: str) -> None:
     _description["stages"] = list(names)
 

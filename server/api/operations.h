@@ -35,6 +35,9 @@ extern const operation READ_SOURCE, LIST_TEMPLATES;
 /* sources/held_uploads.c */
 extern const operation HOLD_UPLOAD, DROP_UPLOAD;
 
+/* sources/cases.c */
+extern const operation LIST_CASES, FORGET_CASES;
+
 /* sources/bounds.c */
 extern const operation LIST_VARIABLES, ACCEPT_PARAMETERS;
 

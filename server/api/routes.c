@@ -48,6 +48,8 @@ const route ROUTES[] = {
     {"PATCH",  "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &CHANGE_READING},
     {"DELETE", "/api/sources/{name}",          SCOPE_WORKSPACE, ROLE_MEMBER, &DELETE_SOURCE},
     {"GET",    "/api/sources/{name}/files",    SCOPE_WORKSPACE, ROLE_VIEWER, &READ_SOURCE},
+    {"GET",    "/api/sources/{name}/cases",    SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_CASES},
+    {"DELETE", "/api/sources/{name}/cases",    SCOPE_WORKSPACE, ROLE_MEMBER, &FORGET_CASES},
     {"GET",    "/api/sources/{name}/bounds",   SCOPE_WORKSPACE, ROLE_VIEWER, &LIST_VARIABLES},
     {"PUT",    "/api/sources/{name}/bounds",   SCOPE_WORKSPACE, ROLE_MEMBER, &ACCEPT_PARAMETERS},
     {"POST",   "/api/sources/{name}/hand-out", SCOPE_WORKSPACE, ROLE_ADMIN,  &HAND_OUT},

@@ -32,6 +32,8 @@ export interface GridPicture {
   solution?: number[];
   /** And a first cell and a count for each run of cells that cannot be reached. */
   unreachable?: number[];
+  /** In a diff: the same for the cells in which the two versions differ. */
+  differing?: number[];
 }
 
 /** engine/content/graph_picture.h describes it. */

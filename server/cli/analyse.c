@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "cli/arguments.h"
+#include "cli/check_files.h"
 #include "cli/commands.h"
 #include "cli/heat_map.h"
 #include "cli/invocation.h"
@@ -17,6 +18,8 @@ static const option COMMAND_OPTIONS[] = {
     {"json", OPTION_FLAG, "Print the result as one JSON object."},
     {"csv", OPTION_TEXT, "Write every row to this file; - is standard output."},
     {"out", OPTION_TEXT, "Write the file that the analysis makes, if it makes one, here."},
+    {"cases", OPTION_TEXT, "For check: a file whose cases are run first, and to which new ones are added."},
+    {"junit", OPTION_TEXT, "For check: write the result here too, as JUnit's XML."},
     {"log", OPTION_CHOICE, "For era and rera: make these axes of the plot logarithmic.",
      .choices = (const char *const[]){"x", "y", "xy", NULL}},
     {"tails", OPTION_FLAG, "For era and rera: plot every row, even if a long tail squeezes the rest."},
@@ -67,7 +70,9 @@ static void print_result(const invocation *invocation, const json_t *result)
         heat_map_show(invocation->plot, json_get_integer(result, "samples", 0));
         terminal_print(stdout, text->str);
         /* What makes a file prints that file, which someone may redirect. */
-        print_remarks(invocation, invocation->analysis->makes_file ? stderr : stdout);
+        print_remarks(invocation, invocation->analysis->makes_file && !g_str_equal(invocation->analysis->name, "find")
+                                      ? stderr
+                                      : stdout);
     }
 }
 
@@ -122,6 +127,8 @@ static bool report(const invocation *invocation, GError **error)
     json_t *result = json_object_get(invocation->job, "result");
     if (invocation->analysis->makes_file && !write_made_file(invocation, result, error))
         return false;
+    if (!check_files_write(invocation, result, error))
+        return false;
     print_result(invocation, result);
     return invocation->plot || !shapes_plot(invocation) ||
            fail(error, ERROR_USAGE, "--log and --tails need a plot, which era and rera draw of two metrics.");
@@ -151,8 +158,10 @@ bool invocation_run(invocation *invocation, GError **error)
         return fail(error, ERROR_USAGE, "--json and --csv - both want standard output. Give --csv a file.");
     if (json_object_get(invocation->command_options, "out") && !invocation->analysis->makes_file)
         return fail(error, ERROR_USAGE, "%s makes no file, so there is nothing for --out.", invocation->analysis->name);
-    if (!refuse_unused_options(invocation->command_options, error))
+    if (!refuse_unused_options(invocation->command_options, error) || !check_files_read(invocation, error))
         return false;
+    if (json_object_get(invocation->command_options, "out") && g_str_equal(invocation->analysis->name, "find"))
+        json_object_set_new(invocation->options, "export", json_true());
     g_autoptr(output_file) csv = csv_path ? output_file_open(csv_path, error) : NULL;
     if (csv_path && !csv)
         return false;

@@ -65,7 +65,7 @@ static char *describe_difference(const table *one, size_t one_row, const table *
     for (guint i = 0; i < one->batch->metrics->len; i++) {
         double first = table_metric(one, i)[one_row];
         double second = table_metric(other, i)[other_row];
-        if (first == second || (isnan(first) && isnan(second)))
+        if (first == second || batch_metric(one->batch, i)->is_volatile || (isnan(first) && isnan(second)))
             continue;
         g_autofree char *first_text = describe_value(first, second);
         g_autofree char *second_text = describe_value(second, first);

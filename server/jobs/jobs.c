@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "jobs/runner.h"
+#include "store/cases.h"
 #include "workers/spawn.h"
 
 enum { MOST_BEGUN_A_PERSON = 32 };
@@ -79,6 +80,9 @@ static void run_job(void *data, void *context)
         g_set_error_literal(&error, error_domain(), ERROR_CANCELLED, "Cancelled.");
     else
         result = runner_run(job, &error);
+    if (json_array_size(json_object_get(result, "cases")) > 0 && job_store(job) &&
+        !cases_add(job_store(job), job->record->workspace, job_record_source_at(job->record, 0)->name, result, &error))
+        g_clear_pointer(&result, json_decref);
     /* If the store could not record the end, as on a full disk, only the job in memory can say what happened. */
     bool is_recorded = job_end(job, result, error);
     if (job->is_preview)

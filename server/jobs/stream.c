@@ -62,8 +62,12 @@ static bool begin(stream *stream, GError **error)
         stream->shown = run_table_new(order->source->source.name, order->batch, source->files, repeatable);
     if (stream->store) {
         json_auto_t *shown = stream->shown ? run_table_to_record(stream->shown) : NULL;
-        step step = {order->job->id, order->step, stored_rows_rule(source, order->batch),
-                     repeatable,     shown,       source->files};
+        step step = {order->job->id,
+                     order->step,
+                     stored_rows_rule(source, order->batch),
+                     repeatable && !batch_is_timed(order->batch),
+                     shown,
+                     source->files};
         stream->series = series_for_step(stream->store, &step, error);
     }
     if (stream->shown) {

@@ -199,9 +199,10 @@ static json_t *introduce(row_maker *maker, GError **error)
         command->line->has_seed
             ? json_array()
             : json_pack("[s]", "The command has no {seed}, so a row's seed does not give its sample again.");
-    return json_pack("{s:s, s:{s:O, s:O*, s:o, s:o, s:b}}", "fingerprint", fingerprint, "description", "parameters",
-                     command->line->parameters, "tiles", json_object_get(command->settings, "tiles"), "examples",
-                     examples, "notes", notes, "writes_file", command->line->out_name != NULL);
+    return json_pack("{s:s, s:{s:O, s:O*, s:O*, s:o, s:o, s:b}}", "fingerprint", fingerprint, "description",
+                     "parameters", command->line->parameters, "tiles", json_object_get(command->settings, "tiles"),
+                     "requirements", json_object_get(command->settings, "require"), "examples", examples, "notes",
+                     notes, "writes_file", command->line->out_name != NULL);
 }
 
 static row_maker *another(const row_maker *maker)
@@ -239,6 +240,7 @@ row_maker *command_from_file(const char *path, double timeout, GError **error)
     static const option SETTINGS[] = {
         {"run", OPTION_TEXT, "It is the command, as in {\"run\": \"./gen --seed {seed}\"}.", .required = true},
         {"tiles", OPTION_LIST},
+        {"require", OPTION_TEXTS},
         {NULL}};
     char *contents;
     gsize size;

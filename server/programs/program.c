@@ -286,6 +286,8 @@ bool program_hand_in(program *program, const json_t *answer)
     if (!held)
         return is_this_version;
     const json_t *rows = is_this_version ? json_object_get(answer, "rows") : NULL;
+    if (held->rows == 1 && !json_object_get(json_array_get(rows, 0), "seconds"))
+        json_copy_member(json_array_get(rows, 0), answer, "seconds");
     for (size_t i = 0; i < MIN(json_array_size(rows), held->rows); i++)
         json_array_append(held->task->given, json_array_get(rows, i));
     give_back(program, end_lease(program, held), CLAMP(json_get_number(answer, "seconds", 0), 0, G_MAXINT));
@@ -307,7 +309,8 @@ json_t *program_take_work(program *program, double seconds)
     task->given = task->given ? task->given : json_array();
     size_t first = json_array_size(task->given);
     /* The ticket is random, so that an answer to the last server's cannot be taken for one to this one's. */
-    lease begun = {task, g_random_int_range(1, G_MAXINT32), .rows = task->is_suspect ? 1 : work_row_count(task) - first,
+    lease begun = {task, g_random_int_range(1, G_MAXINT32),
+                   .rows = task->is_suspect || work_is_timed(task) ? 1 : work_row_count(task) - first,
                    .timeout = work_timeout(task)};
     begun.ends_at = g_get_monotonic_time() +
                     (gint64)((begun.timeout + PROGRAM_REPLY_SECONDS + LEASE_MARGIN_SECONDS) * G_TIME_SPAN_SECOND);

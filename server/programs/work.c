@@ -75,6 +75,11 @@ size_t work_row_count(const task *task)
     return is_call(task, "fetch") || work_is_all_of(task);
 }
 
+bool work_is_timed(const task *task)
+{
+    return task->table && batch_is_timed(task->table->batch);
+}
+
 bool work_is_all_of(const task *task)
 {
     return is_call(task, CALL_PROGRAM_ROW);
@@ -107,8 +112,11 @@ static size_t pictures_wanted(const task *task)
 {
     if (task->draws_levels && content_kind_of(task->source->about)->has_tiles)
         return 0;
-    /* A script that is added to the source sees other content only by its picture. */
-    return !task->table || task->source->files->members->len > 0 ? work_row_count(task) : task->pictures;
+    /* A script that is added to the source sees other content only by its picture, and so does its hash. */
+    return !task->table || task->source->files->members->len > 0 ||
+                   (!content_kind_of(task->source->about)->hash && batch_measures(task->table->batch, "hash"))
+               ? work_row_count(task)
+               : task->pictures;
 }
 
 json_t *work_to_json(const task *task, size_t first, size_t count)

@@ -61,6 +61,7 @@ bool versions_delete(store *store, gint64 workspace, const char *name, GError **
     g_autoptr(transaction) db = store_write(store, WRITE_EVEN_IF_FULL);
     int deleted = db_run(db, "DELETE FROM versions WHERE workspace = ? AND name = ?", "is", workspace, name);
     db_run(db, "DELETE FROM declined_variables WHERE workspace = ? AND name = ?", "is", workspace, name);
+    db_run(db, "DELETE FROM known_cases WHERE workspace = ? AND name = ?", "is", workspace, name);
     return db_finish_and_sweep(&db, error) &&
            (deleted > 0 || fail(error, ERROR_NOT_FOUND, "The library has no \"%s\".", name));
 }

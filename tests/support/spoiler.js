@@ -36,7 +36,7 @@ export function spoiler(seed, properties = {}) {
     return Array.isArray(value) ? entries.map(([, each]) => each) : Object.fromEntries(entries);
   }
 
-  const valueFor = ({ type, enum: choices, minimum, maximum }) =>
+  const valueFor = ({ type, enum: choices, minimum = 0, maximum = 2 ** 64 }) =>
     pick(
       choices ??
         {

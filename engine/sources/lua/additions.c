@@ -33,7 +33,9 @@ static void push_content(additions *wrapper, rf_sample *sample)
     const description *about = wrapper->inner->about;
     double *values = arena_new(&sample->arena, double, about->metric_count);
     for (size_t i = 0; i < about->metric_count; i++)
-        values[i] = source_measure(&wrapper->row, sample, i);
+        values[i] = i < wrapper->inner->first_row_metric || i >= wrapper->inner->first_derived
+                        ? source_measure(&wrapper->row, sample, i)
+                        : NAN;
     json_auto_t *picture = source_draw(&wrapper->row, sample);
     json_auto_t *known = picture ? json_copy(picture) : json_object();
     json_object_set_new(known, "metrics", json_object());

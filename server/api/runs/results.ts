@@ -2,13 +2,14 @@
 import type { Distribution, EncodedFile, Picture, Range, Sample, Setting, Settings, Summary } from "../values";
 import type { Exposed, SourceContents, Strips } from "../sources/replies";
 import type { Suggestion } from "../maps/replies";
+import type { CheckResult, DiffResult, FindResult } from "./check-results";
 import type { Findings } from "./replies";
 
 export interface RangeResult {
   samples: number;
   failed: number;
   metrics: Record<string, Distribution>;
-  failures: (Omit<Sample, "metrics"> & { count: number; error: string })[];
+  failures: (Omit<Sample, "metrics"> & { count: number; error: string; changed?: Settings })[];
   /** With the option "where": the samples that meet it. */
   matching?: number;
 }
@@ -286,6 +287,9 @@ export interface Results {
   generate: Generated & { samples?: Generated[] } & Remarked;
   era: RangeResult & Remarked;
   rera: RangeResult & Remarked;
+  check: CheckResult & Remarked;
+  diff: DiffResult & Remarked;
+  find: FindResult & Remarked;
   tune: TuneResult & Remarked;
   smoothness: SmoothnessResult & Remarked;
   codependence: CodependenceResult & Remarked;

@@ -98,11 +98,22 @@ static json_t *make_again(loaded_source *source, const json_t *row, const reques
         int position = description_find_metric(source->about, name, error);
         if (position < 0)
             return NULL;
-        batch_add_metric(single, (size_t)position);
+        if (!source->about->metrics[position].is_volatile)
+            batch_add_metric(single, (size_t)position);
     }
     json_auto_t *arguments = fetch_arguments(single, 0);
     json_auto_t *answer = loaded_source_call(source, &(source_request){"fetch", arguments}, requester, error);
     return answer ? fetch_to_row(single, 0, answer) : NULL;
+}
+
+static bool has_same_metrics(const json_t *again, const json_t *row)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(again, "metrics"), name, value)
+        if (!json_equal(value, json_object_get(json_object_get(row, "metrics"), name)))
+            return false;
+    return !json_object_get(again, "error");
 }
 
 static void explain_absence(json_t *row, const char *reason)
@@ -147,7 +158,7 @@ static bool add_pictures(const request *request, const run_table *run, json_t *r
         if (!again || !yield(error))
             return false;
         bytes += json_dumpb(again, NULL, 0, JSON_COMPACT);
-        if (json_equal(json_object_get(again, "metrics"), json_object_get(row, "metrics")))
+        if (has_same_metrics(again, row))
             json_copy_member(row, again, "picture");
         else
             explain_absence(

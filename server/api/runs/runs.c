@@ -4,6 +4,7 @@
 #include "api/operations.h"
 #include "api/sources/references.h"
 #include "base/error.h"
+#include "store/cases.h"
 
 /* A job that needs no worker is worth waiting for, so that a request from the cache is answered in one go. */
 static const double CACHE_SECONDS = 0.04;
@@ -82,6 +83,11 @@ job *runs_submit(const request *request, const json_t *body, bool is_preview, GE
         return fail_null(error, ERROR_USAGE, "A view is {page, query}, and its query holds only text.");
     if (sources->len == 1)
         inherit_reading(request, options);
+    if (g_str_equal(analysis->name, "check") && sources->len == 1 && !json_object_get(options, "known_cases") &&
+        json_object_set_new(options, "known_cases",
+                            cases_list(request_store(request), request->caller.workspace,
+                                       ((named_bundle *)sources->pdata[0])->name, error)) < 0)
+        return NULL;
     for (const option *each = JOB_OPTIONS; each->name; each++)
         json_object_del(options, each->name);
     job_order order = {analysis,   options,     sources, name, request->caller.person, request->caller.workspace,

@@ -31,6 +31,8 @@ export interface Metric {
   default: boolean;
   /** For a category. */
   choices?: string[];
+  /** It is a time, and so differs whenever a row is made again. */
+  volatile?: boolean;
 }
 
 /** What a source holds, or can make. */
@@ -41,6 +43,8 @@ export interface SourceContents {
   metrics: Metric[];
   tiles?: Tile[];
   stages?: string[];
+  /** What its author says must hold, for `check`. */
+  requirements?: string[];
   /** Its levels are known to be a platformer's. */
   side_on?: boolean;
   /** The names of a mix's members. */
@@ -85,6 +89,12 @@ export interface Description extends SourceContents {
   unrepeatable: string | null;
   /** The discovered parameters that it has, as the option "expose" gives them. */
   expose?: string;
+}
+
+export interface KnownCase {
+  requirement: string;
+  seed: Seed;
+  parameters: Settings;
 }
 
 export interface SavedSource {
@@ -207,6 +217,8 @@ export interface SourceReplies {
   "DELETE sources/{}": Done;
   "GET sources/{}/files": SourceFiles;
   "PATCH sources/{}": SavedSource;
+  "GET sources/{}/cases": { cases: KnownCase[] };
+  "DELETE sources/{}/cases": Done;
   "GET sources/{}/bounds": Bounds;
   "PUT sources/{}/bounds": SavedSource;
   "POST sources/{}/hand-out": { students: number };
