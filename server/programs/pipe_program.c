@@ -1,13 +1,11 @@
 #include "programs/pipe_program.h"
 
 #include "base/error.h"
-#include "base/memory_file.h"
-#include "base/names.h"
 #include "base/text.h"
 #include "execution/subprocess.h"
+#include "programs/interpreter.h"
 #include "programs/program.h"
 
-#include <fcntl.h>
 #include <glib-unix.h>
 #include <signal.h>
 #include <stdio.h>
@@ -21,10 +19,6 @@ enum { MARGIN_SECONDS = 1 };
 /* Whatever else the program prints, as libraries do when they load, is passed on. */
 static const char MARK[] = "rangefinder:";
 
-static const char *const INTERPRETERS[][2] = {
-    {".py", "python3"}, {".js", "node"}, {".mjs", "node"}, {".cjs", "node"}, {".exe", "mono"}, {".dll", "dotnet"},
-};
-
 typedef struct copy {
     row_maker maker;
     char *path;
@@ -32,27 +26,10 @@ typedef struct copy {
     subprocess child;
 } copy;
 
-static const char *interpreter_of(const char *path)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(INTERPRETERS); i++)
-        if (name_has_ending(path, INTERPRETERS[i][0]))
-            return INTERPRETERS[i][1];
-    return NULL;
-}
-
-/* On some drives every file is marked as executable, so its first bytes must say so too. */
-static bool is_executable(const char *path)
-{
-    char start[4] = "";
-    g_auto(descriptor) file = access(path, X_OK) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    return file >= 0 && read(file, start, sizeof start) == sizeof start &&
-           (memcmp(start, "\177ELF", sizeof start) == 0 ||
-            (memcmp(start, "#!", 2) == 0 && !name_has_ending(path, ".lua")));
-}
-
 bool pipe_program_is_one(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && (interpreter_of(path) || is_executable(path));
+    g_auto(interpreter_call) call = interpreter_call_for(path);
+    return call.words != NULL;
 }
 
 static json_t *take_message(copy *copy)
@@ -107,10 +84,17 @@ static json_t *introduce(row_maker *maker, GError **error)
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "RANGEFINDER_PIPE", "1", true);
     /* Or the order of a set of strings would differ between copies. */
     environment = g_environ_setenv(environment, "PYTHONHASHSEED", "0", false);
-    char *command[] = {(char *)interpreter_of(copy->path), copy->path, NULL};
+    g_auto(interpreter_call) call = interpreter_call_for(copy->path);
+    if (!call.words)
+        return fail_null(error, ERROR_INPUT, "%s is no longer a program.", copy->path);
+    /* A game's window and sound must neither appear nor need a desktop. */
+    if (call.is_love) {
+        environment = g_environ_setenv(environment, "SDL_VIDEODRIVER", "offscreen", true);
+        environment = g_environ_setenv(environment, "ALSOFT_DRIVERS", "null", true);
+    }
     subprocess_clear(&copy->child);
     copy->child = SUBPROCESS_INIT;
-    if (!g_spawn_async_with_pipes(NULL, command + !*command, environment,
+    if (!g_spawn_async_with_pipes(call.folder, call.words, environment,
                                   G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
                                   die_with_parent, NULL, &copy->child.id, &copy->child.input, &copy->child.output, NULL,
                                   error))
@@ -120,12 +104,13 @@ static json_t *introduce(row_maker *maker, GError **error)
     json_t *hello = receive(copy, copy->startup_seconds, &problem);
     if (hello)
         return hello;
+    g_autofree char *command = g_strjoinv(" ", call.words);
     return fail_null(
         error, ERROR_INPUT,
         "%s did not introduce itself: it %s%s. A program needs a client (`rangefinder client` writes one), and "
-        "must end by calling run. One that just prints a sample needs no change: --command '%s%s%s {seed}'",
+        "must end by calling run. One that just prints a sample needs no change: --command '%s {seed}'",
         copy->path, problem->message, error_kind_of(problem) == ERROR_TIMED_OUT ? " (--startup allows longer)" : "",
-        *command ?: "", *command ? " " : "", copy->path);
+        command);
 }
 
 static json_t *work_on(row_maker *maker, const json_t *work, GError **error)

@@ -3,7 +3,7 @@
 
 #include "programs/row_maker.h"
 
-/* Whether the file is a script with a known ending, or an executable. */
+/* Whether it is a script with a known ending, an executable, or Lua that requires the client. */
 bool pipe_program_is_one(const char *path);
 
 /* It has `startup_seconds` to describe itself. */

@@ -19,7 +19,9 @@ import {
 import { useServer } from "../support/server.js";
 
 const folder = folderOf(
-  Object.fromEntries(["scatter.py", "scatter.mjs"].map((name) => [name, readFileSync(fixture(`programs/${name}`))])),
+  Object.fromEntries(
+    ["scatter.py", "scatter.mjs", "scatter.lua"].map((name) => [name, readFileSync(fixture(`programs/${name}`))]),
+  ),
 );
 const compile = (name, source, ...flags) =>
   execFileSync("mcs", ["-debug", `-out:${name}`, ...flags, "Rangefinder.cs", fixture(`programs/${source}`)], {
@@ -30,17 +32,19 @@ const PROGRAMS = [
   { name: "scatter.py", program: "python3", raised: /^scatter\.py:16: ValueError: no room$/ },
   { name: "scatter.mjs", program: "node", raised: /^scatter\.mjs:14: RangeError: no room$/ },
   { name: "scatter.exe", program: "mono", raised: /InvalidOperationException: no room$/ },
+  { name: "scatter.lua", raised: /^scatter\.lua:\d+: no room$/ },
 ];
 
 describe("generators that run elsewhere", () => {
   const server = useServer();
   before(async () => {
-    for (const language of ["python", "javascript", "csharp"]) await run(["client", language], { cwd: folder });
+    for (const language of ["python", "javascript", "csharp", "lua"]) await run(["client", language], { cwd: folder });
     compile("scatter.exe", "Scatter.cs");
   });
 
+  // A program that has no HTTP of its own is connected by the command line.
   async function connect(test, program, path) {
-    const started = launch([path, server.link], { program });
+    const started = launch(program ? [path, server.link] : ["connect", path, "--server", server.link], { program });
     test.after(() => started.child.kill("SIGKILL"));
     await until(() => started.output.stderr.includes("Connected") || started.child.exitCode !== null);
     assert.match(started.output.stderr, /Connected/);

@@ -86,12 +86,13 @@ static json_t *download_client(request *request, GError **error)
     g_autofree char *name = g_strconcat("generators/clients/", request->name, NULL);
     const asset *file = asset_find(name);
     if (!file)
-        return fail_null(error, ERROR_NOT_FOUND,
-                         "The clients are rangefinder.py, rangefinder.mjs, Rangefinder.cs and rangefinder.gd.");
+        return fail_null(
+            error, ERROR_NOT_FOUND,
+            "The clients are rangefinder.py, rangefinder.mjs, Rangefinder.cs, rangefinder.gd and rangefinder.lua.");
     request->download = (download){"text/plain; charset=utf-8", g_strdup(request->name), give_whole_file, g_free,
                                    g_memdup2(&file, sizeof file)};
     return json_null();
 }
 
-const operation DOWNLOAD_CLIENT = {"Download the one-file client for Python, JavaScript, C# or GDScript.",
+const operation DOWNLOAD_CLIENT = {"Download the one-file client for Python, JavaScript, C#, GDScript or Lua.",
                                    download_client};

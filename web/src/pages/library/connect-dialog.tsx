@@ -51,9 +51,24 @@ static void Main(string[] words) { Rangefinder.Run(words, new Mine()); }`,
     code: `# Add a Rangefinder node as a child of this one.
 @export_range(0.0, 0.6) var wall_chance := 0.3
 
-func generate() -> Array:
+# Return rows or a Dictionary of cells, or paint a TileMapLayer.
+func generate(level_seed: int):
     ...`,
     start: undefined,
+  },
+  "LuaJIT and LÖVE": {
+    file: "rangefinder.lua",
+    code: `local rf = require("rangefinder")
+
+local wall_chance = 0.3
+rf.tunable("wall_chance", 0.0, 0.6)
+
+function generate(seed)
+  ... -- return rows of cells
+end
+
+rf.run()`,
+    start: "rangefinder connect mine.lua --server",
   },
 };
 
