@@ -74,7 +74,7 @@ public class Tunable : RangefinderChoice.Mark
     }
 }
 
-/// <summary>A method from the content to a number, a category or an object of several. A static one may be in any class.</summary>
+/// <summary>A method from the content to a number, a category's text or an object of several. A static one may be in any class.</summary>
 public class MetricAttribute : RangefinderChoice.Mark
 {
     public string Name;
@@ -545,7 +545,8 @@ public partial class Rangefinder
             path.Clear();
             values = 0;
             isGraph = value != null && !(value is IConvertible) && IsGraph(value);
-            return Walk(value);
+            try { return Walk(value); }
+            catch (Exception problem) when (!(problem is Unreadable)) { throw new Unreadable("unreadable: " + problem.GetBaseException().Message); }
         }
 
         object Walk(object value)
@@ -748,7 +749,7 @@ public partial class Rangefinder
         }
 
         static bool HasFields(Json row) =>
-            (row.ContainsKey("content") && row["content"] is Json) || ((Json)row["metrics"]).Values.Any(value => value is Json || value is string || value is Enum);
+            (row.ContainsKey("content") && row["content"] is Json) || ((Json)row["metrics"]).Values.Any(value => value is Json || value is string);
 
         /// <summary>One row that works; or many, where there are fields and categories to learn.</summary>
         List<Json> MakeExamples(out string failure)
@@ -864,7 +865,7 @@ public partial class Rangefinder
         object Measure(Member<MethodInfo> metric, object content)
         {
             var value = Invoke(metric, new[] { content });
-            try { return value is float ? (double)(float)value : converter.ToJson(value); }
+            try { return value is float || value is Enum ? Convert.ToDouble(value) : converter.ToJson(value); }
             catch (Converter.Unreadable problem) { throw new InvalidOperationException("what the metric " + metric.Name + " gave is " + problem.Message); }
         }
 

@@ -24,6 +24,15 @@ const MOST_EXAMPLE_BYTES := 1 << 20
 const DEEPEST := 32
 const MOST_VALUES := 1 << 23
 const MOST_CELLS := 1 << 24
+# An error only ends the function that it is in, so half a level would pass for a whole one. Logger is new in Godot 4.5,
+# so this is compiled only where there is one.
+const ERROR_LOGGER := """@tool
+extends Logger
+var first := ""
+func _log_error(_function, file, line, code, _rationale, _editor_notify, error_type, _backtraces):
+	if error_type == ERROR_TYPE_SCRIPT and first.is_empty():
+		first = "%s:%d: %s" % [file.get_file(), line, code]
+"""
 
 ## Paste the server's link. It is kept on this computer, and not in the scene.
 @export var link := ""
@@ -47,6 +56,7 @@ var _problem := "" # why the present value cannot be sent
 var _values_left := 0
 var _unreadable := ""
 var _notes := {}
+var _logger: RefCounted
 
 
 ## Says that a stage has ended. GDScript cannot leave a function from outside it, so the content is copied.
@@ -353,6 +363,27 @@ func _put_tiles(map: Object, tiles: Dictionary) -> void:
 			map.set(property, tiles[property])
 
 
+func _first_error() -> String:
+	return _logger.get("first") if _logger else ""
+
+
+func _make_row_or_error(wanted: Dictionary, work: Dictionary, wants_picture: bool, blank: Dictionary) -> Dictionary:
+	if not ClassDB.class_exists("Logger"):
+		return _make_row_with_settings(wanted, work, wants_picture, blank)
+	if _logger == null:
+		var script: GDScript = GDScript.new()
+		script.source_code = ERROR_LOGGER
+		script.reload()
+		_logger = script.new()
+	_logger.set("first", "")
+	OS.call("add_logger", _logger)
+	var row := _make_row_with_settings(wanted, work, wants_picture, blank)
+	OS.call("remove_logger", _logger)
+	if not _first_error().is_empty():
+		row["picture_error" if row.has("picture") else "error"] = _first_error()
+	return row
+
+
 func _on_node_added(node: Node) -> void:
 	_added.append(node)
 
@@ -367,7 +398,7 @@ func _make_row(wanted: Dictionary, work: Dictionary, wants_picture: bool) -> Dic
 		blank[map] = _tiles_of(map)
 	var existing := get_parent().find_children("*", "", true, false)
 	get_tree().node_added.connect(_on_node_added)
-	var row := _make_row_with_settings(wanted, work, wants_picture, blank)
+	var row := _make_row_or_error(wanted, work, wants_picture, blank)
 	get_tree().node_added.disconnect(_on_node_added)
 	for map: Variant in shown:
 		if is_instance_valid(map):
@@ -447,7 +478,7 @@ func _measure(level: Variant, painted: Array, kind: String, wants_picture: bool)
 		row.metrics[method.trim_prefix("metric_")] = _to_json(get_parent().call(method, level), [])
 		if not _problem.is_empty():
 			return {"error": "what %s gave is %s" % [method, _problem]}
-	if wants_picture and (has_visualiser or kind == "other"):
+	if wants_picture and (has_visualiser or kind == "other") and _first_error().is_empty():
 		row["picture"] = _picture_of(get_parent().call("visualise", level) if has_visualiser else level)
 	return row
 

@@ -23,7 +23,7 @@ func _enter_tree():
     atlas.get_tile_data(Vector2i(1, 0), 0).add_collision_polygon(0)
     $Map.tile_set = tiles`;
 
-describe("the Godot client", { skip: !version?.startsWith("4.") && "Godot 4 is absent" }, () => {
+describe("the Godot client", { skip: !/^4\.([5-9]|\d\d)/.test(version) && "Godot 4.5 or later is absent" }, () => {
   const server = useServer();
   let scenes = 0;
 
@@ -47,7 +47,7 @@ script = ExtResource("2")`,
     const { child, output } = launch(["--headless", "--path", folder], { program: "godot", env });
     test.after(() => {
       child.kill("SIGKILL");
-      assert.doesNotMatch(output.stderr, /SCRIPT ERROR|MISTAKE/);
+      assert.doesNotMatch(output.stderr, /SCRIPT ERROR(?!.*no_room)|MISTAKE/);
     });
     await until(() => /Connected|refused/.test(output.stdout) || output.stderr.includes("SCRIPT ERROR"));
     assert.match(output.stdout, /Connected/, output.stderr);
@@ -112,6 +112,19 @@ func metric_width(map): return map.get_used_rect().size.x`,
       const { rows, metrics } = await sample({ seed: 3 });
       assert.deepEqual([rows, metrics.width], [[".#."], 3]);
     });
+
+  it("fails a row whose script stopped with a map half painted", async (test) => {
+    const { rowsOf } = await play(
+      test,
+      `func generate(number):
+    $Map.set_cell(Vector2i(0, 0), 0, Vector2i(0, 0))
+    if number == 3: $Map.no_room()`,
+      "TileMapLayer",
+    );
+    const rows = await rowsOf({ seeds: [2, 3] });
+    assert.equal(rows[0].error, "");
+    assert.match(rows[1].error, /^level\.gd:5: .*no_room/);
+  });
 
   it("lays out a Dictionary of cells", async (test) => {
     const { sample } = await play(

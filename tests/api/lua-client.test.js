@@ -144,8 +144,9 @@ describe("the Lua client", () => {
   it("takes an edit of a module that is required late for a new version, and a restart for none", async (test) => {
     const code = "function generate(seed) return { seed > 99 and require('parts.wall') or '#' } end";
     const path = programOf(code, undefined, { "parts/wall/init.lua": "return '#'" });
+    const { link } = await server.call("POST", "tokens", { name: "For a game", for_program: true });
     const version = async () => {
-      const { child, output } = launch(["connect", path, "--server", server.link]);
+      const { child, output } = launch(["connect", path, "--server", link]);
       test.after(() => child.kill("SIGKILL"));
       await until(() => output.stderr.includes("Connected"));
       child.kill("SIGKILL");
