@@ -332,7 +332,7 @@ func _is_tile_map(value: Variant) -> bool:
 
 ## A TileMap has layers of its own inside it.
 func _tile_maps_under(root: Node) -> Array:
-	var found := [root] + root.find_children("*", "TileMapLayer", true, false) + root.find_children("*", "TileMap", true, false)
+	var found: Array = [root] + root.find_children("*", "TileMapLayer", true, false) + root.find_children("*", "TileMap", true, false)
 	return found.filter(func(each: Node) -> bool: return _is_tile_map(each) and not each.get_parent().is_class("TileMap"))
 
 
