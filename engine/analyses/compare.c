@@ -1,4 +1,5 @@
 /* compare: how far apart the ranges of two or more sources are. */
+#include "analyses/compare_outcomes.h"
 #include "analyses/compare_tiles.h"
 #include "analyses/printing.h"
 #include "analyses/ranges.h"
@@ -21,7 +22,8 @@ static const option OPTIONS[] = {
      "The most levels of a source whose tiles are compared; 0 for none. Default: every file, and 10,000 of a "
      "generator.",
      NULL, 0, MOST_COMPARED_LEVELS},
-    {"fail_on_drift", OPTION_FLAG, "Exit with status 1 if any source differs from the first."},
+    {"fail_on_drift", OPTION_FLAG,
+     "Exit with status 1 if any source differs from the first, or has an outcome that it never had."},
     {"alpha", OPTION_NUMBER, "The p-value under which two sources are said to differ.", "0.01", 0.002, 1},
     {"tolerance", OPTION_NUMBER, "An energy distance up to this is never drift, however sure.", "0", 0, 100},
     {NULL},
@@ -34,6 +36,7 @@ typedef struct comparison {
     cloud *clouds[MAX_SOURCES];
     tile_sample tiles[MAX_SOURCES];
     summary *summaries[MAX_SOURCES]; /* of each metric, over all the rows that meet the conditions */
+    outcomes outcomes[MAX_SOURCES];
     size_t measuring;
     double low[MAX_METRICS], high[MAX_METRICS];
     size_t axes[2];
@@ -46,6 +49,7 @@ static void comparison_clear(comparison *comparison)
         g_clear_pointer(&comparison->batches[i], batch_unref);
         g_clear_pointer(&comparison->clouds[i], cloud_free);
         g_free(comparison->summaries[i]);
+        json_decref(comparison->outcomes[i].categories);
         tile_sample_clear(&comparison->tiles[i]);
     }
     json_decref(comparison->metrics);
@@ -64,6 +68,7 @@ static bool plan_all(comparison *comparison, GError **error)
         if (!comparison->clouds[i])
             return false;
         comparison->summaries[i] = g_new0(summary, comparison->clouds[i]->width);
+        comparison->outcomes[i] = (outcomes){comparison->clouds[i], comparison->summaries[i]};
         tile_sample_begin(&comparison->tiles[i], study, study->sources[i], rows);
         total += rows->rows;
     }
@@ -85,6 +90,7 @@ static bool add_table(table *rows, void *context, GError **error)
             summary_add(&comparison->summaries[index][i], values + first, end - first);
         }
     }
+    outcomes_add(&comparison->outcomes[index], rows, passes);
     tile_sample_choose(&comparison->tiles[index], rows, passes);
     return cloud_add(rows, cloud, error);
 }
@@ -232,6 +238,19 @@ static void remark_on_coverage(const comparison *comparison)
                          100 * coverage(comparison, comparison->clouds[i], comparison->clouds[i]->count));
 }
 
+/* Gives whether there are any. */
+static bool add_new_outcomes(const comparison *comparison, size_t index, json_t *pair)
+{
+    const study *study = comparison->study;
+    json_t *found = outcomes_new_in(&comparison->outcomes[index], &comparison->outcomes[0], comparison->metrics);
+    json_object_set_new(pair, "new_outcomes", found);
+    g_autofree char *listed = print_value(found);
+    if (json_array_size(found) > 0)
+        study_remark(study, "%s has what %s never had: %s.", study->sources[index]->name, study->sources[0]->name,
+                     listed);
+    return json_array_size(found) > 0;
+}
+
 static json_t *conclude(const comparison *comparison)
 {
     size_t count = comparison->study->source_count;
@@ -242,7 +261,7 @@ static json_t *conclude(const comparison *comparison)
         json_array_append_new(listed, describe_source(comparison, first));
         for (size_t second = first + 1; second < count; second++) {
             json_t *pair = compare_pair(comparison, first, second);
-            drifted = drifted || (first == 0 && json_get_flag(pair, "differ"));
+            drifted |= first == 0 && (add_new_outcomes(comparison, second, pair) || json_get_flag(pair, "differ"));
             json_array_append_new(pairs, pair);
         }
     }

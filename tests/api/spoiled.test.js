@@ -39,6 +39,9 @@ const JOBS = [
   { kind: "compare", sources: ["cave", "levels"], samples: 10, solid: "#" },
   { kind: "fit", source: "cave", good: [1, 2, 3], bad: [4, 5, 6], as: "liked" },
   { kind: "export", ...SMALL, samples: 3, format: "tmj" },
+  { kind: "check", ...SMALL, samples: 40, require: ["density < 0.5"], all_settings: true, known_cases: [{ seed: 1 }] },
+  { kind: "diff", ...SMALL, samples: 4, against: { iterations: 1 } },
+  { kind: "find", ...SMALL, samples: 20, where: ["density>0.1"], best: "openness", count: 2 },
   { kind: "discover", source: "plain.lua", seeds: 4, only: "wall_chance:0.1:0.6" },
 ];
 

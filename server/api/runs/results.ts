@@ -214,6 +214,8 @@ export interface Comparison {
     second: string;
     p_left_out?: number;
     differ: boolean;
+    /** For a pair with the first source: what only the second has, like "solvable = 0". */
+    new_outcomes?: string[];
     levels?: number[];
     mean_copy?: number;
     longest_copy_row?: number;
