@@ -2,12 +2,15 @@
 #   -g, -fno-ipa-reference-addressable  keep variables that are never written, so that they can be found and set
 #   -fno-toplevel-reorder               keeps the annotations in the author's order
 #   -Bsymbolic                          stops a global such as `daylight` from binding to the C library's
-#   --wrap                              see heap.h and seeding.h in engine/sources/c
+#   --wrap                              see heap.h, seeding.h and files.h in engine/sources/c
 set(command gcc -O3 -g -fPIC -shared -fno-plt -ffp-contract=off -fno-math-errno -fno-ipa-reference-addressable
     -fno-toplevel-reorder -Wl,-Bsymbolic -fmax-errors=5 -ftrack-macro-expansion=0 -Werror=implicit-function-declaration
     -Werror=int-conversion -Werror=incompatible-pointer-types -Werror=return-type
     -Wl,--wrap=srand,--wrap=srandom,--wrap=srand48,--wrap=time,--wrap=gettimeofday,--wrap=clock_gettime,--wrap=clock,--wrap=getpid
-    -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=reallocarray,--wrap=realloc,--wrap=strdup,--wrap=free)
+    -Wl,--wrap=fopen,--wrap=fopen64,--wrap=fclose,--wrap=open,--wrap=open64,--wrap=close,--wrap=access,--wrap=stat
+    -Wl,--wrap=opendir,--wrap=fork,--wrap=system,--wrap=popen,--wrap=pthread_create
+    -Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=reallocarray,--wrap=realloc,--wrap=strdup,--wrap=free
+    -Wl,--wrap=getline,--wrap=getdelim,--wrap=__getdelim)
 list(JOIN command " " joined)
 set(GENERATOR_COMMAND "${joined}" PARENT_SCOPE)
 

@@ -12,8 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MEGABYTE = 1 << 20, FILE_MEGABYTES = 16, WORKER_OPEN_FILES = 64 };
-enum { COMPILER_MEMORY_MEGABYTES = 1024, COMPILER_CPU_SECONDS = 30 };
+enum { MEGABYTE = 1 << 20, FILE_MEGABYTES = 128, WORKER_OPEN_FILES = 64 };
+enum { COMPILER_MEMORY_MEGABYTES = 1024, COMPILER_CPU_SECONDS = 60 };
 
 static const uint64_t READ = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
 static const uint64_t RUN = READ | LANDLOCK_ACCESS_FS_EXECUTE;
@@ -98,6 +98,25 @@ static const char COMPILING_CALLS[] =
     "umask dup dup2 dup3 pipe pipe2 fcntl execve vfork clone clone3 wait4 arch_prctl set_tid_address set_robust_list "
     "rseq";
 
+/* Refused like the rest, but with a signal, so that the row can say which it was. The C library makes none of these
+ * while it has signals blocked. */
+#define REPORTED(name) {SCMP_SYS(name), #name}
+static const struct {
+    int number;
+    const char *name;
+} REPORTED_CALLS[] = {REPORTED(socket), REPORTED(socketpair), REPORTED(execve),   REPORTED(kill),     REPORTED(pipe2),
+                      REPORTED(chdir),  REPORTED(mkdir),      REPORTED(mkdirat),  REPORTED(unlink),   REPORTED(unlinkat),
+                      REPORTED(rename), REPORTED(renameat),   REPORTED(getcwd),   REPORTED(getdents64), REPORTED(alarm),
+                      REPORTED(creat),  REPORTED(rmdir),      REPORTED(setitimer)};
+
+const char *confinement_call_name(int number)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(REPORTED_CALLS); i++)
+        if (REPORTED_CALLS[i].number == number)
+            return REPORTED_CALLS[i].name;
+    return "syscall";
+}
+
 static void allow(scmp_filter_ctx filter, const char *calls)
 {
     g_auto(GStrv) names = g_strsplit(calls, " ", -1);
@@ -130,6 +149,9 @@ void confine_worker(size_t bundle_bytes)
     scmp_filter_ctx filter = begin_filter();
     allow(filter, "memfd_create");
     seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1, SCMP_A1(SCMP_CMP_EQ, F_ADD_SEALS));
+    seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1, SCMP_A1(SCMP_CMP_EQ, F_GETFL));
+    for (size_t i = 0; i < G_N_ELEMENTS(REPORTED_CALLS); i++)
+        seccomp_rule_add(filter, SCMP_ACT_TRAP, REPORTED_CALLS[i].number, 0);
     seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(openat), 1,
                      SCMP_A2(SCMP_CMP_MASKED_EQ, ~(uint32_t)O_CLOEXEC, O_RDONLY));
     seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(newfstatat), 1, SCMP_A3(SCMP_CMP_EQ, AT_EMPTY_PATH));

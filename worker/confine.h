@@ -7,6 +7,9 @@
 /* No files but the system's libraries, no network, no new processes, and no signals to others. */
 void confine_worker(size_t bundle_bytes);
 
+/* Some of a worker's refused calls raise SIGSYS, with this number. */
+const char *confinement_call_name(int number);
+
 /* The toolchain may be read and run, and `folder` written. No network, and no signals. */
 void confine_compiler(const char *folder);
 

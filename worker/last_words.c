@@ -1,10 +1,13 @@
 #include "worker/last_words.h"
 
+#include "worker/confine.h"
+
 #include <errno.h>
 #include <glib.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <ucontext.h>
 
 static row_buffer *shared;
 
@@ -25,6 +28,17 @@ static void note_cause(int signal_number)
     (void)raise(signal_number);
 }
 
+/* The call then fails as any other that is not allowed does. */
+static void note_refusal(int signal_number, siginfo_t *cause, void *context)
+{
+    refusals_note(confinement_call_name(cause->si_syscall), NULL, "a generator cannot reach outside its own process");
+#ifdef __x86_64__
+    ((ucontext_t *)context)->uc_mcontext.gregs[REG_RAX] = -EPERM;
+#else
+    ((ucontext_t *)context)->uc_mcontext.regs[0] = (unsigned long long)-EPERM;
+#endif
+}
+
 static void note_failed_allocation(const char *domain, GLogLevelFlags level, const char *message, void *context)
 {
     write_to_row_buffer(NULL, message, strlen(message));
@@ -36,6 +50,8 @@ void last_words_begin(row_buffer *row_buffer)
     shared = row_buffer;
     stdout = stderr = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_to_row_buffer});
     (void)setvbuf(stdout, NULL, _IONBF, 0);
+    refusals_begin(row_buffer->refusal);
+    sigaction(SIGSYS, &(struct sigaction){.sa_sigaction = note_refusal, .sa_flags = SA_SIGINFO}, NULL);
     g_log_set_default_handler(note_failed_allocation, NULL);
 
     static char stack_for_overflows[1 << 16];

@@ -1,5 +1,5 @@
-/* What a worker leaves on the row buffer, where it outlives the process: what the present row printed, and whether
- * memory had run out when it died. */
+/* What a worker leaves on the row buffer, where it outlives the process: what the present row printed, what
+ * confinement refused it, and whether memory had run out when it died. */
 #pragma once
 
 #include "worker/protocol.h"

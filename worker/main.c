@@ -33,6 +33,6 @@ int main(int count, char **arguments)
         confine_compiler(".");
         execvp(arguments[2], arguments + 2);
     }
-    (void)fprintf(stderr, "Cannot run %s, which generators in C need: %s.\n", arguments[2], strerror(errno));
+    (void)fprintf(stderr, "Cannot run %s, which generators in C and C++ need: %s.\n", arguments[2], strerror(errno));
     _exit(EXIT_FAILURE);
 }

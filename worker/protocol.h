@@ -22,6 +22,8 @@
  * knows which row killed it. The daemon trusts nothing that it reads there. */
 #pragma once
 
+#include "sources/refusals.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -36,5 +38,6 @@ typedef struct row_buffer {
     atomic_bool out_of_memory;
     atomic_uint output_length;
     char output[ROW_BUFFER_OUTPUT_BYTES]; /* the start of what the present row has printed */
+    char refusal[REFUSAL_BYTES];          /* the first call that confinement has refused it, or "" */
     double cells[ROW_BUFFER_CELLS];       /* a column after another: seeds, parameters, then metrics */
 } row_buffer;

@@ -7,6 +7,7 @@
 #include "worker/last_words.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -46,7 +47,16 @@ static row_order begin_order(const json_t *request, guint metrics[MAX_METRICS], 
 static bool make_row(worker *worker, const row_order *order)
 {
     atomic_store_explicit(&worker->row_buffer->output_length, 0, memory_order_relaxed);
-    return source_make_row(worker->source, &worker->sample, order);
+    char *refusal = worker->row_buffer->refusal;
+    *refusal = '\0';
+    rf_sample *sample = &worker->sample;
+    bool is_made = source_make_row(worker->source, sample, order);
+    size_t length = *refusal && !is_made ? strlen(sample->failure) : 0;
+    if (*refusal && is_made)
+        sample_remark(sample, "%s. The generator went on without it.", refusal);
+    else if (*refusal && !strstr(sample->failure, "a generator can"))
+        g_snprintf(sample->failure + length, sizeof sample->failure - length, ", after %s", refusal);
+    return is_made;
 }
 
 /* Every row can be shown, if only by what it printed. Takes the picture. */

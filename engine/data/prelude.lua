@@ -91,13 +91,9 @@ end
 local globals = {
   pairs = ordered_pairs,
   next = ordered_next,
-  io = { write = io.write },
   os = { time = os.time, clock = os.clock },
-  require = function(name)
-    error(("cannot require '%s': a generator is one file, and reads no others"):format(name), 2)
-  end,
 }
-for name in ([[assert collectgarbage coroutine error getmetatable ipairs math pcall print rawequal rawget rawlen rawset
+for name in ([[assert collectgarbage coroutine error getmetatable ipairs math pcall rawequal rawget rawlen rawset
     rf select setmetatable string table tonumber tostring type utf8 xpcall _VERSION]]):gmatch("%S+") do
   globals[name] = _G[name]
 end

@@ -17,13 +17,19 @@
  *
  * `rangefinder era scatter.c` compiles it and plots what it makes. The same seed and parameters must give the same
  * content, so take randomness from the sample (or from rand(), which is seeded for you) and carry nothing over from
- * one sample to the next. */
+ * one sample to the next.
+ *
+ * It serves C++ too, where an exception that nothing catches fails the sample. */
 #pragma once
 
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* One call of the generator: its random numbers and its memory. */
 typedef struct rf_sample rf_sample;
@@ -78,13 +84,13 @@ typedef struct rf_size {
 #define RF_GENERATOR(function) RF_DECLARE_GENERATOR(function)
 
 /* A parameter: an int, bool, float or double variable. Its initial value is the default. */
-#define RF_TUNABLE(variable, low, high) RF_DECLARE_PARAMETER(variable, .min = (low), .max = (high))
+#define RF_TUNABLE(variable, low, high) RF_DECLARE_PARAMETER(variable, .min = (double)(low), .max = (double)(high))
 
 /* A parameter that randomised ERA and tuning hold still unless asked, such as a map's size. */
-#define RF_HELD(variable, low, high) RF_DECLARE_PARAMETER(variable, .min = (low), .max = (high), .held = true)
+#define RF_HELD(variable, low, high) RF_DECLARE_PARAMETER(variable, .min = (double)(low), .max = (double)(high), .held = true)
 
 /* An int variable that holds the position of one of these names. Analyses treat the names as unordered. */
-#define RF_CHOICE(variable, ...) RF_DECLARE_PARAMETER(variable, .choices = (const char *const[]){__VA_ARGS__, NULL})
+#define RF_CHOICE(variable, ...) RF_DECLARE_PARAMETER(variable, .choices = RF_NAMES(__VA_ARGS__))
 
 /* A metric: `double f(const rf_grid *)`, or `double f(const void *)`. NAN means "undefined for this content".
  * A sentence that defines it may follow: RF_METRIC(rooms, "How many rooms were placed."). */
@@ -95,7 +101,7 @@ typedef struct rf_size {
 
 /* The fields of the records that the generator returns, each of which is a metric. A category lists its usual texts:
  * RF_FIELDS("gold", "rarity=common|rare|legendary"). */
-#define RF_FIELDS(...) RF_ON_LOAD(rf_declare_fields(NULL, (const char *const[]){__VA_ARGS__, NULL}))
+#define RF_FIELDS(...) RF_ON_LOAD(rf_declare_fields(NULL, RF_NAMES(__VA_ARGS__)))
 
 /* Several metrics from one function, `void f(const rf_grid *, rf_record *)`, which sets the fields that are listed. */
 #define RF_METRICS(function, ...) RF_DECLARE_METRICS(function, __VA_ARGS__)
@@ -104,7 +110,7 @@ typedef struct rf_size {
 #define RF_VISUALISER(function) RF_DECLARE_VISUALISER(function)
 
 /* The stages of the generator's pipeline, in order. It marks the end of each with rf_stage. */
-#define RF_STAGES(...) RF_ON_LOAD(rf_declare_stages((const char *const[]){__VA_ARGS__, NULL}))
+#define RF_STAGES(...) RF_ON_LOAD(rf_declare_stages(RF_NAMES(__VA_ARGS__)))
 
 /* A tile from 2 to 255, or a new look for RF_FLOOR or RF_WALL: RF_TILE(2, "lava", '~', RF_OPEN, 0xe4572e).
  * Tiles named "start", "exit", "key" and "door" have those roles. */
@@ -124,7 +130,7 @@ const char *rf_seed_text(rf_sample *sample);
 void *rf_alloc(rf_sample *sample, size_t bytes);
 
 /* Gives up on this sample. Its row records the reason, and the run goes on. */
-_Noreturn void rf_fail(rf_sample *sample, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void rf_fail(rf_sample *sample, const char *format, ...) __attribute__((noreturn, format(printf, 2, 3)));
 
 /* Says that a stage has ended with this content, which is of the kind that the generator returns. When someone is
  * looking at that stage, the sample ends here. */
@@ -257,5 +263,9 @@ void rf_draw_polygon(rf_picture *picture, const double *corners, int count, uint
 
 /* (x, y) is the left end of the baseline. */
 void rf_draw_text(rf_picture *picture, double x, double y, double size, const char *text, uint32_t colour);
+
+#ifdef __cplusplus
+}
+#endif
 
 #include "rangefinder_inline.h"

@@ -2,6 +2,12 @@
  * so must be inlined. Nothing here is for authors, and any of it may change. */
 #pragma once
 
+#ifdef __cplusplus
+#include <initializer_list>
+#include <type_traits>
+extern "C" {
+#endif
+
 /* ---- Annotations become constructors, which report to the host as it loads the generator. ---- */
 
 typedef enum rf_variable_type { RF_INT, RF_BOOL, RF_FLOAT, RF_DOUBLE } rf_variable_type;
@@ -37,8 +43,54 @@ void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uin
     {                                                                               \
         call;                                                                       \
     }                                                                               \
-    _Static_assert(true, "")
+    RF_ASSERT(true, "")
 
+#ifdef __cplusplus
+extern "C++" {
+template <typename Type> constexpr rf_variable_type rf_type_of(Type *)
+{
+    constexpr bool is_int = (std::is_integral_v<Type> || std::is_enum_v<Type>) && sizeof(Type) == sizeof(int);
+    constexpr bool is_bool = std::is_same_v<Type, bool>;
+    constexpr bool is_float = std::is_same_v<Type, float>;
+    static_assert(!std::is_const_v<Type> && (is_int || is_bool || is_float || std::is_same_v<Type, double>),
+                  "a parameter is an int, bool, float or double variable, and is not const");
+    return is_int ? RF_INT : is_bool ? RF_BOOL : is_float ? RF_FLOAT : RF_DOUBLE;
+}
+
+template <typename Type> inline constexpr const char *rf_content_name = "other";
+template <> inline constexpr const char *rf_content_name<const rf_grid> = "grid";
+template <> inline constexpr const char *rf_content_name<const rf_voxels> = "voxels";
+template <> inline constexpr const char *rf_content_name<const rf_heights> = "heights";
+template <> inline constexpr const char *rf_content_name<const rf_graph> = "graph";
+template <> inline constexpr const char *rf_content_name<const rf_record> = "record";
+template <> inline constexpr const char *rf_content_name<const rf_text> = "text";
+
+/* Becomes whatever pointer the author's function takes, as a void pointer does in C. */
+struct rf_any_content {
+    const void *content;
+    template <typename Type> operator const Type *() const
+    {
+        return static_cast<const Type *>(content);
+    }
+};
+
+inline const rf_parameter_annotation *rf_address_of(const rf_parameter_annotation &annotation)
+{
+    return &annotation;
+}
+}
+
+#define RF_ASSERT static_assert
+#define RF_NAMES(...) std::initializer_list<const char *>{__VA_ARGS__, nullptr}.begin()
+#define RF_ANNOTATION(...) rf_address_of({__VA_ARGS__})
+#define RF_CONTENT(content) (rf_any_content{content})
+#define RF_TYPE_OF(variable) rf_type_of(&(variable))
+#define RF_CONTENT_OF(function) rf_content_name<const std::remove_pointer_t<decltype((function)(nullptr))>>
+#else
+#define RF_ASSERT _Static_assert
+#define RF_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define RF_ANNOTATION(...) (&(rf_parameter_annotation){__VA_ARGS__})
+#define RF_CONTENT(content) (content)
 /* clang-format off */
 #define RF_TYPE_OF(variable) _Generic(&(variable), \
     int *: RF_INT, unsigned *: RF_INT, bool *: RF_BOOL, float *: RF_FLOAT, double *: RF_DOUBLE)
@@ -47,10 +99,10 @@ void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uin
     rf_heights *: "heights", const rf_heights *: "heights", rf_graph *: "graph", const rf_graph *: "graph", \
     rf_record *: "record", const rf_record *: "record", rf_text *: "text", const rf_text *: "text", default: "other")
 /* clang-format on */
+#endif
 
-#define RF_DECLARE_PARAMETER(variable, ...)                     \
-    RF_ON_LOAD(rf_declare_parameter(&(rf_parameter_annotation){ \
-        .name = #variable, .address = &(variable), .type = RF_TYPE_OF(variable), __VA_ARGS__}))
+#define RF_DECLARE_PARAMETER(variable, ...) \
+    RF_ON_LOAD(rf_declare_parameter(RF_ANNOTATION(.name = #variable, .address = &(variable), .type = RF_TYPE_OF(variable), __VA_ARGS__)))
 
 /* The wrappers let the compiler check the author's types, and let a metric return any kind of number. */
 #define RF_DECLARE_GENERATOR(function)                     \
@@ -63,21 +115,21 @@ void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uin
 #define RF_DECLARE_METRIC(function, low, high, help)         \
     static double rf_measure_##function(const void *content) \
     {                                                        \
-        return (function)(content);                          \
+        return (function)(RF_CONTENT(content));                          \
     }                                                        \
     RF_ON_LOAD(rf_declare_metric(#function, rf_measure_##function, low, high, help))
 
 #define RF_DECLARE_METRICS(function, ...)                                     \
     static void rf_measure_##function(const void *content, rf_record *values) \
     {                                                                         \
-        (function)(content, values);                                          \
+        (function)(RF_CONTENT(content), values);                                          \
     }                                                                         \
-    RF_ON_LOAD(rf_declare_fields(rf_measure_##function, (const char *const[]){__VA_ARGS__, NULL}))
+    RF_ON_LOAD(rf_declare_fields(rf_measure_##function, RF_NAMES(__VA_ARGS__)))
 
 #define RF_DECLARE_VISUALISER(function)                                                \
     static rf_picture *rf_visualise_##function(rf_sample *sample, const void *content) \
     {                                                                                  \
-        return (function)(sample, content);                                            \
+        return (function)(sample, RF_CONTENT(content));                                            \
     }                                                                                  \
     RF_ON_LOAD(rf_declare_visualiser(rf_visualise_##function))
 
@@ -178,3 +230,7 @@ static inline void rf_grid_set(rf_grid *grid, int x, int y, int tile)
     else
         rf_grid_set_solid_bit(grid, x, y, tile);
 }
+
+#ifdef __cplusplus
+}
+#endif

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "model/code/c_project.h"
 
 #include <math.h>
 #include <string.h>
@@ -103,6 +104,31 @@ bundle *exposure_apply(bundle *files, const char *text)
     return bundle_seal(changed);
 }
 
+bundle *exposure_of_everything(bundle *files)
+{
+    bundle *bare = exposure_apply(bundle_without_additions(files), NULL);
+    if (!c_project_claims(bare))
+        return bare;
+    bundle *marked = bundle_copy(bare);
+    bundle_unref(bare);
+    json_object_set_new(marked->options, "lists_constants", json_true());
+    return bundle_seal(marked);
+}
+
+bool exposure_needs_constants(const bundle *files)
+{
+    return json_get_flag(files->options, "lists_constants") || *json_get_text(files->options, "expose", "");
+}
+
+bool exposure_wants(const bundle *files, const char *variable)
+{
+    json_auto_t *exposed = exposure_parse(json_get_text(files->options, "expose", ""), NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(exposed); i++)
+        g_ptr_array_add(names, (char *)json_get_text(json_array_get(exposed, i), "variable", ""));
+    return json_get_flag(files->options, "lists_constants") || names_find(variable, names) >= 0;
+}
+
 double exposure_value(const json_t *described, double setting)
 {
     const json_t *values = json_object_get(described, "values");
@@ -122,6 +148,9 @@ int exposure_require(const json_t *variables, const char *name, GError **error)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(variables); i++)
         g_ptr_array_add(names, (char *)json_get_text(json_array_get(variables, i), "name", ""));
+    for (size_t i = 0; names_find(name, names) < 0 && i < json_array_size(variables); i++)
+        if (g_str_equal(json_get_text(json_array_get(variables, i), "long_name", ""), name))
+            return (int)i;
     return names_require(name, names, "unannotated variable", error);
 }
 

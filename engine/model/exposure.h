@@ -8,6 +8,9 @@
 
 #include "model/bundle.h"
 
+/* A number that was written into C or C++ becomes the variable of this name, with its position added. */
+#define CONSTANT_PREFIX "rf_constant_"
+
 json_t *exposure_parse(const char *text, GError **error);
 
 /* For g_free. */
@@ -15,6 +18,13 @@ char *exposure_to_text(const json_t *parameters, GError **error);
 
 /* The source with these variables exposed, in place of any that were before. NULL or "" exposes none. */
 bundle *exposure_apply(bundle *files, const char *text);
+
+/* The source as it was written, but built so that all its constants can be listed and set. */
+bundle *exposure_of_everything(bundle *files);
+
+/* Whether any of the source's constants may have to be set, and whether the one of this name may. */
+bool exposure_needs_constants(const bundle *files);
+bool exposure_wants(const bundle *files, const char *variable);
 
 /* What a variable holds at a setting. That of a choice is among the "values" of `described`, if it has any. */
 double exposure_value(const json_t *described, double setting);
@@ -25,5 +35,5 @@ double exposure_swept_value(const json_t *sweep, gint64 seed);
 /* The position of the object with this "name", or -1. */
 int exposure_find(const json_t *variables, const char *name);
 
-/* As exposure_find, but an unknown name is an error that offers the nearest one. */
+/* As exposure_find, but a "long_name" will do too, and an unknown name is an error that offers the nearest one. */
 int exposure_require(const json_t *variables, const char *name, GError **error);

@@ -19,6 +19,7 @@ extern const source_kind LEVEL_FILES_KIND;
 extern const source_kind METRIC_TABLES_KIND;
 extern const source_kind LUA_ADDITIONS_KIND;
 extern const source_kind LUA_GENERATOR_KIND;
+extern const source_kind LUA_PROJECT_KIND;
 extern const source_kind MIX_KIND;
 extern const source_kind RULES_KIND;
 extern const source_kind PROGRAM_KIND;
@@ -29,6 +30,7 @@ static const source_kind *const KINDS[] = {
     &DUNGEON_FILES_KIND,
     &C_GENERATOR_KIND,
     &RULES_KIND,
+    &LUA_PROJECT_KIND,
     &WORLD_KIND,
     &LEVEL_FILES_KIND,
     &METRIC_TABLES_KIND,

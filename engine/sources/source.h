@@ -26,7 +26,8 @@ typedef struct source_methods {
     /* Optional, for discovery: the unannotated variables, as [{name, type, default, min, max, loose}]. The type is
      * "int", "float", "bool" or "choice" (with `choices`, and their `values` unless those are 0, 1, 2...), and the
      * default always a number. `min` and `max`, if there, are what the type can hold, and `loose` says that an int may
-     * be given a fraction. It is called once at most, before the next two. */
+     * be given a fraction. A constant may have a `long_name`, and `left_out`: "written", or "compile_time" if it cannot
+     * be set. It is called once at most, before the next two. */
     json_t *(*variables)(source *source, GError **error);
     /* Gives one of them a value for the samples to come. */
     void (*assign)(source *source, size_t variable, double value);

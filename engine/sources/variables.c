@@ -62,6 +62,11 @@ static bool expose(source *source, const json_t *wanted, GError **error)
         return false;
     const json_t *variable = json_array_get(source->variables, (size_t)position);
     const char *name = json_get_text(variable, "name", "");
+    if (g_str_equal(json_get_text(variable, "left_out", ""), "compile_time"))
+        return fail(error, ERROR_INPUT,
+                    "\"%s\" cannot be a parameter, as the compiler needs its value: it sizes an array, say, or is a "
+                    "case, or stands in #if.",
+                    name);
     parameter exposed = {json_get_text(wanted, "name", ""), type_to_expose(variable, wanted), 0, 1,
                          json_get_number(variable, "default", 0)};
     json_auto_t *more = exposed.type == PARAMETER_CHOICE

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "library/bundled.h"
+#include "library/companions.h"
+#include "model/code/c_outline.h"
 #include "model/mix_file.h"
 #include "store/store.h"
 
@@ -48,10 +50,10 @@ static void add_companion(GPtrArray *paths, char *path)
 }
 
 /* Only code and maps' own parts are followed, so that a file cannot have the user's others bundled by naming them. */
-static const char INCLUDED_CODE[] = "^\\s*#\\s*include\\s*\"([^\"]+\\.(?:h|c|inc|def))\"";
+static const char INCLUDED_CODE[] = "^\\s*#\\s*include\\s*\"([^\"]+\\.(?:h|hh|hpp|hxx|c|cc|cpp|cxx|inl|ipp|tpp|inc|def))\"";
 static const char PARTS_OF_MAPS[] =
     "(?:source=|\"(?:source|image|externalRelPath)\"\\s*:\\s*)\"([^\"]+\\.(?i:tsx|tsj|json|png|ldtkl))\"";
-static const char *const CODE[] = {".c", ".h", ".inc", ".def", NULL};
+static const char *const CODE[] = {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp", ".inc", ".def", NULL};
 static const char *const MAPS[] = {".tmx", ".tmj", ".tsx", ".tsj", ".json", ".ldtk", NULL};
 static const char TILED_JSON[] = "\"type\"\\s*:\\s*\"(tileset|tilelayer)\"|\"tilecount\"";
 
@@ -130,13 +132,18 @@ GPtrArray *disk_list(const char *path, GError **error)
     if (!S_ISREG(status.st_mode))
         return fail_null(error, ERROR_INPUT, "%s is not a file or a folder.", path);
     g_ptr_array_add(paths, g_steal_pointer(&absolute));
-    if (name_has_ending(path, ".c"))
+    if (name_is_c_source(path)) {
         add_includes(paths, CODE, INCLUDED_CODE);
-    else if (name_has_any_ending(path, MAPS))
+        companions_add_for_c(paths);
+        add_includes(paths, CODE, INCLUDED_CODE);
+    } else if (name_has_any_ending(path, MAPS)) {
         add_includes(paths, MAPS, PARTS_OF_MAPS);
-    else if (name_has_ending(path, ".txt"))
+    } else if (name_has_ending(path, ".txt")) {
         add_legends(paths, ".json", VGLC_LEGEND);
-    else if (name_has_ending(path, "dungeon.lua"))
+    } else if (name_has_ending(path, ".lua")) {
+        companions_add_for_lua(paths);
+    }
+    if (name_has_ending(path, "dungeon.lua"))
         add_legends(paths, ".lua", GRIMROCK_TILES);
     return g_steal_pointer(&paths);
 }
@@ -188,6 +195,13 @@ static bundle *load_member(const char *source, const void *folder, GError **erro
     return bundled ? bundled : disk_load(path, error);
 }
 
+/* A Grimrock dungeon is Lua too, but its companions are tiles. */
+static bool is_generator_file(const char *path)
+{
+    return (name_is_c_source(path) || name_has_ending(path, ".lua")) && is_small_file(path) &&
+           !(name_has_ending(path, "dungeon.lua") && holds(path, "newMap\\s*\\(?{|mapDesc\\("));
+}
+
 bundle *disk_load(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) paths = disk_list(path, error);
@@ -205,7 +219,7 @@ bundle *disk_load(const char *path, GError **error)
     g_autoptr(bundle) loaded = read_files(path, paths, error);
     if (!loaded)
         return NULL;
-    if (paths->len > 1 && name_has_ending(path, ".c"))
+    if (paths->len > 1 && is_generator_file(path))
         json_object_set_new(loaded->options, "main", json_string(bundle_file_at(loaded, 0)->name));
     g_autofree char *folder = g_path_get_dirname(paths->pdata[0]);
     return mix_file_resolve(loaded, load_member, folder, error) ? bundle_seal(g_steal_pointer(&loaded)) : NULL;

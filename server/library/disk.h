@@ -4,7 +4,7 @@
 #include "model/bundle.h"
 
 /* The absolute paths of the files that make up a source: everything in a folder that is not hidden, and its maps'
- * tilesets; a C file and the files that it includes; or any other file and the legends beside it. The named file comes
+ * tilesets; a file of code and those that it needs; or any other file and the legends beside it. The named file comes
  * first. */
 GPtrArray *disk_list(const char *path, GError **error);
 

@@ -6,6 +6,7 @@
 #include "base/names.h"
 #include "library/disk.h"
 #include "library/library.h"
+#include "library/served_sources.h"
 #include "programs/command.h"
 #include "programs/local_program.h"
 #include "store/bounds.h"
@@ -23,35 +24,6 @@ typedef struct watcher {
     GHashTable *owners;   /* source's name -> path */
     GHashTable *commands; /* path -> local_program */
 } watcher;
-
-static const char *const GENERATORS[] = {".c", ".lua", ".lp", ".mix", COMMAND_ENDING, NULL};
-
-/* Text files and images beside generators are more often notes and art than levels. */
-static const char *const DATA_FILES[] = {".csv",   ".tsv",       ".jsonl",     ".tmx", ".tmj", ".ldtk",
-                                         ".schem", ".schematic", ".litematic", ".nbt", ".mca", NULL};
-
-/* A folder with generators in it holds several sources. Any other is one source. */
-static GPtrArray *sources_in(const char *root)
-{
-    GPtrArray *sources = g_ptr_array_new_with_free_func(g_free);
-    bool has_generators = false;
-    g_autoptr(GDir) entries = g_dir_open(root, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(root, name, NULL);
-        bool is_generator = name_has_any_ending(name, GENERATORS);
-        g_autofree char *database = g_build_filename(path, STORE_FILE_NAME, NULL);
-        if (*name == '.' || g_file_test(database, G_FILE_TEST_EXISTS) ||
-            !(is_generator || name_has_any_ending(name, DATA_FILES) || g_file_test(path, G_FILE_TEST_IS_DIR)))
-            continue;
-        has_generators = has_generators || is_generator;
-        g_ptr_array_add(sources, g_steal_pointer(&path));
-    }
-    if (!has_generators) {
-        g_ptr_array_set_size(sources, 0);
-        g_ptr_array_add(sources, g_strdup(root));
-    }
-    return sources;
-}
 
 static char *stamp_of(const char *path)
 {
@@ -116,7 +88,7 @@ static void look(watcher *watcher)
 {
     g_hash_table_foreach_remove(watcher->commands, forget_if_gone, watcher->stamps);
     for (guint i = 0; i < watcher->roots->len; i++) {
-        g_autoptr(GPtrArray) sources = sources_in(watcher->roots->pdata[i]);
+        g_autoptr(GPtrArray) sources = served_sources_in(watcher->roots->pdata[i]);
         for (guint j = 0; j < sources->len; j++) {
             g_autoptr(GError) error = NULL;
             if (!save_if_changed(watcher, sources->pdata[j], &error))

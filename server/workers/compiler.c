@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/memory_file.h"
+#include "model/exposure.h"
+#include "workers/c_constants.h"
 #include "workers/spawn.h"
 
 #include <semaphore.h>
@@ -11,12 +13,33 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { COMPILE_SECONDS = 30, MESSAGE_BYTES = 6000 };
+enum { SECONDS_FOR_C = 30, SECONDS_FOR_CPP = 120, MESSAGE_BYTES = 6000, MOST_READ_BYTES = 1 << 20, MOST_TRIALS = 24 };
+
+/* The C++ library is linked in, so that its state, memory, files and clocks are the generator's own. */
+static const char FOR_CPP[] =
+    "-std=gnu++20 -fno-gnu-unique -l:libstdc++.a -shared-libgcc -Wl,--exclude-libs,ALL,--gc-sections "
+    "-Wl,--wrap=abort,--wrap=__cxa_thread_atexit,--wrap=_ZNSt8ios_base15sync_with_stdioEb "
+    "-Wl,--wrap=_ZNSt13random_device9_M_getvalEv,--wrap=_ZNSt6chrono3_V212system_clock3nowEv "
+    "-Wl,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,--wrap=__cxa_atexit";
+
+/* A program is not held to more than its own build asks of it. */
+static const char FOR_PROGRAMS[] = "-w -fcommon -Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=getenv,--wrap=write "
+                                   "-Wl,--wrap=__cxa_atexit";
+
+static const char FOR_TRIALS[] = "-fsyntax-only -w -fmax-errors=0 -fno-diagnostics-show-caret";
+
+typedef struct build {
+    const bundle *files;
+    const c_project *project;
+    const char *folder;
+    GArray *constants; /* NULL unless some are to be variables */
+    GString *messages; /* of the last run of the compiler */
+} build;
 
 /* The build compiles the bundled generators with the same command, which saves doing it at every start. */
 static GBytes *precompiled(const bundle *files)
 {
-    if (files->files->len != 1 || json_get_flag(files->options, "checks_arrays"))
+    if (files->files->len != 1 || json_get_flag(files->options, "checks_arrays") || exposure_needs_constants(files))
         return NULL;
     const bundle_file *file = bundle_file_at(files, 0);
     g_autofree char *source_name = g_strconcat("generators/", file->name, NULL);
@@ -40,11 +63,16 @@ static bool write_file(const char *folder, const char *name, GBytes *bytes, GErr
     return g_file_set_contents_full(path, size ? data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-static bool lay_out(const char *folder, const bundle *files, GError **error)
+static bool write_files(const char *folder, const bundle *files, GError **error)
 {
     for (guint i = 0; i < files->files->len; i++)
         if (!write_file(folder, bundle_file_at(files, i)->name, bundle_file_at(files, i)->bytes, error))
             return false;
+    return true;
+}
+
+static bool write_own_headers(const char *folder, GError **error)
+{
     for (const asset *each = ASSETS; each->name; each++) {
         g_autoptr(GBytes) header = asset_bytes(each);
         if (asset_name_in(each, "include/") && !write_file(folder, asset_name_in(each, "include/"), header, error))
@@ -53,58 +81,160 @@ static bool lay_out(const char *folder, const bundle *files, GError **error)
     return true;
 }
 
-static GStrv command_for(const char *folder, const bundle *files)
+static void add_words(GStrvBuilder *command, const char *text)
 {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_strv_builder_addv(command, (const char **)words);
+}
+
+static GStrv command_for(const build *build, bool is_trial)
+{
+    const c_project *project = build->project;
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_auto(GStrv) flags = g_strsplit(GENERATOR_COMMAND, " ", -1);
-    g_strv_builder_add(command, folder);
-    g_strv_builder_addv(command, (const char **)flags);
-    g_strv_builder_add_many(command, "-isystem", ".", "-o", COMPILED_LIBRARY_NAME, NULL);
-    if (json_get_flag(files->options, "checks_arrays"))
-        g_strv_builder_add_many(command, "-fsanitize=bounds", "-fsanitize-undefined-trap-on-error", NULL);
-    const char *main_file = json_get_text(files->options, "main", NULL);
-    for (guint i = 0; i < files->files->len; i++) {
-        const char *name = bundle_file_at(files, i)->name;
+    g_strv_builder_add(command, build->folder);
+    add_words(command, GENERATOR_COMMAND " -isystem . -o " COMPILED_LIBRARY_NAME);
+    for (guint i = 0; i < project->include_folders->len; i++)
+        g_strv_builder_add_many(command, "-idirafter", project->include_folders->pdata[i], NULL);
+    if (json_get_flag(build->files->options, "checks_arrays"))
+        add_words(command, "-fsanitize=bounds -fsanitize-undefined-trap-on-error");
+    if (build->constants)
+        add_words(command, "-include " C_CONSTANTS_HEADER);
+    for (guint i = 0; i < project->sources->len; i++) {
+        const char *name = ((c_outline *)project->sources->pdata[i])->file->name;
         /* A name must not be taken for an option. */
         g_autofree char *argument = g_strconcat(g_ascii_isalnum(*name) ? "" : "./", name, NULL);
-        if (main_file ? g_str_equal(name, main_file) : g_str_has_suffix(name, ".c"))
-            g_strv_builder_add(command, argument);
+        g_strv_builder_add(command, argument);
     }
-    g_strv_builder_add(command, "-lm");
+    if (project->has_cpp)
+        add_words(command, FOR_CPP);
+    if (c_project_is_program(project))
+        add_words(command, FOR_PROGRAMS);
+    add_words(command, is_trial ? FOR_TRIALS : "-lm");
     return g_strv_builder_end(command);
 }
 
 /* Gives false if the compiler was still running at the deadline. */
-static bool read_messages(subprocess *compiler)
+static bool read_messages(subprocess *compiler, int seconds)
 {
-    gint64 deadline = g_get_monotonic_time() + COMPILE_SECONDS * G_TIME_SPAN_SECOND;
+    gint64 deadline = g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND;
     for (gint64 left; (left = deadline - g_get_monotonic_time()) > 0;
-         g_string_truncate(compiler->unread, MESSAGE_BYTES))
+         g_string_truncate(compiler->unread, MOST_READ_BYTES))
         if (subprocess_exchange(compiler, (int)(left / G_TIME_SPAN_MILLISECOND) + 1) < 0)
             return true;
     return false;
 }
 
-static bool run_compiler(const char *folder, const bundle *files, GError **error)
+static bool explain_messages(const char *all, GError **error)
 {
-    g_auto(subprocess) compiler = SUBPROCESS_INIT;
-    g_auto(GStrv) command = command_for(folder, files);
-    if (!spawn_confined(&compiler, command, error))
-        return false;
-    if (!read_messages(&compiler))
-        return fail(error, ERROR_INPUT, "The compiler was stopped after %d seconds.", COMPILE_SECONDS);
-    return g_spawn_check_wait_status(subprocess_end(&compiler), NULL) ||
-           fail(error, ERROR_INPUT, "The generator does not compile:\n%s", g_strchomp(compiler.unread->str));
+    /* One command serves both languages, and each remarks on the other's options. */
+    g_autoptr(GRegex) on_options = g_regex_new("^cc1\\w*: warning: .*\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *messages = g_regex_replace_literal(on_options, all, -1, 0, "", 0, NULL);
+    g_auto(GStrv) missing = g_regex_split_simple("fatal error: (.+): No such file", messages, G_REGEX_RAW, 0);
+    if (g_strv_length(missing) > 1)
+        return fail(error, ERROR_INPUT,
+                    "The generator does not compile, as %s is neither among its files nor installed. If that is a "
+                    "library's, build the program yourself and run it with --command.\n%.*s",
+                    missing[1], MESSAGE_BYTES, g_strchomp(messages));
+    return fail(error, ERROR_INPUT, "The generator does not compile:\n%.*s", MESSAGE_BYTES, g_strchomp(messages));
 }
 
-static GBytes *compile_in(const char *folder, const bundle *files, GError **error)
+static bool run_compiler(const build *build, bool is_trial, GError **error)
 {
+    g_autoptr(bundle) changed = build->constants ? c_constants_rewrite(build->project, build->constants) : bundle_new();
+    g_auto(subprocess) compiler = SUBPROCESS_INIT;
+    g_auto(GStrv) command = command_for(build, is_trial);
+    int seconds = build->project->has_cpp ? SECONDS_FOR_CPP : SECONDS_FOR_C;
+    g_string_truncate(build->messages, 0);
+    if (!write_files(build->folder, changed, error) || !spawn_confined(&compiler, command, error))
+        return false;
+    if (!read_messages(&compiler, seconds))
+        return fail(error, ERROR_INPUT, "The compiler was stopped after %d seconds.", seconds);
+    g_string_assign(build->messages, compiler.unread->str);
+    return g_spawn_check_wait_status(subprocess_end(&compiler), NULL) || explain_messages(build->messages->str, error);
+}
+
+static void leave_out(c_constant *constant)
+{
+    constant->is_variable = false;
+    constant->left_out = "compile_time";
+}
+
+/* For errors that point at no constant: keeps those of `doubtful` that compile, by bisection. */
+static void keep_those_that_compile(const build *build, c_constant **doubtful, guint count, int *trials)
+{
+    for (guint i = 0; i < count; i++)
+        doubtful[i]->is_variable = true;
+    if (count == 0 || (++*trials <= MOST_TRIALS && run_compiler(build, true, NULL)))
+        return;
+    for (guint i = 0; i < count; i++)
+        doubtful[i]->is_variable = false;
+    if (count == 1) {
+        leave_out(doubtful[0]);
+        return;
+    }
+    keep_those_that_compile(build, doubtful, count / 2, trials);
+    keep_those_that_compile(build, doubtful + count / 2, count - count / 2, trials);
+}
+
+/* Only the compiler knows which constants it needs, as for the size of an array or a `case`. */
+static bool compile_with_variables(const build *build, GError **error)
+{
+    int trials = 0;
+    while (!run_compiler(build, true, NULL)) {
+        if (build->messages->len == 0)
+            break;
+        if (++trials < MOST_TRIALS && c_constants_blame(build->project, build->constants, build->messages->str))
+            continue;
+        g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
+        for (guint i = 0; i < build->constants->len; i++) {
+            c_constant *each = &g_array_index(build->constants, c_constant, i);
+            if (each->is_variable)
+                g_ptr_array_add(doubtful, each);
+            each->is_variable = false;
+        }
+        if (!run_compiler(build, true, error))
+            return false;
+        keep_those_that_compile(build, (c_constant **)doubtful->pdata, doubtful->len, &trials);
+        break;
+    }
+    return run_compiler(build, false, error);
+}
+
+/* NULL if none is wanted. Those that nobody asks for stay as they are, and as fast. */
+static GArray *choose_constants(const bundle *files, const c_project *project)
+{
+    if (!exposure_needs_constants(files))
+        return NULL;
+    GArray *constants = c_constants_find(project);
+    for (guint i = 0; i < constants->len; i++) {
+        c_constant *each = &g_array_index(constants, c_constant, i);
+        each->is_variable = g_strcmp0(each->left_out, "compile_time") != 0 &&
+                            (exposure_wants(files, each->name->text) || exposure_wants(files, each->long_name));
+    }
+    return constants;
+}
+
+/* What the worker must know of the build goes into the option "compiled". */
+static GBytes *compile_in(const char *folder, const bundle *files, json_t *options, GError **error)
+{
+    g_autoptr(c_project) project = c_project_of(files, error);
+    if (!project || !write_files(folder, files, error) || !write_own_headers(folder, error))
+        return NULL;
+    g_autoptr(GArray) constants = choose_constants(files, project);
+    g_autoptr(GString) messages = g_string_new("");
+    build build = {files, project, folder, constants, messages};
     g_autofree char *path = g_build_filename(folder, COMPILED_LIBRARY_NAME, NULL);
     char *library;
     gsize size;
-    if (!lay_out(folder, files, error) || !run_compiler(folder, files, error) ||
+    if (!(constants ? compile_with_variables(&build, error) : run_compiler(&build, false, error)) ||
         !g_file_get_contents(path, &library, &size, error))
         return NULL;
+    const c_outline *entry = project->entry;
+    json_object_set_new(options, "compiled",
+                        json_pack("{s:s, s:b, s:b, s:b, s:o*}", "entry", entry ? entry->file->name : "", "has_cpp",
+                                  project->has_cpp, "is_program", c_project_is_program(project), "has_void_main",
+                                  entry && entry->has_void_main, "constants",
+                                  constants ? c_constants_to_json(constants) : NULL));
     return g_bytes_new_take(library, size);
 }
 
@@ -120,27 +250,23 @@ static sem_t *compiler_seats(void)
     return &seats;
 }
 
-static GBytes *compile(const bundle *files, GError **error)
+static GBytes *compile(const bundle *files, json_t *options, GError **error)
 {
     g_autofree char *made = g_dir_make_tmp("rangefinder-XXXXXX", error);
     if (!made)
         return NULL;
     g_autofree char *folder = g_canonicalize_filename(made, NULL);
     TEMP_FAILURE_RETRY(sem_wait(compiler_seats()));
-    GBytes *library = compile_in(folder, files, error);
+    GBytes *library = compile_in(folder, files, options, error);
     sem_post(compiler_seats());
     folder_remove(folder);
     return library;
 }
 
-static bool is_written_in_c(const bundle *files)
-{
-    return bundle_find_ending(files, ".c") && g_str_equal(json_get_text(files->options, "kind", "c"), "c");
-}
-
 bundle *compiler_prepare(bundle *files, GError **error)
 {
-    if (!is_written_in_c(files) && files->members->len == 0)
+    bool is_compiled = c_project_claims(files);
+    if (!is_compiled && files->members->len == 0)
         return bundle_ref(files);
     g_autoptr(bundle) prepared = bundle_copy(files);
     for (guint i = 0; i < prepared->members->len; i++) {
@@ -150,10 +276,11 @@ bundle *compiler_prepare(bundle *files, GError **error)
         bundle_unref(prepared->members->pdata[i]);
         prepared->members->pdata[i] = member;
     }
-    if (is_written_in_c(files)) {
+    if (is_compiled) {
+        json_object_del(prepared->options, "compiled");
         g_autoptr(GBytes) library = precompiled(files);
         if (!library)
-            library = compile(files, error);
+            library = compile(files, prepared->options, error);
         if (!library)
             return NULL;
         bundle_add_file(prepared, COMPILED_LIBRARY_NAME, library);

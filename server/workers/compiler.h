@@ -1,4 +1,4 @@
-/* Compiling generators written in C. The compiler runs confined, like the code that it makes. */
+/* Compiling generators written in C and C++. The compiler runs confined, like the code that it makes. */
 #pragma once
 
 #include "model/bundle.h"

@@ -140,6 +140,16 @@ static json_t *read_reply(const json_t *reply, const conversation *talk, GError 
     return fail_null(error, kind, "%s", json_get_text(reply, "error", "The worker's answer made no sense."));
 }
 
+static void add_refusal(const process *process, GError **error)
+{
+    g_autofree char *written = g_strndup(process->row_buffer->refusal, sizeof process->row_buffer->refusal);
+    if (!*written || !error || error_kind_of(*error) == ERROR_CANCELLED)
+        return;
+    g_autofree char *refusal = g_utf8_make_valid(written, -1);
+    g_autofree char *plain = (*error)->message;
+    (*error)->message = g_strdup_printf("%s, after %s", plain, refusal);
+}
+
 static json_t *converse(process *process, const char *request, const wait_policy *policy, json_t *notes, GError **error)
 {
     process->child.unsent = request;
@@ -155,10 +165,12 @@ static json_t *converse(process *process, const char *request, const wait_policy
             /* Notes on rows that the row buffer counts as done may still be on their way. */
             while (exchange(process, &talk))
                 json_decref(take_reply(process, notes));
+            add_refusal(process, error);
             return NULL;
         }
     }
     explain_death(process, error);
+    add_refusal(process, error);
     return NULL;
 }
 

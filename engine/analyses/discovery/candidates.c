@@ -129,7 +129,12 @@ GArray *candidates_new(const description *about, const json_t *variables, const 
         if (position < 0)
             return NULL;
         candidate made = candidate_of(about, json_array_get(variables, (size_t)position), chosen, reach);
-        if (fabs(made.initial) > MOST_STEPS)
+        const char *reason = json_get_text(json_array_get(variables, (size_t)position), "left_out", "");
+        if (g_str_equal(reason, "compile_time"))
+            made.left_out = "compile_time";
+        else if (*reason && !chosen)
+            made.left_out = "written";
+        else if (fabs(made.initial) > MOST_STEPS)
             made.left_out = "too_large";
         g_array_append_val(candidates, made);
         if (!made.left_out && (made.initial < made.floor || made.initial > made.ceiling))

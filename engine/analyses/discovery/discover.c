@@ -268,7 +268,7 @@ static json_t *search_through(const study *study, const study_source *source, co
 static json_t *run(const study *study, GError **error)
 {
     sampler *sampler = study->sampler;
-    g_autoptr(bundle) bare = exposure_apply(bundle_without_additions(study->sources[0]->files), NULL);
+    g_autoptr(bundle) bare = exposure_of_everything(study->sources[0]->files);
     const study_source *source = sampler->open(sampler, study->sources[0]->name, bare, error);
     json_auto_t *listed =
         source ? sampler->call(sampler, source, &(source_request){"variables", .fresh = true}, error) : NULL;
@@ -302,7 +302,8 @@ static void print(const json_t *result, GString *text)
     json_array_foreach(left_out, index, line)
         json_object_set_new(line, "reason", in_words(json_get_text(line, "reason", "")));
     if (json_array_size(lines) == 0) {
-        g_string_append(text, "No unannotated variable changes the output.\n");
+        g_string_append(text, "No variable or named constant was found that changes the output. A number that is\n"
+                              "written straight into an expression or a call is not looked at: give it a name.\n");
     } else {
         print_table(text, lines,
                     (const char *const[]){"name", "type", "default", "min", "below", "max", "above", "needs", NULL});

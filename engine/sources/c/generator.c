@@ -1,21 +1,31 @@
-/* A generator written in C as a source. The daemon has compiled it already. */
+/* A generator written in C or C++ as a source. The daemon has compiled it already. */
 #include "base/error.h"
 #include "content/record.h"
+#include "grid/glyphs.h"
 #include "model/settings.h"
+#include "sources/c/files.h"
+#include "sources/c/process.h"
 #include "sources/c/seeding.h"
 #include "sources/c/state.h"
 #include "sources/c/statics.h"
-#include "sources/source.h"
+#include "sources/printed_content.h"
 #include "toolkit/picture.h"
+
+#include <dlfcn.h>
 
 typedef struct c_generator {
     source source;
     c_library library;
+    const bundle *files;
+    const json_t *build; /* what the daemon says of it: {entry, has_cpp, is_program, has_void_main, constants} */
+    const char *entry;
     GBytes *compiled;
     GArray *statics; /* of c_static */
     c_state state;
     settings settings; /* as the variables hold them */
     bool has_settings;
+    c_program program;  /* its `main` is NULL unless that is the generator */
+    bool needs_restart; /* for a state that restarts */
 } c_generator;
 
 static const void *generate_up_to_stage(const c_library *library, rf_sample *sample)
@@ -34,20 +44,63 @@ static void apply_settings(c_generator *generator, const double *settings)
     for (guint i = 0; i < variables->len; i++) {
         const rf_parameter_annotation *variable = &g_array_index(variables, c_variable, i).annotation;
         c_variable_set(variable, settings[i]);
-        if (!generator->has_settings || generator->settings.values[i] != settings[i])
+        if (!generator->has_settings || generator->settings.values[i] != settings[i]) {
             c_state_keep(&generator->state, variable->address, SIZES[variable->type]);
+            generator->needs_restart = true;
+        }
         generator->settings.values[i] = settings[i];
     }
     generator->has_settings = true;
+}
+
+/* Values are given before the constructors, so that what they derive follows, and after, as they may cover them. */
+static void restart(void *context)
+{
+    c_generator *generator = context;
+    c_state_reset(&generator->state);
+    c_files_close_all(generator->files);
+    c_library_construct(&generator->library);
+    for (guint i = 0; generator->has_settings && i < generator->library.variables->len; i++)
+        c_variable_set(&g_array_index(generator->library.variables, c_variable, i).annotation,
+                       generator->settings.values[i]);
+    for (guint i = 0; generator->statics && i < generator->statics->len; i++) {
+        const c_static *place = &g_array_index(generator->statics, c_static, i);
+        if (place->is_assigned)
+            c_static_set(place, place->assigned);
+    }
+    if (!generator->program.main)
+        c_state_note_constructed(&generator->state);
+    generator->needs_restart = false;
+}
+
+static void enter(c_generator *generator, rf_sample *sample)
+{
+    c_heap_enter(&generator->state.heap);
+    c_files_enter(generator->files, generator->entry);
+    c_seeding_begin(sample, generator->library.uses_rand);
+}
+
+static void run_main(source *source, rf_sample *sample)
+{
+    enter((c_generator *)source, sample);
+    c_process_run(&((c_generator *)source)->program, sample);
 }
 
 static content make(source *source, rf_sample *sample, const double *settings)
 {
     c_generator *generator = (c_generator *)source;
     const c_library *library = &generator->library;
-    c_heap_enter(&generator->state.heap);
     apply_settings(generator, settings);
-    c_seeding_begin(sample, library->uses_rand);
+    if (generator->program.main) {
+        run_main(source, sample);
+        return printed_content(source, sample, generator->files->options);
+    }
+    enter(generator, sample);
+    if (generator->state.restarts) {
+        c_process_begin(sample);
+        if (c_process_has_aborted() || generator->needs_restart)
+            restart(generator);
+    }
     const void *made = sample->wanted_stage ? generate_up_to_stage(library, sample) : library->generate(sample);
     if (!made)
         rf_fail(sample, "%s returned NULL", library->generator_name);
@@ -79,25 +132,48 @@ static json_t *variables(source *source, GError **error)
 {
     c_generator *generator = (c_generator *)source;
     generator->statics = g_array_new(false, false, sizeof(c_static));
-    return c_statics_find(&generator->library, generator->compiled, generator->statics, error);
+    /* A program has been run, to see what it prints. */
+    if (generator->program.main) {
+        c_heap_enter(&generator->state.heap);
+        c_process_begin(NULL);
+        restart(generator);
+    }
+    return c_statics_find(&generator->library, generator->compiled, json_object_get(generator->build, "constants"),
+                          generator->statics, error);
 }
 
 static void assign(source *source, size_t variable, double value)
 {
     c_generator *generator = (c_generator *)source;
-    const c_static *place = &g_array_index(generator->statics, c_static, variable);
+    c_static *place = &g_array_index(generator->statics, c_static, variable);
+    if (!place->address)
+        return;
+    generator->needs_restart |= !place->is_assigned || place->assigned != value;
+    place->is_assigned = true;
+    place->assigned = value;
     c_static_set(place, value);
     c_state_keep(&generator->state, place->address, (size_t)place->size);
 }
 
 static double peek(source *source, size_t variable)
 {
-    return c_static_get(&g_array_index(((c_generator *)source)->statics, c_static, variable));
+    const c_static *place = &g_array_index(((c_generator *)source)->statics, c_static, variable);
+    return place->address ? c_static_get(place) : 0;
 }
 
 static bool restore(source *source, json_t *names)
 {
-    return c_state_restore(&((c_generator *)source)->state, names);
+    c_generator *generator = (c_generator *)source;
+    if (generator->program.main)
+        return false;
+    if (generator->state.restarts && names)
+        c_state_name_changes(&generator->state, names);
+    /* What is on the heap cannot be compared, and starting again is work in any case. */
+    if (generator->state.restarts)
+        return generator->needs_restart = true;
+    if (generator->state.initial)
+        c_files_close_all(generator->files);
+    return c_state_restore(&generator->state, names);
 }
 
 static const source_methods METHODS = {make,
@@ -138,19 +214,57 @@ static bool claims(const bundle *files)
     return bundle_find_ending(files, COMPILED_LIBRARY_NAME) != NULL;
 }
 
+static bool load(c_generator *generator, GError **error)
+{
+    c_library *library = &generator->library;
+    c_state *state = &generator->state;
+    bool is_program = json_get_flag(generator->build, "is_program");
+    state->restarts = is_program || json_get_flag(generator->build, "has_cpp");
+    c_heap_enter(&state->heap);
+    c_files_enter(generator->files, generator->entry);
+    if (!c_library_load(library, generator->compiled, error))
+        return false;
+    if (state->restarts) {
+        c_state_capture(state, library, generator->compiled);
+        c_process_begin(NULL);
+    }
+    if (!c_library_declare(library, error))
+        return false;
+    if (state->restarts)
+        c_state_note_constructed(state);
+    else
+        c_state_capture(state, library, generator->compiled);
+    generator->needs_restart = true;
+    if (is_program && !library->generate)
+        generator->program = (c_program){restart, generator, (c_main_function *)dlsym(library->handle, "main"),
+                                         !json_get_flag(generator->build, "has_void_main")};
+    return library->generate || generator->program.main ||
+           fail(error, ERROR_INPUT,
+                "No function is marked as the generator. Write RF_GENERATOR(its_name); after it, or give the code a "
+                "main() that prints a sample.");
+}
+
+static void learn_what_it_prints(c_generator *generator)
+{
+    generator->program.survives_crashes = true;
+    printed_learn(&generator->source, generator->files, run_main, NULL);
+    generator->program.survives_crashes = false;
+}
+
 static source *open_generator(bundle *files, GError **error)
 {
     if (!claims(files))
-        return fail_null(error, ERROR_INPUT, "A generator in C needs a file whose name ends in .c.");
+        return fail_null(error, ERROR_INPUT, "A generator in C or C++ needs a file whose name ends in .c or .cpp.");
     c_generator *generator = g_new0(c_generator, 1);
     const c_library *library = &generator->library;
+    generator->files = files;
+    generator->build = json_object_get(files->options, "compiled");
+    generator->entry = json_get_text(generator->build, "entry", "");
     generator->compiled = bundle_find_ending(files, COMPILED_LIBRARY_NAME)->bytes;
-    c_heap_enter(&generator->state.heap);
-    if (!c_library_load(&generator->library, generator->compiled, error))
+    if (!load(generator, error))
         return NULL;
-    c_state_capture(&generator->state, library, generator->compiled);
     source *source = &generator->source;
-    source_init(source, &METHODS, library->content);
+    source_init(source, &METHODS, library->content ?: GRID_CONTENT.name);
     source->legend = library->legend;
     for (guint i = 0; i < library->variables->len; i++)
         describe_variable(source->description, &g_array_index(library->variables, c_variable, i));
@@ -161,6 +275,8 @@ static source *open_generator(bundle *files, GError **error)
     }
     source->fields = library->fields;
     json_object_set(source->description, "stages", library->stages);
+    if (generator->program.main)
+        learn_what_it_prints(generator);
     return source;
 }
 

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,6 +61,9 @@ void *wrapped_reallocarray(void *block, size_t count, size_t size) __asm__("__wr
 void *wrapped_realloc(void *block, size_t size) __asm__("__wrap_realloc");
 char *wrapped_strdup(const char *text) __asm__("__wrap_strdup");
 void wrapped_free(void *block) __asm__("__wrap_free");
+ssize_t wrapped_getdelim(char **line, size_t *size, int end, FILE *stream) __asm__("__wrap_getdelim");
+ssize_t wrapped_inlined_getline(char **line, size_t *size, int end, FILE *stream) __asm__("__wrap___getdelim");
+ssize_t wrapped_getline(char **line, size_t *size, FILE *stream) __asm__("__wrap_getline");
 
 void *wrapped_malloc(size_t size)
 {
@@ -99,6 +103,26 @@ void wrapped_free(void *block)
     if (block)
         forget(block);
     free(block);
+}
+
+/* The C library may move the caller's block. */
+ssize_t wrapped_getdelim(char **line, size_t *size, int end, FILE *stream)
+{
+    if (*line)
+        forget(*line);
+    ssize_t length = getdelim(line, size, end, stream);
+    *line = track(realloc(*line, with_mark(1, *size)));
+    return length;
+}
+
+ssize_t wrapped_inlined_getline(char **line, size_t *size, int end, FILE *stream)
+{
+    return wrapped_getdelim(line, size, end, stream);
+}
+
+ssize_t wrapped_getline(char **line, size_t *size, FILE *stream)
+{
+    return wrapped_getdelim(line, size, '\n', stream);
 }
 
 void c_heap_free_all(c_heap *heap)

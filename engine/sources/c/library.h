@@ -20,6 +20,8 @@ typedef struct c_metric {
 
 typedef struct c_library {
     void *handle;
+    void (*const *constructors)(void);
+    size_t constructor_count;
     rf_generator_function *generate;
     const char *generator_name;
     const char *content;
@@ -33,7 +35,14 @@ typedef struct c_library {
     GError *mistake; /* the first annotation that made no sense */
 } c_library;
 
+/* Its constructors are not run, so that its variables can be copied as they are before that. */
 bool c_library_load(c_library *library, GBytes *compiled, GError **error);
+
+/* Runs them for the first time, and notes what the annotations declare. */
+bool c_library_declare(c_library *library, GError **error);
+
+/* Runs them again. */
+void c_library_construct(const c_library *library);
 
 double c_variable_get(const rf_parameter_annotation *variable);
 void c_variable_set(const rf_parameter_annotation *variable, double value);

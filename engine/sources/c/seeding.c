@@ -12,8 +12,12 @@ static reseeding state;
 /* A generator may start both of the library's streams from the clock. */
 static reseeding state48;
 
+/* How often the sample has asked each of these. */
+static uint64_t device_draws, clock_looks;
+
 void c_seeding_begin(rf_sample *sample, bool uses_rand)
 {
+    device_draws = clock_looks = 0;
     reseeding_begin(&state, sample);
     reseeding_begin(&state48, sample);
     if (!uses_rand)
@@ -42,6 +46,9 @@ int wrapped_gettimeofday(struct timeval *now, void *zone) __asm__("__wrap_gettim
 int wrapped_clock_gettime(clockid_t clock, struct timespec *now) __asm__("__wrap_clock_gettime");
 clock_t wrapped_clock(void) __asm__("__wrap_clock");
 pid_t wrapped_getpid(void) __asm__("__wrap_getpid");
+unsigned wrapped_random_device(void) __asm__("__wrap__ZNSt13random_device9_M_getvalEv");
+int64_t wrapped_system_clock(void) __asm__("__wrap__ZNSt6chrono3_V212system_clock3nowEv");
+int64_t wrapped_steady_clock(void) __asm__("__wrap__ZNSt6chrono3_V212steady_clock3nowEv");
 
 void wrapped_srand(unsigned given)
 {
@@ -93,4 +100,33 @@ pid_t wrapped_getpid(void)
 {
     state.has_read_clock = true;
     return getpid();
+}
+
+static uint64_t present_seed(void)
+{
+    state.has_read_clock = true;
+    return state.sample ? (uint64_t)state.sample->seed.number : 0;
+}
+
+/* The first is the seed, so that std::mt19937(device()) is std::mt19937(seed). */
+unsigned wrapped_random_device(void)
+{
+    uint64_t seed = present_seed();
+    return (unsigned)(device_draws++ == 0 ? seed : rng_new(seed, device_draws).state);
+}
+
+/* In nanoseconds. The low 32 bits begin as the seed, for std::mt19937 again, and the high ones differ too, for code
+ * that counts in seconds. Each look adds a millisecond, so that a loop which watches the clock ends, and the same way
+ * each time. */
+int64_t wrapped_system_clock(void)
+{
+    enum { STEP = 1000001, HIGH_BITS = 30 };
+    uint64_t seed = present_seed();
+    uint64_t high = (seed + (seed >> 32)) % (1U << HIGH_BITS);
+    return (int64_t)((high << 32) + (uint32_t)seed + STEP * clock_looks++);
+}
+
+int64_t wrapped_steady_clock(void)
+{
+    return wrapped_system_clock();
 }

@@ -136,6 +136,12 @@ static void add_number(search *search, const char *name, Dwarf_Die *type, void *
     g_array_append_val(search->places, place);
 }
 
+/* Such as the state of a std::mt19937. */
+static bool is_of_the_library(Dwarf_Die *entry)
+{
+    return g_str_has_prefix(dwarf_decl_file(entry) ?: "", "/usr/");
+}
+
 static void add_value(search *search, const char *prefix, Dwarf_Die *entry, char *address)
 {
     Dwarf_Die type;
@@ -145,7 +151,7 @@ static void add_value(search *search, const char *prefix, Dwarf_Die *entry, char
     g_autofree char *name = g_strconcat(prefix, *prefix ? "." : "", dwarf_diename(entry), NULL);
     if (dwarf_tag(&type) == DW_TAG_base_type || dwarf_tag(&type) == DW_TAG_enumeration_type)
         add_number(search, name, &type, address);
-    if (dwarf_tag(&type) != DW_TAG_structure_type)
+    if ((dwarf_tag(&type) != DW_TAG_structure_type && dwarf_tag(&type) != DW_TAG_class_type) || is_of_the_library(&type))
         return;
     for (int end = dwarf_child(&type, &member); end == 0; end = dwarf_siblingof(&member, &member))
         if (number_of(&member, DW_AT_data_member_location) >= 0)
@@ -168,16 +174,40 @@ static void search_scope(search *search, Dwarf_Die *scope, const char *function)
 {
     Dwarf_Die entry;
     for (int end = dwarf_child(scope, &entry); end == 0; end = dwarf_siblingof(&entry, &entry)) {
-        if (dwarf_tag(&entry) == DW_TAG_variable && address_of(search, &entry))
+        if (dwarf_tag(&entry) == DW_TAG_variable && address_of(search, &entry) && !is_of_the_library(&entry))
             add_value(search, function, &entry, address_of(search, &entry));
         else if (dwarf_tag(&entry) == DW_TAG_subprogram && dwarf_diename(&entry))
             search_scope(search, &entry, dwarf_diename(&entry));
-        else if (dwarf_tag(&entry) == DW_TAG_lexical_block)
+        else if (dwarf_tag(&entry) == DW_TAG_lexical_block || dwarf_tag(&entry) == DW_TAG_namespace)
             search_scope(search, &entry, function);
     }
 }
 
-json_t *c_statics_find(const c_library *library, GBytes *compiled, GArray *places, GError **error)
+/* They come after the variables, which keep any name that both have. */
+static void name_constants(search *search, const json_t *constants)
+{
+    for (size_t i = 0; i < json_array_size(constants); i++) {
+        json_t *constant = json_array_get(constants, i);
+        g_autofree char *symbol = g_strdup_printf(CONSTANT_PREFIX "%zu", i);
+        int found = exposure_find(search->variables, symbol);
+        if (found < 0 && !json_object_get(constant, "left_out"))
+            continue;
+        json_t *variable = found < 0 ? json_pack("{s:s, s:i}", "type", "int", "default", 0)
+                                     : json_incref(json_array_get(search->variables, (size_t)found));
+        c_static place = found < 0 ? (c_static){0} : g_array_index(search->places, c_static, found);
+        if (found >= 0) {
+            json_array_remove(search->variables, (size_t)found);
+            g_array_remove_index(search->places, (guint)found);
+        }
+        json_object_update(variable, constant);
+        if (exposure_find(search->variables, json_get_text(constant, "name", "")) >= 0)
+            json_object_set(variable, "name", json_object_get(constant, "long_name"));
+        json_array_append_new(search->variables, variable);
+        g_array_append_val(search->places, place);
+    }
+}
+
+json_t *c_statics_find(const c_library *library, GBytes *compiled, const json_t *constants, GArray *places, GError **error)
 {
     struct link_map *loaded;
     g_autofree char *image = g_memdup2(g_bytes_get_data(compiled, NULL), g_bytes_get_size(compiled));
@@ -191,6 +221,7 @@ json_t *c_statics_find(const c_library *library, GBytes *compiled, GArray *place
     Dwarf_Die top;
     for (Dwarf_CU *unit = NULL; dwarf_get_units(debugging, unit, &unit, NULL, NULL, &top, NULL) == 0;)
         search_scope(&search, &top, "");
+    name_constants(&search, constants);
     dwarf_end(debugging);
     elf_end(file);
     return search.variables;

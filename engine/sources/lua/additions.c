@@ -2,6 +2,7 @@
  */
 #include "base/error.h"
 #include "grid/glyphs.h"
+#include "model/code/lua_project.h"
 #include "sources/lua/json_values.h"
 #include "sources/lua/libraries.h"
 
@@ -93,7 +94,7 @@ static const source_methods METHODS = {make, measure, draw, call, restore, .meas
 
 static source *open_additions(bundle *files, GError **error)
 {
-    const bundle_file *file = files->members->len == 2 ? bundle_find_ending(files->members->pdata[1], ".lua") : NULL;
+    const bundle_file *file = files->members->len == 2 ? lua_project_entry(files->members->pdata[1], NULL) : NULL;
     if (!file)
         return fail_null(error, ERROR_INPUT, "Metrics can only be added from a file whose name ends in .lua.");
     additions *wrapper = g_new0(additions, 1);

@@ -1,10 +1,12 @@
 /* A generator written in Lua as a source. */
 #include "base/error.h"
 #include "grid/glyphs.h"
+#include "model/code/lua_project.h"
 #include "sources/first_samples.h"
 #include "sources/lua/json_values.h"
 #include "sources/lua/libraries.h"
 #include "sources/lua/variables.h"
+#include "sources/printed_content.h"
 #include "toolkit/picture.h"
 
 /* What a script makes is learned from its first samples. They are cut short by a count of steps, not by the clock, so
@@ -65,11 +67,29 @@ static _Noreturn void refuse_content(script *script, const char *wanted)
             function.linedefined, type, wanted);
 }
 
+/* The script's own metrics get the content as they would from generate(). */
+static content make_printed(lua_generator *generator, rf_sample *sample)
+{
+    script *script = &generator->script;
+    content made = printed_content(&generator->source, sample, script->files->options);
+    if (generator->source.own_metrics == 0 && lua_isnil(script->slots, SLOT_VISUALISER))
+        return made;
+    if (handle_type_of(made.kind))
+        handle_push(script->state, handle_type_of(made.kind), (void *)made.data);
+    else
+        value_push_json(script->state, made.kind->to_json ? sample_keep(sample, made.kind->to_json(made.data)) : made.data);
+    script_set_slot(script->state, SLOT_CONTENT);
+    return made;
+}
+
 static content make(source *source, rf_sample *sample, const double *settings)
 {
     lua_generator *generator = (lua_generator *)source;
     script *script = &generator->script;
+    printed_begin();
     script_prepare(script, sample, settings, source->about->parameter_count);
+    if (script->is_printing_content)
+        return make_printed(generator, sample);
     generate(script, sample);
     const content_kind *kind = source->content_kind;
     if (kind == &OTHER_CONTENT && lua_isnil(script->state, -1))
@@ -191,6 +211,8 @@ static void probe(lua_generator *generator, rf_sample *sample, findings *found)
 {
     if (setjmp(sample->escape))
         return;
+    if (generator->script.file_follows_seed && script_run_file(&generator->script, sample, NULL))
+        return;
     generate(&generator->script, sample);
     if (lua_isnil(generator->script.state, -1))
         return;
@@ -200,7 +222,8 @@ static void probe(lua_generator *generator, rf_sample *sample, findings *found)
     probe_metrics(generator, sample, found);
 }
 
-static void learn_content(lua_generator *generator, const bundle *files)
+/* Gives false if it has learned nothing, and so the script may be one that prints. */
+static bool learn_content(lua_generator *generator, const bundle *files, bool may_print)
 {
     script *script = &generator->script;
     json_auto_t *values = json_array();
@@ -217,32 +240,69 @@ static void learn_content(lua_generator *generator, const bundle *files)
         probe(generator, &sample, &found);
     }
     lua_sethook(script->state, NULL, 0, 0);
+    if (may_print && !found.has_sample)
+        return false;
     first_samples_learn(&generator->source, files, values, script->declared_content ?: found.kind);
+    return true;
 }
 
-/* Other Lua files, such as a game's levels, have readers of their own. */
+static void print_sample(source *source, rf_sample *sample)
+{
+    script *script = &((lua_generator *)source)->script;
+    printed_begin();
+    lua_sethook(script->state, cut_short, LUA_MASKCOUNT, PROBE_STEPS);
+    const char *problem = script_run_file(script, sample, NULL);
+    lua_sethook(script->state, NULL, 0, 0);
+    if (problem)
+        rf_fail(sample, "%s", problem);
+}
+
+/* A script that prints may have a generate(width, height) for its own use. */
+static bool has_generate(script *script)
+{
+    lua_Debug function = {0};
+    return push_generate(script) && lua_getinfo(script->state, ">u", &function) &&
+           (function.nparams < 2 || !script->has_printed);
+}
+
 static bool claims(const bundle *files)
 {
-    return files->files->len == 1 && bundle_find_ending(files, ".lua");
+    return bundle_find_ending(files, ".lua");
+}
+
+/* Levels and tables may have a script beside them, but one that loads other files has those for its data. */
+static bool claims_with_its_data(const bundle *files)
+{
+    const bundle_file *entry = files->files->len > 1 && claims(files) ? lua_project_entry(files, NULL) : NULL;
+    g_autoptr(tokens) tokens = entry ? tokens_of_lua(entry->bytes) : NULL;
+    return tokens && (json_object_get(files->options, "main") || tokens_have_any(tokens, "require") || lua_reads_files(tokens));
 }
 
 static source *open_generator(bundle *files, GError **error)
 {
-    if (!claims(files))
-        return fail_null(error, ERROR_INPUT, "A generator in Lua is one file, whose name ends in .lua.");
+    const bundle_file *entry = lua_project_entry(files, error);
+    if (!entry)
+        return NULL;
     lua_generator *generator = g_new0(lua_generator, 1);
+    script *script = &generator->script;
     source_init(&generator->source, &METHODS, "grid");
     glyphs_begin_legend(&generator->source.legend);
-    if (!script_open(&generator->script, &generator->source, files, bundle_file_at(files, 0), error))
+    if (!script_open(script, &generator->source, files, entry, error))
         return NULL;
-    if (!push_generate(&generator->script))
-        return fail_null(error, ERROR_INPUT,
-                         "%s has no global function generate(). A file of only metrics is added to a source with the "
-                         "option \"with\".",
-                         generator->script.name);
+    bool has_printed = script->has_printed;
     source_read_roles(&generator->source, files);
-    learn_content(generator, files);
+    if (has_generate(script) && learn_content(generator, files, has_printed))
+        return &generator->source;
+    if (!has_printed)
+        return fail_null(error, ERROR_INPUT,
+                         "%s has no global function generate(), and prints nothing. A file of only metrics is added to "
+                         "a source with the option \"with\".",
+                         script->name);
+    script->is_printing_content = true;
+    generator->source.first_results = NULL;
+    printed_learn(&generator->source, files, print_sample, script->declared_content);
     return &generator->source;
 }
 
+const source_kind LUA_PROJECT_KIND = {"lua", claims_with_its_data, open_generator};
 const source_kind LUA_GENERATOR_KIND = {"lua", claims, open_generator};

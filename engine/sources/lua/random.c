@@ -30,6 +30,7 @@ static int reseed(lua_State *state)
 {
     script *script = script_of(state);
     gint64 number = argument_as_seed(state, 1);
+    script->file_seedings += script->file_seedings < script->file_times;
     bool follows_clock = script->file_read_the_clock && !(script->sample && script->sample->knows_seed);
     script->reseeding.has_read_clock |= follows_clock;
     bool keeps_second = !script->reseeding.has_read_clock || (script->sample && script->sample->knows_seed);
@@ -43,7 +44,7 @@ static int read_the_clock(lua_State *state)
 {
     script *script = script_of(state);
     script->reseeding.has_read_clock = true;
-    script->file_read_the_clock |= !script->sample;
+    script->file_read_the_clock |= script->is_running_the_file;
     return lua_tocfunction(state, lua_upvalueindex(1))(state);
 }
 
@@ -52,7 +53,8 @@ static int time_of_day(lua_State *state)
     script *script = script_of(state);
     if (lua_istable(state, 1))
         return lua_tocfunction(state, lua_upvalueindex(1))(state);
-    script->file_read_the_clock |= !script->sample;
+    script->file_read_the_clock |= script->is_running_the_file;
+    script->file_times += script->is_running_the_file;
     lua_pushinteger(state, reseeding_time_of_day(&script->reseeding));
     return 1;
 }

@@ -2,7 +2,7 @@
 
 #include "base/assets.h"
 #include "base/error.h"
-#include "base/text.h"
+#include "sources/lua/files.h"
 #include "sources/lua/json_values.h"
 #include "sources/lua/libraries.h"
 #include "sources/lua/mixed_random.h"
@@ -64,7 +64,9 @@ rf_sample *script_sample(lua_State *state)
 const char *script_call(script *script, int arguments)
 {
     int outcome = lua_pcall(script->state, arguments, 1, 0);
-    if (outcome == LUA_OK)
+    bool has_exited = script->has_exited && script->is_running_the_file;
+    script->has_exited = false;
+    if (outcome == LUA_OK || has_exited)
         return NULL;
     if (outcome == LUA_ERRMEM)
         return "ran out of memory (the limit for Lua is 1024 MB)";
@@ -75,7 +77,8 @@ const char *script_call(script *script, int arguments)
 /* A Lua function, so that running out of memory here is an error like any other. */
 static int run_with_fresh_globals(lua_State *state)
 {
-    script_push_slot(state, SLOT_CHUNK);
+    if (!lua_files_push_chunk(state, script_of(state)->entry))
+        return lua_error(state);
     lua_createtable(state, 0, 32);
     script_push_slot(state, SLOT_FIRST_GLOBALS);
     for (lua_pushnil(state); lua_next(state, 3); lua_rawset(state, 2)) {
@@ -87,6 +90,11 @@ static int run_with_fresh_globals(lua_State *state)
     lua_setfield(state, 2, "_G");
     lua_pushvalue(state, 2);
     script_set_slot(state, SLOT_GLOBALS);
+    if (script_of(state)->uses_modules) {
+        script_push_slot(state, SLOT_BEGIN_MODULES);
+        lua_pushvalue(state, 2);
+        lua_call(state, 1, 0);
+    }
     lua_setupvalue(state, 1, 1);
     lua_newtable(state);
     script_set_slot(state, SLOT_METRICS);
@@ -97,15 +105,16 @@ static int run_with_fresh_globals(lua_State *state)
     return 0;
 }
 
-const char *script_run_file(script *script, const double *settings)
+const char *script_run_file(script *script, rf_sample *sample, const double *settings)
 {
-    script_begin_sample(script, NULL);
+    script_begin_sample(script, sample);
     g_clear_pointer(&script->snapshot, snapshot_free);
     script->has_run = false;
     script->settings = settings;
     script->next_parameter = 0;
     script->file_random = rng_new(0, 0);
     script->file_read_the_clock = false;
+    script->file_times = script->file_seedings = 0;
     script->is_running_the_file = true;
     lua_pushcfunction(script->state, run_with_fresh_globals);
     const char *problem = script_call(script, 0);
@@ -119,9 +128,13 @@ void script_prepare(script *script, rf_sample *sample, const double *settings, s
     bool is_same = script->has_run && memcmp(last, settings, count * sizeof *last) == 0;
     if (is_same && !script->is_spent)
         return;
-    const char *problem = script_run_file(script, memcpy(last, settings, count * sizeof *last));
+    bool is_for_sample = script->is_printing_content || script->file_follows_seed;
+    const char *problem =
+        script_run_file(script, is_for_sample ? sample : NULL, memcpy(last, settings, count * sizeof *last));
     if (problem)
         rf_fail(sample, "%s", problem);
+    if (is_for_sample)
+        return;
     script->has_run = true;
     script->is_spent = false;
     /* A snapshot pays only where settings come again, and samples are likely to leave it as it was. */
@@ -139,6 +152,16 @@ bool script_restore(script *script, json_t *names)
     return script->is_stateful || (script->snapshot && snapshot_is_slow_to_compare(script->snapshot));
 }
 
+/* It is given the host's functions and the first globals, and leaves one result. */
+static void run_prelude(lua_State *state, const char *name)
+{
+    const asset *prelude = asset_find(name);
+    luaL_loadbuffer(state, prelude->start, asset_size(prelude), SCRIPT_OWN_CODE);
+    lua_files_push_host(state);
+    script_push_slot(state, SLOT_FIRST_GLOBALS);
+    lua_call(state, 2, 1);
+}
+
 static void open_libraries(lua_State *state)
 {
     luaL_openlibs(state);
@@ -149,15 +172,17 @@ static void open_libraries(lua_State *state)
     library_add_voxels(state);
     library_add_pictures(state);
     lua_setglobal(state, "rf");
-    const asset *prelude = asset_find("data/prelude.lua");
-    luaL_loadbuffer(state, prelude->start, asset_size(prelude), SCRIPT_OWN_CODE);
-    lua_call(state, 0, 1);
+    run_prelude(state, "data/prelude.lua");
     script_set_slot(state, SLOT_FIRST_GLOBALS);
+    run_prelude(state, "data/modules.lua");
+    script_set_slot(state, SLOT_BEGIN_MODULES);
+    run_prelude(state, "data/luajit.lua");
 }
 
 bool script_open(script *script, source *source, const bundle *files, const bundle_file *file, GError **error)
 {
-    *script = (struct script){.name = file->name, .source = source};
+    *script = (struct script){.name = file->name, .files = files, .entry = file, .source = source};
+    script->code = g_hash_table_new(NULL, NULL);
     lua_State *state = script->state = lua_newstate(allocate, script);
     *(struct script **)lua_getextraspace(state) = script;
     script->slots = lua_newthread(state);
@@ -170,17 +195,13 @@ bool script_open(script *script, source *source, const bundle *files, const bund
     g_auto(GStrv) identity = g_strsplit(lua_ident, " ", 4);
     runtime_add("lua", identity[2]);
 
-    g_autofree char *code = text_decode(file->bytes, error);
-    if (!code) {
-        g_prefix_error(error, "%s cannot be read: ", file->name);
+    const char *code = lua_files_code(script, file, error);
+    if (!code)
         return false;
-    }
-    g_autofree char *label = g_strconcat("@", file->name, NULL);
-    const char *after_shebang = *code == '#' ? code + strcspn(code, "\n") : code;
-    if (luaL_loadbufferx(state, after_shebang, strlen(after_shebang), label, "t") != LUA_OK)
-        return fail(error, ERROR_INPUT, "%s", lua_tostring(state, -1));
-    script_set_slot(state, SLOT_CHUNK);
-    const char *problem = script_run_file(script, NULL);
+    script->uses_modules = g_regex_match_simple("require|package|load|dofile", code, 0, 0);
+    const char *problem = script_run_file(script, NULL, NULL);
+    script->file_follows_seed =
+        script->file_times > script->file_seedings && !json_get_flag(files->options, "mixed_streams");
     script->is_declared = true;
     return !problem || fail(error, ERROR_INPUT, "%s", problem);
 }

@@ -1,6 +1,6 @@
-/* A user's Lua file, in a state of its own with no way to reach files or the system.
+/* A user's Lua file, in a state of its own with no way to reach the system, or any files but its bundle's.
  *
- * The file is run again, with fresh globals, whenever the settings change or a sample has changed a variable.
+ * The file is run again, with fresh globals and modules, whenever the settings change or a sample has changed a variable.
  * rf.tunable sets its variable as the file runs, so whatever is derived from it further down follows. */
 #pragma once
 
@@ -16,7 +16,7 @@
 
 /* Places at the bottom of the state's stack. */
 enum {
-    SLOT_CHUNK = 1,
+    SLOT_BEGIN_MODULES = 1,
     SLOT_FIRST_GLOBALS,
     SLOT_GLOBALS,
     SLOT_METRICS,
@@ -30,6 +30,10 @@ typedef struct script {
     lua_State *state;
     lua_State *slots; /* a thread that never runs, whose stack holds the slots */
     const char *name;
+    const bundle *files;
+    const bundle_file *entry;
+    GHashTable *code;  /* bundle_file -> its text, for those that have been compiled */
+    bool uses_modules; /* or `load`. Making `package` would slow a small script that does not */
     size_t memory;
 
     source *source;   /* what the first run declares goes into its description and legend */
@@ -46,18 +50,23 @@ typedef struct script {
     bool is_spent;             /* a sample may have changed something since */
     bool is_stateful;          /* one has been seen to */
 
-    rf_sample *sample;  /* NULL while the file runs */
+    rf_sample *sample;  /* NULL while the file runs for no sample in particular */
     guint64 generation; /* counts samples, so that a grid kept from an earlier one is noticed */
     rng file_random;
     reseeding reseeding;
     bool file_read_the_clock;
+    int file_times, file_seedings; /* how often this run has called os.time, and math.randomseed */
     bool reached_stage;
+
+    bool has_printed, has_exited;
+    bool is_printing_content; /* it has no generate(), and each run of the file is a sample */
+    bool file_follows_seed;   /* the file starts random numbers of its own from the time, so each sample runs it */
 } script;
 
 bool script_open(script *script, source *source, const bundle *files, const bundle_file *file, GError **error);
 
-/* Gives NULL, or a message that lasts until the script is next used. */
-const char *script_run_file(script *script, const double *settings);
+/* The sample may be NULL. Gives NULL, or a message that lasts until the script is next used. */
+const char *script_run_file(script *script, rf_sample *sample, const double *settings);
 
 /* Runs the file if this sample needs it. It may call rf_fail. */
 void script_prepare(script *script, rf_sample *sample, const double *settings, size_t count);

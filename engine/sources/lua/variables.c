@@ -2,12 +2,18 @@
 
 #include "base/assets.h"
 #include "base/error.h"
+#include "sources/lua/constants.h"
+#include "sources/lua/files.h"
+#include "sources/printed_content.h"
 
 static const char REGISTERED_AS[] = "rangefinder.watcher";
 
 struct lua_variables {
     json_t *variables; /* NULL until the first watched run is over */
     double *values;    /* NaN for those that are left alone */
+    lua_constants *constants;
+    size_t first_constant;
+    GPtrArray *files; /* for each constant, the name of its own */
 };
 
 static void push_function(lua_State *state, const char *name)
@@ -94,7 +100,7 @@ void lua_variables_run_chunk(lua_State *state)
     script_push_slot(state, SLOT_GLOBALS);
     lua_newtable(state);
     lua_newtable(state);
-    for (size_t i = 0; i < json_array_size(tracked->variables); i++) {
+    for (size_t i = 0; i < tracked->first_constant; i++) {
         const json_t *variable = json_array_get(tracked->variables, i);
         if (isnan(tracked->values[i]))
             continue;
@@ -108,6 +114,31 @@ void lua_variables_run_chunk(lua_State *state)
         tracked->variables = read_found(state);
 }
 
+/* In the files that have been loaded, by the run of the entry or by the first samples. */
+static void find_constants(script *script)
+{
+    struct lua_variables *tracked = script->tracked;
+    tracked->first_constant = json_array_size(tracked->variables);
+    tracked->constants = lua_constants_new();
+    tracked->files = g_ptr_array_new();
+    for (guint i = 0; i < script->files->files->len; i++) {
+        const bundle_file *file = bundle_file_at(script->files, i);
+        const char *code = g_hash_table_lookup(script->code, file);
+        if (code)
+            lua_constants_find(tracked->constants, file->name, code, file == script->entry, tracked->variables);
+        while (tracked->first_constant + tracked->files->len < json_array_size(tracked->variables))
+            g_ptr_array_add(tracked->files, file->name);
+    }
+    lua_constants_name(tracked->constants, tracked->variables);
+}
+
+char *lua_variables_apply(const script *script, const char *name, const char *code)
+{
+    const struct lua_variables *tracked = script->tracked;
+    return tracked && tracked->values ? lua_constants_apply(tracked->constants, name, code, tracked->values)
+                                      : g_strdup(code);
+}
+
 json_t *lua_variables_list(script *script, GError **error)
 {
     const asset *code = asset_find("data/variables.lua");
@@ -115,9 +146,12 @@ json_t *lua_variables_list(script *script, GError **error)
     lua_call(script->state, 0, 1);
     lua_setfield(script->state, LUA_REGISTRYINDEX, REGISTERED_AS);
     struct lua_variables *tracked = script->tracked = g_new0(struct lua_variables, 1);
-    const char *problem = script_run_file(script, NULL);
+    printed_begin();
+    const char *problem = script_run_file(script, NULL, NULL);
     if (problem)
         return fail_null(error, ERROR_INPUT, "%s", problem);
+    tracked->variables = tracked->variables ?: json_array();
+    find_constants(script);
     tracked->values = g_new(double, json_array_size(tracked->variables));
     for (size_t i = 0; i < json_array_size(tracked->variables); i++)
         tracked->values[i] = NAN;
@@ -128,12 +162,16 @@ bool lua_variables_assign(script *script, size_t variable, double value)
 {
     bool is_new = script->tracked->values[variable] != value;
     script->tracked->values[variable] = value;
+    if (is_new && variable >= script->tracked->first_constant)
+        lua_files_forget_chunk(script, script->tracked->files->pdata[variable - script->tracked->first_constant]);
     return is_new;
 }
 
 double lua_variables_peek(script *script, size_t variable)
 {
     const json_t *listed = json_array_get(script->tracked->variables, variable);
+    if (variable >= script->tracked->first_constant)
+        return json_get_number(listed, "default", 0);
     push_function(script->state, "peek");
     lua_pushstring(script->state, json_get_text(listed, "name", ""));
     double value = script_call(script, 1) ? NAN : number_on_top(script->state, json_object_get(listed, "choices"));

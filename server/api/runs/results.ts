@@ -262,7 +262,7 @@ export interface Found extends Exposed {
 
 export interface Discovery {
   parameters: Found[];
-  left_out: { name: string; reason: "no_effect" | "written" | "derived" | "unsafe" | "too_large" }[];
+  left_out: { name: string; reason: "no_effect" | "written" | "derived" | "unsafe" | "too_large" | "compile_time" }[];
   picture?: Picture;
   /** The parameters, as the option "expose" takes them. */
   expose: string;

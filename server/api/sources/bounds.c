@@ -10,7 +10,7 @@
 static json_t *list_variables(request *request, GError **error)
 {
     g_autoptr(named_bundle) named = reference_resolve(request, request->name, error);
-    g_autoptr(bundle) as_written = named ? exposure_apply(bundle_without_additions(named->files), NULL) : NULL;
+    g_autoptr(bundle) as_written = named ? exposure_of_everything(named->files) : NULL;
     requester requester = request_as_requester(request);
     g_autoptr(loaded_source) bare =
         named ? loaded_source_open(request->app->services.scheduler, as_written, &requester, error) : NULL;

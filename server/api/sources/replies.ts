@@ -117,6 +117,10 @@ export interface Variable {
   choices?: string[];
   /** What it holds for each choice, unless that is 0, 1, 2... */
   values?: number[];
+  /** Of a constant or a local: with its function or its file. It will do in place of the name. */
+  long_name?: string;
+  /** Why discovery does not try it. One that is needed at compile time cannot be set at all. */
+  left_out?: "written" | "compile_time";
   /** Its language does not tell whole numbers from reals. */
   loose?: boolean;
   /** The bounds of its type. */
