@@ -1,10 +1,11 @@
 # How every generator in C is compiled: the bundled ones here, and users' own by server/workers/compiler.c.
 #   -g, -fno-ipa-reference-addressable  keep variables that are never written, so that they can be found and set
 #   -fno-toplevel-reorder               keeps the annotations in the author's order
+#   -ffp-contract=off, -fsigned-char    give the same rows on ARM as on x86-64
 #   -Bsymbolic                          stops a global such as `daylight` from binding to the C library's
 #   --wrap                              see heap.h, seeding.h and files.h in engine/sources/c
 set(command gcc -O3 -g -fPIC -shared -fno-plt -ffp-contract=off -fno-math-errno -fno-ipa-reference-addressable
-    -fno-toplevel-reorder -Wl,-Bsymbolic -fmax-errors=5 -ftrack-macro-expansion=0 -Werror=implicit-function-declaration
+    -fsigned-char -fno-toplevel-reorder -Wl,-Bsymbolic -fmax-errors=5 -ftrack-macro-expansion=0 -Werror=implicit-function-declaration
     -Werror=int-conversion -Werror=incompatible-pointer-types -Werror=return-type
     -Wl,--wrap=srand,--wrap=srandom,--wrap=srand48,--wrap=time,--wrap=gettimeofday,--wrap=clock_gettime,--wrap=clock,--wrap=getpid
     -Wl,--wrap=fopen,--wrap=fopen64,--wrap=fclose,--wrap=open,--wrap=open64,--wrap=close,--wrap=access,--wrap=stat
