@@ -166,7 +166,7 @@ void confine_compiler(const char *folder)
     limit(RLIMIT_CPU, COMPILER_CPU_SECONDS);
     const permit permits[] = {
         {"/usr/bin", RUN}, {"/usr/lib", RUN},      {"/usr/lib64", RUN}, {"/usr/libexec", RUN}, {"/lib", RUN},
-        {"/lib64", RUN},   {"/usr/include", READ}, {folder, WRITE},     LIBRARY_INDEX,
+        {"/lib64", RUN},   {"/usr/include", READ}, {folder, WRITE},     LIBRARY_INDEX, {"/dev/null", LANDLOCK_ACCESS_FS_WRITE_FILE},
     };
     restrict_files(permits, G_N_ELEMENTS(permits));
     scmp_filter_ctx filter = begin_filter();

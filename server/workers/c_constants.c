@@ -262,7 +262,8 @@ static bool blame_lines(const c_project *project, GArray *constants, const char 
     bool has_found = false;
     for (guint i = 0; i < constants->len; i++) {
         c_constant *each = &g_array_index(constants, c_constant, i);
-        if (each->is_variable && g_hash_table_contains(names, each->name->text)) {
+        bool was_constant = !each->first || has_any(each->first, each->name, "const constexpr");
+        if (each->is_variable && was_constant && g_hash_table_contains(names, each->name->text)) {
             each->is_variable = false;
             each->left_out = "compile_time";
             has_found = true;

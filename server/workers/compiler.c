@@ -58,6 +58,8 @@ static bool write_file(const char *folder, const char *name, GBytes *bytes, GErr
     if (!g_str_has_prefix(path, inside))
         return fail(error, ERROR_INPUT, "The file name \"%s\" leads outside the generator's folder.", name);
     g_mkdir_with_parents(parent, 0700);
+    /* GLib would write over an older file without cutting it short. */
+    unlink(path);
     gsize size;
     const char *data = g_bytes_get_data(bytes, &size);
     return g_file_set_contents_full(path, size ? data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, error);
@@ -179,6 +181,8 @@ static void keep_those_that_compile(const build *build, c_constant **doubtful, g
 /* Only the compiler knows which constants it needs, as for the size of an array or a `case`. */
 static bool compile_with_variables(const build *build, GError **error)
 {
+    if (!json_get_flag(build->files->options, "lists_constants") && run_compiler(build, false, NULL))
+        return true;
     int trials = 0;
     while (!run_compiler(build, true, NULL)) {
         if (build->messages->len == 0)
@@ -215,10 +219,10 @@ static GArray *choose_constants(const bundle *files, const c_project *project)
 }
 
 /* What the worker must know of the build goes into the option "compiled". */
-static GBytes *compile_in(const char *folder, const bundle *files, json_t *options, GError **error)
+static GBytes *compile_project(const char *folder, const bundle *files, const c_project *project, json_t *options,
+                               GError **error)
 {
-    g_autoptr(c_project) project = c_project_of(files, error);
-    if (!project || !write_files(folder, files, error) || !write_own_headers(folder, error))
+    if (!write_files(folder, files, error) || !write_own_headers(folder, error))
         return NULL;
     g_autoptr(GArray) constants = choose_constants(files, project);
     g_autoptr(GString) messages = g_string_new("");
@@ -236,6 +240,21 @@ static GBytes *compile_in(const char *folder, const bundle *files, json_t *optio
                                   entry && entry->has_void_main, "constants",
                                   constants ? c_constants_to_json(constants) : NULL));
     return g_bytes_new_take(library, size);
+}
+
+/* A program's folder may hold a draft that its own build leaves out. Then it is tried as its main file alone would be. */
+static GBytes *compile_in(const char *folder, const bundle *files, json_t *options, GError **error)
+{
+    g_autoptr(c_project) whole = c_project_of(files, error);
+    if (!whole)
+        return NULL;
+    g_autoptr(bundle) from_main = bundle_copy(files);
+    if (whole->entry)
+        json_object_set_new(from_main->options, "main", json_string(whole->entry->file->name));
+    g_autoptr(c_project) needed = c_project_is_program(whole) ? c_project_of(from_main, NULL) : NULL;
+    bool has_spare_files = needed && needed->sources->len < whole->sources->len;
+    GBytes *library = compile_project(folder, files, whole, options, has_spare_files ? NULL : error);
+    return library || !has_spare_files ? library : compile_project(folder, files, needed, options, error);
 }
 
 /* A class that saves all at once gets a compiler a core, not a compiler each. */

@@ -210,6 +210,10 @@ process *process_start(bundle *files, const wait_policy *policy, GError **error)
         return g_steal_pointer(&started);
     if (!process_is_alive(started) && error && error_kind_of(*error) != ERROR_CANCELLED)
         g_prefix_error(error, "While loading, the source ");
+    if (error && error_kind_of(*error) == ERROR_TIMED_OUT &&
+        json_get_flag(json_object_get(files->options, "compiled"), "is_program"))
+        g_prefix_error(error, "main() must print one sample and end. If it goes on to play the game, mark a function "
+                              "that only makes the level with RF_GENERATOR. ");
     return NULL;
 }
 

@@ -87,14 +87,14 @@ describe("uploaded code", () => {
       `dofile("${secretFile}")`,
       'os.execute("true")',
       'require("socket")',
-      "load(string.dump(print))",
+      "load(string.dump(generate))()",
       "debug.getregistry()",
       'package.loadlib("", "")',
     ]) {
       const { error } = await generate("probe.lua", `function generate() return (${call}) end`);
       assert.match(
         error,
-        /probe\.lua:1: (attempt to (call|index) a nil value|cannot require|unable to dump|bad argument)/,
+        /probe\.lua:1: (attempt to (call|index) a nil value|cannot (require|open)|unable to dump|bad argument|.*io\.open.* was refused)/,
       );
     }
   });

@@ -68,6 +68,32 @@ static void read_declaration(c_outline *outline, const token *first, const token
     }
 }
 
+/* A class's method, or static member, that is defined elsewhere. */
+static void read_member(c_outline *outline, const token *first, const token *end, const char *owner)
+{
+    const token *name = function_name(first, end) ?: find(first, end, "static") ? (find(first, end, "[") ?: end) - 1 : NULL;
+    if (!name || token_is_any(end - 1, "default delete"))
+        return;
+    g_autofree char *whole = g_strconcat(find(first, end, "friend") ? "" : owner, "::", name->text, NULL);
+    g_ptr_array_add(outline->declared, g_string_chunk_insert(outline->tokens->texts, whole + (*whole == ':' ? 2 : 0)));
+}
+
+static bool is_switched_off(const tokens *tokens, int line)
+{
+    guint64 blocks = 0; /* a bit for each open one, the innermost lowest, set if it needs something defined */
+    for (const token *at = tokens->directives; at < tokens->directives + tokens->directive_count && at->line < line; at++) {
+        if (at[-1].kind != TOKEN_NONE)
+            continue;
+        if (token_is_any(at, "if ifdef ifndef"))
+            blocks = blocks << 1 | (!token_is(at, "ifndef") && !token_is_any(at + 1, "! 1"));
+        else if (token_is(at, "else"))
+            blocks ^= 1;
+        else if (token_is(at, "endif"))
+            blocks >>= 1;
+    }
+    return blocks != 0;
+}
+
 static c_place read_heading(c_outline *outline, const token *first, const token *brace, c_place outer)
 {
     const token *function = function_name(first, brace);
@@ -78,19 +104,19 @@ static c_place read_heading(c_outline *outline, const token *first, const token 
         return (c_place){SCOPE_FILE, ""};
     }
     if (function && outer.scope == SCOPE_FILE) {
-        define(outline, first, function);
         bool is_main = token_is(function, "main") && !token_is(function - 1, "::");
-        outline->has_main |= is_main;
+        bool is_optional = is_main && is_switched_off(outline->tokens, function->line);
+        if (!is_optional)
+            define(outline, first, function);
+        outline->has_main |= is_main && !is_optional;
+        outline->has_optional_main |= is_optional;
         outline->has_void_main |= is_main && token_is(function - 1, "void");
     }
     if (function)
         return (c_place){SCOPE_FUNCTION, function->text};
     if (!type || find(first, brace, "enum ="))
         return (c_place){SCOPE_OTHER, ""};
-    const char *name = type[1].kind == TOKEN_WORD ? type[1].text : "";
-    if (*name)
-        g_ptr_array_add(outline->declared, (char *)name);
-    return (c_place){SCOPE_CLASS, name};
+    return (c_place){SCOPE_CLASS, type[1].kind == TOKEN_WORD ? type[1].text : ""};
 }
 
 /* Reads a file's, a namespace's or a class's statements. */
@@ -101,6 +127,8 @@ static void read_block(c_outline *outline, const token *first, const token *end,
         outline->places[at - list] = place;
         if (token_is(at, ";") && place.scope == SCOPE_FILE)
             read_declaration(outline, first, at);
+        else if (token_is(at, ";"))
+            read_member(outline, first, at, place.owner);
         if (token_is(at, ";"))
             first = at + 1;
         if (!token_is(at, "{"))

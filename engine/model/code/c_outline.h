@@ -21,10 +21,11 @@ typedef struct c_outline {
     tokens *tokens;
     c_place *places;     /* one for each token */
     GPtrArray *includes; /* the names as they are written */
-    GPtrArray *declared; /* functions and variables that are defined elsewhere, and classes */
+    GPtrArray *declared; /* functions and variables that are defined elsewhere; a class's as Class::name */
     GPtrArray *namespaces;
     GArray *definitions; /* of c_definition: those that other files can use */
     bool has_main, has_void_main, has_generator, has_annotations;
+    bool has_optional_main; /* under #ifdef, as a library's own test is. `has_main` is then false */
 } c_outline;
 
 bool name_is_cpp(const char *name);

@@ -82,7 +82,7 @@ static bool defines_what_is_missing(const search *search, const c_outline *outli
     for (guint i = 0; i < outline->definitions->len; i++) {
         const c_definition *each = &g_array_index(outline->definitions, c_definition, i);
         g_autofree char *name = full_name(search, each);
-        if (g_hash_table_contains(search->declared, *name == ':' ? each->name : each->qualifier) &&
+        if (g_hash_table_contains(search->declared, *name == ':' ? each->name : name) &&
             !g_hash_table_contains(search->defined, name))
             return true;
     }
@@ -214,7 +214,7 @@ bool c_project_is_program(const c_project *project)
         const c_outline *each = project->used->pdata[i];
         if (each->has_generator && !g_str_has_suffix(each->file->name, "rangefinder.h"))
             return false;
-        has_main |= each->has_main;
+        has_main |= each->has_main || each->has_optional_main;
     }
     return has_main;
 }
@@ -231,7 +231,7 @@ bool c_project_claims(const bundle *files)
     for (guint i = 0; i < files->files->len; i++) {
         const bundle_file *file = bundle_file_at(files, i);
         g_autoptr(c_outline) outline = name_is_cpp(file->name) ? c_outline_of(file) : NULL;
-        if (outline && (outline->has_main || outline->has_generator))
+        if (outline && (outline->has_main || outline->has_optional_main || outline->has_generator))
             return true;
         has_cpp |= outline != NULL;
         is_all_code &= name_is_c_code(file->name);

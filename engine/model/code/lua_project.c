@@ -25,6 +25,16 @@ bool lua_reads_files(const tokens *tokens)
     return false;
 }
 
+/* It ends with `return M` or `return { ... }`. */
+static bool is_module(const tokens *tokens)
+{
+    const token *end = tokens->list + tokens->count;
+    for (const token *at = tokens->list; at < end; at++)
+        if (token_is(at, "return") && token_closing(at + 1) + 1 == end && !token_is(at + 1, "end"))
+            return true;
+    return false;
+}
+
 /* The lower, the likelier. */
 static int rank_as_entry(const bundle_file *file)
 {
@@ -35,6 +45,7 @@ static int rank_as_entry(const bundle_file *file)
                : g_str_equal(base_name, "main.lua")     ? 1
                : tokens_have_any(tokens, "print write") ? 2
                                                         : 3;
+    kind += kind >= 2 && is_module(tokens) ? 2 : 0;
     /* A module deep in a library may have a `generate` of its own. */
     return (kind < 2 ? 0 : kind * STEP) + 2 * path_depth(file->name) + kind;
 }

@@ -244,8 +244,17 @@ static bool load(c_generator *generator, GError **error)
                 "main() that prints a sample.");
 }
 
+/* Printed tiles are known by their characters, and not by the numbers that RF_TILE gave them. */
 static void learn_what_it_prints(c_generator *generator)
 {
+    glyphs_begin_legend(&generator->source.legend);
+    for (int tile = LEGEND_FIRST_OWN_TILE; tile < LEGEND_TILES; tile++) {
+        const tile_kind *declared = &generator->library.legend.tiles[tile];
+        char glyph[8] = "";
+        g_unichar_to_utf8(declared->glyph, glyph);
+        if (*declared->name)
+            glyphs_declare(&generator->source.legend, glyph, declared->name, declared->solid, declared->colour, NULL);
+    }
     generator->program.survives_crashes = true;
     printed_learn(&generator->source, generator->files, run_main, NULL);
     generator->program.survives_crashes = false;

@@ -112,6 +112,8 @@ export interface SourceFiles {
   /** 0 for what is not in the library yet: a template, or a copy of a bundled generator. */
   version: number;
   files: TextFile[];
+  /** The names of those that are not text, or are too large or too many. To save them again, list them in `kept`. */
+  others?: string[];
   options: object;
   versions: SavedSource[];
 }

@@ -83,13 +83,35 @@ bundle *sources_resolve_member(const char *source, const void *request, GError *
     return found ? bundle_ref(found->files) : NULL;
 }
 
+static bool add_kept_files(const request *request, bundle *files, GError **error)
+{
+    const json_t *names = json_object_get(request->options, "kept");
+    if (json_array_size(names) == 0)
+        return true;
+    g_autoptr(named_bundle) earlier =
+        reference_resolve(request, json_get_text(request->options, "kept_from", request->name), error);
+    gint64 size = 0;
+    for (size_t i = 0; earlier && i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i)) ?: "";
+        const bundle_file *file = bundle_find(bundle_without_additions(earlier->files), name);
+        if (!file)
+            return fail(error, ERROR_INPUT, "%s has no file \"%s\" to keep.", earlier->name, name);
+        size += (gint64)g_bytes_get_size(file->bytes);
+        if (size > BUNDLE_MAX_BYTES)
+            return fail(error, ERROR_TOO_LARGE, "A source may be at most %d MB.", BUNDLE_MAX_BYTES >> 20);
+        bundle_add_file(files, file->name, file->bytes);
+    }
+    return earlier &&
+           quotas_allow_storing(request->app->services.quotas, request_store(request), request->caller.person, size, error);
+}
+
 /* What is saved need not compile: nobody should lose their work to a typo. */
 static json_t *save_source(request *request, GError **error)
 {
     if (!sources_check_saving(request, error))
         return NULL;
     g_autoptr(bundle) files = upload_read(request, error);
-    if (!files)
+    if (!files || !add_kept_files(request, files, error))
         return NULL;
     g_autoptr(GError) unresolved = NULL;
     mix_file_resolve(files, sources_resolve_member, request, &unresolved);
@@ -106,6 +128,9 @@ static const option SAVE_OPTIONS[] = {
     {"files", OPTION_LIST, "The source's files: [{name, text}] or [{name, base64}], or the files of a form.",
      .max = BUNDLE_MAX_FILES},
     {"upload", OPTION_TEXT, "In place of files: the id that POST /api/uploads gave.", .max = LONGEST_LABEL},
+    {"kept", OPTION_LIST, "The names of further files, which are taken as they are from an earlier version.",
+     .max = BUNDLE_MAX_FILES},
+    {"kept_from", OPTION_TEXT, "That version, as NAME@VERSION. Without it, the newest.", .max = 200},
     {"options", OPTION_OBJECT, "How to read them, such as {\"solid\": \"X#\"}."},
     {"based_on", OPTION_TEXT,
      "The hash of the version that this began from, or \"\" for none. Any other is not covered.", .max = 200},

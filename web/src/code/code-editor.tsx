@@ -15,8 +15,10 @@ interface CodeEditorProps {
 /** The places that a compiler's or an interpreter's message names in this file, as in "mine.c:12:5: error: ...". */
 export function problemsIn(message: string, fileName: string): Problem[] {
   return message.split("\n").flatMap((text) => {
-    const [, line, rest = ""] = /^(\d+):(?:[\d-]+:)? *(.*)/.exec(text.split(`${fileName}:`)[1] ?? "") ?? [];
-    return line && !rest.startsWith("note:") ? [{ line: Number(line), message: rest }] : [];
+    const [, path = "", line, rest = ""] = /([^:]+):(\d+):(?:[\d-]+:)? *(.*)/.exec(text) ?? [];
+    const plain = path.replace(/[^/ ]+\/\.\.\/|(?<![^ /])\.\//g, "");
+    const isHere = plain === fileName || plain.endsWith(` ${fileName}`);
+    return isHere && !rest.startsWith("note:") ? [{ line: Number(line), message: rest }] : [];
   });
 }
 

@@ -8,7 +8,7 @@ import {
   syntaxHighlighting,
   type StreamParser,
 } from "@codemirror/language";
-import { c } from "@codemirror/legacy-modes/mode/clike";
+import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
 import { erlang } from "@codemirror/legacy-modes/mode/erlang";
 import { json } from "@codemirror/legacy-modes/mode/javascript";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
@@ -29,7 +29,7 @@ export interface Mounted {
 }
 
 /** Answer set programs have Erlang's comments, variables and atoms. */
-const LANGUAGES: Record<string, StreamParser<unknown>> = { c, h: c, lua, json, mix: json, lp: erlang };
+const LANGUAGES: Record<string, StreamParser<unknown>> = { c, h: cpp, cc: cpp, cpp, cxx: cpp, hpp: cpp, lua, json, mix: json, lp: erlang };
 
 const HIGHLIGHTING = HighlightStyle.define([
   { tag: tags.comment, color: "var(--muted)" },

@@ -48,6 +48,13 @@ function gather(all: NamedFile[]): Picked {
   return { name: files.length === 1 ? first.name : `${first.file.name} and ${files.length - 1} more`, files };
 }
 
+/** Opens the browser's own dialog. */
+export function pickFiles(isFolder: boolean, onPick: (list: FileList) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, webkitdirectory: isFolder });
+  input.onchange = () => onPick(input.files ?? new DataTransfer().files);
+  input.click();
+}
+
 export function pickedFrom(list: FileList): Picked {
   return gather([...list].map((file) => ({ name: file.webkitRelativePath || file.name, file })));
 }

@@ -4,7 +4,7 @@ import { FolderUp, Upload } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { SharedValue, useShared } from "../core/shared-value";
 import { attempt } from "../ui/toasts";
-import { droppedIn, pickedFrom, type Picked } from "./files";
+import { droppedIn, pickedFrom, pickFiles, type Picked } from "./files";
 import { beginDraft, ImportDialog, type Draft } from "./import-dialog";
 
 const draft = new SharedValue<Draft | undefined>(undefined);
@@ -21,11 +21,7 @@ function begin(pick: () => Picked | Promise<Picked>): void {
 }
 
 export function ImportButtons() {
-  const pick = (webkitdirectory: boolean) => {
-    const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, webkitdirectory });
-    input.onchange = () => begin(() => pickedFrom(input.files ?? new DataTransfer().files));
-    input.click();
-  };
+  const pick = (isFolder: boolean) => pickFiles(isFolder, (list) => begin(() => pickedFrom(list)));
   return (
     <>
       <button onClick={() => pick(false)} title="Or drop them anywhere on the page">

@@ -70,7 +70,9 @@ function Discover() {
   const canAccept = isMember && !isSuperseded;
   const accept = canAccept ? accepting.accept : undefined;
   const reading = useReading("discover");
-  const { variables = [], accepted = [], earlier = [], declined = [], in_editor: isInEditor } = listed.data ?? {};
+  const { variables: all = [], accepted = [], earlier = [], declined = [], in_editor: isInEditor } = listed.data ?? {};
+  const variables = all.filter(({ left_out }) => left_out !== "compile_time");
+  const fixed = all.filter(({ left_out }) => left_out === "compile_time");
   const stillThere = earlier.filter(({ variable }) => variables.some(({ name }) => name === variable));
   const run = query.run ? job : undefined;
   const discovery = run?.result ?? (run?.partial?.parameters?.length ? run.partial : undefined);
@@ -130,7 +132,10 @@ function Discover() {
         <FieldChooser variables={variables} onSearch={search} />
       )}
       {!query.run && listed.data && variables.length === 0 && (
-        <Empty title="Nothing is left to find">Every number and flag that it keeps in a variable is annotated.</Empty>
+        <Empty title="No variable or constant to try">
+          A number that is written straight into an expression or a call is not looked at. Give it a name first.
+          {fixed.length > 0 && ` The compiler needs the values of ${namesOf(fixed)}, so they cannot be changed.`}
+        </Empty>
       )}
       {!query.run && !isInEditor && variables.length > 0 && (
         <Empty title={`It has ${countOf(variables.length, "variable")} with no annotation`}>

@@ -10,6 +10,7 @@ const REASONS = {
   no_effect: "No effect on the output",
   written: "Written by the generator, as counters and scratch values are",
   derived: "Worked out from another variable",
+  compile_time: "Needed by the compiler, as for the size of an array",
   unsafe: "No other value is safe",
   too_large: "Too large to step through",
 };
@@ -66,8 +67,8 @@ export function Findings({ discovery, accepted, earlier, declined, onAccept }: F
   return (
     <>
       {parameters.length === 0 && (
-        <Empty title="No unannotated variable changes the output">
-          A number that is written into the code, or marked constant, cannot be found. Give it a variable first.
+        <Empty title="Nothing that was tried changes the output">
+          A number that is written straight into an expression or a call is not looked at. Give it a name first.
         </Empty>
       )}
       <div class="found-list">

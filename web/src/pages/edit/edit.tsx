@@ -17,19 +17,22 @@ import { canDiscover, SourceNotes } from "../../source/source-panel";
 import { SourceSelect } from "../../source/source-picker";
 import { FIRST_SOURCE, readingToQuery, settingsToQuery, sourcePartOf, useSource } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
-import { Segmented } from "../../ui/segmented";
 import { attempt } from "../../ui/toasts";
 import { RangeCard } from "../explore/range-card";
 import { AxisSelects } from "../explore/toolbar";
 import { useRanges } from "../explore/use-ranges";
 import { readView } from "../explore/view";
+import { FileBar } from "./file-bar";
+import { entryOf } from "./file-names";
 import { RulesEditor } from "./rules/rules-editor";
 import { SaveBar } from "./save-bar";
 import { useDraft } from "./use-draft";
 
 /** A Lua file with no generator is a set of metrics, and is tried on some other source. */
 function isOnlyMetrics({ files }: SourceFiles): boolean {
-  return files.every(({ name, text }) => name.endsWith(".lua") && !/\bgenerate\b/.test(text));
+  const isMetrics = files.some(({ text }) => /\brf\.(metric|visualiser)\b/.test(text));
+  const makesContent = isMetrics ? /\bgenerate\b|^(print|io\.write)\b/m : /\b(generate|print|write)\b/;
+  return files.every(({ name, text }) => name.endsWith(".lua") && !makesContent.test(text));
 }
 
 interface ResultsProps {
@@ -98,8 +101,9 @@ function Editor({ query }: { query: Query }) {
   const [chosenFile, setChosenFile] = useState<string>();
   const [problem, setProblem] = useState<string>();
   if (draft.error) return <Empty title="This source cannot be edited">{draft.error}</Empty>;
-  const file = files.find(({ name }) => name === chosenFile) ?? files[0];
   if (!opened) return null;
+  const named = (wanted?: string) => files.find(({ name }) => name === wanted);
+  const file = named(chosenFile) ?? named(entryOf(opened)) ?? files[0];
   if (!file) return <Empty title={`${opened.name} has no code here`}>Edit it where it runs, and start it again.</Empty>;
   if (files.every(({ name }) => name.endsWith(".lp")))
     return (
@@ -107,6 +111,7 @@ function Editor({ query }: { query: Query }) {
         {(onProblem) => <Results query={query} onProblem={onProblem} />}
       </RulesEditor>
     );
+  const faulty = [file, ...files].find(({ name }) => problemsIn(problem ?? "", name).length > 0);
   const isMetrics = isOnlyMetrics(opened);
   const shown = isMetrics
     ? { ...query, source: query.on ?? FIRST_SOURCE, ...readingToQuery("with", query.source) }
@@ -115,15 +120,15 @@ function Editor({ query }: { query: Query }) {
     <div class="code-page">
       <section class="code-side" aria-label="Code">
         <SaveBar draft={draft} opened={opened} library={library} />
-        {files.length > 1 && (
-          <div class="row">
-            <Segmented
-              label="File"
-              value={file.name}
-              options={files.map(({ name }) => ({ value: name, label: name }))}
-              onChange={setChosenFile}
-            />
-          </div>
+        {!file.name.endsWith(".mix") && (
+          <FileBar
+            files={files}
+            others={opened.others}
+            shown={file.name}
+            problem={problem}
+            onShow={setChosenFile}
+            onChange={draft.setFiles}
+          />
         )}
         <CodeEditor
           key={file.name}
@@ -132,7 +137,16 @@ function Editor({ query }: { query: Query }) {
           problems={problemsIn(problem ?? "", file.name)}
           onChange={draft.edit && ((text) => draft.edit?.(file.name, text))}
         />
-        {problem && !draft.isOrphaned && <Notice tone="error">{problem}</Notice>}
+        {problem && !draft.isOrphaned && (
+          <Notice tone="error">
+            {faulty && faulty !== file && (
+              <button class="show-file" onClick={() => setChosenFile(faulty.name)}>
+                Show {faulty.name}
+              </button>
+            )}
+            {problem}
+          </Notice>
+        )}
       </section>
       <section class="result-side" aria-label="What it makes">
         {query.template || draft.isOrphaned ? (

@@ -60,4 +60,7 @@ export function forget(slot: string): void {
   localStorage.removeItem(slot);
 }
 
-export const isSame = (one?: TextFile[], other?: TextFile[]) => JSON.stringify(one) === JSON.stringify(other);
+const inOrder = (files?: TextFile[]) => files?.map(({ name, text }) => JSON.stringify([name, text])).sort().join();
+
+/** The server keeps files in an order of its own. */
+export const isSame = (one?: TextFile[], other?: TextFile[]) => inOrder(one) === inOrder(other);

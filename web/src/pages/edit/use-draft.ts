@@ -16,6 +16,8 @@ export interface Draft {
   isChanged: boolean;
   /** Absent for a viewer. */
   edit?: (name: string, text: string) => void;
+  /** For adding, renaming and deleting. Absent for a viewer. */
+  setFiles?: (files: TextFile[]) => void;
   /** Gives what is wrong with what was saved, if anything. */
   save: (name: string) => Promise<string | undefined>;
   discard: () => void;
@@ -131,6 +133,10 @@ export function useDraft(query: Query, revision: unknown): Draft {
     const named = (list: TextFile[]) => (isNew && list.length === 1 ? list.map(({ text }) => ({ name, text })) : list);
     const saved = await api("PUT", `sources/${encodeURIComponent(name)}`, {
       files: named(sent),
+      ...(opened.others && {
+        kept: opened.others.filter((other) => !sent.some((file) => file.name === other)),
+        kept_from: `${opened.name}@${opened.version}`,
+      }),
       options: opened.options,
       based_on: isNew ? "" : ((isCaughtUp ? opened.versions[0] : base)?.hash ?? ""),
     }).catch((error: unknown) => {
@@ -148,10 +154,9 @@ export function useDraft(query: Query, revision: unknown): Draft {
     }
     return saved.problem;
   };
-  const edit = (name: string, text: string) => {
-    const { files: before = [], from } = state.changes ?? { files: opened?.files, from: opened?.files };
-    change({ files: before.map((file) => (file.name === name ? { name, text } : file)), from });
-  };
+  const setFiles = (next: TextFile[]) => change({ files: next, from: state.changes ? state.changes.from : opened?.files });
+  const edit = (name: string, text: string) =>
+    setFiles((state.changes?.files ?? opened?.files ?? []).map((file) => (file.name === name ? { name, text } : file)));
   return {
     opened,
     error: changes ? undefined : loaded.error,
@@ -159,6 +164,7 @@ export function useDraft(query: Query, revision: unknown): Draft {
     files,
     isChanged: !isSame(files, changes?.from ?? opened?.files),
     edit: isMember ? edit : undefined,
+    setFiles: isMember ? setFiles : undefined,
     save,
     discard: () => change(),
     discardConflicting: () => (setAside && !isOvertaken ? dropAside() : change()),
