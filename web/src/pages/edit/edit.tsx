@@ -137,16 +137,12 @@ function Editor({ query }: { query: Query }) {
           problems={problemsIn(problem ?? "", file.name)}
           onChange={draft.edit && ((text) => draft.edit?.(file.name, text))}
         />
-        {problem && !draft.isOrphaned && (
-          <Notice tone="error">
-            {faulty && faulty !== file && (
-              <button class="show-file" onClick={() => setChosenFile(faulty.name)}>
-                Show {faulty.name}
-              </button>
-            )}
-            {problem}
-          </Notice>
+        {faulty && faulty !== file && (
+          <button class="show-file" onClick={() => setChosenFile(faulty.name)}>
+            Show {faulty.name}
+          </button>
         )}
+        {problem && !draft.isOrphaned && <Notice tone="error">{problem}</Notice>}
       </section>
       <section class="result-side" aria-label="What it makes">
         {query.template || draft.isOrphaned ? (

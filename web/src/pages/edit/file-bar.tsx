@@ -1,6 +1,6 @@
 // A source's files: choosing the one on show, and adding, uploading, renaming and deleting them.
 import { CircleAlert, FilePlus, FileUp, FolderUp, Pencil, Trash2 } from "lucide-preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { problemsIn } from "../../code/code-editor";
 import { countOf } from "../../core/format";
 import type { SourceFiles, TextFile } from "../../core/types";
@@ -8,6 +8,8 @@ import { pickedFrom, pickFiles } from "../../import/files";
 import { Confirm, Dialog } from "../../ui/dialog";
 import { attempt, showToast } from "../../ui/toasts";
 import { byPlace, problemWithName, readAsText } from "./file-names";
+
+const MOST_TABS = 6;
 
 interface NameProps {
   title: string;
@@ -62,9 +64,9 @@ interface FileBarProps {
 
 export function FileBar({ files, others = [], shown, problem = "", onShow, onChange }: FileBarProps) {
   const [asking, setAsking] = useState<"add" | "rename" | "delete">();
-  const list = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }), [shown]);
   const names = [...files.map(({ name }) => name), ...others];
+  const listed = [...files].sort(byPlace);
+  const hasError = (name: string) => problemsIn(problem, name).length > 0;
   const close = () => setAsking(undefined);
   const change = (next: TextFile[], toShow: string) => {
     onChange?.(next);
@@ -91,13 +93,24 @@ export function FileBar({ files, others = [], shown, problem = "", onShow, onCha
   if (names.length === 1 && !onChange) return null;
   return (
     <div class="file-bar">
-      <div class="file-list" role="group" aria-label="Files" ref={list}>
-        {[...files].sort(byPlace).map(({ name }) => (
-          <button key={name} class="quiet" aria-current={name === shown} onClick={() => onShow(name)}>
-            {name}
-            {problemsIn(problem, name).length > 0 && <CircleAlert role="img" aria-label="has an error" />}
-          </button>
-        ))}
+      <div class="file-list" role="group" aria-label="Files">
+        {listed.length > MOST_TABS ? (
+          <select aria-label="File" value={shown} onChange={(event) => onShow(event.currentTarget.value)}>
+            {listed.map(({ name }) => (
+              <option key={name} value={name}>
+                {name}
+                {hasError(name) && " (error)"}
+              </option>
+            ))}
+          </select>
+        ) : (
+          listed.map(({ name }) => (
+            <button key={name} class="quiet" aria-current={name === shown} onClick={() => onShow(name)}>
+              {name}
+              {hasError(name) && <CircleAlert role="img" aria-label="has an error" />}
+            </button>
+          ))
+        )}
         {others.length > 0 && (
           <span class="muted" title={others.slice(0, 30).join("\n")}>
             and {countOf(others.length, "file")} that cannot be edited here
