@@ -5,6 +5,7 @@
 #include "formats/archives/archive.h"
 #include "grid/grid.h"
 #include "grid/roles.h"
+#include "model/code/c_project.h"
 #include "sources/derived_metrics.h"
 #include "sources/metric_columns.h"
 #include "sources/runtime.h"
@@ -146,6 +147,10 @@ source *source_open(bundle *given, GError **error)
     json_auto_t *roles = roles_parse(json_get_text(files->options, "roles", ""), error);
     const source_kind *kind = roles ? kind_of(files, error) : NULL;
     source *source = kind ? kind->open(files, error) : NULL;
+    if (!source && files != given && kind != &C_GENERATOR_KIND && c_project_claims(files)) {
+        g_clear_error(error);
+        return fail_null(error, ERROR_INPUT, "C and C++ are not compiled from an archive. Unpack it, and give the folder.");
+    }
     const char *stage = json_get_text(files->options, "stage", NULL);
     if (!source || (stage && !choose_stage(source, stage, error)))
         return NULL;

@@ -22,9 +22,13 @@ static const char FOR_CPP[] =
     "-Wl,--wrap=_ZNSt13random_device9_M_getvalEv,--wrap=_ZNSt6chrono3_V212system_clock3nowEv "
     "-Wl,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,--wrap=__cxa_atexit";
 
-/* A program is not held to more than its own build asks of it. */
-static const char FOR_PROGRAMS[] = "-w -fcommon -Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=getenv,--wrap=write "
-                                   "-Wl,--wrap=__cxa_atexit";
+/* Code that has a build of its own is not held to more than that asks of it, which is seldom an optimised one. */
+static const char FOR_PROJECTS[] = "-w -fcommon -fwrapv -fno-strict-aliasing -fno-aggressive-loop-optimizations";
+
+static const char FOR_PROGRAMS[] = "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=getenv,--wrap=write,--wrap=__cxa_atexit";
+
+/* What the generator never reaches is dropped, and with it the game's need of a library. */
+static const char FOR_PARTS_OF_GAMES[] = "-fvisibility=hidden -ffunction-sections -Wl,--gc-sections";
 
 static const char FOR_TRIALS[] = "-fsyntax-only -w -fmax-errors=0 -fno-diagnostics-show-caret";
 
@@ -109,8 +113,12 @@ static GStrv command_for(const build *build, bool is_trial)
     }
     if (project->has_cpp)
         add_words(command, FOR_CPP);
+    if (c_project_is_program(project) || project->sources->len > 1)
+        add_words(command, FOR_PROJECTS);
     if (c_project_is_program(project))
         add_words(command, FOR_PROGRAMS);
+    else if (project->sources->len > 1)
+        add_words(command, FOR_PARTS_OF_GAMES);
     add_words(command, is_trial ? FOR_TRIALS : "-lm");
     return g_strv_builder_end(command);
 }

@@ -88,7 +88,7 @@ describe("a program in C with a main() of its own", () => {
 
   it("is not run where a function is marked as the generator, but lends its variables", async () => {
     const folder = folderOf({
-      "game.c": "int side = 3;\nint main(void) { for (;;); }",
+      "game.c": "int side = 3;\nint main(void) { for (;;) draw_with_a_library(); }",
       "tools/editor.c": "#include <no_such_library.h>\nint main(void) {}",
       "glue.c": `#include <rangefinder.h>
         extern int side;

@@ -177,6 +177,8 @@ void lua_constants_find(lua_constants *constants, const char *name, const char *
             g_ptr_array_set_size(owners, MAX((int)owners->len - 1, 1));
         else if (token_is(at, "local") && !token_is(at + 1, "function"))
             read_local(&search, at + 1, is_entry && owners->len == 1, owners->len == 1 ? returned : "");
+        else if (owners->len > 1 && token_is(at - 1, ".") && token_is(at + 1, "=") && token_is(at + 2, "{"))
+            add_fields(&search, at->text, at + 2, 1);
     }
 }
 

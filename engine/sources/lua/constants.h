@@ -1,5 +1,5 @@
 /* The numbers and flags that Lua's debugging calls cannot reach: the first values of locals inside functions and in
- * modules, of <const> locals, and of the fields of such locals' tables. They are set by changing the code as it is
+ * modules, of <const> locals, and of the fields of tables that are given to such locals or, in a function, to a field. They are set by changing the code as it is
  * loaded. No line moves. */
 #pragma once
 

@@ -48,7 +48,8 @@ export function SourceNotes({ about }: { about?: Description }) {
 export function SourceHeader({ source }: { source: ChosenSource }) {
   const { reference, about } = source;
   const isBundled = source.library?.bundled.some(({ name }) => name === reference);
-  const isEditable = isBundled === true || isCode(reference.replace(/@\d+$/, ""));
+  const isFolderOfCode = about ? ["c", "lua"].includes(about.kind) : /\.(c\w*|h\w*|lua):\d/.test(source.error ?? "");
+  const isEditable = isBundled === true || isCode(reference.replace(/@\d+$/, "")) || isFolderOfCode;
   const isMember = useIsMember();
   const otherName = reference.startsWith("run:") ? `${about?.name ?? "…"}, as it ran` : reference;
   return (

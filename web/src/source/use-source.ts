@@ -44,7 +44,7 @@ export function sourcePartOf(query: Query): Query {
 
 /** Whether a saved source of this name is text that the editor knows. */
 export function isCode(name: string): boolean {
-  return /\.(c|lua|mix|lp)$/.test(name);
+  return /\.(c|cc|cpp|cxx|lua|mix|lp)$/.test(name);
 }
 
 export function settingsToQuery(settings: Record<string, Setting | undefined>): Query {
