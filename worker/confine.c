@@ -100,14 +100,18 @@ static const char COMPILING_CALLS[] =
 
 /* Refused like the rest, but with a signal, so that the row can say which it was. The C library makes none of these
  * while it has signals blocked. */
-#define REPORTED(name) {SCMP_SYS(name), #name}
+#define REPORTED(name)        \
+    {                         \
+        SCMP_SYS(name), #name \
+    }
 static const struct {
     int number;
     const char *name;
-} REPORTED_CALLS[] = {REPORTED(socket), REPORTED(socketpair), REPORTED(execve),   REPORTED(kill),     REPORTED(pipe2),
-                      REPORTED(chdir),  REPORTED(mkdir),      REPORTED(mkdirat),  REPORTED(unlink),   REPORTED(unlinkat),
-                      REPORTED(rename), REPORTED(renameat),   REPORTED(getcwd),   REPORTED(getdents64), REPORTED(alarm),
-                      REPORTED(creat),  REPORTED(rmdir),      REPORTED(setitimer)};
+} REPORTED_CALLS[] = {REPORTED(socket), REPORTED(socketpair), REPORTED(execve), REPORTED(kill),
+                      REPORTED(pipe2),  REPORTED(chdir),      REPORTED(mkdir),  REPORTED(mkdirat),
+                      REPORTED(unlink), REPORTED(unlinkat),   REPORTED(rename), REPORTED(renameat),
+                      REPORTED(getcwd), REPORTED(getdents64), REPORTED(alarm),  REPORTED(creat),
+                      REPORTED(rmdir),  REPORTED(setitimer)};
 
 const char *confinement_call_name(int number)
 {
@@ -165,8 +169,11 @@ void confine_compiler(const char *folder)
     limit_memory((rlim_t)COMPILER_MEMORY_MEGABYTES * MEGABYTE);
     limit(RLIMIT_CPU, COMPILER_CPU_SECONDS);
     const permit permits[] = {
-        {"/usr/bin", RUN}, {"/usr/lib", RUN},      {"/usr/lib64", RUN}, {"/usr/libexec", RUN}, {"/lib", RUN},
-        {"/lib64", RUN},   {"/usr/include", READ}, {folder, WRITE},     LIBRARY_INDEX, {"/dev/null", LANDLOCK_ACCESS_FS_WRITE_FILE},
+        {"/usr/bin", RUN},      {"/usr/lib", RUN},
+        {"/usr/lib64", RUN},    {"/usr/libexec", RUN},
+        {"/lib", RUN},          {"/lib64", RUN},
+        {"/usr/include", READ}, {folder, WRITE},
+        LIBRARY_INDEX,          {"/dev/null", LANDLOCK_ACCESS_FS_WRITE_FILE},
     };
     restrict_files(permits, G_N_ELEMENTS(permits));
     scmp_filter_ctx filter = begin_filter();

@@ -87,7 +87,8 @@ typedef struct rf_size {
 #define RF_TUNABLE(variable, low, high) RF_DECLARE_PARAMETER(variable, .min = (double)(low), .max = (double)(high))
 
 /* A parameter that randomised ERA and tuning hold still unless asked, such as a map's size. */
-#define RF_HELD(variable, low, high) RF_DECLARE_PARAMETER(variable, .min = (double)(low), .max = (double)(high), .held = true)
+#define RF_HELD(variable, low, high) \
+    RF_DECLARE_PARAMETER(variable, .min = (double)(low), .max = (double)(high), .held = true)
 
 /* An int variable that holds the position of one of these names. Analyses treat the names as unordered. */
 #define RF_CHOICE(variable, ...) RF_DECLARE_PARAMETER(variable, .choices = RF_NAMES(__VA_ARGS__))

@@ -49,7 +49,7 @@ void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uin
 extern "C++" {
 template <typename Type> constexpr rf_variable_type rf_type_of(Type *)
 {
-    constexpr bool is_int = (std::is_integral_v<Type> || std::is_enum_v<Type>) && sizeof(Type) == sizeof(int);
+    constexpr bool is_int = (std::is_integral_v<Type> || std::is_enum_v<Type>)&&sizeof(Type) == sizeof(int);
     constexpr bool is_bool = std::is_same_v<Type, bool>;
     constexpr bool is_float = std::is_same_v<Type, float>;
     static_assert(!std::is_const_v<Type> && (is_int || is_bool || is_float || std::is_same_v<Type, double>),
@@ -102,7 +102,8 @@ inline const rf_parameter_annotation *rf_address_of(const rf_parameter_annotatio
 #endif
 
 #define RF_DECLARE_PARAMETER(variable, ...) \
-    RF_ON_LOAD(rf_declare_parameter(RF_ANNOTATION(.name = #variable, .address = &(variable), .type = RF_TYPE_OF(variable), __VA_ARGS__)))
+    RF_ON_LOAD(rf_declare_parameter(        \
+        RF_ANNOTATION(.name = #variable, .address = &(variable), .type = RF_TYPE_OF(variable), __VA_ARGS__)))
 
 /* The wrappers let the compiler check the author's types, and let a metric return any kind of number. */
 #define RF_DECLARE_GENERATOR(function)                     \
@@ -115,21 +116,21 @@ inline const rf_parameter_annotation *rf_address_of(const rf_parameter_annotatio
 #define RF_DECLARE_METRIC(function, low, high, help)         \
     static double rf_measure_##function(const void *content) \
     {                                                        \
-        return (function)(RF_CONTENT(content));                          \
+        return (function)(RF_CONTENT(content));              \
     }                                                        \
     RF_ON_LOAD(rf_declare_metric(#function, rf_measure_##function, low, high, help))
 
 #define RF_DECLARE_METRICS(function, ...)                                     \
     static void rf_measure_##function(const void *content, rf_record *values) \
     {                                                                         \
-        (function)(RF_CONTENT(content), values);                                          \
+        (function)(RF_CONTENT(content), values);                              \
     }                                                                         \
     RF_ON_LOAD(rf_declare_fields(rf_measure_##function, RF_NAMES(__VA_ARGS__)))
 
 #define RF_DECLARE_VISUALISER(function)                                                \
     static rf_picture *rf_visualise_##function(rf_sample *sample, const void *content) \
     {                                                                                  \
-        return (function)(sample, RF_CONTENT(content));                                            \
+        return (function)(sample, RF_CONTENT(content));                                \
     }                                                                                  \
     RF_ON_LOAD(rf_declare_visualiser(rf_visualise_##function))
 

@@ -149,7 +149,8 @@ source *source_open(bundle *given, GError **error)
     source *source = kind ? kind->open(files, error) : NULL;
     if (!source && files != given && kind != &C_GENERATOR_KIND && c_project_claims(files)) {
         g_clear_error(error);
-        return fail_null(error, ERROR_INPUT, "C and C++ are not compiled from an archive. Unpack it, and give the folder.");
+        return fail_null(error, ERROR_INPUT,
+                         "C and C++ are not compiled from an archive. Unpack it, and give the folder.");
     }
     const char *stage = json_get_text(files->options, "stage", NULL);
     if (!source || (stage && !choose_stage(source, stage, error)))

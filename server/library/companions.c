@@ -128,7 +128,8 @@ static bool may_need_more_code(const c_outline *outline)
     for (guint i = 0; i < outline->declared->len; i++) {
         bool is_defined = false;
         for (guint j = 0; j < outline->definitions->len && !is_defined; j++)
-            is_defined = g_str_equal(outline->declared->pdata[i], g_array_index(outline->definitions, c_definition, j).name);
+            is_defined =
+                g_str_equal(outline->declared->pdata[i], g_array_index(outline->definitions, c_definition, j).name);
         if (!is_defined)
             return true;
     }
@@ -181,7 +182,8 @@ void companions_add_for_c(GPtrArray *paths)
 static GPtrArray *folders_for_modules(const search *search, const char *path, const tokens *tokens, GPtrArray *added)
 {
     for (const token *at = tokens->list; at->kind != TOKEN_NONE; at++) {
-        g_auto(GStrv) templates = at->kind == TOKEN_STRING && strstr(at->text, "?") ? g_strsplit(at->text, ";", 64) : NULL;
+        g_auto(GStrv) templates =
+            at->kind == TOKEN_STRING && strstr(at->text, "?") ? g_strsplit(at->text, ";", 64) : NULL;
         for (char **each = templates; each && *each; each++) {
             g_autofree char *folder = g_strndup(*each + (**each == '/'), strcspn(*each + (**each == '/'), "?"));
             if (g_str_has_suffix(*each, ".lua"))

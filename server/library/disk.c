@@ -50,10 +50,12 @@ static void add_companion(GPtrArray *paths, char *path)
 }
 
 /* Only code and maps' own parts are followed, so that a file cannot have the user's others bundled by naming them. */
-static const char INCLUDED_CODE[] = "^\\s*#\\s*include\\s*\"([^\"]+\\.(?:h|hh|hpp|hxx|c|cc|cpp|cxx|inl|ipp|tpp|inc|def))\"";
+static const char INCLUDED_CODE[] =
+    "^\\s*#\\s*include\\s*\"([^\"]+\\.(?:h|hh|hpp|hxx|c|cc|cpp|cxx|inl|ipp|tpp|inc|def))\"";
 static const char PARTS_OF_MAPS[] =
     "(?:source=|\"(?:source|image|externalRelPath)\"\\s*:\\s*)\"([^\"]+\\.(?i:tsx|tsj|json|png|ldtkl))\"";
-static const char *const CODE[] = {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp", ".inc", ".def", NULL};
+static const char *const CODE[] = {".c",   ".cc",  ".cpp", ".cxx", ".h",   ".hh",  ".hpp",
+                                   ".hxx", ".inl", ".ipp", ".tpp", ".inc", ".def", NULL};
 static const char *const MAPS[] = {".tmx", ".tmj", ".tsx", ".tsj", ".json", ".ldtk", NULL};
 static const char TILED_JSON[] = "\"type\"\\s*:\\s*\"(tileset|tilelayer)\"|\"tilecount\"";
 

@@ -181,7 +181,8 @@ static void add_quoting_macro(const token *line, GHashTable *names)
             g_hash_table_add(names, (char *)line[1].text);
 }
 
-static void repeat_until_settled(const c_project *project, void (*visit)(const token *, GHashTable *), GHashTable *names)
+static void repeat_until_settled(const c_project *project, void (*visit)(const token *, GHashTable *),
+                                 GHashTable *names)
 {
     for (guint known = G_MAXUINT; known != g_hash_table_size(names);) {
         known = g_hash_table_size(names);
@@ -275,7 +276,8 @@ static bool blame_lines(const c_project *project, GArray *constants, const char 
 /* Where an error is about a constant that is derived from another, a note shows how. */
 bool c_constants_blame(const c_project *project, GArray *constants, const char *messages)
 {
-    return blame_lines(project, constants, messages, "^([^:\\n]+):(\\d+):\\d+: error: .*(?:const|variab|static|array)") ||
+    return blame_lines(project, constants, messages,
+                       "^([^:\\n]+):(\\d+):\\d+: error: .*(?:const|variab|static|array)") ||
            blame_lines(project, constants, messages, "^([^:\\n]+):(\\d+):\\d+: (?:error|note| *required)");
 }
 

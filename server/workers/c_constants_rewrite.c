@@ -55,8 +55,8 @@ static void add_edits(GArray *edits, const c_outline *outline, const c_constant 
             replace_definition(edits, constant, variable);
         return;
     }
-    bool is_private = name_is_c_source(constant->outline->file->name) &&
-                      (!constant->first || token_is(constant->first, "static"));
+    bool is_private =
+        name_is_c_source(constant->outline->file->name) && (!constant->first || token_is(constant->first, "static"));
     if (!is_its_file && is_private)
         return;
     const token *first = tokens->list;

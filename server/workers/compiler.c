@@ -25,7 +25,8 @@ static const char FOR_CPP[] =
 /* Code that has a build of its own is not held to more than that asks of it, which is seldom an optimised one. */
 static const char FOR_PROJECTS[] = "-w -fcommon -fwrapv -fno-strict-aliasing -fno-aggressive-loop-optimizations";
 
-static const char FOR_PROGRAMS[] = "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=getenv,--wrap=write,--wrap=__cxa_atexit";
+static const char FOR_PROGRAMS[] =
+    "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=getenv,--wrap=write,--wrap=__cxa_atexit";
 
 /* What the generator never reaches is dropped, and with it the game's need of a library. */
 static const char FOR_PARTS_OF_GAMES[] = "-fvisibility=hidden -ffunction-sections -Wl,--gc-sections";
@@ -250,7 +251,8 @@ static GBytes *compile_project(const char *folder, const bundle *files, const c_
     return g_bytes_new_take(library, size);
 }
 
-/* A program's folder may hold a draft that its own build leaves out. Then it is tried as its main file alone would be. */
+/* A program's folder may hold a draft that its own build leaves out. Then it is tried as its main file alone would be.
+ */
 static GBytes *compile_in(const char *folder, const bundle *files, json_t *options, GError **error)
 {
     g_autoptr(c_project) whole = c_project_of(files, error);

@@ -184,7 +184,11 @@ describe("data files", () => {
     const script = `function generate()
       for _, name in ipairs({ ${listed}, "unnamed" .. ".txt" }) do assert(not io.open(name), name) end
       return { io.open("rooms/" .. 1 .. ".txt"):read("l", "l") } end`;
-    execFileSync("cp", ["-r", `${folderOf({ "a.lua": script, "rooms/1.txt": "#.\r\n.#\r\n" })}/.`, join(folder, "game")]);
+    execFileSync("cp", [
+      "-r",
+      `${folderOf({ "a.lua": script, "rooms/1.txt": "#.\r\n.#\r\n" })}/.`,
+      join(folder, "game"),
+    ]);
     assert.deepEqual(await drawn(join(folder, "game/a.lua"), 1), ["#.", ".#"]);
   });
 });
@@ -202,8 +206,14 @@ describe("a refused call", () => {
 
   it("is named by the row that then hangs or crashes, and in a remark if the row goes on", async () => {
     const hanging = calling('while (open("/dev/urandom", O_RDONLY) < 0)');
-    await assertRefused(["era", hanging, "--samples", 1, "--timeout", 0.3], /timed out.*open\("\/dev\/urandom"\) was refused/);
-    await assertRefused(["generate", calling('if (mkdir("saves", 0777)) abort()')], /crashed.*mkdir(at)?\(\) was refused/);
+    await assertRefused(
+      ["era", hanging, "--samples", 1, "--timeout", 0.3],
+      /timed out.*open\("\/dev\/urandom"\) was refused/,
+    );
+    await assertRefused(
+      ["generate", calling('if (mkdir("saves", 0777)) abort()')],
+      /crashed.*mkdir(at)?\(\) was refused/,
+    );
     const { remarks } = await resultOf(["era", calling('system("clear")'), "--samples", 2]);
     assert.match(remarks.join(), /system\("clear"\) was refused/);
   });
@@ -219,7 +229,7 @@ describe("Lua in several files", () => {
       return { row = function() return ("#"):rep(counter.next()) end }`,
     "lib/maze/counter.lua": "local count = 0\nreturn { next = function() count = count + 1 return count end }",
     "vendor/late.lua": 'return "."',
-    "ends/last.lua": 'return load("return \'..\'")()',
+    "ends/last.lua": "return load(\"return '..'\")()",
     "notes.txt": "###\n###\n",
   };
 

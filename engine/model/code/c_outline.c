@@ -37,7 +37,8 @@ static const token *function_name(const token *first, const token *end)
     const token *found = find(first, end, "( = operator");
     if (found && token_is(found, "operator"))
         return found;
-    return found && token_is(found, "(") && found[-1].kind == TOKEN_WORD && !token_is(found + 1, "*") ? found - 1 : NULL;
+    return found && token_is(found, "(") && found[-1].kind == TOKEN_WORD && !token_is(found + 1, "*") ? found - 1
+                                                                                                      : NULL;
 }
 
 static void define(c_outline *outline, const token *first, const token *name)
@@ -71,7 +72,9 @@ static void read_declaration(c_outline *outline, const token *first, const token
 /* A class's method, or static member, that is defined elsewhere. */
 static void read_member(c_outline *outline, const token *first, const token *end, const char *owner)
 {
-    const token *name = function_name(first, end) ?: find(first, end, "static") ? (find(first, end, "[") ?: end) - 1 : NULL;
+    const token *name = function_name(first, end)
+                            ?: find(first, end, "static") ? (find(first, end, "[") ?: end) - 1
+                                                          : NULL;
     if (!name || token_is_any(end - 1, "default delete"))
         return;
     g_autofree char *whole = g_strconcat(find(first, end, "friend") ? "" : owner, "::", name->text, NULL);
@@ -81,7 +84,8 @@ static void read_member(c_outline *outline, const token *first, const token *end
 static bool is_switched_off(const tokens *tokens, int line)
 {
     guint64 blocks = 0; /* a bit for each open one, the innermost lowest, set if it needs something defined */
-    for (const token *at = tokens->directives; at < tokens->directives + tokens->directive_count && at->line < line; at++) {
+    for (const token *at = tokens->directives; at < tokens->directives + tokens->directive_count && at->line < line;
+         at++) {
         if (at[-1].kind != TOKEN_NONE)
             continue;
         if (token_is_any(at, "if ifdef ifndef"))

@@ -95,8 +95,8 @@ void wrapped_abort(void)
         abort();
     process.has_aborted = true;
     leave_program();
-    char **parts = g_regex_split_simple("an instance of '(.*)'\n(?: *what\\(\\): *(.*))?", process.errors->str,
-                                        G_REGEX_RAW, 0);
+    char **parts =
+        g_regex_split_simple("an instance of '(.*)'\n(?: *what\\(\\): *(.*))?", process.errors->str, G_REGEX_RAW, 0);
     guint count = g_strv_length(parts);
     g_snprintf(process.sample->failure, sizeof process.sample->failure, "%s%s%s%s", count > 1 ? "threw " : "aborted",
                count > 1 ? parts[1] : "", count > 3 ? ": " : "", count > 3 ? parts[2] : "");

@@ -151,7 +151,8 @@ static void add_value(search *search, const char *prefix, Dwarf_Die *entry, char
     g_autofree char *name = g_strconcat(prefix, *prefix ? "." : "", dwarf_diename(entry), NULL);
     if (dwarf_tag(&type) == DW_TAG_base_type || dwarf_tag(&type) == DW_TAG_enumeration_type)
         add_number(search, name, &type, address);
-    if ((dwarf_tag(&type) != DW_TAG_structure_type && dwarf_tag(&type) != DW_TAG_class_type) || is_of_the_library(&type))
+    if ((dwarf_tag(&type) != DW_TAG_structure_type && dwarf_tag(&type) != DW_TAG_class_type) ||
+        is_of_the_library(&type))
         return;
     for (int end = dwarf_child(&type, &member); end == 0; end = dwarf_siblingof(&member, &member))
         if (number_of(&member, DW_AT_data_member_location) >= 0)
@@ -207,7 +208,8 @@ static void name_constants(search *search, const json_t *constants)
     }
 }
 
-json_t *c_statics_find(const c_library *library, GBytes *compiled, const json_t *constants, GArray *places, GError **error)
+json_t *c_statics_find(const c_library *library, GBytes *compiled, const json_t *constants, GArray *places,
+                       GError **error)
 {
     struct link_map *loaded;
     g_autofree char *image = g_memdup2(g_bytes_get_data(compiled, NULL), g_bytes_get_size(compiled));

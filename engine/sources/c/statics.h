@@ -5,7 +5,7 @@
 
 typedef struct c_static {
     void *address; /* NULL for a constant that is left out */
-    int encoding; /* DWARF's */
+    int encoding;  /* DWARF's */
     int size;
     bool is_assigned;
     double assigned;
@@ -13,7 +13,8 @@ typedef struct c_static {
 
 /* Gives the unannotated ones as source.h's `variables` does, and adds a c_static to `places` for each.
  * `constants` is [{name, long_name, left_out}], for those that may have been made variables. */
-json_t *c_statics_find(const c_library *library, GBytes *compiled, const json_t *constants, GArray *places, GError **error);
+json_t *c_statics_find(const c_library *library, GBytes *compiled, const json_t *constants, GArray *places,
+                       GError **error);
 
 double c_static_get(const c_static *place);
 void c_static_set(const c_static *place, double value);

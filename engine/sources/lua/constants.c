@@ -40,7 +40,8 @@ static int depth_change(const token *at)
 static const token *after_lone_literal(const token *first)
 {
     const token *end = token_after_literal(first);
-    return end && (end->kind == TOKEN_SYMBOL ? token_is_any(end, ", ; } ::") : !token_is_any(end, "and or")) ? end : NULL;
+    return end && (end->kind == TOKEN_SYMBOL ? token_is_any(end, ", ; } ::") : !token_is_any(end, "and or")) ? end
+                                                                                                             : NULL;
 }
 
 /* The comma after an expression, or NULL if the statement ends there. */
@@ -172,7 +173,8 @@ void lua_constants_find(lua_constants *constants, const char *name, const char *
     for (const token *at = tokens->list; at <= last; at++) {
         search search = {constants->list, variables, name, owners->pdata[owners->len - 1]};
         if (depth_change(at) > 0)
-            g_ptr_array_add(owners, (char *)(token_is(at, "function") ? function_name(at, search.owner) : search.owner));
+            g_ptr_array_add(owners,
+                            (char *)(token_is(at, "function") ? function_name(at, search.owner) : search.owner));
         else if (depth_change(at) < 0)
             g_ptr_array_set_size(owners, MAX((int)owners->len - 1, 1));
         else if (token_is(at, "local") && !token_is(at + 1, "function"))
@@ -210,7 +212,8 @@ static void append_value(GString *code, const constant *constant, double value)
     if (constant->is_flag)
         g_string_append(code, value != 0 ? "true" : "false");
     else
-        g_string_append_printf(code, "%s%s", digits.text, constant->is_real && !strpbrk(digits.text, ".eE") ? ".0" : "");
+        g_string_append_printf(code, "%s%s", digits.text,
+                               constant->is_real && !strpbrk(digits.text, ".eE") ? ".0" : "");
 }
 
 char *lua_constants_apply(const lua_constants *constants, const char *name, const char *code, const double *values)

@@ -1,6 +1,6 @@
 /* The numbers and flags that Lua's debugging calls cannot reach: the first values of locals inside functions and in
- * modules, of <const> locals, and of the fields of tables that are given to such locals or, in a function, to a field. They are set by changing the code as it is
- * loaded. No line moves. */
+ * modules, of <const> locals, and of the fields of tables that are given to such locals or, in a function, to a field.
+ * They are set by changing the code as it is loaded. No line moves. */
 #pragma once
 
 #include "model/bundle.h"

@@ -159,9 +159,9 @@ static int exit_script(lua_State *state)
 void lua_files_push_host(lua_State *state)
 {
     static const luaL_Reg FUNCTIONS[] = {
-        {"read", read_file},     {"compile", compile_file},    {"refuse", refuse}, {"remark", remark},
-        {"write", write_output}, {"write_error", write_error}, {"print", print},   {"exit", exit_script},
-        {NULL, NULL},
+        {"read", read_file}, {"compile", compile_file}, {"refuse", refuse},
+        {"remark", remark},  {"write", write_output},   {"write_error", write_error},
+        {"print", print},    {"exit", exit_script},     {NULL, NULL},
     };
     luaL_newlib(state, FUNCTIONS);
 }

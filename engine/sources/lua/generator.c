@@ -77,7 +77,8 @@ static content make_printed(lua_generator *generator, rf_sample *sample)
     if (handle_type_of(made.kind))
         handle_push(script->state, handle_type_of(made.kind), (void *)made.data);
     else
-        value_push_json(script->state, made.kind->to_json ? sample_keep(sample, made.kind->to_json(made.data)) : made.data);
+        value_push_json(script->state,
+                        made.kind->to_json ? sample_keep(sample, made.kind->to_json(made.data)) : made.data);
     script_set_slot(script->state, SLOT_CONTENT);
     return made;
 }
@@ -275,7 +276,8 @@ static bool claims_with_its_data(const bundle *files)
 {
     const bundle_file *entry = files->files->len > 1 && claims(files) ? lua_project_entry(files, NULL) : NULL;
     g_autoptr(tokens) tokens = entry ? tokens_of_lua(entry->bytes) : NULL;
-    return tokens && (json_object_get(files->options, "main") || tokens_have_any(tokens, "require") || lua_reads_files(tokens));
+    return tokens &&
+           (json_object_get(files->options, "main") || tokens_have_any(tokens, "require") || lua_reads_files(tokens));
 }
 
 static source *open_generator(bundle *files, GError **error)

@@ -1,7 +1,7 @@
 /* A user's Lua file, in a state of its own with no way to reach the system, or any files but its bundle's.
  *
- * The file is run again, with fresh globals and modules, whenever the settings change or a sample has changed a variable.
- * rf.tunable sets its variable as the file runs, so whatever is derived from it further down follows. */
+ * The file is run again, with fresh globals and modules, whenever the settings change or a sample has changed a
+ * variable. rf.tunable sets its variable as the file runs, so whatever is derived from it further down follows. */
 #pragma once
 
 #include "model/settings.h"

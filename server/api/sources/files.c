@@ -52,8 +52,9 @@ static json_t *read_source(request *request, GError **error)
     json_t *versions = versions_list(request_store(request), request->caller.workspace, source->name, error);
     if (!versions)
         return NULL;
-    return json_pack("{s:s, s:I, s:O, s:O*, s:O, s:o}", "name", source->name, "version", (json_int_t)source->version, "files",
-                     texts, "others", json_array_size(others) > 0 ? others : NULL, "options", files->options, "versions", versions);
+    return json_pack("{s:s, s:I, s:O, s:O*, s:O, s:o}", "name", source->name, "version", (json_int_t)source->version,
+                     "files", texts, "others", json_array_size(others) > 0 ? others : NULL, "options", files->options,
+                     "versions", versions);
 }
 
 const operation READ_SOURCE = {"Read a source's files as text, and list its versions.", read_source};

@@ -101,8 +101,8 @@ static bool add_kept_files(const request *request, bundle *files, GError **error
             return fail(error, ERROR_TOO_LARGE, "A source may be at most %d MB.", BUNDLE_MAX_BYTES >> 20);
         bundle_add_file(files, file->name, file->bytes);
     }
-    return earlier &&
-           quotas_allow_storing(request->app->services.quotas, request_store(request), request->caller.person, size, error);
+    return earlier && quotas_allow_storing(request->app->services.quotas, request_store(request),
+                                           request->caller.person, size, error);
 }
 
 /* What is saved need not compile: nobody should lose their work to a typo. */

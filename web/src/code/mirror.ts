@@ -29,7 +29,18 @@ export interface Mounted {
 }
 
 /** Answer set programs have Erlang's comments, variables and atoms. */
-const LANGUAGES: Record<string, StreamParser<unknown>> = { c, h: cpp, cc: cpp, cpp, cxx: cpp, hpp: cpp, lua, json, mix: json, lp: erlang };
+const LANGUAGES: Record<string, StreamParser<unknown>> = {
+  c,
+  h: cpp,
+  cc: cpp,
+  cpp,
+  cxx: cpp,
+  hpp: cpp,
+  lua,
+  json,
+  mix: json,
+  lp: erlang,
+};
 
 const HIGHLIGHTING = HighlightStyle.define([
   { tag: tags.comment, color: "var(--muted)" },

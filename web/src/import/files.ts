@@ -50,7 +50,11 @@ function gather(all: NamedFile[]): Picked {
 
 /** Opens the browser's own dialog. */
 export function pickFiles(isFolder: boolean, onPick: (list: FileList) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, webkitdirectory: isFolder });
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    multiple: true,
+    webkitdirectory: isFolder,
+  });
   input.onchange = () => onPick(input.files ?? new DataTransfer().files);
   input.click();
 }

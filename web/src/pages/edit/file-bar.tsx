@@ -34,7 +34,11 @@ function NameDialog({ title, action, initial, taken, onName, onClose }: NameProp
       <form class="stack" onSubmit={submit}>
         <label class="field">
           File name
-          <input value={typed} placeholder="rooms/shapes.lua" onInput={(event) => setTyped(event.currentTarget.value)} />
+          <input
+            value={typed}
+            placeholder="rooms/shapes.lua"
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
         </label>
         <div class="row">
           <span class="file-problem" role="alert">

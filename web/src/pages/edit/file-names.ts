@@ -44,7 +44,9 @@ async function textOf(file: File): Promise<string | undefined> {
 /** A folder joins the source under its name, unless it is the source's own folder again. */
 export async function readAsText(picked: Picked, present: TextFile[]) {
   const isInFolder = picked.files.some(({ file }) => file.webkitRelativePath);
-  const isSourceItself = picked.files.some(({ name }) => name !== "init.lua" && present.some((each) => each.name === name));
+  const isSourceItself = picked.files.some(
+    ({ name }) => name !== "init.lua" && present.some((each) => each.name === name),
+  );
   const folder = isInFolder && !isSourceItself ? `${picked.name}/` : "";
   if (picked.files.length + present.length > LIMITS.MOST_EDITED_FILES)
     throw new Error(`The editor holds at most ${LIMITS.MOST_EDITED_FILES} files. Import the folder in the Library.`);

@@ -60,7 +60,11 @@ export function forget(slot: string): void {
   localStorage.removeItem(slot);
 }
 
-const inOrder = (files?: TextFile[]) => files?.map(({ name, text }) => JSON.stringify([name, text])).sort().join();
+const inOrder = (files?: TextFile[]) =>
+  files
+    ?.map(({ name, text }) => JSON.stringify([name, text]))
+    .sort()
+    .join();
 
 /** The server keeps files in an order of its own. */
 export const isSame = (one?: TextFile[], other?: TextFile[]) => inOrder(one) === inOrder(other);

@@ -154,7 +154,8 @@ export function useDraft(query: Query, revision: unknown): Draft {
     }
     return saved.problem;
   };
-  const setFiles = (next: TextFile[]) => change({ files: next, from: state.changes ? state.changes.from : opened?.files });
+  const setFiles = (next: TextFile[]) =>
+    change({ files: next, from: state.changes ? state.changes.from : opened?.files });
   const edit = (name: string, text: string) =>
     setFiles((state.changes?.files ?? opened?.files ?? []).map((file) => (file.name === name ? { name, text } : file)));
   return {
