@@ -20,7 +20,8 @@ static const char FOR_CPP[] =
     "-std=gnu++20 -fno-gnu-unique -l:libstdc++.a -shared-libgcc -Wl,--exclude-libs,ALL,--gc-sections "
     "-Wl,--wrap=abort,--wrap=__cxa_thread_atexit,--wrap=_ZNSt8ios_base15sync_with_stdioEb "
     "-Wl,--wrap=_ZNSt13random_device9_M_getvalEv,--wrap=_ZNSt6chrono3_V212system_clock3nowEv "
-    "-Wl,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,--wrap=__cxa_atexit";
+    "-Wl,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,--wrap=__cxa_atexit "
+    "-Wl,--wrap=_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE";
 
 /* Code that has a build of its own is not held to more than that asks of it, which is seldom an optimised one. */
 static const char FOR_PROJECTS[] = "-w -fcommon -fwrapv -fno-strict-aliasing -fno-aggressive-loop-optimizations";

@@ -78,7 +78,7 @@ DIR *wrapped_opendir(const char *path) __asm__("__wrap_opendir");
 pid_t wrapped_fork(void) __asm__("__wrap_fork");
 int wrapped_system(const char *command) __asm__("__wrap_system");
 FILE *wrapped_popen(const char *command, const char *mode) __asm__("__wrap_popen");
-int wrapped_pthread_create(void) __asm__("__wrap_pthread_create");
+int wrapped_pthread_create(void) __asm__("__wrap_thread_start");
 
 /* std::fstream asks to write as well unless it is told not to. Writing then fails, as the file is sealed. */
 FILE *wrapped_fopen(const char *path, const char *mode)

@@ -1,6 +1,7 @@
 #include "sources/c/process.h"
 
 #include "sources/printed_content.h"
+#include "sources/refusals.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -85,6 +86,8 @@ _Noreturn void wrapped_standard_exit_at_once(int status) __asm__("__wrap__Exit")
 int wrapped_atexit(void (*function)(void *), void *argument) __asm__("__wrap___cxa_atexit");
 int wrapped_thread_atexit(void) __asm__("__wrap___cxa_thread_atexit");
 bool wrapped_sync_with_stdio(bool sync) __asm__("__wrap__ZNSt8ios_base15sync_with_stdioEb");
+_Noreturn void wrapped_start_thread(void) __asm__(
+    "__wrap__ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE");
 char *wrapped_getenv(const char *name) __asm__("__wrap_getenv");
 ssize_t wrapped_write(int descriptor, const void *bytes, size_t size) __asm__("__wrap_write");
 
@@ -145,6 +148,12 @@ int wrapped_thread_atexit(void)
 bool wrapped_sync_with_stdio(bool sync)
 {
     return true;
+}
+
+void wrapped_start_thread(void)
+{
+    refusals_note("std::thread", NULL, "a generator cannot start threads, unless it is run with --command");
+    wrapped_abort();
 }
 
 /* Programs take HOME for granted, and some append to it in place. */
