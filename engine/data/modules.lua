@@ -190,5 +190,7 @@ return function(fresh_globals)
   package = { loaded = {}, preload = {}, path = "?.lua;?/init.lua", cpath = "", config = "/\n;\n?\n!\n-\n" }
   globals.package, globals.require, globals.dofile = package, require, do_file
   globals.load, globals.loadstring, globals.loadfile = load_text, load_text, load_file
-  globals.love.filesystem.load = load_file
+  if globals.love then
+    globals.love.filesystem.load = load_file
+  end
 end

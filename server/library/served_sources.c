@@ -76,7 +76,8 @@ static GHashTable *find_parts(const char *root, const GPtrArray *paths)
     GHashTable *parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *inside = g_build_filename(root, "/", NULL);
     for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(GPtrArray) used = is_code(paths->pdata[i]) ? disk_list(paths->pdata[i], NULL) : NULL;
+        bool may_run = name_has_ending(paths->pdata[i], ".lua") || is_entry(paths->pdata[i]);
+        g_autoptr(GPtrArray) used = may_run ? disk_list(paths->pdata[i], NULL) : NULL;
         for (guint j = 1; used && j < used->len; j++) {
             const char *path = used->pdata[j];
             if (g_str_has_prefix(path, inside))

@@ -16,6 +16,12 @@ typedef struct exit_handler {
     void *argument;
 } exit_handler;
 
+#ifdef __SANITIZE_ADDRESS__ /* which reads /proc on a jump from the signal stack, and cannot */
+enum { CRASH_FLAGS = 0 };
+#else
+enum { CRASH_FLAGS = SA_ONSTACK };
+#endif
+
 static const int CRASHES[] = {SIGSEGV, SIGABRT, SIGFPE, SIGBUS, SIGILL};
 
 static struct {
@@ -194,7 +200,7 @@ static bool run_and_tidy(const c_program *program, rf_sample *sample)
 {
     struct sigaction usual[G_N_ELEMENTS(CRASHES)];
     for (size_t i = 0; program->survives_crashes && i < G_N_ELEMENTS(CRASHES); i++)
-        sigaction(CRASHES[i], &(struct sigaction){.sa_handler = end_with_crash, .sa_flags = SA_ONSTACK}, &usual[i]);
+        sigaction(CRASHES[i], &(struct sigaction){.sa_handler = end_with_crash, .sa_flags = CRASH_FLAGS}, &usual[i]);
     jmp_buf escape;
     memcpy(escape, sample->escape, sizeof escape);
     volatile bool has_ended = false;

@@ -176,7 +176,6 @@ static void open_libraries(lua_State *state)
     script_set_slot(state, SLOT_FIRST_GLOBALS);
     run_prelude(state, "data/modules.lua");
     script_set_slot(state, SLOT_BEGIN_MODULES);
-    run_prelude(state, "data/luajit.lua");
 }
 
 bool script_open(script *script, source *source, const bundle *files, const bundle_file *file, GError **error)
@@ -191,6 +190,8 @@ bool script_open(script *script, source *source, const bundle *files, const bund
     open_libraries(state);
     if (json_get_flag(files->options, "mixed_streams"))
         mixed_random_install(state);
+    else
+        run_prelude(state, "data/luajit.lua");
     /* The headers' version may not be the library's. */
     g_auto(GStrv) identity = g_strsplit(lua_ident, " ", 4);
     runtime_add("lua", identity[2]);
