@@ -6,6 +6,7 @@
 #include "formats/archives/archive.h"
 #include "grid/grid.h"
 #include "grid/roles.h"
+#include "model/code/c_project.h"
 #include "sources/derived_metrics.h"
 #include "sources/metric_columns.h"
 #include "sources/row_metrics.h"
@@ -21,6 +22,7 @@ extern const source_kind LEVEL_FILES_KIND;
 extern const source_kind METRIC_TABLES_KIND;
 extern const source_kind LUA_ADDITIONS_KIND;
 extern const source_kind LUA_GENERATOR_KIND;
+extern const source_kind LUA_PROJECT_KIND;
 extern const source_kind MIX_KIND;
 extern const source_kind RULES_KIND;
 extern const source_kind PROGRAM_KIND;
@@ -31,6 +33,7 @@ static const source_kind *const KINDS[] = {
     &DUNGEON_FILES_KIND,
     &C_GENERATOR_KIND,
     &RULES_KIND,
+    &LUA_PROJECT_KIND,
     &WORLD_KIND,
     &LEVEL_FILES_KIND,
     &METRIC_TABLES_KIND,
@@ -146,6 +149,11 @@ source *source_open(bundle *given, GError **error)
     json_auto_t *roles = roles_parse(json_get_text(files->options, "roles", ""), error);
     const source_kind *kind = roles ? kind_of(files, error) : NULL;
     source *source = kind ? kind->open(files, error) : NULL;
+    if (!source && files != given && kind != &C_GENERATOR_KIND && c_project_claims(files)) {
+        g_clear_error(error);
+        return fail_null(error, ERROR_INPUT,
+                         "C and C++ are not compiled from an archive. Unpack it, and give the folder.");
+    }
     const char *stage = json_get_text(files->options, "stage", NULL);
     if (!source || (stage && !choose_stage(source, stage, error)))
         return NULL;
