@@ -25,7 +25,13 @@ static ssize_t write_to_row_buffer(void *cookie, const char *bytes, size_t size)
 static void note_cause(int signal_number)
 {
     atomic_store(&shared->out_of_memory, errno == ENOMEM);
+    fault_line_find();
     (void)raise(signal_number);
+}
+
+static void note_line(int signal_number)
+{
+    fault_line_find();
 }
 
 /* The call then fails as any other that is not allowed does. */
@@ -52,12 +58,14 @@ void last_words_begin(row_buffer *row_buffer)
     (void)setvbuf(stdout, NULL, _IONBF, 0);
     refusals_begin(row_buffer->refusal);
     sigaction(SIGSYS, &(struct sigaction){.sa_sigaction = note_refusal, .sa_flags = SA_SIGINFO}, NULL);
+    fault_line_begin(row_buffer->fault_line);
+    sigaction(FAULT_LINE_SIGNAL, &(struct sigaction){.sa_handler = note_line, .sa_flags = SA_RESTART}, NULL);
     g_log_set_default_handler(note_failed_allocation, NULL);
 
     static char stack_for_overflows[1 << 16];
     sigaltstack(&(stack_t){.ss_sp = stack_for_overflows, .ss_size = sizeof stack_for_overflows}, NULL);
     struct sigaction once = {.sa_handler = note_cause, .sa_flags = (int)(SA_ONSTACK | SA_RESETHAND | SA_NODEFER)};
-    const int fatal_signals[] = {SIGSEGV, SIGABRT, SIGTRAP};
+    const int fatal_signals[] = {SIGSEGV, SIGABRT, SIGTRAP, SIGFPE, SIGBUS, SIGILL};
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
         sigaction(fatal_signals[i], &once, NULL);
 }

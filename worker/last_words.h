@@ -1,5 +1,5 @@
 /* What a worker leaves on the row buffer, where it outlives the process: what the present row printed, what
- * confinement refused it, and whether memory had run out when it died. */
+ * confinement refused it, and the line at which it died, and whether memory had run out. */
 #pragma once
 
 #include "worker/protocol.h"

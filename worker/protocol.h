@@ -22,8 +22,10 @@
  * knows which row killed it. The daemon trusts nothing that it reads there. */
 #pragma once
 
+#include "sources/fault_line.h"
 #include "sources/refusals.h"
 
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -32,6 +34,8 @@ enum { CHANNEL_DESCRIPTOR = 3, ROW_BUFFER_DESCRIPTOR, BUNDLE_DESCRIPTOR, FIRST_F
 
 enum { ROW_BUFFER_CELLS = 1 << 19, ROW_BUFFER_OUTPUT_BYTES = 8192, WORKER_MEMORY_MEGABYTES = 2048 };
 
+#define FAULT_LINE_SIGNAL SIGUSR1
+
 typedef struct row_buffer {
     atomic_uint rows_done;
     atomic_bool stop; /* set by the daemon when it no longer wants the batch */
@@ -39,5 +43,6 @@ typedef struct row_buffer {
     atomic_uint output_length;
     char output[ROW_BUFFER_OUTPUT_BYTES]; /* the start of what the present row has printed */
     char refusal[REFUSAL_BYTES];          /* the first call that confinement has refused it, or "" */
+    char fault_line[FAULT_LINE_BYTES];    /* where it crashed, or was when FAULT_LINE_SIGNAL came */
     double cells[ROW_BUFFER_CELLS];       /* a column after another: seeds, parameters, then metrics */
 } row_buffer;

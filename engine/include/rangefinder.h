@@ -113,6 +113,9 @@ typedef struct rf_size {
 /* The stages of the generator's pipeline, in order. It marks the end of each with rf_stage. */
 #define RF_STAGES(...) RF_ON_LOAD(rf_declare_stages(RF_NAMES(__VA_ARGS__)))
 
+/* What must hold of every sample, for `check`: RF_REQUIRE("solvable = 1"). */
+#define RF_REQUIRE(condition) RF_ON_LOAD(rf_declare_requirement(condition))
+
 /* A tile from 2 to 255, or a new look for RF_FLOOR or RF_WALL: RF_TILE(2, "lava", '~', RF_OPEN, 0xe4572e).
  * Tiles named "start", "exit", "key" and "door" have those roles. */
 #define RF_TILE(tile, name, glyph, solid, colour) RF_DECLARE_TILE(tile, name, glyph, solid, colour)

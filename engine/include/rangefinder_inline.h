@@ -32,6 +32,7 @@ void rf_declare_metric(const char *name, rf_metric_function *function, double mi
 void rf_declare_fields(rf_metrics_function *function, const char *const *fields);
 void rf_declare_visualiser(rf_visualiser_function *function);
 void rf_declare_stages(const char *const *names);
+void rf_declare_requirement(const char *condition);
 void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uint32_t colour);
 
 #define RF_JOIN(prefix, number) prefix##number

@@ -22,6 +22,7 @@ enum {
     MOST_REPLY_MEGABYTES = 256,
     LAST_WORDS_BYTES = 300,
     IDLE_STRAGGLER_RATIO = 50,
+    LOOKS_AT_A_HANG = 40,
 };
 
 /* The last line printed, which for a failed assert says where and what. */
@@ -33,6 +34,29 @@ static char *last_words(const process *process)
     if (g_str_has_prefix(line, "rangefinder-worker: "))
         line += strlen("rangefinder-worker: ");
     return *line ? g_strdup_printf(": %.*s", LAST_WORDS_BYTES, line) : g_strdup("");
+}
+
+/* " at cave.c:12", unless that is unknown or `words` say it. */
+static char *fault_line(const process *process, const char *words)
+{
+    g_autofree char *written = g_strndup(process->row_buffer->fault_line, sizeof process->row_buffer->fault_line);
+    g_autofree char *line = g_utf8_make_valid(written, -1);
+    return strstr(words, line) ? g_strdup("") : g_strconcat(" at ", line, NULL);
+}
+
+/* A signal cuts a sleep short, and the row must not then count as made. */
+static bool explain_timeout(process *process, double timeout, GError **error)
+{
+    unsigned rows_done = atomic_load(&process->row_buffer->rows_done);
+    atomic_store(&process->row_buffer->stop, true);
+    for (int i = 0; i < LOOKS_AT_A_HANG && process->child.id > 0; i++) {
+        kill(process->child.id, FAULT_LINE_SIGNAL);
+        g_usleep(G_TIME_SPAN_MILLISECOND);
+    }
+    subprocess_end(&process->child);
+    atomic_store(&process->row_buffer->rows_done, rows_done);
+    g_autofree char *line = fault_line(process, "");
+    return fail(error, ERROR_TIMED_OUT, "timed out after %s s%s", number_text(timeout).text, line);
 }
 
 static bool explain_death(process *process, GError **error)
@@ -49,7 +73,8 @@ static bool explain_death(process *process, GError **error)
         return fail(error, ERROR_TIMED_OUT, "was killed by the system, which may be short of memory");
     g_autofree char *cause = g_ascii_strdown(g_strsignal(WTERMSIG(status)), -1);
     bool said_why = WTERMSIG(status) == SIGABRT || WTERMSIG(status) == SIGTRAP;
-    return fail(error, ERROR_INPUT, "crashed (%s)%s", cause, said_why ? words : "");
+    g_autofree char *line = fault_line(process, said_why ? words : "");
+    return fail(error, ERROR_INPUT, "crashed (%s)%s%s", cause, line, said_why ? words : "");
 }
 
 /* Takes the notes out of the inbox, and then the reply if it has come. */
@@ -126,7 +151,7 @@ static bool may_go_on(process *process, conversation *talk, const wait_policy *p
         return fail(error, ERROR_TIMED_OUT, "was set aside, as it took over %d times as long as the others",
                     STRAGGLER_RATIO);
     return (double)(now - talk->last_progress) / G_TIME_SPAN_SECOND <= policy->timeout ||
-           fail(error, ERROR_TIMED_OUT, "timed out after %s s", number_text(policy->timeout).text);
+           explain_timeout(process, policy->timeout, error);
 }
 
 static json_t *read_reply(const json_t *reply, const conversation *talk, GError **error)

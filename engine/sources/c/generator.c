@@ -4,6 +4,7 @@
 #include "grid/glyphs.h"
 #include "model/settings.h"
 #include "sources/c/files.h"
+#include "sources/c/lines.h"
 #include "sources/c/process.h"
 #include "sources/c/seeding.h"
 #include "sources/c/state.h"
@@ -224,6 +225,7 @@ static bool load(c_generator *generator, GError **error)
     c_files_enter(generator->files, generator->entry);
     if (!c_library_load(library, generator->compiled, error))
         return false;
+    c_lines_read(library, generator->compiled);
     if (state->restarts) {
         c_state_capture(state, library, generator->compiled);
         c_process_begin(NULL);
@@ -284,6 +286,8 @@ static source *open_generator(bundle *files, GError **error)
     }
     source->fields = library->fields;
     json_object_set(source->description, "stages", library->stages);
+    for (size_t i = 0; i < json_array_size(library->requirements); i++)
+        description_add_requirement(source->description, json_string_value(json_array_get(library->requirements, i)));
     if (generator->program.main)
         learn_what_it_prints(generator);
     return source;

@@ -82,6 +82,12 @@ void rf_declare_stages(const char *const *names)
         json_array_append_new(loading->stages, json_text(*names));
 }
 
+void rf_declare_requirement(const char *condition)
+{
+    if (loading)
+        json_array_append_new(loading->requirements, json_text(condition));
+}
+
 void rf_declare_tile(int tile, const char *name, uint32_t glyph, bool solid, uint32_t colour)
 {
     if (!loading)
@@ -160,6 +166,7 @@ bool c_library_load(c_library *library, GBytes *compiled, GError **error)
         .variables = g_array_new(false, false, sizeof(c_variable)),
         .metrics = g_array_new(false, false, sizeof(c_metric)),
         .stages = json_array(),
+        .requirements = json_array(),
         .fields = json_object(),
         .legend = *legend_plain(),
         .uses_rand = names_rand(compiled),

@@ -28,7 +28,7 @@ typedef struct c_library {
     GArray *variables; /* of c_variable */
     GArray *metrics;   /* of c_metric */
     rf_visualiser_function *visualise;
-    json_t *stages;
+    json_t *stages, *requirements;
     json_t *fields; /* of its records */
     legend legend;
     bool uses_rand;

@@ -1,5 +1,7 @@
 #include "sources/c/process.h"
 
+#include "sources/c/lines.h"
+#include "sources/fault_line.h"
 #include "sources/printed_content.h"
 #include "sources/refusals.h"
 
@@ -107,8 +109,12 @@ void wrapped_abort(void)
     char **parts =
         g_regex_split_simple("an instance of '(.*)'\n(?: *what\\(\\): *(.*))?", process.errors->str, G_REGEX_RAW, 0);
     guint count = g_strv_length(parts);
-    g_snprintf(process.sample->failure, sizeof process.sample->failure, "%s%s%s%s", count > 1 ? "threw " : "aborted",
-               count > 1 ? parts[1] : "", count > 3 ? ": " : "", count > 3 ? parts[2] : "");
+    c_line line = c_lines_innermost();
+    char place[FAULT_LINE_BYTES] = "";
+    if (line.file)
+        g_snprintf(place, sizeof place, " at %s:%d", line.file, line.number);
+    g_snprintf(process.sample->failure, sizeof process.sample->failure, "%s%s%s%s%s", count > 1 ? "threw " : "aborted",
+               count > 1 ? parts[1] : "", place, count > 3 ? ": " : "", count > 3 ? parts[2] : "");
     g_strfreev(parts);
     longjmp(process.sample->escape, 1);
 }

@@ -229,6 +229,14 @@ static int declare_content(lua_State *state)
     return 0;
 }
 
+static int declare_requirements(lua_State *state)
+{
+    script *script = declaring(state);
+    for (int i = 1; !script->is_declared && i <= MAX(lua_gettop(state), 1); i++)
+        description_add_requirement(script->source->description, luaL_checkstring(state, i));
+    return 0;
+}
+
 static int declare_stages(lua_State *state)
 {
     script *script = declaring(state);
@@ -262,6 +270,7 @@ void library_add_declarations(lua_State *state)
         {"visualiser", declare_visualiser},
         {"tile", declare_tile},
         {"content", declare_content},
+        {"require", declare_requirements},
         {"stages", declare_stages},
         {"stage", end_stage},
         {NULL, NULL},

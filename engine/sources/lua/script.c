@@ -2,6 +2,7 @@
 
 #include "base/assets.h"
 #include "base/error.h"
+#include "sources/fault_line.h"
 #include "sources/lua/files.h"
 #include "sources/lua/json_values.h"
 #include "sources/lua/libraries.h"
@@ -15,7 +16,10 @@
 #include <lualib.h>
 #include <string.h>
 
-enum { MOST_MEMORY = 1 << 30 };
+enum { MOST_MEMORY = 1 << 30, MOST_COUNTED_CALLS = 30 };
+
+/* The state that script_call is in, or NULL. */
+static lua_State *volatile running;
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size)
 {
@@ -63,7 +67,9 @@ rf_sample *script_sample(lua_State *state)
 
 const char *script_call(script *script, int arguments)
 {
+    running = script->state;
     int outcome = lua_pcall(script->state, arguments, 1, 0);
+    running = NULL;
     bool has_exited = script->has_exited && script->is_running_the_file;
     script->has_exited = false;
     if (outcome == LUA_OK || has_exited)
@@ -178,6 +184,21 @@ static void open_libraries(lua_State *state)
     script_set_slot(state, SLOT_BEGIN_MODULES);
 }
 
+static void note_line(lua_State *state, lua_Debug *event)
+{
+    int depth = 1;
+    while (depth < MOST_COUNTED_CALLS && lua_getstack(state, depth, &(lua_Debug){0}))
+        depth++;
+    if (lua_getinfo(state, "Sl", event) && !g_str_equal(event->source, SCRIPT_OWN_CODE))
+        fault_line_note(depth, event->short_src, event->currentline);
+}
+
+static void watch_lines(void)
+{
+    if (running)
+        lua_sethook(running, note_line, LUA_MASKLINE, 0);
+}
+
 bool script_open(script *script, source *source, const bundle *files, const bundle_file *file, GError **error)
 {
     *script = (struct script){.name = file->name, .files = files, .entry = file, .source = source};
@@ -187,6 +208,7 @@ bool script_open(script *script, source *source, const bundle *files, const bund
     script->slots = lua_newthread(state);
     luaL_ref(state, LUA_REGISTRYINDEX);
     lua_settop(script->slots, SLOT_END);
+    fault_line_add_finder(watch_lines);
     open_libraries(state);
     if (json_get_flag(files->options, "mixed_streams"))
         mixed_random_install(state);
