@@ -41,6 +41,6 @@ double row_metrics_measure(made_row *row, rf_sample *sample, size_t index)
 {
     const content_kind *kind = row->content.kind;
     if (index > 0 || !row->source->has_hash)
-        return json_get_number(sample->given, "seconds", row->seconds);
+        return sample->given ? json_get_number(sample->given, "seconds", NAN) : row->seconds;
     return (double)((kind->hash ? kind->hash(row->content.data) : hash_of_appearance(row, sample)) >> (64 - HASH_BITS));
 }

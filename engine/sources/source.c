@@ -202,9 +202,9 @@ made_row source_make(source *source, rf_sample *sample, const double *settings)
     sample->has_mixed_streams = source->has_mixed_streams;
     if (source->exposed)
         variables_assign(source, settings);
-    double began = sample->is_timed ? clock_seconds(CLOCK_MONOTONIC) : 0;
+    double began = sample->is_timed ? clock_seconds(CLOCK_THREAD_CPUTIME_ID) : 0;
     content content = source->methods->make(source, sample, settings);
-    double seconds = sample->is_timed ? clock_seconds(CLOCK_MONOTONIC) - began : 0;
+    double seconds = sample->is_timed ? clock_seconds(CLOCK_THREAD_CPUTIME_ID) - began : 0;
     const void *own_data = content.data;
     if (source->solid_tiles && !source->is_wrapper)
         content.data = solid_tiles_convert(source->solid_tiles, content.data);

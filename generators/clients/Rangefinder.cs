@@ -100,6 +100,14 @@ public class StagesAttribute : Attribute
     public StagesAttribute(params string[] names) { Names = names; }
 }
 
+/// <summary>On the generator: what must hold of every sample, such as "solvable = 1".</summary>
+[AttributeUsage(AttributeTargets.Method)]
+public class RequirementsAttribute : Attribute
+{
+    public string[] Conditions;
+    public RequirementsAttribute(params string[] conditions) { Conditions = conditions; }
+}
+
 #if UNITY_5_3_OR_NEWER
 /// <summary>Unity disables a component before it reloads scripts and enables it after, so it reconnects by itself.</summary>
 [UnityEngine.ExecuteAlways]
@@ -783,6 +791,7 @@ public partial class Rangefinder
                 { "parameters", tunables.Select(Describe) }, { "metrics", metrics.Select(each => new Json { { "name", each.Name } }) },
                 { "variables", variables.Select(DescribeVariable) }, { "in_editor", IsInEditor },
                 { "stages", ValueOf(MarkOf(generator.Reflected, "Stages"), "Names") }, { "examples", examples },
+                { "requirements", ValueOf(MarkOf(generator.Reflected, "Requirements"), "Conditions") },
                 { "notes", converter.Notes.Concat(examples.Count > 0 ? new string[0] : new[] { "The first samples all failed: " + failure }).ToList() },
             };
             if (unreadable != null)

@@ -270,6 +270,7 @@ func _describe() -> Dictionary:
 		"parameters": _exports().map(_describe_parameter).filter(func(each: Dictionary) -> bool: return not each.is_empty()),
 		"metrics": _metric_names().map(func(each: String) -> Dictionary: return {"name": each.trim_prefix("metric_")}),
 		"stages": get_parent().get_script().get_script_constant_map().get("STAGES", []),
+		"requirements": get_parent().get_script().get_script_constant_map().get("REQUIREMENTS", []),
 	}
 	if not _unreadable.is_empty():
 		_notes["There are no stock metrics, since the content is %s." % _unreadable] = true
@@ -284,7 +285,9 @@ func _make_rows() -> bool:
 	while _rows.size() < _work.rows.size() and (_rows.is_empty() or _seconds() < _work.shift):
 		if Time.get_ticks_usec() > frame_ends:
 			return false
+		var before := _seconds()
 		_rows.append(_make_row(_work.rows[_rows.size()], _work, _rows.size() < _work.pictures))
+		_rows[-1]["seconds"] = _seconds() - before
 	return true
 
 

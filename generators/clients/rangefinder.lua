@@ -529,6 +529,13 @@ function rf.content(kind)
   declared.content = kind
 end
 
+function rf.require(...)
+  declared.requirements = declared.requirements or {}
+  for _, condition in ipairs({ ... }) do
+    table.insert(declared.requirements, condition)
+  end
+end
+
 function rf.stages(...)
   declared.stages = listed(...)
 end
@@ -888,7 +895,9 @@ function rf.run(make)
   for line in io.stdin:lines() do
     local work, seconds, rows = decode(line, 1), stopwatch(), {}
     for place, wanted in ipairs(work.rows) do
+      local own_seconds = stopwatch()
       rows[place] = make_row(wanted, work, place <= work.pictures)
+      rows[place].seconds = own_seconds()
       if seconds() > work.shift then
         break
       end

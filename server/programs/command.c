@@ -147,7 +147,9 @@ static json_t *work_on(row_maker *maker, const json_t *work, GError **error)
                                              json_get_number(work, "timeout", 0), &bytes, &problem));
         if (problem && error_kind_of(problem) == ERROR_CANCELLED)
             return fail_null(error, ERROR_CANCELLED, "Cancelled.");
+        double before = seconds;
         seconds = (double)(g_get_monotonic_time() - began) / G_TIME_SPAN_SECOND;
+        json_object_set_new(json_array_get(rows, i), "seconds", json_real(seconds - before));
     }
     g_autofree char *fingerprint = command_fingerprint(maker);
     return json_pack("{s:O, s:O, s:f, s:s}", "ticket", json_object_get(work, "ticket"), "rows", rows, "seconds",
