@@ -91,5 +91,9 @@ json_t *carried_state_examine(source *source, rf_sample *sample, const row_order
     json_decref(carried.rows);
     g_free(restored.values);
     g_free(carried.values);
-    return answer;
+    /* A few rows show whether state matters, but cannot tell a leak from chance. */
+    if (!json_get_flag(answer, "matters") || is_chance || rows >= CARRIED_STATE_ROWS)
+        return answer;
+    json_decref(answer);
+    return carried_state_examine(source, sample, order, CARRIED_STATE_ROWS);
 }

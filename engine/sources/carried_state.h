@@ -3,6 +3,9 @@
 
 #include "sources/source.h"
 
+/* How many more rows it makes, twice, where the state turns out to matter. */
+enum { CARRIED_STATE_ROWS = 12 };
+
 /* Makes `rows` rows from the order's seed on: first each from the initial state, and then one after another with
  * nothing put back. The answer is
  *

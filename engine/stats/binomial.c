@@ -37,9 +37,14 @@ double binomial_low(size_t events, size_t trials)
     return events == 0 ? 0 : 1 - upper_bound(trials - events, trials, TAIL);
 }
 
+double binomial_most_given_none(size_t trials)
+{
+    return upper_bound(0, trials, 2 * TAIL);
+}
+
 double binomial_high(size_t events, size_t trials)
 {
-    return upper_bound(events, trials, events == 0 ? 2 * TAIL : TAIL);
+    return upper_bound(events, trials, TAIL);
 }
 
 static double rounded(double value, int digits)

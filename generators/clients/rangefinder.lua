@@ -784,8 +784,9 @@ end
 
 -- Gives the row's JSON, and whether it worked, and whether it has fields.
 local function make_row(wanted, work, wants_picture)
-  local members = {}
+  local members, began = {}, clock()
   local has_worked, content = pcall(make_content, wanted, work.stage)
+  members[1] = '"seconds":' .. encode(clock() - began, "the time")
   local outcome = content
   if has_worked then
     has_worked, outcome = pcall(fill_row, members, content, work)
@@ -895,9 +896,7 @@ function rf.run(make)
   for line in io.stdin:lines() do
     local work, seconds, rows = decode(line, 1), stopwatch(), {}
     for place, wanted in ipairs(work.rows) do
-      local own_seconds = stopwatch()
       rows[place] = make_row(wanted, work, place <= work.pictures)
-      rows[place].seconds = own_seconds()
       if seconds() > work.shift then
         break
       end

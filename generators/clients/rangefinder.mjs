@@ -311,14 +311,15 @@ function describeVariable([name, [holder, key]]) {
 /** Sets variables for one row. The watched ones are put back, and the row says which the generator changed. */
 async function withVariables({ variables }, { variables: values = {} }, watchesAll, make) {
   const watched = watchesAll ? [...variables.keys()] : Object.keys(values);
-  if (watched.length === 0) return make();
   const before = watched
     .map((name) => [name, ...variables.get(name)])
     .map(([name, holder, key]) => [name, holder, key, holder[key]]);
   for (const [name, holder, key, value] of before)
     if (name in values) holder[key] = typeof value === "boolean" ? values[name] !== 0 : values[name];
   const began = performance.now();
-  const row = { ...(await make()), seconds: (performance.now() - began) / 1000, moved: {} };
+  const row = await make();
+  row.seconds = (performance.now() - began) / 1000;
+  if (watched.length > 0) row.moved = {};
   for (const [name, holder, key, value] of before) {
     if (!(name in values) && holder[key] !== value) row.moved[name] = true;
     holder[key] = value;

@@ -516,9 +516,12 @@ def _make_row(wanted: Json, wants_picture: bool, timeout: float, alarm: Callable
     sys.stdout = output
     try:
         alarm(timeout)
+        began = time.process_time()
         content = _generate(wanted)
+        seconds = wanted.get("seconds", time.process_time() - began)
         row = _content_of(content)
         is_sent = bool(row)
+        row["seconds"] = seconds
         row["metrics"] = {name: _measure(function, content) for name, function in _metrics.items()}
         if wants_picture and ("visualiser" in _functions or not is_sent):
             row.update(_draw(content, timeout))
@@ -579,8 +582,11 @@ def _make_ahead(wanted: list[Json], timeout: float, alarm: Callable[[float], Any
     """If a batch fails, its samples are made one at a time, which shows the one to blame."""
     with contextlib.suppress(Exception, _TimedOut), contextlib.redirect_stdout(_Output()):
         alarm(timeout)
-        for each, content in zip(wanted, _generate_batch(wanted)):
-            each["content"] = content
+        began = time.process_time()
+        made = _generate_batch(wanted)
+        seconds = (time.process_time() - began) / len(wanted)
+        for each, content in zip(wanted, made):
+            each.update(content=content, seconds=seconds)
     alarm(0)
 
 

@@ -1,6 +1,7 @@
 #include "execution/repeatability.h"
 
 #include "base/text.h"
+#include "sources/carried_state.h"
 
 #include <math.h>
 #include <string.h>
@@ -122,7 +123,8 @@ static void examine_state(loaded_source *source, const task *done)
     int rows = (int)CLAMP(EXAMINING_SECONDS / cost, FEWEST_EXAMINED_ROWS, MOST_EXAMINED_ROWS);
     json_auto_t *arguments = fetch_arguments(done->table->batch, done->table->first_row + done->changing_row);
     json_object_set_new(arguments, "rows", json_integer(rows));
-    double timeout = LEAST_EXAMINING_TIMEOUT + MIN(EXAMINING_MARGIN * cost, done->requester.timeout) * 2 * rows;
+    double timeout = LEAST_EXAMINING_TIMEOUT +
+                     MIN(EXAMINING_MARGIN * cost, done->requester.timeout) * 2 * (rows + CARRIED_STATE_ROWS);
     g_autoptr(GError) error = NULL;
     json_auto_t *found = loaded_source_call(source, &(source_request){"carried_state", arguments, .timeout = timeout},
                                             &done->requester, &error);

@@ -149,14 +149,14 @@ describe("a sample that goes wrong", () => {
     parseCsv(await csvOf(["era", FAULTY, "--samples", 12, "--set", `fault=${fault}`, ...words], options));
 
   for (const [fault, reason, words, options] of [
-    ["crash", /^crashed \((segmentation fault|illegal instruction)\)$/],
-    ["overflow", /^crashed \(segmentation fault\)$/],
+    ["crash", /^crashed \((segmentation fault|illegal instruction)\) at faulty\.c:28$/],
+    ["overflow", /^crashed \(segmentation fault\) at faulty\.c:1\d$/],
     ["assert", /^crashed \(aborted\): faulty\.c:\d+: faulty: Assertion/],
     ["exit", /^exited with status 3$/, [], { program: OPTIMISED }],
     ["null", /^faulty returned NULL$/],
     ["give_up", /^'=no room, "sorry"$/],
     ["huge_grid", /^a grid cannot be 100000 by 100000/],
-    ["hang", /^timed out after 0.5 s$/, ["--timeout", 0.5, "--workers", 4], { program: OPTIMISED }],
+    ["hang", /^timed out after 0.5 s at faulty\.c:29$/, ["--timeout", 0.5, "--workers", 4], { program: OPTIMISED }],
     ["hog", /^ran out of memory/, [], { program: OPTIMISED }],
   ])
     it(`is a failed row with its reason, and costs no other row: ${fault}`, async () => {

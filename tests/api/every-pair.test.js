@@ -67,6 +67,9 @@ const ANALYSES = {
   fit: { good: ["1", "2"], bad: ["3", "4"] },
   export: { samples: 2 },
   discover: { seeds: 2, reach: 2 },
+  check: ({ metrics }) => ({ samples: 6, require: [`${metrics[0].name} < 0.3`] }),
+  diff: ({ name }) => ({ source: undefined, sources: [name, name], samples: 2 }),
+  find: ({ metrics }) => ({ samples: 2, best: metrics[0].name, count: 1 }),
 };
 
 const FILES = ["levels", "table.csv", "world.schem"];
@@ -87,6 +90,7 @@ const REFUSALS = {
   isovists: [["table.csv"], /not a table of isovists/],
   shift: [["table.csv"], /not a table of isovists/],
   discover: [["mine.mix", ...FILES], /no variables/],
+  diff: [["table.csv", "world.schem"], /no content to compare/],
 };
 
 describe("every analysis on every kind of source", () => {

@@ -73,7 +73,7 @@ describe("a program in C with a main() of its own", () => {
       }`,
     );
     assert.deepEqual(column(await rowsOf(file, "--seeds", "1..5"), "error"), [
-      "crashed (segmentation fault)",
+      "crashed (segmentation fault) at moody.c:5",
       "",
       "exited with status 4: no room",
       "printed more than 16 MB, and may never have stopped",
@@ -131,7 +131,7 @@ describe("C++", () => {
     });
     const rows = await rowsOf(join(folder, "mine.cpp"), "--seeds", "1..5", "--set", "width=6");
     assert.deepEqual(column(rows, "cells"), ["7", "", "7", "", "7"]);
-    assert.deepEqual([rows[1].error, rows[3].error], Array(2).fill("threw std::range_error: even"));
+    assert.deepEqual([rows[1].error, rows[3].error], Array(2).fill("threw std::range_error at checks.cc:3: even"));
   });
 
   it("seeds from random_device and the clocks with the sample's seed, and reads its data with streams", async () => {

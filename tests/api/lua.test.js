@@ -112,7 +112,7 @@ describe("a generator in Lua", () => {
         return text
       end`;
     const ids = Array.from({ length: 300 }, (_, i) => i + 1).sort((a, b) => (b % 3) - (a % 3));
-    assert.equal((await sampleOf(code)).picture.text, `${ids.join(" ")} `);
+    assert.equal((await sampleOf(code)).picture.text, ids.join(" "));
   });
 
   it("has regions, paths and tiles, counted from 1", async () => {
@@ -178,7 +178,7 @@ describe("a generator in Lua", () => {
     const { failures, failed } = await resultOf(["era", file, "--samples", 30, "--timeout", 0.5], {
       program: OPTIMISED,
     });
-    assert.deepEqual(failures.map(({ error }) => error.split(" (")[0]).sort(), [
+    assert.deepEqual(failures.map(({ error }) => error.split(/ \(| at /)[0]).sort(), [
       "ran out of memory",
       "timed out after 0.5 s",
     ]);

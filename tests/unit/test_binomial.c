@@ -25,7 +25,7 @@ static void intervals_cover_the_true_rate(void **state)
 
 static void bounds_are_where_the_tails_end(void **state)
 {
-    assert_near(pow(1 - binomial_high(0, 10000), 10000), 0.05, 1e-9);
+    assert_near(pow(1 - binomial_most_given_none(10000), 10000), 0.05, 1e-9);
     assert_near(pow(1 - binomial_low(1, 50), 50), 0.975, 1e-9);
     assert_near(pow(binomial_high(49, 50), 50), 0.975, 1e-9);
     assert_near(binomial_low(0, 50), 0, 0);

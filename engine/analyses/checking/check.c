@@ -48,7 +48,7 @@ static char *rate_sentence(const checker *checker, size_t broken, size_t trials)
     const char *which = checker->hunts ? " at random settings" : "";
     g_autofree char *rate = rate_text((double)broken / (double)MAX(trials, 1));
     g_autofree char *low = rate_text(binomial_low(broken, trials));
-    g_autofree char *high = rate_text(binomial_high(broken, trials));
+    g_autofree char *high = rate_text(broken > 0 ? binomial_high(broken, trials) : binomial_most_given_none(trials));
     if (trials == 0)
         return g_strdup("No random sample was made, so there is no rate.");
     if (trials == checker->source->about->rows || json_object_get(checker->study->options, "seeds"))

@@ -226,7 +226,7 @@ static void keep_the_most_varied(finder *finder)
 static void remark_on_search(const finder *finder)
 {
     const study *study = finder->study;
-    g_autofree char *most = rate_text(binomial_high(finder->matching, finder->tried));
+    g_autofree char *most = rate_text(binomial_most_given_none(finder->tried));
     double needed = (double)finder->count / (double)finder->matching * (double)finder->tried;
     if (finder->failed > 0)
         study_remark(study, "%s of %s samples failed, and were left out.", count_text(finder->failed).text,
