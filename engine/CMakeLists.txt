@@ -7,10 +7,10 @@ list(REMOVE_ITEM sources ${kernel_sources} ${worker_sources})
 
 add_library(engine STATIC ${sources})
 target_include_directories(engine PUBLIC . include)
-target_link_libraries(engine PUBLIC PkgConfig::ENGINE_LIBRARIES m)
+target_link_libraries(engine PUBLIC PkgConfig::ENGINE_LIBRARIES csv m)
 
 add_library(worker_engine STATIC ${worker_sources})
-target_link_libraries(worker_engine PUBLIC engine PkgConfig::WORKER_LIBRARIES csv)
+target_link_libraries(worker_engine PUBLIC engine PkgConfig::WORKER_LIBRARIES)
 
 function(add_kernel_set name)
     add_library(${name}_kernels OBJECT ${kernel_sources})

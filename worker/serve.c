@@ -70,6 +70,16 @@ static json_t *finish_picture(json_t *picture)
     return picture;
 }
 
+static void send_note(worker *worker, size_t row, bool is_made, json_t *const *picture)
+{
+    const rf_sample *sample = &worker->sample;
+    json_t *note = is_made ? json_pack("{s:i, s:o*, s:O*}", "row", (int)row, "picture",
+                                       picture ? finish_picture(*picture) : NULL, "categories", sample->categories)
+                           : json_pack("{s:i, s:o, s:b}", "row", (int)row, "error", json_text(sample->failure),
+                                       "timed_out", json_get_flag(sample->given, "timed_out"));
+    send_message(worker, json_pack("{s:o}", "note", note));
+}
+
 static json_t *measure(worker *worker, const json_t *request)
 {
     size_t rows = (size_t)json_get_integer(request, "measure", 0);
@@ -98,18 +108,11 @@ static json_t *measure(worker *worker, const json_t *request)
         worker->sample.given = given ? json_array_get(given, row) : NULL;
         for (size_t i = 0; i < parameters; i++)
             settings[i] = parameter_columns[i * rows + row];
-        if (make_row(worker, &order)) {
-            for (size_t i = 0; i < order.metric_count; i++)
-                metric_columns[i * rows + row] = values[i];
-            if (order.picture || worker->sample.categories)
-                send_message(worker, json_pack("{s:{s:i, s:o*, s:O*}}", "note", "row", (int)row, "picture",
-                                               order.picture ? finish_picture(picture) : NULL, "categories",
-                                               worker->sample.categories));
-        } else {
-            send_message(worker, json_pack("{s:{s:i, s:o, s:b}}", "note", "row", (int)row, "error",
-                                           json_text(worker->sample.failure), "timed_out",
-                                           json_get_flag(worker->sample.given, "timed_out")));
-        }
+        bool is_made = make_row(worker, &order);
+        for (size_t i = 0; is_made && i < order.metric_count; i++)
+            metric_columns[i * rows + row] = values[i];
+        if (!is_made || order.picture || worker->sample.categories)
+            send_note(worker, row, is_made, order.picture);
         if (!worker->sample.keeps_state && source_restore(worker->source, NULL) && json_object_size(answer) == 0)
             json_object_set_new(answer, "changed_state", json_integer((json_int_t)row));
         atomic_store_explicit(&worker->row_buffer->rows_done, (unsigned)row + 1, memory_order_release);

@@ -1,4 +1,5 @@
 /* Expressive range analysis (Smith and Whitehead), and Danesh's randomised form of it. */
+#include "analyses/design.h"
 #include "analyses/printing.h"
 #include "analyses/range_summary.h"
 #include "analyses/ranges.h"
@@ -11,6 +12,7 @@ static const option ERA_OPTIONS[] = {
     {"samples", OPTION_INTEGER, "How many samples to take: 500 of a generator, or every row of files.", NULL, 1,
      MAX_ROWS},
     SEEDS_OPTION,
+    {"design", OPTION_LIST, "Exactly these rows, each a seed and any parameters. On the command line, a CSV file."},
     WHERE_OPTION,
     {NULL},
 };
@@ -31,9 +33,16 @@ static batch *plan(const study *study, bool randomised, GError **error)
     g_autoptr(batch) rows = study_batch(study, study->sources[0], &chosen, &named, error);
     if (!rows)
         return NULL;
-    batch_add_point(rows, chosen.values);
+    const json_t *design = json_object_get(study->options, "design");
     size_t usual = about->rows > 0 ? about->rows : ERA_SAMPLES;
-    study_take(study, study->sources[0], rows, (size_t)json_get_integer(study->options, "samples", (gint64)usual));
+    if (design && (json_object_get(study->options, "samples") || json_object_get(study->options, "seeds")))
+        return fail_null(error, ERROR_USAGE, "A design has its own rows, so leave \"samples\" and \"seeds\" out.");
+    if (design && !design_add_rows(rows, design, json_object_get(study->options, "set"), error))
+        return NULL;
+    if (!design) {
+        batch_add_point(rows, chosen.values);
+        study_take(study, study->sources[0], rows, (size_t)json_get_integer(study->options, "samples", (gint64)usual));
+    }
     if (randomised &&
         !settings_free_parameters(about, &named, json_object_get(study->options, "vary"), &rows->varied, error))
         return NULL;

@@ -246,6 +246,9 @@ bool option_add_typed(const option *option, const char *text, json_t *given, GEr
     case OPTION_ASSIGNMENTS:
         return add_assignment(option, member_or_new(given, option->name, json_object), text, error);
     default:
+        /* It may name a file, for whoever takes the option to read. */
+        if (option->type == OPTION_LIST && !strchr(text, '{') && *text != '[')
+            return json_object_set_new(given, option->name, json_text(text)) == 0;
         return json_object_set_new(given, option->name, json_parse(text, strlen(text), option->name, error)) == 0;
     }
 }

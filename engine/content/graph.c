@@ -25,36 +25,36 @@ static void *with_room(rf_sample *sample, void *items, int count, size_t size)
     return count > 0 ? memcpy(larger, items, (size_t)count * size) : larger;
 }
 
-int rf_graph_add_node(rf_graph *parts, const char *name)
+int rf_graph_add_node(rf_graph *graph, const char *name)
 {
-    graph *own = (graph *)parts;
-    if (parts->node_count == GRAPH_MAX_NODES)
+    struct graph *own = (struct graph *)graph;
+    if (graph->node_count == GRAPH_MAX_NODES)
         rf_fail(own->sample, "a graph may have at most %d nodes", GRAPH_MAX_NODES);
     name = name ?: "";
-    parts->names = (const char **)with_room(own->sample, (void *)parts->names, parts->node_count, sizeof *parts->names);
-    own->roles = with_room(own->sample, own->roles, parts->node_count, sizeof *own->roles);
-    parts->names[parts->node_count] =
+    graph->names = (const char **)with_room(own->sample, (void *)graph->names, graph->node_count, sizeof *graph->names);
+    own->roles = with_room(own->sample, own->roles, graph->node_count, sizeof *own->roles);
+    graph->names[graph->node_count] =
         memcpy(arena_alloc(&own->sample->arena, strlen(name) + 1), name, strlen(name) + 1);
-    own->roles[parts->node_count] = roles_find(own->sample->roles, name);
-    return parts->node_count++;
+    own->roles[graph->node_count] = roles_find(own->sample->roles, name);
+    return graph->node_count++;
 }
 
-void rf_graph_add_edge(rf_graph *parts, int from, int to)
+void rf_graph_add_edge(rf_graph *graph, int from, int to)
 {
-    rf_sample *sample = ((graph *)parts)->sample;
-    if (parts->edge_count == GRAPH_MAX_EDGES)
+    rf_sample *sample = ((struct graph *)graph)->sample;
+    if (graph->edge_count == GRAPH_MAX_EDGES)
         rf_fail(sample, "a graph may have at most %d edges", GRAPH_MAX_EDGES);
-    if (MIN(from, to) < 0 || MAX(from, to) >= parts->node_count)
+    if (MIN(from, to) < 0 || MAX(from, to) >= graph->node_count)
         rf_fail(sample, "the edge from %d to %d leads to no node: there are %d, numbered from 0", from, to,
-                parts->node_count);
-    parts->edges = with_room(sample, parts->edges, parts->edge_count, sizeof *parts->edges);
-    parts->edges[parts->edge_count++] = (rf_edge){from, to};
+                graph->node_count);
+    graph->edges = with_room(sample, graph->edges, graph->edge_count, sizeof *graph->edges);
+    graph->edges[graph->edge_count++] = (rf_edge){from, to};
 }
 
-void rf_graph_add_door(rf_graph *parts, int from, int to)
+void rf_graph_add_door(rf_graph *graph, int from, int to)
 {
-    rf_graph_add_edge(parts, from, to);
-    parts->edges[parts->edge_count - 1].is_door = true;
+    rf_graph_add_edge(graph, from, to);
+    graph->edges[graph->edge_count - 1].is_door = true;
 }
 
 bool graph_has_role(const graph *graph, level_role role)

@@ -158,7 +158,7 @@ typed_seed batch_seed(const batch *batch, size_t row)
 {
     if (batch->seeds.count > 0)
         return seed_list_at(&batch->seeds, batch->same_seeds ? row % batch->repeats : row);
-    double number;
+    double number = 0;
     expand_seeds(batch, row, 1, &number);
     return seed_of_number((gint64)number);
 }

@@ -9,7 +9,7 @@
 #include "formats/tables/json_lines.h"
 #include "formats/tables/json_table.h"
 #include "formats/tables/sheet_numbers.h"
-#include "sources/baseline.h"
+#include "model/seed_table.h"
 #include "sources/levels_or_table.h"
 #include "sources/source.h"
 #include "sources/unread_files.h"
@@ -82,7 +82,9 @@ static json_t *draw(source *source, rf_sample *sample, content content)
 
 static json_t *call(source *source, const char *name, const json_t *arguments, GError **error)
 {
-    return g_str_equal(name, "baseline") ? baseline_read(((metric_tables *)source)->files, error) : NULL;
+    return g_str_equal(name, "baseline")
+               ? seed_table_read(bundle_file_at(((metric_tables *)source)->files, 0)->bytes, error)
+               : NULL;
 }
 
 static const source_methods METHODS = {make, measure, draw, call};

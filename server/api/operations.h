@@ -55,7 +55,7 @@ extern const operation LIST_JOBS, SUBMIT_JOB, GET_JOB, RENAME_JOB, DELETE_JOB, C
     SUMMARISE_JOB;
 
 /* runs/tables.c */
-extern const operation EXPORT_TABLE, PLOT_TABLE;
+extern const operation EXPORT_TABLE, PLOT_TABLE, WRITE_REPORT;
 
 /* runs/plots.c */
 extern const operation PLOT_MANY, FIND_LANDMARKS;

@@ -82,6 +82,7 @@ const route ROUTES[] = {
     {"GET",    "/api/jobs/{id}/links",         SCOPE_JOB,       ROLE_MEMBER, &LIST_RESULT_LINKS},
     {"POST",   "/api/jobs/{id}/links",         SCOPE_JOB,       ROLE_MEMBER, &SHARE_RESULT},
     {"DELETE", "/api/jobs/{id}/links",         SCOPE_JOB,       ROLE_MEMBER, &UNSHARE_RESULT},
+    {"GET",    "/api/jobs/{id}/report",        SCOPE_JOB,       ROLE_VIEWER, &WRITE_REPORT},
     {"GET",    "/api/jobs/{id}/table.csv",     SCOPE_JOB,       ROLE_VIEWER, &EXPORT_TABLE},
     {"POST",   "/api/jobs/{id}/plot",          SCOPE_JOB,       ROLE_VIEWER, &PLOT_TABLE},
     {"POST",   "/api/jobs/{id}/plots",         SCOPE_JOB,       ROLE_VIEWER, &PLOT_MANY},

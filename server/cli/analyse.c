@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "cli/check_files.h"
 #include "cli/commands.h"
+#include "cli/design_file.h"
 #include "cli/heat_map.h"
 #include "cli/invocation.h"
 #include "cli/own_program.h"
@@ -214,6 +215,8 @@ bool command_analyse(const analysis *analysis, char **words, GError **error)
     json_auto_t *command_options = arguments_take(&typed, COMMAND_OPTIONS, error);
     analysis_option_lists(analysis, NULL, lists);
     json_auto_t *options =
-        command_options && seed_file_expand(typed.given, error) ? options_check(lists, typed.given, error) : NULL;
+        command_options && seed_file_expand(typed.given, error) && design_file_expand(typed.given, error)
+            ? options_check(lists, typed.given, error)
+            : NULL;
     return options && invocation_run(&(invocation){analysis, options, command_options, typed.words}, error);
 }

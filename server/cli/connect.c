@@ -23,7 +23,7 @@ static bool connect_source(const arguments *typed, const json_t *options, GError
     const char *source = typed->words->pdata[0];
     typed_source kind = typed_source_find(source);
     if (kind != TYPED_COMMAND && kind != TYPED_PROGRAM)
-        return fail(error, ERROR_INPUT,
+        return fail(error, ERROR_USAGE,
                     "%s is not a program or a command. Other sources run on the server itself: give them to any "
                     "analysis, with --server.",
                     source);

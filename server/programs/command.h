@@ -13,7 +13,7 @@ row_maker *command_new(const json_t *settings, const char *folder, double timeou
 row_maker *command_from_file(const char *path, double timeout, GError **error);
 
 /* It changes when the command does, or a program or script that it names. It is for g_free. */
-char *command_fingerprint(const row_maker *command);
+char *command_fingerprint(const row_maker *maker);
 
 /* A name for it in the library, for g_free. */
-char *command_name(const row_maker *command);
+char *command_name(const row_maker *maker);

@@ -95,7 +95,7 @@ double work_timeout(const task *task)
 static json_t *row_of(const task *task, size_t row)
 {
     const description *about = task->source->about;
-    double inputs[COLUMN_FIRST_PARAMETER + MAX_PARAMETERS];
+    g_autofree double *inputs = g_new0(double, COLUMN_FIRST_PARAMETER + about->parameter_count);
     for (size_t column = 0; column < COLUMN_FIRST_PARAMETER + about->parameter_count; column++)
         inputs[column] = task->table
                              ? table_column(task->table, column)[row]

@@ -1,5 +1,6 @@
 #include "formats/tables/cell.h"
 
+#include "base/records.h"
 #include "base/shortest.h"
 
 #include <math.h>
@@ -9,26 +10,6 @@ enum { LONGEST_NUMBER = 96, GROUP = 3 };
 
 static const char DIGITS[] = "0123456789";
 static const char SWISS_MARK[] = "’";
-
-/* The length of the blank that `text` begins with: a space, a tab, or a space that does not break. */
-static size_t blank_length(const char *text)
-{
-    if (!(*text & 0x80))
-        return g_ascii_isspace(*text);
-    return g_unichar_isspace(g_utf8_get_char(text)) ? (size_t)(g_utf8_next_char(text) - text) : 0;
-}
-
-char *cell_trim(char *cell, size_t length)
-{
-    char *end = cell + length;
-    if (length > 0 && g_ascii_isgraph(*cell) && *cell != '\'' && g_ascii_isgraph(end[-1]))
-        return cell;
-    while (blank_length(cell) > 0)
-        cell += blank_length(cell);
-    while (end > cell && blank_length(end = g_utf8_prev_char(end)) > 0)
-        *end = '\0';
-    return cell[0] == '\'' && cell[1] && strchr("=+-@0123456789", cell[1]) ? cell + 1 : cell;
-}
 
 bool cell_is_undefined(const char *cell)
 {

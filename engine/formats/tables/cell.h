@@ -5,9 +5,6 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Takes off blanks, in place, and the apostrophe that keeps a cell as text in a spreadsheet. */
-char *cell_trim(char *cell, size_t length);
-
 /* NULL, or a word for "no value", such as NA or #DIV/0!. */
 bool cell_is_undefined(const char *cell);
 

@@ -1,7 +1,7 @@
 #include "formats/tables/layout.h"
 
+#include "base/records.h"
 #include "formats/tables/cell.h"
-#include "formats/tables/records.h"
 
 enum { RECORDS_SAMPLED = 60, MOST_HEADER_LEVELS = 3, FIRST_YEAR = 1900, LAST_YEAR = 2100 };
 

@@ -1,9 +1,10 @@
 /* A table of text cells, read from CSV or JSON Lines as people and spreadsheets save them. */
 #pragma once
 
+#include "base/records.h"
 #include "model/bundle.h"
 
-enum { SHEET_MAX_COLUMNS = 1000, SHEET_MAX_CELLS = 20000000 };
+enum { SHEET_MAX_COLUMNS = RECORD_MAX_CELLS, SHEET_MAX_CELLS = 20000000 };
 
 /* What a first column is called if the header has no name for it. */
 #define SHEET_INDEX_COLUMN "index"

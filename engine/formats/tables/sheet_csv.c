@@ -1,9 +1,9 @@
 /* CSV as it is really saved: any separator, titles above the header or no header, empty rows, totals at the foot. */
 #include "base/error.h"
+#include "base/records.h"
 #include "base/text.h"
 #include "formats/tables/cell.h"
 #include "formats/tables/layout.h"
-#include "formats/tables/records.h"
 #include "formats/tables/sheet_asides.h"
 
 #include <string.h>

@@ -168,6 +168,7 @@ export interface RunReplies {
   "POST jobs/{}/pause": Job;
   "POST jobs/{}/resume": Job;
   "GET jobs/{}/summary": { reading: string; text: string };
+  "GET jobs/{}/report": { text: string };
   "GET jobs/{}/table.csv": Download<"text/csv">;
   "POST jobs/{}/plot": Plot;
   "POST jobs/{}/plots": { plots: Plot[] };

@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum { RECORD_MAX_CELLS = 1000 };
+
 typedef struct record {
     guint line;
     GPtrArray *cells; /* trimmed, and never NULL */
@@ -18,6 +20,14 @@ typedef struct record {
 static inline char *record_cell(const record *record, guint column)
 {
     return column < record->cells->len ? record->cells->pdata[column] : "";
+}
+
+/* The length of the blank that `text` begins with: a space, a tab, or a space that does not break. */
+static inline size_t blank_length(const char *text)
+{
+    if (!(*text & 0x80))
+        return g_ascii_isspace(*text);
+    return g_unichar_isspace(g_utf8_get_char(text)) ? (size_t)(g_utf8_next_char(text) - text) : 0;
 }
 
 /* Gives false to stop. */

@@ -1,11 +1,22 @@
-#include "formats/tables/records.h"
+#include "base/records.h"
 
 #include "base/error.h"
-#include "formats/tables/cell.h"
-#include "formats/tables/sheet.h"
 
 #include <csv.h>
 #include <string.h>
+
+/* Takes off blanks, in place, and the apostrophe that keeps a cell as text in a spreadsheet. */
+static char *trim(char *cell, size_t length)
+{
+    char *end = cell + length;
+    if (length > 0 && g_ascii_isgraph(*cell) && *cell != '\'' && g_ascii_isgraph(end[-1]))
+        return cell;
+    while (blank_length(cell) > 0)
+        cell += blank_length(cell);
+    while (end > cell && blank_length(end = g_utf8_prev_char(end)) > 0)
+        *end = '\0';
+    return cell[0] == '\'' && cell[1] && strchr("=+-@0123456789", cell[1]) ? cell + 1 : cell;
+}
 
 /* A long line goes to libcsv in pieces, so that it can be given up at the limit. */
 enum { PIECE_BYTES = 1 << 16 };
@@ -21,8 +32,8 @@ typedef struct scan {
 /* A spreadsheet may save thousands of empty columns, which do not count. */
 static void add_cell(record *record, char *text, size_t length)
 {
-    char *cell = cell_trim(text, length);
-    if (record->cells->len >= SHEET_MAX_COLUMNS) {
+    char *cell = trim(text, length);
+    if (record->cells->len >= RECORD_MAX_CELLS) {
         record->is_too_wide |= *cell != '\0';
         return;
     }
