@@ -71,6 +71,25 @@ static bool jumps_about(const pass *restored, const pass *carried, size_t metric
     return ups >= FEWEST_JUMPS && downs >= FEWEST_JUMPS;
 }
 
+/* Whether some metric only rises or only falls, as a count of the samples does, and none goes both ways. */
+static bool only_counts(const pass *carried, size_t metrics)
+{
+    size_t rows = json_array_size(carried->rows);
+    bool has_counter = false;
+    for (size_t metric = 0; metric < metrics; metric++) {
+        size_t ups = 0;
+        size_t downs = 0;
+        for (size_t at = metrics + metric; at < rows * metrics; at += metrics) {
+            ups += carried->values[at] > carried->values[at - metrics];
+            downs += carried->values[at] < carried->values[at - metrics];
+        }
+        if (ups > 0 && downs > 0)
+            return false;
+        has_counter |= ups + downs == rows - 1;
+    }
+    return has_counter;
+}
+
 json_t *carried_state_examine(source *source, rf_sample *sample, const row_order *order, size_t rows)
 {
     sample->keeps_state = false;
@@ -81,7 +100,8 @@ json_t *carried_state_examine(source *source, rf_sample *sample, const row_order
     json_t *names = json_array();
     source_restore(source, names);
 
-    bool is_chance = count_changes(restored.rows) == 0 && 2 * count_changes(carried.rows) >= rows;
+    bool is_chance = count_changes(restored.rows) == 0 && 2 * count_changes(carried.rows) >= rows &&
+                     !only_counts(&carried, order->metric_count);
     for (size_t i = 0; i < order->metric_count; i++)
         is_chance |= jumps_about(&restored, &carried, i, order->metric_count);
     json_t *answer = json_pack("{s:o, s:b, s:b, s:b}", "variables", names, "matters",

@@ -14,6 +14,8 @@ bool check_files_read(const invocation *invocation, GError **error)
         return true;
     if (!g_str_equal(invocation->analysis->name, "check") || json_get_flag(invocation->command_options, "detach"))
         return fail(error, ERROR_USAGE, "--cases and --junit go with check, and not with --detach.");
+    if (path && json_get_flag(invocation->options, "only_known") && !g_file_test(path, G_FILE_TEST_EXISTS))
+        return fail(error, ERROR_INPUT, "There is no file %s, so there are no known cases to run.", path);
     return !path || json_object_set_new(invocation->options, "known_cases", cases_file_read(path, error)) == 0;
 }
 

@@ -5,6 +5,8 @@
 #include "store/series.h"
 #include "workers/pool.h"
 
+#include <math.h>
+
 enum { ANNOUNCE_MILLISECONDS = 35, MOST_FIRST_SLOWING = 4, DEFAULT_TIMEOUT_SECONDS = 10 };
 
 static const GTimeSpan LIST_INTERVAL = G_TIME_SPAN_SECOND / 4;
@@ -94,6 +96,9 @@ job_state job_get_state(job *job)
 requester job_requester(job *job, bool urgent)
 {
     double timeout = json_get_number(job->record->options, "timeout", DEFAULT_TIMEOUT_SECONDS);
+    /* Time is charged when a sample ends, so one sample must not outlast the quota. */
+    timeout = fmin(timeout, fmax(DEFAULT_TIMEOUT_SECONDS,
+                                 ceil(quotas_seconds_left(job->services->quotas, job->services->store, job->person))));
     return (requester){job->person, urgent, timeout, &job->cancelled, !job->is_preview};
 }
 

@@ -55,11 +55,17 @@ void quotas_charge(quotas *quotas, store *store, gint64 person, double seconds)
 
 bool quotas_allow_computing(quotas *quotas, store *store, gint64 person, GError **error)
 {
-    return person == OWNER || !quotas->seconds_a_day ||
-           add_to_today(quotas, store, person, 0).seconds < (double)quotas->seconds_a_day ||
+    return quotas_seconds_left(quotas, store, person) > 0 ||
            fail(error, ERROR_TOO_MANY,
                 "You have used today's %g minutes of computing. They come back at midnight, UTC.",
                 (double)quotas->seconds_a_day / 60);
+}
+
+double quotas_seconds_left(quotas *quotas, store *store, gint64 person)
+{
+    return person == OWNER || !quotas->seconds_a_day
+               ? G_MAXDOUBLE
+               : (double)quotas->seconds_a_day - add_to_today(quotas, store, person, 0).seconds;
 }
 
 static gsize add_to_held(quotas *quotas, gint64 person, concurrency_limit limit, gssize change)

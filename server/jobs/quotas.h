@@ -26,6 +26,7 @@ void quotas_charge(quotas *quotas, store *store, gint64 person, double seconds);
 
 /* Whether the person has time left today. The error is ERROR_TOO_MANY. */
 bool quotas_allow_computing(quotas *quotas, store *store, gint64 person, GError **error);
+double quotas_seconds_left(quotas *quotas, store *store, gint64 person);
 
 /* {stored, storage_quota, computed, compute_quota}, in bytes and seconds. A quota of 0 is none. */
 json_t *quotas_show(quotas *quotas, store *store, gint64 person);

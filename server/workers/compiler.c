@@ -17,7 +17,7 @@ enum { SECONDS_FOR_C = 30, SECONDS_FOR_CPP = 120, MESSAGE_BYTES = 6000, MOST_REA
 
 /* The C++ library is linked in, so that its state, memory, files and clocks are the generator's own. */
 static const char FOR_CPP[] =
-    "-std=gnu++20 -fno-gnu-unique -l:libstdc++.a -shared-libgcc -Wl,--exclude-libs,ALL,--gc-sections "
+    "-fno-gnu-unique -l:libstdc++.a -shared-libgcc -Wl,--exclude-libs,ALL,--gc-sections "
     "-Wl,--wrap=abort,--wrap=__cxa_thread_atexit,--wrap=_ZNSt8ios_base15sync_with_stdioEb "
     "-Wl,--wrap=_ZNSt13random_device9_M_getvalEv,--wrap=_ZNSt6chrono3_V212system_clock3nowEv "
     "-Wl,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,--wrap=__cxa_atexit "
@@ -40,6 +40,7 @@ typedef struct build {
     const char *folder;
     GArray *constants; /* NULL unless some are to be variables */
     GString *messages; /* of the last run of the compiler */
+    bool is_old_cpp;
 } build;
 
 /* The build compiles the bundled generators with the same command, which saves doing it at every start. */
@@ -113,8 +114,10 @@ static GStrv command_for(const build *build, bool is_trial)
         g_autofree char *argument = g_strconcat(g_ascii_isalnum(*name) ? "" : "./", name, NULL);
         g_strv_builder_add(command, argument);
     }
-    if (project->has_cpp)
+    if (project->has_cpp) {
+        add_words(command, build->is_old_cpp ? "-std=gnu++11" : "-std=gnu++20");
         add_words(command, FOR_CPP);
+    }
     if (c_project_is_program(project) || project->sources->len > 1)
         add_words(command, FOR_PROJECTS);
     if (c_project_is_program(project))
@@ -214,6 +217,21 @@ static bool compile_with_variables(const build *build, GError **error)
     return run_compiler(build, false, error);
 }
 
+/* Code for C++11 may use what was since removed, or define what was since added. The errors are the newer standard's.
+ */
+static bool compile_in_some_standard(build *build, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    if (build->constants ? compile_with_variables(build, &problem) : run_compiler(build, false, &problem))
+        return true;
+    build->is_old_cpp = build->project->has_cpp && build->messages->len > 0;
+    if (build->is_old_cpp &&
+        (build->constants ? compile_with_variables(build, NULL) : run_compiler(build, false, NULL)))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&problem));
+    return false;
+}
+
 /* NULL if none is wanted. Those that nobody asks for stay as they are, and as fast. */
 static GArray *choose_constants(const bundle *files, const c_project *project)
 {
@@ -240,8 +258,7 @@ static GBytes *compile_project(const char *folder, const bundle *files, const c_
     g_autofree char *path = g_build_filename(folder, COMPILED_LIBRARY_NAME, NULL);
     char *library;
     gsize size;
-    if (!(constants ? compile_with_variables(&build, error) : run_compiler(&build, false, error)) ||
-        !g_file_get_contents(path, &library, &size, error))
+    if (!compile_in_some_standard(&build, error) || !g_file_get_contents(path, &library, &size, error))
         return NULL;
     const c_outline *entry = project->entry;
     json_object_set_new(options, "compiled",

@@ -103,8 +103,10 @@ static void keep_within_budget(running_task *running)
     process_measure_memory(running->worker);
     count_bytes(running, running->worker->bytes);
     retire_idle_workers(pool, MOST_IDLE_WORKERS);
-    if (pool->bytes > pool->memory_budget && running->counted_bytes > pool->memory_budget / (size_t)pool->busy)
+    if (pool->bytes > pool->memory_budget && running->counted_bytes > pool->memory_budget / (size_t)pool->busy) {
+        running->worker->passed_budget = pool->memory_budget;
         kill(running->worker->child.id, SIGKILL);
+    }
 }
 
 static bool keep_waiting(void *context)

@@ -69,6 +69,9 @@ static bool explain_death(process *process, GError **error)
         return fail(error, ERROR_INPUT, "exited with status %d%s", WEXITSTATUS(status), words);
     /* Who sent it, and whether they would again, is unknown, so this is no more certain a failure than a timeout. */
     process->was_killed_from_outside = WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM;
+    if (process->passed_budget)
+        return fail(error, ERROR_TIMED_OUT, "was killed, as it took more than its part of the %zu MB for all workers",
+                    process->passed_budget >> 20);
     if (process->was_killed_from_outside)
         return fail(error, ERROR_TIMED_OUT, "was killed by the system, which may be short of memory");
     g_autofree char *cause = g_ascii_strdown(g_strsignal(WTERMSIG(status)), -1);

@@ -17,6 +17,7 @@ typedef struct process {
     size_t first_bytes, bytes; /* its own resident memory after its first task, and when last measured */
     int growing_tasks;
     bool was_killed_from_outside, was_straggling;
+    size_t passed_budget; /* the bytes for all workers, if it was killed to keep within them */
 } process;
 
 /* The terms on which a reply is awaited. */

@@ -118,6 +118,23 @@ describe("check", () => {
     assert.ok(requirements[0].broken >= rate.count && rate.of < 2000);
   });
 
+  it("names each place where its cases break", async () => {
+    const ends = fileOf("ends.lua", corridor("mood == 0 or mood == 9"));
+    const { requirements, cases } = await check([ends, ...SOLVABLE, "--all-settings", "--samples", 500]);
+    for (const { changed } of cases) assert.match(requirements[0].where, new RegExp(`where mood is ${changed.mood},`));
+  });
+
+  it("shows the values that broke it, even if the generator never gives them again", async () => {
+    const script = fileOf("roll.sh", `printf '{"roll": %d}' $(od -An -N1 -tu1 /dev/urandom)`);
+    const words = ["--command", `sh ${script}`];
+    const { cases } = await check([...words, "--require", "roll < 200", "--samples", 100]);
+    assert.deepEqual(
+      cases.map(({ metrics }) => metrics.roll >= 200),
+      [true, true, true],
+    );
+    await assertRefused(["find", ...words, "--best", "roll", "--samples", 100], /came out otherwise/);
+  });
+
   it("blames no setting for a fault of the seed alone", async () => {
     const rare = fileOf(
       "rare.lua",
@@ -208,6 +225,7 @@ describe("a file of cases", () => {
       true,
     );
     assert.equal(readFileSync(files[1], "utf8"), text);
+    assert.equal((await check([noisy, "--only-known", ...files])).cases[0].requirement, "solvable=1");
   });
 
   it("is named by its damaged line, and left alone", async () => {

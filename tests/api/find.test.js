@@ -18,6 +18,9 @@ describe("find", () => {
     assert.deepEqual(found[3].picture.rows, (await resultOf(["generate", ...CAVE, "--seed", seeds[3]])).rows);
   });
 
+  it("gives a seed once, however often it is listed", async () =>
+    assert.deepEqual((await resultOf(["find", ...CAVE, "--where", "density>0", "--seeds", "3,3,53"])).seeds, [3, 53]));
+
   it("ranks by a formula", async () => {
     const score = ({ density, openness }) => openness - 2 * density;
     const best = rows.toSorted((one, other) => score(other) - score(one)).slice(0, 5);

@@ -107,6 +107,16 @@ describe("a program in C with a main() of its own", () => {
 });
 
 describe("C++", () => {
+  it("may be of C++11, and define what was added since", async () => {
+    const code = `#include <cstdio>
+#include <memory>
+using namespace std;
+template <class T> unique_ptr<T> make_unique() { return unique_ptr<T>(new T()); }
+void draw() throw(int) { puts(*make_unique<int>() ? "##" : "#."); }
+int main() { draw(); }`;
+    assert.deepEqual((await resultOf(["generate", join(folderOf({ "old.cc": code }), "old.cc")])).rows, ["#."]);
+  });
+
   it("has annotations, exceptions that fail a row, and globals that start afresh", async () => {
     const folder = folderOf({
       "mine.cpp": `#include <rangefinder.h>

@@ -117,6 +117,11 @@ describe("state that is carried between samples", { concurrency: 2 }, () => {
     assert.equal(metrics.calls.max, 1);
   });
 
+  it("puts back a count of the samples, which is not chance", async () => {
+    const counting = fileOf("ids.lua", "local id = 0 function generate() id = id + 1 return { id = id } end");
+    assert.equal((await resultOf(["era", counting])).metrics.id.max, 1);
+  });
+
   it("leaves a private random number generator running, and names it", async () => {
     const own = inC(
       "static unsigned state = 1;",

@@ -106,6 +106,25 @@ static bool is_about_regions(const checker *checker, const requirement *requirem
     return false;
 }
 
+/* A time differs whenever a sample is made again, and so may any value of a generator that is not repeatable. */
+static void keep_what_was_measured(const requirement *requirement, json_t *shown)
+{
+    size_t index;
+    json_t *row;
+    json_array_foreach(requirement->measured, index, row) {
+        if (!json_equal(json_object_get(row, "seed"), json_object_get(shown, "seed")) ||
+            !json_equal(json_object_get(row, "parameters"), json_object_get(shown, "parameters")))
+            continue;
+        const char *name;
+        json_t *value;
+        json_object_foreach(json_object_get(shown, "metrics"), name, value)
+            if (!g_str_equal(name, "seconds") &&
+                !json_equal(value, json_object_get(json_object_get(row, "metrics"), name)))
+                json_object_del(shown, "picture");
+        json_copy_member(shown, row, "metrics");
+    }
+}
+
 static json_t *show_trial(const checker *checker, const requirement *requirement, const trial *broken, bool is_drawn,
                           GError **error)
 {
@@ -116,6 +135,7 @@ static json_t *show_trial(const checker *checker, const requirement *requirement
     if (!shown)
         return NULL;
     json_object_del(shown, "row");
+    keep_what_was_measured(requirement, shown);
     if (requirement->failure && !json_object_get(shown, "error"))
         json_object_set_new(shown, "error", json_string(requirement->failure));
     if (is_about_regions(checker, requirement))
@@ -161,35 +181,50 @@ static void describe_tendency(const checker *checker, const requirement *require
     }
 }
 
+/* What the cases show of where in the settings a requirement breaks. */
+typedef struct findings {
+    json_t *regions; /* {"w is at most 20": true} */
+    size_t seeds;    /* how many were tried at each setting; 0 until then */
+    size_t at_first_case, at_defaults;
+} findings;
+
 /* A case that was lucky in its seed cannot be shrunk either, so its settings are blamed only if other seeds agree. */
-static char *describe_region(const checker *checker, const requirement *requirement, const trial *broken,
-                             GError **error)
+static void look_around(const checker *checker, const requirement *requirement, const trial *broken, findings *found,
+                        GError **error)
 {
     shrinker shrinker = shrinker_new(checker, requirement);
     size_t seeds = CLAMP(checker->made / 20, FEWEST_OTHER_SEEDS, MOST_OTHER_SEEDS);
-    bool is_usual = memcmp(broken->settings.values, checker->base.values,
-                           checker->source->about->parameter_count * sizeof(double)) == 0;
     size_t there = shrinker_count_breaks(&shrinker, &broken->settings, seeds);
-    size_t usually = is_usual ? there : shrinker_count_breaks(&shrinker, &checker->base, seeds);
-    bool is_blamed = binomial_low(there, seeds) > binomial_high(usually, seeds);
-    g_autofree char *extent = is_blamed ? shrinker_describe_region(&shrinker, broken) : NULL;
-    if (shrinker.error) {
+    if (found->seeds == 0)
+        *found = (findings){found->regions, seeds, there, shrinker_count_breaks(&shrinker, &checker->base, seeds)};
+    g_autofree char *region = binomial_low(there, seeds) > binomial_high(found->at_defaults, seeds)
+                                  ? shrinker_describe_region(&shrinker, broken)
+                                  : NULL;
+    if (region)
+        json_object_set_new(found->regions, region, json_true());
+    if (shrinker.error)
         g_propagate_error(error, shrinker.error);
-        return NULL;
-    }
+}
+
+static char *describe_findings(const checker *checker, const requirement *requirement, const findings *found)
+{
     const char *usual = json_object_size(json_object_get(checker->study->options, "set")) > 0 ? "as they were set"
                                                                                               : "at their defaults";
     GString *text = g_string_new("");
-    if (is_blamed)
-        g_string_printf(text, "It breaks where %s, with the other parameters %s", extent, usual);
-    else if (is_usual || usually > 0)
-        g_string_printf(text, "It breaks even with all the parameters %s", usual);
+    const char *region;
+    json_t *unused;
+    json_object_foreach(found->regions, region, unused)
+        g_string_append_printf(text, "%s where %s,", text->len ? " and" : "It breaks", region);
+    if (text->len > 0) {
+        g_string_append_printf(text, " with the other parameters %s. It may break elsewhere too.", usual);
+        return g_string_free(text, false);
+    }
+    if (found->at_defaults > 0)
+        g_string_printf(text, "It breaks even with all the parameters %s.", usual);
     else
-        g_string_printf(text, "It depends on the seed: at the first case's settings, %s of %zu other seeds broke it",
-                        there > 0 ? count_text(there).text : "none", seeds);
-    g_string_append_c(text, '.');
-    if (!is_blamed)
-        describe_tendency(checker, requirement, text);
+        g_string_printf(text, "It depends on the seed: at the first case's settings, %s of %zu other seeds broke it.",
+                        found->at_first_case > 0 ? count_text(found->at_first_case).text : "none", found->seeds);
+    describe_tendency(checker, requirement, text);
     return g_string_free(text, false);
 }
 
@@ -218,7 +253,7 @@ static bool is_listed(const json_t *list, const requirement *requirement, const 
     return false;
 }
 
-static bool add_case(const checker *checker, const requirement *requirement, guint index, json_t *list, char **region,
+static bool add_case(const checker *checker, const requirement *requirement, guint index, json_t *list, findings *found,
                      GError **error)
 {
     g_autofree trial *broken = g_memdup2(&g_array_index(requirement->trials, trial, index), sizeof *broken);
@@ -227,8 +262,8 @@ static bool add_case(const checker *checker, const requirement *requirement, gui
     bool is_drawn = !requirement->timed_out && index < MOST_DRAWN_CASES;
     bool shrinks = checker->hunts && !broken->is_known && (index == 0 || !requirement->timed_out);
     bool has_smaller = shrinks && shrink(checker, requirement, broken, smallest, &problem);
-    if (!problem && shrinks && !*region && !requirement->timed_out)
-        *region = describe_region(checker, requirement, broken, &problem);
+    if (!problem && shrinks && !requirement->timed_out)
+        look_around(checker, requirement, broken, found, &problem);
     if (problem) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return false;
@@ -248,8 +283,11 @@ static bool add_case(const checker *checker, const requirement *requirement, gui
 
 bool cases_explain(const checker *checker, const requirement *requirement, json_t *list, char **region, GError **error)
 {
+    json_auto_t *regions = json_object();
+    findings found = {regions};
     for (guint i = 0; i < requirement->trials->len; i++)
-        if (!add_case(checker, requirement, i, list, region, error))
+        if (!add_case(checker, requirement, i, list, &found, error))
             return false;
+    *region = found.seeds > 0 ? describe_findings(checker, requirement, &found) : NULL;
     return true;
 }

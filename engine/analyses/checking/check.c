@@ -189,6 +189,11 @@ static void print_case(const json_t *shown, const char *title, bool is_drawn, GS
 
 static void print(const json_t *result, GString *text)
 {
+    gint64 made = json_get_integer(result, "samples", 0) + json_get_integer(result, "known", 0);
+    if (made == 0) {
+        g_string_append(text, "Failed: there was no sample to check.\n");
+        return;
+    }
     size_t index;
     json_t *each;
     json_array_foreach(json_object_get(result, "requirements"), index, each) {
@@ -211,10 +216,11 @@ static void print(const json_t *result, GString *text)
         }
         g_string_append_c(text, '\n');
     }
-    g_string_append_printf(
-        text, "%s: %s of %s samples broke a requirement.\n", json_get_flag(result, "passed") ? "Passed" : "Failed",
-        count_text((guint64)json_get_integer(result, "broken", 0)).text,
-        count_text((guint64)(json_get_integer(result, "samples", 0) + json_get_integer(result, "known", 0))).text);
+    gint64 broken = json_get_integer(result, "broken", 0);
+    bool has_passed = json_get_flag(result, "passed");
+    g_string_append_printf(text, "%s: %s of %s samples broke a requirement%s.\n", has_passed ? "Passed" : "Failed",
+                           count_text((guint64)broken).text, count_text((guint64)made).text,
+                           has_passed && broken > 0 ? ", which is no more than are allowed" : "");
 }
 
 const analysis CHECK_ANALYSIS = {

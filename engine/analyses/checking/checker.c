@@ -19,6 +19,7 @@ static void free_requirement(void *data)
     g_free(requirement->failure_key);
     g_free(requirement->tendency);
     g_array_unref(requirement->trials);
+    json_decref(requirement->measured);
     g_free(requirement);
 }
 
@@ -27,6 +28,7 @@ static requirement *add_requirement(checker *checker, const char *text)
     requirement *added = g_new0(requirement, 1);
     added->text = g_strdup(text);
     added->trials = g_array_new(false, false, sizeof(trial));
+    added->measured = json_array();
     added->tendency = g_malloc0_n(checker->source->about->parameter_count + 1, sizeof *added->tendency);
     g_ptr_array_add(checker->requirements, added);
     return added;
@@ -56,11 +58,39 @@ static bool cut_allowance(char *text, double *allowed, GError **error)
     return true;
 }
 
+/* A known case is tried against the requirement that it broke, unless the check has been given others. */
+static void add_requirements_of_known(checker *checker, json_t *texts)
+{
+    const study *study = checker->study;
+    bool is_taken = json_get_flag(study->options, "only_known") || json_array_size(texts) == 0;
+    json_auto_t *seen = json_pack("{s:b}", NO_FAILURE, true);
+    for (size_t i = 0; i < json_array_size(texts); i++)
+        json_object_set_new(seen, json_string_value(json_array_get(texts, i)) ?: "", json_true());
+    size_t index;
+    json_t *known;
+    json_array_foreach(json_object_get(study->options, "known_cases"), index, known) {
+        const char *text = json_get_text(known, "requirement", NO_FAILURE);
+        if (json_object_get(seen, text))
+            continue;
+        json_object_set_new(seen, text, json_true());
+        g_autofree char *condition = g_strdup(text);
+        g_autoptr(GError) problem = NULL;
+        if (is_taken && json_array_size(texts) < MOST_REQUIREMENTS &&
+            cut_allowance(condition, &(double){0}, &problem) &&
+            filter_add_metrics_of(checker->model, condition, true, &problem))
+            json_array_append_new(texts, json_string(text));
+        else
+            study_remark(study, "Some known cases broke \"%s\", which is not checked now.%s%s", text,
+                         problem ? " " : "", problem ? problem->message : "");
+    }
+}
+
 static bool read_requirements(checker *checker, GError **error)
 {
     json_auto_t *texts = json_array();
     json_array_extend(texts, json_object_get(checker->study->options, "require"));
     json_array_extend(texts, json_object_get(checker->source->about->json, "requirements"));
+    add_requirements_of_known(checker, texts);
     g_autoptr(GPtrArray) conditions = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < json_array_size(texts); i++) {
@@ -168,6 +198,7 @@ static void note_break(checker *checker, requirement *broken, table *rows, size_
     for (size_t i = 0; i < checker->source->about->parameter_count; i++)
         kept.settings.values[i] = table_column(rows, COLUMN_FIRST_PARAMETER + i)[row];
     g_array_append_val(broken->trials, kept);
+    json_array_append_new(broken->measured, table_row_to_json(rows, row));
 }
 
 static void note_failure(checker *checker, const row_note *note, row_origin origin)

@@ -29,6 +29,7 @@ typedef struct requirement {
     size_t (
         *tendency)[TENDENCY_BINS]; /* of the random breaks: for each parameter, how many had each part of its range */
     GArray *trials;
+    json_t *measured; /* the row of each trial */
 } requirement;
 
 typedef struct checker {

@@ -101,11 +101,14 @@ static void print_example(const json_t *example, GString *text)
         json_auto_t *sample = json_deep_copy(json_object_get(example, *side));
         if (!sample)
             continue;
-        g_string_append_printf(text, "\nSeed %s, %s%s%s\n", seed_text(seed_get(example, "seed")).spelling, *side,
-                               json_object_get(sample, "error") ? ": " : "", json_get_text(sample, "error", ""));
         if (g_str_equal(*side, "before"))
             json_object_del(json_object_get(sample, "picture"), "differing");
-        picture_print(json_object_get(sample, "picture"), "  ", text);
+        g_autoptr(GString) drawn = g_string_new("");
+        picture_print(json_object_get(sample, "picture"), "  ", drawn);
+        if (drawn->len > 0 || json_object_get(sample, "error"))
+            g_string_append_printf(text, "\nSeed %s, %s%s%s\n%s", seed_text(seed_get(example, "seed")).spelling, *side,
+                                   json_object_get(sample, "error") ? ": " : "", json_get_text(sample, "error", ""),
+                                   drawn->str);
     }
 }
 

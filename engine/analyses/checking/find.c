@@ -51,6 +51,7 @@ typedef struct finder {
     size_t count, enough; /* it stops at `enough` matches */
     size_t tried, matching, failed;
     GArray *matches, *metrics; /* the second has each match's, for a varied set */
+    GHashTable *seen;          /* the seeds that matched, where they are listed and so may come twice */
     double worst_kept;
     gint64 next_report;
 } finder;
@@ -62,6 +63,7 @@ static void finder_clear(finder *finder)
     g_clear_pointer(&finder->formula, expression_free);
     g_clear_pointer(&finder->matches, g_array_unref);
     g_clear_pointer(&finder->metrics, g_array_unref);
+    g_clear_pointer(&finder->seen, g_hash_table_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(finder, finder_clear)
 
@@ -167,7 +169,10 @@ static bool search(table *rows, void *context, GError **error)
         passes[g_array_index(rows->notes, row_note, i).row] &= !g_array_index(rows->notes, row_note, i).failure;
     size_t row = 0;
     for (; row < rows->rows && finder->matching < finder->enough; row++) {
-        if (!passes[row] || (scores && isnan(scores[row])))
+        if (!passes[row] || (scores && isnan(scores[row])) ||
+            (finder->seen &&
+             !g_hash_table_add(finder->seen,
+                               g_strdup(seed_text(batch_seed(finder->rows, rows->first_row + row)).spelling))))
             continue;
         finder->matching++;
         if (scores && scores[row] <= finder->worst_kept)
@@ -243,6 +248,23 @@ static void remark_on_search(const finder *finder)
             count_text((guint64)needed).text);
 }
 
+/* A seed is worth having only if it gives its sample again. A time never comes out the same. */
+static bool match_again(const finder *finder, table *found, GError **error)
+{
+    for (guint i = 0; i < found->batch->metrics->len; i++)
+        if (batch_metric(found->batch, i)->is_volatile)
+            return true;
+    g_autofree bool *passes = filter_apply(&finder->filter, found);
+    g_autofree double *scores = finder->formula ? filter_evaluate(finder->formula, found) : NULL;
+    for (size_t row = 0; row < found->rows; row++)
+        if (!passes[row] || (scores && scores[row] != g_array_index(finder->matches, match, row).score))
+            return fail(error, ERROR_INPUT,
+                        "Seed %s matched, and came out otherwise when it was made again. Seeds are of no use until all "
+                        "of the generator's randomness comes from the sample's seed.",
+                        seed_text(batch_seed(found->batch, row)).spelling);
+    return true;
+}
+
 static bool add_found(const finder *finder, json_t *result, GError **error)
 {
     const study *study = finder->study;
@@ -253,8 +275,9 @@ static bool add_found(const finder *finder, json_t *result, GError **error)
     g_autoptr(table) found = sampler_measure(study->sampler, study->sources[0], rows, TABLE_SHOWN, error);
     g_array_set_size(chosen, MIN(chosen->len, MOST_DRAWN));
     g_autoptr(batch) first = batch_select(finder->rows, chosen);
-    g_autoptr(table) drawn =
-        found ? sampler_measure(study->sampler, study->sources[0], first, TABLE_DRAWN, error) : NULL;
+    g_autoptr(table) drawn = found && match_again(finder, found, error)
+                                 ? sampler_measure(study->sampler, study->sources[0], first, TABLE_DRAWN, error)
+                                 : NULL;
     for (size_t row = 0; drawn && row < rows->rows; row++) {
         json_t *sample = table_row_to_json(found, row);
         json_object_set(sample, "picture",
@@ -275,6 +298,8 @@ static json_t *run(const study *study, GError **error)
     finder.metrics = json_get_flag(study->options, "varied") ? g_array_new(false, false, sizeof(double)) : NULL;
     if (!plan(&finder, error))
         return NULL;
+    if (json_array_size(json_object_get(study->options, "seeds")) > 1 && !json_get_flag(study->options, "all_settings"))
+        finder.seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     study->sampler->expect(study->sampler, finder.rows->rows);
     if (!study->sampler->stream(study->sampler, study->sources[0], finder.rows, TABLE_WORKING, search, &finder,
                                 error) &&

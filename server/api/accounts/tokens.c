@@ -80,8 +80,9 @@ static const option INVITE_OPTIONS[] = {
     {NULL},
 };
 
-const operation INVITE = {"Make a link by which any number of people can join, for a week; a class's lasts a year.",
-                          invite, INVITE_OPTIONS};
+const operation INVITE = {
+    "Make a link by which any number of people can join, for a week; one for students lasts a year.", invite,
+    INVITE_OPTIONS};
 
 static json_t *list_invitations(request *request, GError **error)
 {

@@ -531,7 +531,7 @@ def _make_row(wanted: Json, wants_picture: bool, timeout: float, alarm: Callable
         if wants_picture and ("visualiser" in _functions or not is_sent):
             row.update(_draw(content, timeout))
         alarm(0)
-    except (Exception, _TimedOut) as problem:
+    except (Exception, SystemExit, _TimedOut) as problem:
         alarm(0)
         row = _explain(problem, timeout)
     finally:
@@ -585,7 +585,7 @@ def _work_on(work: Json) -> Json:
 
 def _make_ahead(wanted: list[Json], timeout: float, alarm: Callable[[float], Any]) -> None:
     """If a batch fails, its samples are made one at a time, which shows the one to blame."""
-    with contextlib.suppress(Exception, _TimedOut), contextlib.redirect_stdout(_Output()):
+    with contextlib.suppress(Exception, SystemExit, _TimedOut), contextlib.redirect_stdout(_Output()):
         alarm(timeout)
         began = time.process_time()
         made = _generate_batch(wanted)

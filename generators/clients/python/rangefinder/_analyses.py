@@ -62,7 +62,7 @@ def _cause_of(job: Json, server: _Server, generators: list[Generator]) -> BaseEx
                 generators[0].make(row, job["options"].get("stage"))
     except Error:
         pass
-    except Exception as problem:
+    except (Exception, SystemExit) as problem:
         return problem
     return None
 
