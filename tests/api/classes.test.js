@@ -151,6 +151,13 @@ describe("a shared machine", () => {
     assert.equal((await server.call("POST", `jobs/${endless.id}/cancel`)).state, "cancelled");
   });
 
+  it("does not let one sample outlast a person's quota", async () => {
+    const bo = await join(server, (await openClass(server, "Period 2")).invitation, "Bo");
+    await server.save("spin.lua", 'function generate(seed) while seed == 99 do end return { "#" } end', bo);
+    const job = await server.call("POST", "jobs", { kind: "era", source: "spin.lua", seeds: "99", timeout: 3600 }, bo);
+    assert.notEqual((await server.finish(job, bo)).state, "done");
+  });
+
   const UNSAVED_WORK = {
     "strips of rules": (person, turn) =>
       server.request("POST", "sources/platformer/strips", { seed: turn, count: 100 }, person),
