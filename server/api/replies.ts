@@ -8,6 +8,7 @@ import type { SourceReplies } from "./sources/replies";
 
 export type * from "./accounts/replies";
 export type * from "./maps/replies";
+export type * from "./runs/check-results";
 export type * from "./runs/replies";
 export type * from "./runs/results";
 export type * from "./sources/replies";

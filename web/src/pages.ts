@@ -1,4 +1,5 @@
 // The places in the top bar, in order. A new page is a folder in pages/ and a line here.
+import { checkPage } from "./pages/check/check";
 import { comparePage } from "./pages/compare/compare";
 import { discoverPage } from "./pages/discover/discover";
 import { editPage } from "./pages/edit/edit";
@@ -20,6 +21,7 @@ export const PAGES: [Page, ...Page[]] = [
   mapPage,
   libraryPage,
   runsPage,
+  checkPage,
   editPage,
   discoverPage,
   peoplePage,

@@ -33,10 +33,12 @@ export function gridImage(picture: GridPicture): ImageData {
 const MARKED_SIDE = 512;
 const MOST_CELL_PIXELS = 12;
 
-/** With the way to the exit as a line, and a tint on what cannot be reached. */
+/** With the way to the exit as a line, and a tint on what cannot be reached; or, in a diff, only on what differs. */
 export function markedGridImage(picture: GridPicture): ImageData {
   const plain = gridImage(picture);
-  const { solution = [], unreachable = [] } = picture;
+  const { differing = [] } = picture;
+  const isDiff = differing.length > 0;
+  const [solution = [], tinted = []] = isDiff ? [[], differing] : [picture.solution, picture.unreachable];
   const { width, height } = plain;
   const scale = Math.max(
     1,
@@ -46,13 +48,16 @@ export function markedGridImage(picture: GridPicture): ImageData {
       Math.floor((4 * MARKED_SIDE) / Math.max(width, height)),
     ),
   );
-  if (solution.length + unreachable.length === 0) return plain;
+  if (solution.length + tinted.length === 0) return plain;
   const [small, large] = [1, scale].map((each) => new OffscreenCanvas(width * each, height * each).getContext("2d"));
   if (!small || !large) return plain;
   small.putImageData(plain, 0, 0);
-  Object.assign(small, { fillStyle: token("map-unreachable"), globalAlpha: 0.7 });
-  for (let run = 0; run < unreachable.length; run += 2)
-    for (let cell = unreachable[run] ?? 0, end = cell + (unreachable[run + 1] ?? 0); cell < end; cell++)
+  Object.assign(small, {
+    fillStyle: token(isDiff ? "map-differing" : "map-unreachable"),
+    globalAlpha: isDiff ? 0.5 : 0.7,
+  });
+  for (let run = 0; run < tinted.length; run += 2)
+    for (let cell = tinted[run] ?? 0, end = cell + (tinted[run + 1] ?? 0); cell < end; cell++)
       small.fillRect(cell % width, Math.floor(cell / width), 1, 1);
   large.imageSmoothingEnabled = false;
   large.scale(scale, scale);

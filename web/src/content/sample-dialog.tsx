@@ -50,13 +50,14 @@ function keyOf(picture: Picture | undefined): [name: string, colour: string][] {
   if (picture?.kind !== "grid" && picture?.kind !== "graph") return [];
   const isGrid = picture.kind === "grid";
   const key = isGrid ? picture.legend.map((tile): [string, string] => [tile.name, tileColour(tile)]) : marksOf(picture);
+  if (isGrid && picture.differing?.length) return [...key, ["differs", token("map-differing")]];
   if (picture.solution?.length) key.push(["shortest way", token(isGrid ? "map-path" : "map-solution")]);
   if (isGrid ? picture.unreachable?.length : picture.nodes.some((node) => node.is_unreachable))
     key.push(["cannot be reached", token("map-unreachable")]);
   return key;
 }
 
-function PictureKey({ picture }: { picture?: Picture }) {
+export function PictureKey({ picture }: { picture?: Picture }) {
   const key = keyOf(picture);
   if (key.length === 0) return null;
   return (

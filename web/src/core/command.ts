@@ -2,7 +2,7 @@
 import type { JobRequest, Setting } from "./types";
 
 /** Lists whose items may hold commas, so that the option is given once for each. */
-const REPEATED = ["where"];
+const REPEATED = ["where", "require"];
 
 /** A word that a shell will take as it is. */
 export function shellWord(text: string): string {
@@ -13,6 +13,7 @@ function wordsFor(name: string, value: unknown): string[] {
   const flag = `--${name.replaceAll("_", "-")}`;
   if (value === undefined || (value === "" && name !== "solid") || (Array.isArray(value) && value.length === 0))
     return [];
+  if (value === true) return [flag];
   if (Array.isArray(value) && REPEATED.includes(name)) return value.flatMap((item) => [flag, String(item)]);
   if (Array.isArray(value))
     return [flag, value.every((item) => typeof item === "string") ? value.join(",") : JSON.stringify(value)];

@@ -90,6 +90,7 @@ const ANALYSIS_NOUNS: Record<string, string> = {
   compare: "Comparison",
   fit: "Fitted metric",
   discover: "Parameters",
+  find: "Seeds",
 };
 
 export const formatList = (items: string[]) => new Intl.ListFormat("en-GB").format(items);

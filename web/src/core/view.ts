@@ -5,6 +5,7 @@
 //   read.OPTION        stage, with, derive, solid...         x, y, brush   the axes, and an area on them
 //   set.PARAMETER      a slider                              held          the parameters that are not randomised
 //   with, others, on   further sources                       id            a map
+//   sample             the seed of one sample on show
 import { address, changeView, type Query } from "./address";
 import { create } from "./create";
 import { labelOf } from "./format";

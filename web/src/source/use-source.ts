@@ -5,7 +5,7 @@ import { useLive } from "../core/socket";
 import type { Description, Job, JobRequest, Library, Parameter, Setting, Settings } from "../core/types";
 import { READING, readingOf } from "../core/view";
 
-const SETTING = "set.";
+export const SETTING = "set.";
 export const FIRST_SOURCE = "cave";
 
 export interface ChosenSource {
@@ -30,7 +30,7 @@ export function typedSettings(query: Query, parameters: Parameter[]): Settings {
   );
 }
 
-function withPrefix(query: Query, prefix: string): Record<string, string> {
+export function withPrefix(query: Query, prefix: string): Record<string, string> {
   const pairs = Object.entries(query).filter(([name, value]) => name.startsWith(prefix) && value !== undefined);
   return Object.fromEntries(pairs.map(([name, value = ""]) => [name.slice(prefix.length), value]));
 }

@@ -1,15 +1,14 @@
 // The gallery of the rows that are selected, where they are marked good or bad, and saved as level files.
-import { ChevronLeft, ChevronRight, Download, X } from "lucide-preact";
+import { ChevronLeft, ChevronRight, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Gallery } from "../../content/gallery";
-import { api, useRequest } from "../../core/api";
+import { SaveLevels } from "../../content/save-levels";
+import { useRequest } from "../../core/api";
 import { countOf, formatCount } from "../../core/format";
-import { bytesOf, download } from "../../core/transfer";
-import { isOfKind, isUnderWay, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
+import { isUnderWay, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
 import { ForMembers } from "../../ui/for-members";
 import { Notice } from "../../ui/notice";
-import { attempt, showToast } from "../../ui/toasts";
 import { conditionsOf, requestOf, type CompareView } from "./view";
 import { FittedMetric, MarkButtons } from "./marking";
 
@@ -29,64 +28,12 @@ export interface Selection {
 }
 
 const PAGE = 12;
-const LEVEL_FORMATS = { txt: "Text", png: "PNG", tmx: "Tiled (.tmx)", tmj: "Tiled (.tmj)", json: "JSON" };
-
-/** By kind of content, where it is not drawn as a level. */
-const FORMATS: Record<string, Record<string, string>> = {
-  heights: { csv: "CSV", png: "PNG, 16-bit grey", json: "JSON" },
-  graph: { json: "JSON" },
-  record: { json: "JSON" },
-  text: { txt: "Text" },
-};
-
-async function saveLevels(request: JobRequest): Promise<void> {
-  let job = await api("POST", "jobs", request);
-  while (isUnderWay(job)) job = await api("GET", `jobs/${job.id}?wait=10`);
-  await api("DELETE", `jobs/${job.id}`);
-  if (!isOfKind(job, "export") || !job.result) throw new Error(job.error);
-  const { file, levels, matching } = job.result;
-  download(file.name, new Blob([bytesOf(file.base64)]));
-  showToast(
-    levels < matching
-      ? `Saved the first ${formatCount(levels)} of ${formatCount(matching)} levels.`
-      : `Saved ${countOf(levels, "level")}.`,
-  );
-}
 
 /** The request for the selected rows, as level files. */
 export function exportOf(compareView: CompareView, { filters, exportWith }: Selection, format: string): JobRequest {
   const { run, sampling } = compareView;
   const whole = run ? { ...compareView, sampling: { ...sampling, samples: run.total } } : compareView;
   return requestOf("export", whole, { format, where: conditionsOf(filters), ...exportWith });
-}
-
-function SaveLevels({ compareView, selection }: { compareView: CompareView; selection: Selection }) {
-  const formats: Record<string, string> = FORMATS[compareView.about.content] ?? LEVEL_FORMATS;
-  const [chosen = "", setFormat] = useState<string>();
-  const format = chosen in formats ? chosen : (Object.keys(formats)[0] ?? "");
-  const [isSaving, setSaving] = useState(false);
-  const save = () => {
-    setSaving(true);
-    attempt(saveLevels(exportOf(compareView, selection, format)).finally(() => setSaving(false)));
-  };
-  return (
-    <div class="row">
-      <select
-        aria-label="Format of the levels"
-        value={format}
-        onChange={(event) => setFormat(event.currentTarget.value)}
-      >
-        {Object.entries(formats).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </select>
-      <button disabled={isSaving} onClick={save}>
-        <Download /> {isSaving ? "Saving…" : "Save these levels"}
-      </button>
-    </div>
-  );
 }
 
 interface SelectionPanelProps {
@@ -128,7 +75,10 @@ export function SelectionPanel({ compareView, job, isBusy, selection, onOpen }: 
       {selection.picker}
       {rows.some(({ picture }) => picture?.kind === "grid" || picture?.kind === "shapes") && (
         <ForMembers>
-          <SaveLevels compareView={compareView} selection={selection} />
+          <SaveLevels
+            content={compareView.about.content}
+            requestFor={(format) => exportOf(compareView, selection, format)}
+          />
         </ForMembers>
       )}
       {asked.error && !isBusy && <Notice tone="error">{asked.error}</Notice>}

@@ -12,12 +12,14 @@ import { useLive } from "../../core/socket";
 import { useSize } from "../../core/use-size";
 import { originOf } from "../../core/view";
 import { useIsMember } from "../../core/workspace";
+import { PinnedSample } from "../../source/pinned-sample";
 import { Sliders } from "../../source/sliders";
 import { canDiscover, SourceNotes } from "../../source/source-panel";
 import { SourceSelect } from "../../source/source-picker";
 import { FIRST_SOURCE, readingToQuery, settingsToQuery, sourcePartOf, useSource } from "../../source/use-source";
 import { Empty, Notice } from "../../ui/notice";
 import { attempt } from "../../ui/toasts";
+import { KnownCasesLine } from "../check/known-line";
 import { RangeCard } from "../explore/range-card";
 import { AxisSelects } from "../explore/toolbar";
 import { useRanges } from "../explore/use-ranges";
@@ -75,6 +77,8 @@ function Results({ query, isMetrics, onProblem }: ResultsProps) {
         )}
       </div>
       <SourceNotes about={about} />
+      {!isMetrics && <KnownCasesLine source={source} />}
+      <PinnedSample source={source} />
       <Sliders
         parameters={about?.parameters ?? []}
         settings={source.settings}

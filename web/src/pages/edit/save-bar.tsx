@@ -6,6 +6,7 @@ import { LIMITS } from "../../core/limits";
 import type { Library, SourceFiles } from "../../core/types";
 import { Notice } from "../../ui/notice";
 import { attempt, showToast } from "../../ui/toasts";
+import { CompareVersions } from "../check/compare-versions";
 import { ConflictNotice } from "./conflict";
 import type { Draft } from "./use-draft";
 
@@ -68,6 +69,7 @@ export function SaveBar({ draft, opened, library }: { draft: Draft; opened: Sour
       <div class="row">
         <h1>{opened.name}</h1>
         {!isNew && <VersionSelect opened={opened} />}
+        <CompareVersions opened={opened} />
         <span class="muted push">As a viewer, you can only read it.</span>
       </div>
     );
@@ -88,6 +90,7 @@ export function SaveBar({ draft, opened, library }: { draft: Draft; opened: Sour
         ) : (
           <VersionSelect opened={opened} />
         )}
+        <CompareVersions opened={opened} />
         <span class="push" />
         {draft.isChanged && (
           <button class="quiet" onClick={draft.discard}>

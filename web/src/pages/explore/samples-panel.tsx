@@ -8,6 +8,7 @@ import { countOf, formatCount, formatList, labelOf } from "../../core/format";
 import { LIMITS } from "../../core/limits";
 import { isUnderWay, type Filter, type JobRequest, type Sample } from "../../core/types";
 import { useResult } from "../../core/use-job";
+import { PinnedSample } from "../../source/pinned-sample";
 import type { ChosenSource } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
 import { NumberInput } from "../../ui/number-input";
@@ -76,6 +77,7 @@ export function SamplesPanel({ source, view, ranges, filters, onClearBrush, onOp
 
   return (
     <aside aria-label="Samples">
+      <PinnedSample source={source} />
       <div>
         <div class="panel-heading">
           <h2>{filters ? `${countOf(total, "sample")} in the area` : "Samples"}</h2>

@@ -21,6 +21,7 @@ import { Confirm } from "../../ui/dialog";
 import { ForMembers } from "../../ui/for-members";
 import { JobProgress, ResumeButton } from "../../ui/job-progress";
 import { attempt } from "../../ui/toasts";
+import { describeQuestion } from "../check/view";
 import { targetsOfJob } from "../steer/targets";
 import { ShareDialog } from "./share-dialog";
 
@@ -78,6 +79,7 @@ export function RunRow({ job }: { job: Job }) {
     formatTime(job.created),
     job.name && titleOf({ ...job, name: "" }),
     describeReading(job),
+    describeQuestion(job),
     target && `toward ${target}`,
     formatSettings(job.options.set),
   ]

@@ -1,4 +1,4 @@
-// What the tabs of Steer share: a job that is a live preview where that is cheap, and a stored run where it is not.
+// What the tabs of Steer and Check share: a job that is a live preview where that is cheap, and a stored run where it is not.
 import { Download, Play } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
@@ -34,7 +34,10 @@ export interface Effort {
   usual: number;
   min: number;
   max: number;
+  /** 0 where the amount makes no difference, and so is not asked for. */
   rows: number;
+  /** For a job that may end early: its preview tries no more than this amount. */
+  mostPreviewed?: number;
 }
 
 export interface Study<Result> {
@@ -51,6 +54,8 @@ export interface Study<Result> {
   resultOf?: string;
   error?: string;
   isBusy: boolean;
+  /** `job` is the last question's. */
+  isStale: boolean;
   isStored: boolean;
   /** It is a stored run of another version, or reading, than the one chosen. */
   isOfAnotherSource: boolean;
@@ -64,16 +69,18 @@ export function useStudy<Wanted extends Kind>(
 ): Study<Results[Wanted]> {
   const amount = Number(query.effort ?? effort.usual);
   const rows = amount * effort.rows;
-  const isCheap = rows * about.cost <= PREVIEW_SECONDS;
+  const previewed = Math.min(amount, effort.mostPreviewed ?? amount);
+  const isCheap = previewed * effort.rows * about.cost <= PREVIEW_SECONDS;
   const request = asked && {
     ...source.request,
     ...asked,
     kind,
     seed: Number(query.seed ?? 1),
-    [effort.option]: amount,
+    [effort.option]: effort.rows > 0 ? amount : undefined,
   };
-  const { job, error, isStale } = useResult([kind], query.run ?? (isCheap ? request : undefined));
-  const seconds = rows * (job?.result && !job.cached ? job.seconds / job.done : about.cost);
+  const preview = request && previewed < amount ? { ...request, [effort.option]: previewed } : request;
+  const { job, error, isStale } = useResult([kind], query.run ?? (isCheap ? preview : undefined));
+  const seconds = rows * (job?.result && !job.cached && job.done > 0 ? job.seconds / job.done : about.cost);
   const isBusy = isStale || isUnderWay(job);
   const last = useRef<Job<Results[Wanted]>>();
   if (job?.result || !isBusy) last.current = job;
@@ -89,6 +96,7 @@ export function useStudy<Wanted extends Kind>(
     resultOf: last.current?.id,
     error,
     isBusy,
+    isStale,
     isStored: !!query.run,
     isOfAnotherSource: !!query.run && job?.id === query.run && job.sources[0]?.hash !== about.hash,
   };
@@ -114,19 +122,21 @@ export function StudyBar({ study }: { study: Study<unknown> }) {
           <Play /> Run and save
         </button>
       </ForMembers>
-      <span class="inline-field">
-        <NumberInput
-          label={effort.unit}
-          value={study.amount}
-          min={effort.min}
-          max={effort.max}
-          isWhole
-          format={formatCount}
-          onChange={(amount) => changeView({ effort: String(amount), run: undefined })}
-        />
-        {effort.unit.toLowerCase()}
-        {seconds >= 1 && `, about ${formatDuration(seconds)}`}
-      </span>
+      {effort.rows > 0 && (
+        <span class="inline-field">
+          <NumberInput
+            label={effort.unit}
+            value={study.amount}
+            min={effort.min}
+            max={effort.max}
+            isWhole
+            format={formatCount}
+            onChange={(amount) => changeView({ effort: String(amount), run: undefined })}
+          />
+          {effort.unit.toLowerCase()}
+          {seconds >= 1 && `, ${effort.mostPreviewed ? "up to" : "about"} ${formatDuration(seconds)}`}
+        </span>
+      )}
       <div class="row push">
         {job && <span class="muted number">{describe(job, study.isStored)}</span>}
         {job?.has_tables && job.state === "done" && (
