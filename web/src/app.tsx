@@ -90,8 +90,10 @@ function TopBar({ me, present }: { me: Me; present: Page }) {
             key={page.name}
             href={linkTo(page.name, page.sharesSource && present.sharesSource ? sourcePartOf(query) : {})}
             aria-current={page === present ? "page" : undefined}
+            aria-label={page.shortTitle && page.title}
+            data-short={page.shortTitle}
           >
-            {page.title}
+            <span>{page.title}</span>
           </a>
         ))}
       </nav>

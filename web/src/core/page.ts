@@ -6,6 +6,8 @@ export interface Page {
   /** Its place in the address: #/name. */
   name: string;
   title: string;
+  /** For the top bar of a phone. */
+  shortTitle?: string;
   View: ComponentType;
   /** It is reached by links, and is not in the top bar. */
   isHidden?: boolean;

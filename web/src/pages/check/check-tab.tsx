@@ -78,7 +78,10 @@ function CheckStudy({ onForgotten, ...props }: TabProps & { onForgotten: () => v
             <OwnRequirements about={about} />
           </ConditionsField>
         </div>
-        <StudyBar study={study} />
+        <StudyBar
+          study={study}
+          samples={study.job?.result ? study.job.result.samples + study.job.result.known : undefined}
+        />
         <Answer title={`Check of ${about.name}`} study={study}>
           {(result, job) => <Verdicts result={result} job={job} study={study} />}
         </Answer>

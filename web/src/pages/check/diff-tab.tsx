@@ -144,7 +144,7 @@ export function DiffTab(props: TabProps) {
       </aside>
       <section aria-label="Diff">
         <div class="row">{tabs}</div>
-        <StudyBar study={study} />
+        <StudyBar study={study} samples={study.job?.result?.samples} />
         {after.error && <Notice tone="error">{after.error}</Notice>}
         {isOfAnotherAfter && (
           <Notice tone="warning">

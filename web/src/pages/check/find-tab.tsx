@@ -109,7 +109,7 @@ export function FindTab(props: TabProps) {
             {pick === "best" && <BestField value={best} names={about.metrics.map(({ name }) => name)} />}
           </div>
         </div>
-        <StudyBar study={study} />
+        <StudyBar study={study} samples={study.job?.result?.samples} />
         <Answer
           title={`Seeds of ${about.name}`}
           study={study}

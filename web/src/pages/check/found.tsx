@@ -84,7 +84,7 @@ export function Found(props: FoundProps) {
         </div>
       )}
       {all_settings && seeds.length > 0 && <p class="muted">Each seed has settings of its own, which the CSV lists.</p>}
-      <div class={drawn.some(({ picture }) => isWide(picture)) ? "gallery wide found" : "gallery found"}>
+      <div class={drawn.some(({ picture }) => isWide(picture)) ? "gallery wide found-seeds" : "gallery found-seeds"}>
         {drawn.map((sample, place) => (
           <button
             key={place}

@@ -38,7 +38,7 @@ export function KnownCases({ source, about, cases, onForgotten }: KnownCasesProp
           <li key={place}>
             <a href={linkTo("explore", { ...queryOfSample(origin, seed), ...settingsToQuery(parameters) })}>
               Seed {seed}
-            </a>{" "}
+            </a>
             <code>{requirement}</code>
             <p class="muted">{formatSettings(changedIn(parameters, about))}</p>
           </li>

@@ -96,4 +96,4 @@ function MapView() {
   return id ? <Editor key={id} id={id} /> : <MapList />;
 }
 
-export const mapPage: Page = { name: "map", title: "Map editor", View: MapView };
+export const mapPage: Page = { name: "map", title: "Map editor", shortTitle: "Map", View: MapView };

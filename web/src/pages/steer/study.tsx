@@ -102,7 +102,8 @@ export function useStudy<Wanted extends Kind>(
   };
 }
 
-export function StudyBar({ study }: { study: Study<unknown> }) {
+/** `samples` is the result's own count, where the job made further ones to explain it. */
+export function StudyBar({ study, samples }: { study: Study<unknown>; samples?: number }) {
   const { job, request, effort, seconds } = study;
   if (job && study.isStored && isUnderWay(job))
     return (
@@ -138,7 +139,7 @@ export function StudyBar({ study }: { study: Study<unknown> }) {
         </span>
       )}
       <div class="row push">
-        {job && <span class="muted number">{describe(job, study.isStored)}</span>}
+        {job && <span class="muted number">{describe(job, study.isStored, samples)}</span>}
         {job?.has_tables && job.state === "done" && (
           <a class="button" href={apiLink(`jobs/${job.id}/table.csv`)} download>
             <Download /> CSV
@@ -149,8 +150,8 @@ export function StudyBar({ study }: { study: Study<unknown> }) {
   );
 }
 
-function describe(job: Job, isStored: boolean): string {
-  const count = isUnderWay(job) ? `${formatCount(job.done)} of ${formatCount(job.total)}` : formatCount(job.done);
+function describe(job: Job, isStored: boolean, samples = job.done): string {
+  const count = isUnderWay(job) ? `${formatCount(job.done)} of ${formatCount(job.total)}` : formatCount(samples);
   const state = isStored ? (job.state === "cancelled" ? "cancelled" : "saved") : "live preview";
   return `${count} samples · ${job.waiting_for ? `waiting for ${job.waiting_for}` : state}`;
 }
