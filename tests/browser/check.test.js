@@ -9,6 +9,7 @@ const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile:
 const hall = (more = "") => `local gap, rooms = 2, 3
 rf.tunable("gap", 0, 10)
 rf.tunable("rooms", 1, 9)
+rf.stages("dug", "walled")
 function generate()
   local map = rf.grid(10, 5)
   rf.stage("dug", map)
@@ -105,7 +106,7 @@ describe("the Check page", () => {
   it("gives an error's text, and refuses an unknown metric without the last verdict beside it", async () => {
     await server.save("door.lua", hall('if rooms == 9 then error("<b>no door</b>") end'));
     await visit(view({ source: "door.lua", scope: "all", effort: 200 }), async (page) => {
-      await page.getByText(/door.lua:8: <b>no door<\/b>/).waitFor();
+      await page.getByText(/door.lua:9: <b>no door<\/b>/).waitFor();
       await page.getByRole("link", { name: "Open in Explore" }).first().click();
       await page
         .getByRole("group", { name: /^Seed \d+$/ })

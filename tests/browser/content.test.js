@@ -12,29 +12,32 @@ rf.require("first < 100")
 rf.run()
 `;
 
+/** The light theme's start, exit, key and door, as ImageData holds them: opacity, blue, green and red. */
+const GRAPH_MARKS = [0xff739e00, 0xffb27200, 0xff0082b9, 0xff005ed5];
+
 const coloursIn = (canvas) =>
-  canvas.evaluate(
-    (element) =>
-      new Set(new Uint32Array(element.getContext("2d").getImageData(0, 0, element.width, element.height).data.buffer))
-        .size,
-  );
+  canvas.evaluate((element) => {
+    const { data } = element.getContext("2d").getImageData(0, 0, element.width, element.height);
+    return [...new Set(new Uint32Array(data.buffer))];
+  });
 
 describe("content that is not a tile map", () => {
   const { server, visit } = useBrowser();
 
-  it("is drawn: heights in shades, a graph's every node, and a record's fields", () =>
+  it("is drawn: heights in shades, a graph's start, exit, keys and doors, and a record's fields", () =>
     visit("explore?source=terrain", async (page) => {
       const first = page.locator(".sample-card .picture:not(.absent)").first();
-      assert.ok((await coloursIn(first)) > 50);
+      assert.ok((await coloursIn(first)).length > 50);
 
       const open = async (source) => {
         await page.goto(`${server.url}#/explore?source=${source}&sample=7`);
         return (await server.run({ kind: "generate", source, seed: 7 })).result.picture;
       };
       const pinned = page.getByRole("group", { name: "Seed 7" });
-      const { nodes } = await open("keys");
-      await pinned.locator("circle").first().waitFor();
-      assert.equal(await pinned.locator("circle").count(), nodes.length);
+      await open("keys");
+      await pinned.locator("canvas[width]").waitFor();
+      const drawn = await coloursIn(pinned.locator("canvas"));
+      assert.ok(GRAPH_MARKS.every((colour) => drawn.includes(colour)));
 
       const { value } = await open("loot");
       await pinned.locator("dt").first().waitFor();
@@ -68,13 +71,11 @@ describe("content that is not a tile map", () => {
       const { metrics } = (await server.run({ kind: "generate", source: "mine.py", set: { z: "random:1" } })).result;
       assert.ok(Math.abs(metrics.first) > 0.02);
       await shows(metrics.first);
-      if (process.env.SHOT) await page.screenshot({ path: "/tmp/cp-v.png" });
       await button(page, "Put z back to its default").click();
       await shows(0);
 
       await page.getByRole("navigation").getByRole("link", { name: "Check" }).click();
       await page.getByText("mine.py itself requires first < 100").waitFor();
       await page.getByRole("heading", { name: "Holds first < 100" }).waitFor();
-      if (process.env.SHOT) await page.screenshot({ path: "/tmp/cp-w.png" });
     }));
 });

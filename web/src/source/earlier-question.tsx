@@ -15,7 +15,7 @@ function differenceOf(run: Job, { about, settings }: ChosenSource, free: string[
   if (ran.hash !== about.hash)
     return `This run is of ${[ran.name, describeReading(run)].filter(Boolean).join(", ")} as it then was, and not of what is chosen now.`;
   const had = Object.entries(typedSettings(settingsToQuery(run.options.set ?? {}), about.parameters));
-  const moved = had.filter(([name, value]) => !free.includes(name) && value !== settings[name]);
+  const moved = had.filter(([name, value]) => !free.includes(name) && String(value) !== String(settings[name]));
   return moved.length > 0
     ? `This run had ${formatSettings(Object.fromEntries(moved))}, unlike the sliders.`
     : undefined;

@@ -71,7 +71,7 @@ function CheckStudy({ onForgotten, ...props }: TabProps & { onForgotten: () => v
           <ConditionsField
             label="What must hold, one requirement a line"
             value={query.require}
-            placeholder={`${exampleOf(about)}\n${exampleOf(about)} except 1 in 1,000`}
+            placeholder={`Such as: ${exampleOf(about)}\nOr: ${exampleOf(about)} except 1 in 1,000`}
             about={about}
             onChange={(require) => ask({ require })}
           >

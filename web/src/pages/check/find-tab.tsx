@@ -83,7 +83,7 @@ export function FindTab(props: TabProps) {
           <ConditionsField
             label="Where, one condition a line"
             value={query.where}
-            placeholder={exampleOf(about)}
+            placeholder={`Such as: ${exampleOf(about)}`}
             about={about}
             onChange={(where) => ask({ where })}
           />

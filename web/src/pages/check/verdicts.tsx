@@ -30,7 +30,7 @@ function headlineOf({ passed, broken, samples, known }: CheckResult, isFinal: bo
   if (tried === 0) return isFinal ? "Failed: the check made no samples." : "Starting…";
   const count = `${broken > 0 ? formatCount(broken) : "none"} of ${countOf(tried, samples > 0 ? "sample" : "known case")}`;
   const among = samples > 0 && known > 0 ? `, counting ${countOf(known, "known case")}` : "";
-  return `${isFinal ? (passed ? "Passed:" : "Failed:") : "So far"} ${count} broke a requirement${among}.`;
+  return `${isFinal ? (passed ? "Passed:" : "Failed:") : "So far"} ${count} broke a requirement${among}${isFinal && passed && broken > 0 ? ", which is no more than is allowed" : ""}.`;
 }
 
 interface VerdictsProps {

@@ -42,7 +42,8 @@ export function readView(query: Query, about: Description | undefined): View {
   const names = [...metrics, ...(kind === "rera" ? parameters : [])].map(({ name }) => name);
   const measured = [...new Set([...(about ? usualMetrics(about) : []), ...names])];
   const known = [...measured, "failed", "seed"];
-  const [first = "failed", second = "seed"] = measured;
+  // A hash only tells samples apart, and makes no axis.
+  const [first = "failed", second = "seed"] = measured.filter((name) => name !== "hash");
   const column = (name: string | undefined, usual: string) =>
     name !== undefined && known.includes(name) ? name : usual;
   return {
