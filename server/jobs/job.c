@@ -304,6 +304,7 @@ bool job_end(job *job, json_t *result, const GError *error)
     g_mutex_unlock(&job->lock);
     if (error && error_kind_of(error) != ERROR_CANCELLED)
         note_failure(outcome, error);
+    json_copy_member(outcome, result, "failed_check");
 
     /* Nobody is told that a job is done until the store says so. */
     g_autoptr(GError) unsaved = NULL;

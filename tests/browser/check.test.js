@@ -73,6 +73,8 @@ describe("the Check page", () => {
       await page.getByRole("region", { name: "Known cases" }).getByRole("link", { name: seed }).waitFor();
       await assertAccessible(page);
 
+      await page.getByRole("navigation").getByRole("link", { name: "Runs" }).click();
+      await page.locator(".state.failed", { hasText: "The check failed." }).waitFor();
       await reopenFromRuns(page, "Check of hall.lua v1");
       await page.reload();
       await headline(page, "Failed");
@@ -118,6 +120,15 @@ describe("the Check page", () => {
       await page.keyboard.press("Enter");
       await page.getByRole("alert").getByText("fun").waitFor();
       assert.equal(await page.locator(".requirement").count(), 0);
+    });
+  });
+
+  it("names the line of a hang, after the time that is chosen", async () => {
+    await server.save("loop.lua", hall("while gap == 2 do end"));
+    await visit(view({ source: "loop.lua", effort: 1 }), async (page) => {
+      await page.getByLabel("The time limit").fill("0.1");
+      await page.keyboard.press("Enter");
+      await page.getByText("timed out after 0.1 s at loop.lua:9").waitFor();
     });
   });
 
@@ -217,8 +228,10 @@ describe("the Check page", () => {
         await button(page, "Run and save").tap();
         await headline(page, /So far .* About .* to go/);
         assert.equal(await page.evaluate(() => document.querySelector("main").scrollWidth), 360);
+        await page.locator(".more-seeds").waitFor();
         await button(page, "Cancel").tap();
         await button(page, "Resume").waitFor();
+        await button(page, "Copy the seeds").waitFor();
       },
       PHONE,
     ));

@@ -85,6 +85,8 @@ export interface JobStatus {
   waiting_for?: string;
   remarks: string[];
   has_tables: boolean;
+  /** The result's own, for lists of jobs, which have no results. */
+  failed_check?: string;
   error?: string;
   /** Whose fault the failure is. Jobs that an earlier release stored have none. */
   error_kind?:

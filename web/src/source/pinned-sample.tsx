@@ -1,7 +1,7 @@
 // The sample whose seed the address names, as sample=SEED. It is made again at each save and each move of a slider.
 import { X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { SamplePicture } from "../content/picture";
+import { nameOf, SamplePicture } from "../content/picture";
 import { SampleDialog } from "../content/sample-dialog";
 import { changeView, useAddress } from "../core/address";
 import { useResult } from "../core/use-job";
@@ -19,7 +19,7 @@ export function PinnedSample({ source }: { source: ChosenSource }) {
   return (
     <div class="pinned-sample" role="group" aria-label={`Seed ${seed}`} aria-busy={isStale}>
       <div class="panel-heading">
-        <h2>Seed {seed}</h2>
+        <h2>{sample ? nameOf(sample) : `Seed ${seed}`}</h2>
         <button class="icon push" aria-label={`Close seed ${seed}`} onClick={() => changeView({ sample: undefined })}>
           <X />
         </button>

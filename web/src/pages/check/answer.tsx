@@ -2,12 +2,12 @@
 import { Terminal } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { commandOf } from "../../core/command";
-import { isUnderWay, type Job } from "../../core/types";
+import type { Job } from "../../core/types";
 import { useReading } from "../../core/use-job";
 import { freeOf, heldOf, heldOptions } from "../../source/held";
 import { HoldButton } from "../../source/hold-button";
 import { SourcePanel } from "../../source/source-panel";
-import { Empty, Loading } from "../../ui/notice";
+import { Empty, Loading, Notice } from "../../ui/notice";
 import { copyAndSay } from "../../ui/toasts";
 import { StudyNotices, type Study, type TabProps } from "../steer/study";
 
@@ -54,11 +54,11 @@ export function Answer<Result>({ title, study, unasked, children }: AnswerProps<
   const job = study.isStale ? undefined : study.job;
   const reading = useReading(job?.result ? job.kind : "");
   // These analyses report all of a result's members from the start.
-  const result = job?.result ?? (isUnderWay(job) ? (job?.partial as Result | undefined) : undefined);
+  const result = job?.result ?? (error ? undefined : (job?.partial as Result | undefined));
+  const isStopped = job?.state === "cancelled" || job?.state === "paused";
   const waiting = () => {
     if (isBusy) return <Loading>Sampling…</Loading>;
-    if (job?.state === "cancelled" || job?.state === "paused")
-      return <Empty title="This run was stopped before its end">Resume takes it up again.</Empty>;
+    if (isStopped) return <Empty title="This run was stopped before its end">Resume takes it up again.</Empty>;
     if (error) return null;
     return (
       unasked ?? (
@@ -82,6 +82,7 @@ export function Answer<Result>({ title, study, unasked, children }: AnswerProps<
         )}
       </div>
       <StudyNotices study={{ ...study, result: job?.result }} />
+      {isStopped && result && <Notice>This run was stopped before its end. Resume takes it up again.</Notice>}
       {job && result ? children(result, job) : waiting()}
       {reading && <p class="muted reading">{reading}</p>}
     </div>

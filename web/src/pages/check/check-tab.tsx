@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { useRequest } from "../../core/api";
 import { LIMITS } from "../../core/limits";
 import { affordable } from "../../source/curves";
+import { NumberInput } from "../../ui/number-input";
 import { Segmented } from "../../ui/segmented";
 import { StudyBar, useStudy, type TabProps } from "../steer/study";
 import { Answer, ScopedSourcePanel, SCOPES, settingsOptions } from "./answer";
@@ -13,6 +14,8 @@ import { ask, linesOf, requirementsOf } from "./view";
 
 const USUAL_SAMPLES = 10_000;
 const FEWEST_SAMPLES = 100;
+const USUAL_TIMEOUT = 10;
+const TIMEOUTS = { min: 0.01, max: 3600 };
 const KNOWN_SCOPE = { value: "known", label: "Known cases", help: "Only the cases that earlier checks found" };
 
 function OwnRequirements({ about }: Pick<TabProps, "about">) {
@@ -31,10 +34,11 @@ function CheckStudy({ onForgotten, ...props }: TabProps & { onForgotten: () => v
   const { source, about, query, tabs } = props;
   const isOnlyKnown = query.scope === "known";
   const require = linesOf(query.require);
+  const timeout = Number(query.timeout ?? USUAL_TIMEOUT);
   const study = useStudy(
     "check",
     props,
-    isOnlyKnown ? { require, only_known: true } : { require, ...settingsOptions(props) },
+    { require, timeout, ...(isOnlyKnown ? { only_known: true } : settingsOptions(props)) },
     {
       option: "samples",
       unit: "Samples",
@@ -45,7 +49,9 @@ function CheckStudy({ onForgotten, ...props }: TabProps & { onForgotten: () => v
     },
   );
   const endedRun = study.isStored && study.job?.state === "done" && study.job.id;
-  const known = useRequest(`sources/${encodeURIComponent(about.name)}/cases`, undefined, endedRun).data?.cases ?? [];
+  // Every row of files is checked anyway.
+  const casesPath = about.rows ? undefined : (`sources/${encodeURIComponent(about.name)}/cases` as const);
+  const known = useRequest(casesPath, undefined, endedRun).data?.cases ?? [];
   const scopes = [
     ...SCOPES.slice(0, about.parameters.length > 0 ? 2 : 1),
     ...(known.length > 0 || isOnlyKnown ? [KNOWN_SCOPE] : []),
@@ -65,6 +71,19 @@ function CheckStudy({ onForgotten, ...props }: TabProps & { onForgotten: () => v
           {tabs}
           {scopes.length > 1 && (
             <Segmented label="What to try" value={query.scope ?? "sliders"} options={scopes} onChange={choose} />
+          )}
+          {!about.rows && (
+            <span class="inline-field time-limit">
+              A hang is over
+              <NumberInput
+                label="The time limit"
+                value={timeout}
+                min={TIMEOUTS.min}
+                max={TIMEOUTS.max}
+                onChange={(timeout) => ask({ timeout: String(timeout) })}
+              />
+              s
+            </span>
           )}
         </div>
         <div class="card question">

@@ -6,7 +6,7 @@ import { SampleDialog } from "../../content/sample-dialog";
 import { SaveLevels } from "../../content/save-levels";
 import { countOf, formatCount, formatDuration, formatNumber, formatSettings, labelOf } from "../../core/format";
 import { download } from "../../core/transfer";
-import type { FindResult, Job, JobRequest, Sample } from "../../core/types";
+import { isUnderWay, type FindResult, type Job, type JobRequest, type Sample } from "../../core/types";
 import { originOf } from "../../core/view";
 import { ForMembers } from "../../ui/for-members";
 import { Notice } from "../../ui/notice";
@@ -34,7 +34,8 @@ function exportOf({ result, job, study }: FoundProps, format: string): JobReques
 function headlineOf({ result: { seeds, samples, matching }, job }: FoundProps): string {
   const among = `in ${countOf(samples, "sample")}`;
   if (job.result) return `Found ${seeds.length > 0 ? countOf(seeds.length, "seed") : "no seed"} ${among}.`;
-  const wait = job.seconds_left ? ` About ${formatDuration(Math.max(1, job.seconds_left))} to go.` : "";
+  const wait =
+    isUnderWay(job) && job.seconds_left ? ` About ${formatDuration(Math.max(1, job.seconds_left))} to go.` : "";
   return `So far ${formatCount(matching)} ${matching === 1 ? "match" : "matches"} ${among}.${wait}`;
 }
 
@@ -68,7 +69,7 @@ export function Found(props: FoundProps) {
           The preview stops at {countOf(samples, "sample")}. Run and save goes on to {formatCount(study.amount)}.
         </Notice>
       )}
-      {job.result && seeds.length > 0 && (
+      {seeds.length > 0 && (
         <div class="row">
           <button onClick={() => copyAndSay(lines, countOf(seeds.length, "seed"))}>
             <Copy /> Copy the seeds
@@ -76,14 +77,14 @@ export function Found(props: FoundProps) {
           <button onClick={() => download("seeds.txt", new Blob([lines]))}>
             <Download /> seeds.txt
           </button>
-          {study.about.content !== "table" && (
+          {job.result && study.about.content !== "table" && (
             <ForMembers>
               <SaveLevels content={study.about.content} requestFor={(format) => exportOf(props, format)} />
             </ForMembers>
           )}
         </div>
       )}
-      {all_settings && seeds.length > 0 && <p class="muted">Each seed has settings of its own, which the CSV lists.</p>}
+      {all_settings && found.length > 0 && <p class="muted">Each seed has settings of its own, which the CSV lists.</p>}
       <div class={drawn.some(({ picture }) => isWide(picture)) ? "gallery wide found-seeds" : "gallery found-seeds"}>
         {drawn.map((sample, place) => (
           <button

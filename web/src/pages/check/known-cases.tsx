@@ -9,6 +9,7 @@ import { Confirm } from "../../ui/dialog";
 import { ForMembers } from "../../ui/for-members";
 import { attempt } from "../../ui/toasts";
 import { changedIn, queryOfSample } from "./sample-links";
+import { NO_FAILURE } from "./view";
 
 interface KnownCasesProps {
   source: ChosenSource;
@@ -39,7 +40,7 @@ export function KnownCases({ source, about, cases, onForgotten }: KnownCasesProp
             <a href={linkTo("explore", { ...queryOfSample(origin, seed), ...settingsToQuery(parameters) })}>
               Seed {seed}
             </a>
-            <code>{requirement}</code>
+            {requirement === NO_FAILURE ? <p>a crash, error or hang</p> : <code>{requirement}</code>}
             <p class="muted">{formatSettings(changedIn(parameters, about))}</p>
           </li>
         ))}

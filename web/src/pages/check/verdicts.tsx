@@ -52,7 +52,7 @@ export function Verdicts({ result, job, study }: VerdictsProps) {
   return (
     <>
       <p class={`headline ${isFinal ? (result.passed ? "holds" : "broken") : ""}`}>{headlineOf(result, isFinal)}</p>
-      {isMember && !study.isStored && result.cases.some(({ is_known }) => !is_known) && (
+      {isMember && !study.isStored && !study.about.rows && result.cases.some(({ is_known }) => !is_known) && (
         <p class="muted">Run and save keeps these cases with the source, and later checks run them first.</p>
       )}
       {brokenFirst.map(([index, requirement]) => {

@@ -1,6 +1,6 @@
 // What Check asks, as the address holds it:
 //
-//   check   require (lines), scope ("all" or "known")
+//   check   require (lines), scope ("all" or "known"), timeout
 //   diff    others (the source after the change), against.PARAMETER (a setting after it; "" is its default)
 //   find    where (lines), pick ("best" or "varied"), best, count, scope ("all")
 import { changeView, linkTo, type Query } from "../../core/address";
@@ -23,6 +23,7 @@ interface Options {
   varied?: boolean;
   count?: number;
   samples?: number;
+  timeout?: number;
   against?: Settings;
   each?: { set?: Settings }[];
 }
@@ -82,6 +83,7 @@ export function viewOfJob(job: Job): Query {
     run: job.id,
     seed: options.seed?.toString(),
     effort: options.samples?.toString(),
+    timeout: options.timeout?.toString(),
     scope: options.only_known ? "known" : options.all_settings ? "all" : undefined,
     require: options.require?.join("\n") || undefined,
     where: options.where?.join("\n") || undefined,

@@ -30,7 +30,8 @@ function outcomeOf(job: Job): string {
   if (job.state === "cancelled") return `Cancelled after ${countOf(job.done, "sample")}`;
   if (job.state === "paused") return `Paused at ${countOf(job.done, "sample")}. ${job.error ?? ""}`;
   if (job.done === 0) return "Done";
-  return `${countOf(job.done, "sample")} ${job.cached ? "from the cache" : `in ${formatDuration(job.seconds)}`}`;
+  const verdict = job.failed_check ? `${job.failed_check} ` : "";
+  return `${verdict}${countOf(job.done, "sample")} ${job.cached ? "from the cache" : `in ${formatDuration(job.seconds)}`}`;
 }
 
 /** For a run that no page shows. */
@@ -102,7 +103,7 @@ export function RunRow({ job }: { job: Job }) {
       {isUnderWay(job) ? (
         <JobProgress job={job} canPause />
       ) : (
-        <div class={`state number ${job.state}`}>
+        <div class={`state number ${job.kind === "check" && job.failed_check ? "failed" : job.state}`}>
           {outcomeOf(job)}
           <ResumeButton job={job} />
         </div>
