@@ -37,9 +37,9 @@ export function nameOf(sample: Sample): string {
 
 function PixelsView({ picture, label }: { picture: GridPicture | ImagePicture; label: string }) {
   const theme = useTheme();
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- a grid's colours come from the theme
   const image = useMemo(
     () => (picture.kind === "grid" ? markedGridImage(picture) : imageOf(picture)),
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- a grid's colours come from the theme
     [picture, theme],
   );
   return <PixelCanvas image={image} label={label} isSmooth={picture.kind === "image" && picture.is_smooth} />;

@@ -17,7 +17,7 @@ function wordsFor(name: string, value: unknown): string[] {
   if (Array.isArray(value) && REPEATED.includes(name)) return value.flatMap((item) => [flag, String(item)]);
   if (Array.isArray(value))
     return [flag, value.every((item) => typeof item === "string") ? value.join(",") : JSON.stringify(value)];
-  if (typeof value !== "object") return [flag, String(value as Setting)];
+  if (typeof value !== "object") return [flag, typeof value === "string" ? value : JSON.stringify(value)];
   return Object.entries(value as Record<string, Setting>).flatMap(([key, each]) => [flag, `${key}=${String(each)}`]);
 }
 

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { Gallery } from "../../content/gallery";
 import { SaveLevels } from "../../content/save-levels";
 import { useRequest } from "../../core/api";
-import { countOf, formatCount } from "../../core/format";
+import { countOf } from "../../core/format";
 import { isUnderWay, type Filter, type Job, type JobRequest, type Sample } from "../../core/types";
 import { ForMembers } from "../../ui/for-members";
 import { Notice } from "../../ui/notice";
