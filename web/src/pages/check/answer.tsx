@@ -1,6 +1,7 @@
 // What the three tabs share: the settings that they sample, and the card that holds an answer.
 import { Terminal } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import { commandOf } from "../../core/command";
 import type { Job } from "../../core/types";
 import { useReading } from "../../core/use-job";
@@ -53,8 +54,12 @@ export function Answer<Result>({ title, study, unasked, children }: AnswerProps<
   const { request, error, isBusy } = study;
   const job = study.isStale ? undefined : study.job;
   const reading = useReading(job?.result ? job.kind : "");
+  // The server drops a stopped run's partial result, and what was found by then is still worth having.
+  const reported = useRef<Job<Result>>();
+  if (job?.partial) reported.current = job;
+  const partial = reported.current?.id === job?.id ? reported.current?.partial : undefined;
   // These analyses report all of a result's members from the start.
-  const result = job?.result ?? (error ? undefined : (job?.partial as Result | undefined));
+  const result = job?.result ?? (error ? undefined : (partial as Result | undefined));
   const isStopped = job?.state === "cancelled" || job?.state === "paused";
   const waiting = () => {
     if (isBusy) return <Loading>Sampling…</Loading>;

@@ -42,8 +42,9 @@ export function readView(query: Query, about: Description | undefined): View {
   const names = [...metrics, ...(kind === "rera" ? parameters : [])].map(({ name }) => name);
   const measured = [...new Set([...(about ? usualMetrics(about) : []), ...names])];
   const known = [...measured, "failed", "seed"];
-  // A hash only tells samples apart, and makes no axis.
-  const [first = "failed", second = "seed"] = measured.filter((name) => name !== "hash");
+  // Every source has a hash and a time, which say nothing of what it makes.
+  const incidental = metrics.filter(({ name, volatile }) => name === "hash" || volatile).map(({ name }) => name);
+  const [first = "failed", second = "seed"] = measured.filter((name) => !incidental.includes(name));
   const column = (name: string | undefined, usual: string) =>
     name !== undefined && known.includes(name) ? name : usual;
   return {
