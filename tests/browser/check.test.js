@@ -123,6 +123,21 @@ describe("the Check page", () => {
     });
   });
 
+  it("shows a fault on the smallest map too, and gives the question as a command", async () => {
+    const code = `local width = 20
+      rf.tunable("width", 5, 40)
+      function generate() return rf.grid(width, 3):fill(3, 1, 1, 3, rf.WALL) end`;
+    await server.save("strip.lua", code);
+    await visit(view({ source: "strip.lua", scope: "all", require: "region_count = 1", effort: 50 }), async (page) => {
+      const card = page.getByRole("article").first();
+      await card.getByText("the defaults").waitFor();
+      await button(card, "Smallest").click();
+      await card.getByText("width 5", { exact: true }).waitFor();
+      const command = await copiedBy(page, button(page, "Copy as a command"));
+      assert.match(command, /^rangefinder check strip.lua@1 --require 'region_count = 1' .*--all-settings --seed 1 /);
+    });
+  });
+
   it("names the line of a hang, after the time that is chosen", async () => {
     await server.save("loop.lua", hall("while gap == 2 do end"));
     await visit(view({ source: "loop.lua", effort: 1 }), async (page) => {

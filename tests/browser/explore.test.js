@@ -213,7 +213,7 @@ describe("Explore", () => {
   it("spreads a lone metric over the seeds", async () => {
     await server.save(
       "lone.lua",
-      'function generate() return "" end rf.metric("luck", function() return math.random() end)',
+      'function generate() return 0 end rf.metric("luck", function() return math.random() end)',
     );
     await visit("explore?source=lone.lua", async (page) => {
       await plotted(page);
