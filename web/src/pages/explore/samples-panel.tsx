@@ -5,12 +5,11 @@ import { Gallery } from "../../content/gallery";
 import { changeView } from "../../core/address";
 import { useRequest } from "../../core/api";
 import { countOf, formatCount, formatList, labelOf } from "../../core/format";
-import { LIMITS } from "../../core/limits";
 import { isUnderWay, type Filter, type JobRequest, type Sample } from "../../core/types";
 import { useResult } from "../../core/use-job";
+import { PinnedSample } from "../../source/pinned-sample";
 import type { ChosenSource } from "../../source/use-source";
 import { Notice } from "../../ui/notice";
-import { NumberInput } from "../../ui/number-input";
 import { showToast } from "../../ui/toasts";
 import { GALLERY_SIZE, type Ranges } from "./use-ranges";
 import type { View } from "./view";
@@ -76,6 +75,7 @@ export function SamplesPanel({ source, view, ranges, filters, onClearBrush, onOp
 
   return (
     <aside aria-label="Samples">
+      <PinnedSample source={source} />
       <div>
         <div class="panel-heading">
           <h2>{filters ? `${countOf(total, "sample")} in the area` : "Samples"}</h2>
