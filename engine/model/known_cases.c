@@ -20,7 +20,8 @@ json_t *known_cases_new_in(const json_t *result, const json_t *known)
         if (!json_get_flag(found, "is_known") && !is_among(known, found) && !is_among(added, found) &&
             json_array_size(known) + json_array_size(added) < MAX_KNOWN_CASES)
             json_array_append_new(
-                added, json_pack("{s:O, s:O, s:O}", "requirement", json_object_get(found, "requirement"), "seed",
-                                 json_object_get(found, "seed"), "parameters", json_object_get(found, "parameters")));
+                added, json_pack("{s:O, s:O, s:O, s:O*}", "requirement", json_object_get(found, "requirement"), "seed",
+                                 json_object_get(found, "seed"), "parameters", json_object_get(found, "parameters"),
+                                 "is_own", json_object_get(found, "is_own")));
     return added;
 }

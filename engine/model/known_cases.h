@@ -1,4 +1,4 @@
-/* Cases that checks have found, as they are remembered: [{requirement, seed, parameters}]. */
+/* Cases that checks have found, as they are remembered: [{requirement, seed, parameters, is_own}]. */
 #pragma once
 
 #include "base/json.h"

@@ -228,6 +228,13 @@ describe("a file of cases", () => {
     assert.equal((await check([noisy, "--only-known", ...files])).cases[0].requirement, "solvable=1");
   });
 
+  it("follows a requirement that the generator's own file has relaxed", async () => {
+    const cases = ["--cases", join(folderOf(), "known")];
+    const requiring = (text) => fileOf("own.lua", corridor("true", `rf.require("${text}")`));
+    assert.equal((await check([requiring("density = 0"), "--samples", 3, ...cases])).passed, false);
+    assert.equal((await check([requiring("density < 0.5"), "--only-known", ...cases])).passed, true);
+  });
+
   it("is named by its damaged line, and left alone", async () => {
     const path = join(folderOf(), "known");
     const text = '# mine\n{"seed": 1}\n<<<<<<< HEAD\n';

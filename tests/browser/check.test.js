@@ -68,7 +68,7 @@ describe("the Check page", () => {
       const seed = (await card.getByRole("heading").textContent()).replace("Seed ", "");
       assert.match(
         await copiedBy(page, card.getByRole("button", { name: "Copy the command" })),
-        new RegExp(`^rangefinder generate hall.lua --seed ${seed} .*--set gap=8$`),
+        new RegExp(`^rangefinder generate hall.lua@1 --server http\\S+ --seed ${seed} .*--set gap=8$`),
       );
       await page.getByRole("region", { name: "Known cases" }).getByRole("link", { name: seed }).waitFor();
       await assertAccessible(page);

@@ -278,6 +278,10 @@ static bool add_case(const checker *checker, const requirement *requirement, gui
         return false;
     json_object_update_new(shown, json_pack("{s:s, s:I, s:b}", "requirement", requirement->text, "found_at",
                                             (json_int_t)requirement->found_at, "is_known", broken->is_known));
+    const json_t *own = json_object_get(checker->source->about->json, "requirements");
+    for (size_t i = 0; i < json_array_size(own); i++)
+        if (json_equal(json_array_get(own, i), json_object_get(shown, "requirement")))
+            json_object_set_new(shown, "is_own", json_true());
     return json_array_append(list, shown) == 0;
 }
 

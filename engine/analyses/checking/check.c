@@ -66,10 +66,10 @@ static json_t *verdict_of(const checker *checker, const requirement *each)
     size_t trials = requirement_trials(checker, each);
     g_autofree char *rate = rate_sentence(checker, each->random_broken, trials);
     g_autoptr(GString) text = g_string_new(rate);
-    if (each->broken > each->random_broken && each->allowed == 0)
-        g_string_append_printf(text, " %s first broke it at sample %s.",
-                               each->found_at <= checker->known ? "The known cases" : "The hunt",
-                               count_text(each->found_at).text);
+    if (each->broken > 0 && each->found_at <= checker->known)
+        g_string_append(text, " A known case still breaks it.");
+    else if (each->broken > each->random_broken && each->allowed == 0)
+        g_string_append_printf(text, " The hunt first broke it at sample %s.", count_text(each->found_at).text);
     if (each->undefined > 0)
         g_string_append_printf(text, " It was undefined in %s, which counts as breaking it.",
                                count_text(each->undefined).text);

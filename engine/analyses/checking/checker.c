@@ -70,7 +70,7 @@ static void add_requirements_of_known(checker *checker, json_t *texts)
     json_t *known;
     json_array_foreach(json_object_get(study->options, "known_cases"), index, known) {
         const char *text = json_get_text(known, "requirement", NO_FAILURE);
-        if (json_object_get(seen, text))
+        if (json_object_get(seen, text) || json_get_flag(known, "is_own"))
             continue;
         json_object_set_new(seen, text, json_true());
         g_autofree char *condition = g_strdup(text);

@@ -40,6 +40,8 @@ export interface Case extends BrokenSample {
   requirement_index: number;
   found_at: number;
   is_known: boolean;
+  /** Its requirement is in the generator's own file. */
+  is_own?: boolean;
   /** The first from which it stays broken, or "finished". */
   stage?: string;
   /** The same fault on the smallest map that shows it. */

@@ -93,6 +93,8 @@ export interface Description extends SourceContents {
 
 export interface KnownCase {
   requirement: string;
+  /** The requirement was in the generator's own file, so it lasts only as long as it is there. */
+  is_own?: boolean;
   seed: Seed;
   parameters: Settings;
 }

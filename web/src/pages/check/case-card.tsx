@@ -2,6 +2,7 @@ import { Copy } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { nameOf, SamplePicture } from "../../content/picture";
+import { commandOf } from "../../core/command";
 import { formatNumber, formatSettings, labelOf } from "../../core/format";
 import type { Case, Sample } from "../../core/types";
 import { Segmented } from "../../ui/segmented";
@@ -10,6 +11,8 @@ import { metricsNamedIn, stageName } from "./view";
 
 interface CaseCardProps {
   found: Case;
+  /** The version that was checked. */
+  source: string;
   /** An error that stands above the card already. */
   said?: string;
   linksOf: (sample: Sample) => ComponentChildren;
@@ -22,9 +25,11 @@ const SIZES = [
 ];
 
 /** One sample that breaks a requirement, and all that is needed to make it again. */
-export function CaseCard({ found, said, linksOf, onOpen }: CaseCardProps) {
+export function CaseCard({ found, source, said, linksOf, onOpen }: CaseCardProps) {
   const [size, setSize] = useState("found");
   const shown = (size === "smallest" ? found.smallest : undefined) ?? found;
+  // The server's own command is for someone who has the source's file.
+  const command = commandOf({ kind: "generate", source }) + shown.command.slice(shown.command.indexOf(" --seed "));
   const measured = metricsNamedIn(found.requirement, shown);
   const facts = {
     Has: measured.map((name) => `${labelOf(name)} ${formatNumber(shown.metrics[name] ?? "undefined")}`).join(", "),
@@ -61,12 +66,12 @@ export function CaseCard({ found, said, linksOf, onOpen }: CaseCardProps) {
         )}
       </dl>
       <div class="command">
-        <code>{shown.command}</code>
+        <code>{command}</code>
         <button
           class="icon"
           title="Copy"
           aria-label="Copy the command"
-          onClick={() => copyAndSay(shown.command, "the command that makes this sample")}
+          onClick={() => copyAndSay(command, "the command that makes this sample")}
         >
           <Copy />
         </button>

@@ -44,6 +44,8 @@ export function ConditionsField({ label, value = "", placeholder, about, childre
   const draft = typed?.over === value ? typed : undefined;
   const text = draft?.text ?? value;
 
+  const isUnasked = linesOf(text).join("\n") !== value;
+
   const commit = (text: string) => {
     const lines = linesOf(text).join("\n");
     setTyped({ over: lines, text });
@@ -76,8 +78,11 @@ export function ConditionsField({ label, value = "", placeholder, about, childre
   const matching = about.metrics.filter(({ name }) => word && name.toLowerCase().includes(word));
   const suggested = matching.length > 0 ? matching : about.metrics.filter(({ name }) => usual.includes(name));
   return (
-    <div class="conditions">
-      <label for={id}>{label}</label>
+    <div class={`conditions ${isUnasked ? "unasked" : ""}`}>
+      <div class="row">
+        <label for={id}>{label}</label>
+        {isUnasked && <span class="muted push">Press Enter to ask</span>}
+      </div>
       <textarea
         ref={field}
         id={id}

@@ -70,7 +70,14 @@ export function Verdicts({ result, job, study }: VerdictsProps) {
             {cases.length > 0 && (
               <div class="cases">
                 {cases.slice(0, showsAll ? undefined : FIRST_CASES).map((found, place) => (
-                  <CaseCard key={place} found={found} said={requirement.error} linksOf={linksOf} onOpen={setOpened} />
+                  <CaseCard
+                    key={place}
+                    found={found}
+                    source={origin.source}
+                    said={requirement.error}
+                    linksOf={linksOf}
+                    onOpen={setOpened}
+                  />
                 ))}
               </div>
             )}

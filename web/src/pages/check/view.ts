@@ -55,7 +55,8 @@ export function againstToQuery(settings: Record<string, Settings[string] | undef
 
 /** The conditions that known cases broke, since a case can only be said to break still if they are asked again. */
 export function requirementsOf(cases: KnownCase[]): string[] {
-  return [...new Set(cases.map(({ requirement }) => requirement))].filter((text) => text !== NO_FAILURE);
+  const typed = cases.filter(({ is_own, requirement }) => !is_own && requirement !== NO_FAILURE);
+  return [...new Set(typed.map(({ requirement }) => requirement))];
 }
 
 export function linkToDiff(name: string, versions: number[]): string {
