@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { median, peakMegabytes, repeat, secondsOf, withServer } from "./timing.js";
 
 const SAMPLES = 500000;
-const [HOLDS, BREAKS] = ["density <= 0.62", "density > 0.62"];
+const [HOLDS, BREAKS] = ["density <= 0.625", "density > 0.625"];
 
 /** `find` wants more than there are, so that it makes every sample. */
 const JOBS = {

@@ -9,14 +9,7 @@
 #include <string.h>
 
 enum { FIRST_ROUND = 12, SMALLEST_ROUND = 6, LARGEST_ROUND = 1024, EARLY_SAMPLES = 1000 };
-enum {
-    KEPT_POINTS = 64,
-    CANDIDATES = 12,
-    PATIENCE = 120,
-    MOST_WATCHED_METRICS = 12,
-    MOST_OBJECTIVES = 96,
-    RETRIES = 4
-};
+enum { KEPT_POINTS = 64, CANDIDATES = 12, PATIENCE = 120, MOST_WATCHED_METRICS = 12, MOST_OBJECTIVES = 96 };
 
 typedef struct objective {
     const requirement *requirement; /* NULL for a metric */
@@ -27,7 +20,7 @@ typedef struct objective {
     size_t count; /* the best first */
     double margins[KEPT_POINTS];
     double *points[KEPT_POINTS]; /* each is the settings, and then the seed */
-    size_t tries_since_gain;
+    size_t tries_since_gain, restarts;
     surrogate *model;
 } objective;
 
@@ -38,8 +31,10 @@ typedef struct hunt {
     GPtrArray *conditions;
     objective objectives[MOST_OBJECTIVES];
     size_t objective_count;
-    GHashTable *tried;   /* the guided settings, by their hashes */
-    size_t first_random; /* of the present round's rows */
+    GHashTable *tried;                      /* the hunted settings, by their hashes */
+    GHashTable *combinations;               /* how often each combination of choices was tried, by its hash */
+    size_t first_random;                    /* of the present round's rows */
+    const objective *guides[LARGEST_ROUND]; /* for each of them, what it was made for, if anything */
 } hunt;
 
 static void forget_points(objective *objective)
@@ -56,6 +51,7 @@ static void hunt_free(hunt *hunt)
         forget_points(&hunt->objectives[i]);
     g_ptr_array_unref(hunt->conditions);
     g_hash_table_unref(hunt->tried);
+    g_hash_table_unref(hunt->combinations);
     g_free(hunt);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(hunt, hunt_free)
@@ -72,6 +68,7 @@ static hunt *hunt_new(checker *checker)
     made->checker = checker;
     made->random = rng_new(checker->model->seed, 'h');
     made->tried = g_hash_table_new(NULL, NULL);
+    made->combinations = g_hash_table_new(NULL, NULL);
     made->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)expression_free);
     made->space.about = checker->source->about;
     for (size_t i = 0; i < made->space.about->parameter_count; i++)
@@ -117,6 +114,12 @@ static bool is_open(const objective *objective)
     return !objective->requirement || objective->requirement->broken == 0;
 }
 
+/* After a restart, the points that others are guided to would lead it back to where it was stuck. */
+static bool learns_from(const objective *learner, const objective *guide)
+{
+    return learner->restarts == 0 || !guide || guide == learner;
+}
+
 static bool learn(table *rows, void *context, GError **error)
 {
     hunt *hunt = context;
@@ -135,7 +138,7 @@ static bool learn(table *rows, void *context, GError **error)
         point[parameters] = values[COLUMN_SEED];
         for (objective *each = hunt->objectives;
              each < hunt->objectives + hunt->objective_count && !values[columns - 1]; each++)
-            if (is_open(each))
+            if (is_open(each) && learns_from(each, hunt->guides[rows->first_row + row]))
                 offer_point(each,
                             each->condition ? expression_margin(each->condition, values)
                                             : each->sign * values[each->column],
@@ -144,46 +147,105 @@ static bool learn(table *rows, void *context, GError **error)
     return !hunt->checker->stop_reason;
 }
 
-/* NULL if nothing has varied yet. */
+static bool has_slope(const objective *objective)
+{
+    return objective->count > 1 && objective->margins[0] < objective->margins[objective->count - 1];
+}
+
+static void restart_if_stuck(objective *objective)
+{
+    if (objective->tries_since_gain <= PATIENCE && (objective->count < KEPT_POINTS || has_slope(objective)))
+        return;
+    objective->restarts += objective->tries_since_gain > 0;
+    forget_points(objective);
+}
+
+/* NULL if nothing has varied yet, or if the turn is passed up. */
 static objective *choose_objective(hunt *hunt, bool wants_margin)
 {
     objective *chosen = NULL;
     size_t seen = 0;
-    for (objective *each = hunt->objectives; each < hunt->objectives + hunt->objective_count; each++) {
-        bool has_slope = each->count > 1 && each->margins[0] < each->margins[each->count - 1];
-        if (each->tries_since_gain > PATIENCE || (each->count == KEPT_POINTS && !has_slope))
-            forget_points(each);
-        else if (has_slope && is_open(each) && (each->requirement != NULL) == wants_margin &&
-                 rng_below(&hunt->random, ++seen) == 0)
+    for (objective *each = hunt->objectives; each < hunt->objectives + hunt->objective_count; each++)
+        if (has_slope(each) && is_open(each) && (each->requirement != NULL) == wants_margin &&
+            rng_below(&hunt->random, ++seen) == 0)
             chosen = each;
-    }
-    return chosen;
+    /* Each restart makes it less likely to show anything new, and leaves more samples for the edges. */
+    size_t halving = wants_margin ? 4 : 1;
+    return chosen && rng_below(&hunt->random, halving + chosen->restarts) < halving ? chosen : NULL;
 }
 
-static const double *choose_point(hunt *hunt, const objective *objective, double mean_rank)
+static size_t choose_rank(hunt *hunt, const objective *objective, double mean)
 {
-    return objective->points[(size_t)(-mean_rank * log(1 - rng_unit(&hunt->random))) % objective->count];
+    return (size_t)(-mean * log(1 - rng_unit(&hunt->random))) % objective->count;
 }
 
-static bool is_new(const hunt *hunt, const double *values, bool remembers)
+static gpointer hash_of(const hunt *hunt, const double *values, bool has_numbers)
 {
     guint64 hash = 0;
     for (size_t i = 0; i < hunt->space.count; i++) {
         guint64 bits;
         memcpy(&bits, &values[hunt->space.moved[i]], sizeof bits);
-        hash = rf_mix_bits(hash + bits + 1);
+        hash = has_numbers || !is_number(space_parameter(&hunt->space, i)) ? rf_mix_bits(hash + bits + 1) : hash;
     }
-    return remembers ? g_hash_table_add(hunt->tried, GSIZE_TO_POINTER(hash))
-                     : !g_hash_table_contains(hunt->tried, GSIZE_TO_POINTER(hash));
+    return GSIZE_TO_POINTER(hash);
+}
+
+static bool is_new(const hunt *hunt, const double *values)
+{
+    return !g_hash_table_contains(hunt->tried, hash_of(hunt, values, true));
+}
+
+static size_t times_combined(const hunt *hunt, const double *values)
+{
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(hunt->combinations, hash_of(hunt, values, false)));
+}
+
+static void remember(hunt *hunt, const double *values)
+{
+    g_hash_table_add(hunt->tried, hash_of(hunt, values, true));
+    g_hash_table_insert(hunt->combinations, hash_of(hunt, values, false),
+                        GSIZE_TO_POINTER(times_combined(hunt, values) + 1));
+}
+
+/* Of several, the new one whose choices have been tried least, as in adaptive random testing. */
+static void propose_unguided(hunt *hunt, double *values)
+{
+    size_t size = hunt->space.about->parameter_count * sizeof *values;
+    g_autofree double *candidate = g_memdup2(values, size);
+    size_t least = SIZE_MAX;
+    for (int tries = 0; tries < CANDIDATES && least > 0; tries++) {
+        propose_edges(&hunt->space, &hunt->random, candidate);
+        size_t times = is_new(hunt, candidate) ? times_combined(hunt, candidate) : SIZE_MAX - 1;
+        if (times < least)
+            memcpy(values, candidate, size);
+        least = MIN(least, times);
+    }
+}
+
+/* On the line through two good points, where the margin would be 0. That is between them if they are on opposite sides
+ * of the fault, and otherwise beyond the better one. */
+static bool propose_secant(hunt *hunt, const objective *objective, double *values)
+{
+    size_t near = choose_rank(hunt, objective, 1);
+    size_t far = choose_rank(hunt, objective, 12);
+    double other = objective->margins[far] * (rng_below(&hunt->random, 2) ? 1 : -1);
+    double share = objective->margins[near] / (objective->margins[near] - other);
+    if (near == far || !isfinite(share))
+        return false;
+    memcpy(values, objective->points[near], hunt->space.about->parameter_count * sizeof *values);
+    propose_on_line(&hunt->space, objective->points[far], share, values);
+    return is_new(hunt, values);
 }
 
 /* The seed mostly stays, so that a step is judged by its settings and not by luck. */
 static double propose_guided(hunt *hunt, objective *objective, double *values)
 {
     size_t parameters = hunt->space.about->parameter_count;
-    const double *parent = choose_point(hunt, objective, 1.5);
+    const double *parent = objective->points[choose_rank(hunt, objective, 1)];
     size_t kind = rng_below(&hunt->random, 5);
     objective->tries_since_gain++;
+    if (objective->requirement && rng_below(&hunt->random, 5) == 0 && propose_secant(hunt, objective, values))
+        return objective->points[0][parameters];
     if (kind > 0 && !objective->model)
         objective->model =
             surrogate_fit(&hunt->space, (const double *const *)objective->points, objective->margins, objective->count);
@@ -193,17 +255,17 @@ static double propose_guided(hunt *hunt, objective *objective, double *values)
         surrogate_descend(model, &hunt->random, kind == 3 ? 1 : 0.6, values);
     g_autofree double *candidate = g_new(double, parameters);
     double least = INFINITY;
-    bool is_settled = model && kind > 2 && is_new(hunt, values, false);
+    bool is_settled = model && kind > 2 && is_new(hunt, values);
     for (int tries = 0; !is_settled && tries < CANDIDATES; tries++) {
         memcpy(candidate, parent, parameters * sizeof *candidate);
-        propose_nearby(&hunt->space, &hunt->random, choose_point(hunt, objective, 6), candidate);
-        double guess = !is_new(hunt, candidate, false) ? G_MAXDOUBLE : model ? surrogate_predict(model, candidate) : 0;
+        propose_nearby(&hunt->space, &hunt->random, objective->points[choose_rank(hunt, objective, 6)], candidate);
+        double guess = !is_new(hunt, candidate) ? G_MAXDOUBLE : model ? surrogate_predict(model, candidate) : 0;
         if (guess < least)
             memcpy(values, candidate, parameters * sizeof *values);
         least = fmin(least, guess);
         is_settled = !model && least == 0;
     }
-    return is_new(hunt, values, true) && rng_below(&hunt->random, 5) > 0 ? parent[parameters] : NAN;
+    return is_new(hunt, values) && rng_below(&hunt->random, 5) > 0 ? parent[parameters] : NAN;
 }
 
 static batch *propose_round(hunt *hunt, size_t size)
@@ -211,19 +273,21 @@ static batch *propose_round(hunt *hunt, size_t size)
     const checker *checker = hunt->checker;
     batch *round = batch_like(checker->model);
     hunt->first_random = size - (checker->made < EARLY_SAMPLES ? (size + 4) / 6 : size / 2);
+    for (size_t i = 0; i < hunt->objective_count; i++)
+        restart_if_stuck(&hunt->objectives[i]);
     for (size_t row = 0; row < size; row++) {
         settings chosen = checker->base;
         double draw = rng_unit(&hunt->random);
-        objective *objective = row < hunt->first_random && draw < 0.7 ? choose_objective(hunt, true) : NULL;
+        objective *objective = row < hunt->first_random && draw < 0.8 ? choose_objective(hunt, true) : NULL;
         if (!objective && row < hunt->first_random && (draw < 0.35 || draw > 0.95))
             objective = choose_objective(hunt, false);
         double seed = objective ? propose_guided(hunt, objective, chosen.values) : NAN;
-        for (int tries = 0; !objective && row < hunt->first_random &&
-                            (tries == 0 || (tries < RETRIES && !is_new(hunt, chosen.values, true)));
-             tries++)
-            propose_edges(&hunt->space, &hunt->random, chosen.values);
         if (row >= hunt->first_random)
             propose_random(&hunt->space, &hunt->random, chosen.values);
+        else if (!objective)
+            propose_unguided(hunt, chosen.values);
+        remember(hunt, chosen.values);
+        hunt->guides[row] = objective;
         batch_add_row(round, seed_of_number(isnan(seed) ? (gint64)(rng_bits(&hunt->random) & MAX_SEED) : (gint64)seed),
                       chosen.values);
     }

@@ -2,11 +2,6 @@
 
 enum { DIGITS = 5 };
 
-static bool is_ordered(const parameter *parameter)
-{
-    return parameter->type == PARAMETER_INT || parameter->type == PARAMETER_REAL;
-}
-
 double setting_nearest(const parameter *parameter, double value)
 {
     double range = parameter->max - parameter->min;
@@ -83,7 +78,7 @@ void propose_edges(const space *space, rng *random, double *values)
         size_t i = (start + step) % space->count;
         const parameter *own = space_parameter(space, i);
         double draw = rng_unit(random) - MIXES[mix].ends;
-        if (!is_ordered(own) || own->max == own->min || draw >= MIXES[mix].special)
+        if (!is_number(own) || own->max == own->min || draw >= MIXES[mix].special)
             continue;
         double value = draw < 0 ? at_an_end(own, random) : special_value(space, i, random, values);
         values[space->moved[i]] = isnan(value) ? values[space->moved[i]] : value;
@@ -92,7 +87,7 @@ void propose_edges(const space *space, rng *random, double *values)
 
 static double step_from(const parameter *own, double value, double size, rng *random)
 {
-    if (!is_ordered(own))
+    if (!is_number(own))
         return own->max > 0 ? fmod(value + 1 + (double)rng_below(random, (size_t)own->max), own->max + 1) : value;
     double step = size * (own->max - own->min) * rng_normal(random);
     return setting_nearest(own, value + (own->type == PARAMETER_INT && fabs(step) < 1 ? copysign(1, step) : step));
@@ -108,15 +103,24 @@ void propose_nearby(const space *space, rng *random, const double *other, double
         const parameter *own = space_parameter(space, i);
         double *value = &values[space->moved[i]];
         bool is_picked = i == surely || rng_below(random, 2 * space->count) == 0;
-        if (kind == 0 && is_ordered(own))
+        if (kind == 0 && is_number(own))
             *value = setting_nearest(own, *value + stretch * (*value - other[space->moved[i]]));
         else if (kind == 0 && rng_below(random, 2))
             *value = other[space->moved[i]];
-        else if (kind == 1 && is_ordered(own))
+        else if (kind == 1 && is_number(own))
             *value = setting_nearest(own, *value + size * (own->max - own->min) * rng_normal(random));
         else if (kind > 1 && is_picked)
-            *value = is_ordered(own) && rng_below(random, 4) == 0
+            *value = is_number(own) && rng_below(random, 4) == 0
                          ? at_an_end(own, random)
                          : step_from(own, *value, kind == 2 ? size : 0.3, random);
+    }
+}
+
+void propose_on_line(const space *space, const double *other, double share, double *values)
+{
+    for (size_t i = 0; i < space->count; i++) {
+        double *value = &values[space->moved[i]];
+        if (is_number(space_parameter(space, i)))
+            *value = setting_nearest(space_parameter(space, i), *value + share * (other[space->moved[i]] - *value));
     }
 }

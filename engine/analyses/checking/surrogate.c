@@ -19,11 +19,6 @@ static size_t terms_of(const parameter *parameter)
     return parameter->type == PARAMETER_CHOICE || parameter->type == PARAMETER_BOOL ? (size_t)parameter->max + 1 : 2;
 }
 
-static bool is_number(const parameter *parameter)
-{
-    return parameter->type == PARAMETER_INT || parameter->type == PARAMETER_REAL;
-}
-
 static void expand(const surrogate *model, const double *values, double *terms)
 {
     memset(terms, 0, model->count * sizeof *terms);
