@@ -46,6 +46,7 @@ typedef struct match {
 typedef struct finder {
     const study *study;
     batch *rows;
+    batch *shown; /* it has the metrics of what is found, and no rows */
     filter filter;
     expression *formula;
     size_t count, enough; /* it stops at `enough` matches */
@@ -58,6 +59,7 @@ typedef struct finder {
 static void finder_clear(finder *finder)
 {
     g_clear_pointer(&finder->rows, batch_unref);
+    g_clear_pointer(&finder->shown, batch_unref);
     filter_clear(&finder->filter);
     g_clear_pointer(&finder->formula, expression_free);
     g_clear_pointer(&finder->matches, g_array_unref);
@@ -81,9 +83,15 @@ static bool plan(finder *finder, GError **error)
                   !settings_free_parameters(source->about, &named, json_object_get(study->options, "vary"),
                                             &rows->varied, error)))
         return false;
+    finder->shown = batch_like(rows);
+    /* Other metrics would slow the search, so only what is found gets them. */
+    if (!is_varied)
+        g_array_set_size(rows->metrics, 0);
     if (!filter_add_metrics(rows, where, error) || (best && !filter_add_metrics_of(rows, best, false, error)) ||
         !filter_from_json(&finder->filter, rows, where, error))
         return false;
+    for (guint i = 0; i < rows->metrics->len; i++)
+        batch_add_metric(finder->shown, g_array_index(rows->metrics, guint, i));
     finder->formula = best ? filter_parse(rows, best, false, NULL) : NULL;
     finder->count = (size_t)json_get_integer(study->options, "count", 1);
     finder->enough =
@@ -250,6 +258,8 @@ static bool add_found(const finder *finder, json_t *result, GError **error)
     for (guint i = 0; i < finder->matches->len; i++)
         g_array_append_val(chosen, g_array_index(finder->matches, match, i).row);
     g_autoptr(batch) rows = batch_select(finder->rows, chosen);
+    g_array_set_size(rows->metrics, 0);
+    g_array_append_vals(rows->metrics, finder->shown->metrics->data, finder->shown->metrics->len);
     g_autoptr(table) found = sampler_measure(study->sampler, study->sources[0], rows, TABLE_SHOWN, error);
     g_array_set_size(chosen, MIN(chosen->len, MOST_DRAWN));
     g_autoptr(batch) first = batch_select(finder->rows, chosen);
