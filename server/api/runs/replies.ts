@@ -85,6 +85,8 @@ export interface JobStatus {
   waiting_for?: string;
   remarks: string[];
   has_tables: boolean;
+  /** The result's own, for lists of jobs, which have no results. */
+  failed_check?: string;
   error?: string;
   /** Whose fault the failure is. Jobs that an earlier release stored have none. */
   error_kind?:
@@ -168,6 +170,7 @@ export interface RunReplies {
   "POST jobs/{}/pause": Job;
   "POST jobs/{}/resume": Job;
   "GET jobs/{}/summary": { reading: string; text: string };
+  "GET jobs/{}/report": { text: string };
   "GET jobs/{}/table.csv": Download<"text/csv">;
   "POST jobs/{}/plot": Plot;
   "POST jobs/{}/plots": { plots: Plot[] };

@@ -2,7 +2,7 @@
 import type { JobRequest, Setting } from "./types";
 
 /** Lists whose items may hold commas, so that the option is given once for each. */
-const REPEATED = ["where"];
+const REPEATED = ["where", "require"];
 
 /** A word that a shell will take as it is. */
 export function shellWord(text: string): string {
@@ -13,10 +13,11 @@ function wordsFor(name: string, value: unknown): string[] {
   const flag = `--${name.replaceAll("_", "-")}`;
   if (value === undefined || (value === "" && name !== "solid") || (Array.isArray(value) && value.length === 0))
     return [];
+  if (value === true) return [flag];
   if (Array.isArray(value) && REPEATED.includes(name)) return value.flatMap((item) => [flag, String(item)]);
   if (Array.isArray(value))
     return [flag, value.every((item) => typeof item === "string") ? value.join(",") : JSON.stringify(value)];
-  if (typeof value !== "object") return [flag, String(value as Setting)];
+  if (typeof value !== "object") return [flag, typeof value === "string" ? value : JSON.stringify(value)];
   return Object.entries(value as Record<string, Setting>).flatMap(([key, each]) => [flag, `${key}=${String(each)}`]);
 }
 
