@@ -61,7 +61,7 @@ static int random_side(void)
 
 static rf_grid *random_map(uint32_t seed, plain *copy)
 {
-    sample_begin(&sample, seed);
+    sample_begin(&sample, &(typed_seed){.number = seed});
     sample.legend = legend_plain();
     copy->width = random_side();
     copy->height = random_side();
@@ -80,7 +80,8 @@ static void assert_same_cells(const rf_grid *grid, const plain *map)
     for (int y = -1; y <= map->height; y++)
         for (int x = -1; x <= map->width; x++)
             if (rf_grid_is_solid(grid, x, y) == is_open(map, x, y))
-                fail_msg("Cell (%d, %d) of %d by %d differs, with seed %u", x, y, map->width, map->height, sample.seed);
+                fail_msg("Cell (%d, %d) of %d by %d differs, with seed %ld", x, y, map->width, map->height,
+                         sample.seed.number);
 }
 
 static double measure(const rf_grid *grid, const char *name)
@@ -94,7 +95,7 @@ static double measure(const rf_grid *grid, const char *name)
 
 static rf_grid *drawn(const char *rows)
 {
-    sample_begin(&sample, 0);
+    sample_begin(&sample, &(typed_seed){.number = 0});
     sample.legend = legend_plain();
     g_auto(GStrv) lines = g_strsplit(rows, "/", -1);
     rf_grid *grid = rf_grid_new(&sample, (int)strlen(lines[0]), (int)g_strv_length(lines));
@@ -160,7 +161,7 @@ static void the_metrics_agree_with_counting_by_hand(void **state)
 
 static void a_corridor_that_winds_too_far_to_flood_is_still_one_region(void **state)
 {
-    sample_begin(&sample, 0);
+    sample_begin(&sample, &(typed_seed){.number = 0});
     rf_grid *grid = rf_grid_new(&sample, 149, 149);
     for (int y = 1; y < 149; y += 2)
         rf_grid_fill(grid, y % 4 == 1 ? 0 : 1, y, 148, 1, RF_WALL);
@@ -172,7 +173,7 @@ static void a_scatter_has_the_chance_that_was_asked_for(void **state)
 {
     const double chances[] = {0, 1e-5, 0.2, 0.4847022, 0.5, 0.999, 1};
     for (size_t i = 0; i < G_N_ELEMENTS(chances); i++) {
-        sample_begin(&sample, (uint32_t)i);
+        sample_begin(&sample, &(typed_seed){.number = (uint32_t)i});
         rf_grid *grid = rf_grid_new(&sample, 4000, 3999);
         rf_grid_scatter(&sample, grid, chances[i]);
         double standard_error = sqrt(chances[i] * (1 - chances[i]) / (4000.0 * 3999));
@@ -183,7 +184,7 @@ static void a_scatter_has_the_chance_that_was_asked_for(void **state)
 static void every_row_of_the_tallest_grid_has_a_place_of_its_own(void **state)
 {
     for (int height = GRID_MAX_SIDE - 7; height <= GRID_MAX_SIDE; height++) {
-        sample_begin(&sample, 0);
+        sample_begin(&sample, &(typed_seed){.number = 0});
         rf_grid *grid = rf_grid_new(&sample, 1, height);
         for (int y = 0; y < height; y++)
             rf_grid_set(grid, 0, y, y % 2);
@@ -241,7 +242,7 @@ static void a_map_with_no_floor_has_no_openness_or_connectedness(void **state)
 
 static void noise_is_smooth_bounded_and_fixed_by_the_seed(void **state)
 {
-    sample_begin(&sample, 7);
+    sample_begin(&sample, &(typed_seed){.number = 7});
     double least = 0;
     double most = 0;
     for (int i = 0; i < 20000; i++) {
@@ -254,7 +255,7 @@ static void noise_is_smooth_bounded_and_fixed_by_the_seed(void **state)
     double first = rf_noise(&sample, 1.5, 2.5, 4);
     rf_random(&sample);
     assert_near(rf_noise(&sample, 1.5, 2.5, 4), first, 0);
-    sample_begin(&sample, 8);
+    sample_begin(&sample, &(typed_seed){.number = 8});
     assert_true(rf_noise(&sample, 1.5, 2.5, 4) != first);
 }
 

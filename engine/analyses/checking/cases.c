@@ -183,25 +183,45 @@ static void describe_tendency(const checker *checker, const requirement *require
 
 /* What the cases show of where in the settings a requirement breaks. */
 typedef struct findings {
-    json_t *regions; /* {"w is at most 20": true} */
+    json_t *regions; /* like "w is at most 20", by their directions */
     size_t seeds;    /* how many were tried at each setting; 0 until then */
     size_t at_first_case, at_defaults;
 } findings;
 
+/* Which way from the defaults a case lies. Cases that lie the same way are taken for one region. */
+static char *direction_of(const checker *checker, const trial *broken)
+{
+    GString *text = g_string_new("");
+    for (size_t i = 0; i < checker->source->about->parameter_count; i++) {
+        double step = broken->settings.values[i] - checker->base.values[i];
+        g_string_append_printf(text, "%d ",
+                               checker->source->about->parameters[i].choices ? (int)step : (step > 0) - (step < 0));
+    }
+    return g_string_free(text, false);
+}
+
 /* A case that was lucky in its seed cannot be shrunk either, so its settings are blamed only if other seeds agree. */
-static void look_around(const checker *checker, const requirement *requirement, const trial *broken, findings *found,
-                        GError **error)
+static void look_around(const checker *checker, const requirement *requirement, const trial *unshrunk,
+                        const trial *broken, findings *found, GError **error)
 {
     shrinker shrinker = shrinker_new(checker, requirement);
     size_t seeds = CLAMP(checker->made / 20, FEWEST_OTHER_SEEDS, MOST_OTHER_SEEDS);
+    g_autofree char *direction = direction_of(checker, broken);
+    if (json_object_get(found->regions, direction))
+        return;
+    /* Shrinking ends at a region's edge, where it may seldom break. */
     size_t there = shrinker_count_breaks(&shrinker, &broken->settings, seeds);
+    if (there < seeds / 2) {
+        size_t within = shrinker_count_breaks(&shrinker, &unshrunk->settings, seeds);
+        there = MAX(there, within);
+    }
     if (found->seeds == 0)
         *found = (findings){found->regions, seeds, there, shrinker_count_breaks(&shrinker, &checker->base, seeds)};
     g_autofree char *region = binomial_low(there, seeds) > binomial_high(found->at_defaults, seeds)
                                   ? shrinker_describe_region(&shrinker, broken)
                                   : NULL;
-    if (region)
-        json_object_set_new(found->regions, region, json_true());
+    if (region && *region)
+        json_object_set_new(found->regions, direction, json_text(region));
     if (shrinker.error)
         g_propagate_error(error, shrinker.error);
 }
@@ -211,10 +231,10 @@ static char *describe_findings(const checker *checker, const requirement *requir
     const char *usual = json_object_size(json_object_get(checker->study->options, "set")) > 0 ? "as they were set"
                                                                                               : "at their defaults";
     GString *text = g_string_new("");
-    const char *region;
-    json_t *unused;
-    json_object_foreach(found->regions, region, unused)
-        g_string_append_printf(text, "%s where %s,", text->len ? " and" : "It breaks", region);
+    const char *direction;
+    json_t *region;
+    json_object_foreach(found->regions, direction, region)
+        g_string_append_printf(text, "%s where %s,", text->len ? " and" : "It breaks", json_string_value(region));
     if (text->len > 0) {
         g_string_append_printf(text, " with the other parameters %s. It may break elsewhere too.", usual);
         return g_string_free(text, false);
@@ -263,7 +283,7 @@ static bool add_case(const checker *checker, const requirement *requirement, gui
     bool shrinks = checker->hunts && !broken->is_known && (index == 0 || !requirement->timed_out);
     bool has_smaller = shrinks && shrink(checker, requirement, broken, smallest, &problem);
     if (!problem && shrinks && !requirement->timed_out)
-        look_around(checker, requirement, broken, found, &problem);
+        look_around(checker, requirement, &g_array_index(requirement->trials, trial, index), broken, found, &problem);
     if (problem) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return false;

@@ -218,7 +218,7 @@ static void describe_extent(shrinker *shrinker, const trial *broken, size_t posi
         ends[side] = moved.settings.values[position];
     }
     if (ends[0] == ends[1])
-        g_string_append(text, number_text(ends[0]).text);
+        g_string_append_printf(text, "%s%s", own->type == PARAMETER_REAL ? "about " : "", number_text(ends[0]).text);
     else if (ends[0] == own->min || ends[1] == own->max)
         g_string_append_printf(text, "at %s %s", ends[0] == own->min ? "most" : "least",
                                number_text(ends[ends[0] == own->min]).text);
