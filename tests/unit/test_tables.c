@@ -21,7 +21,8 @@ static batch *example_batch(size_t rows)
     batch_choose_metrics(made, NULL, NULL);
     batch_add_point(made, (double[]){0, 3});
     made->rows = rows;
-    made->varied = parameter_bit(0) | parameter_bit(1);
+    parameter_set_put(&made->varied, 0, true);
+    parameter_set_put(&made->varied, 1, true);
     return made;
 }
 
