@@ -1,5 +1,7 @@
 /* compare: how far apart the ranges of two or more sources are. */
+#include "analyses/compare_distances.h"
 #include "analyses/compare_outcomes.h"
+#include "analyses/compare_table.h"
 #include "analyses/compare_tiles.h"
 #include "analyses/printing.h"
 #include "analyses/ranges.h"
@@ -22,6 +24,12 @@ static const option OPTIONS[] = {
      "The most levels of a source whose tiles are compared; 0 for none. Default: every file, and 10,000 of a "
      "generator.",
      NULL, 0, MOST_COMPARED_LEVELS},
+    {"pattern_size", OPTION_INTEGER, "The side of the square patterns that tile divergence counts.", "2", 1, 8},
+    {"diversity", OPTION_FLAG, "Also measure how unlike each source's levels are, by compression and edit distance."},
+    {"nearest", OPTION_CHOICE, "Also find each level's nearest in the first source, by hamming or edit distance.",
+     .choices = (const char *const[]){"hamming", "edit", NULL}},
+    {"table", OPTION_CHOICE, "Print only each metric's mean and standard deviation by source, as csv or latex.",
+     .choices = (const char *const[]){"csv", "latex", NULL}},
     {"fail_on_drift", OPTION_FLAG,
      "Exit with status 1 if any source differs from the first, or has an outcome that it never had."},
     {"alpha", OPTION_NUMBER, "The p-value under which two sources are said to differ.", "0.01", 0.002, 1},
@@ -35,6 +43,7 @@ typedef struct comparison {
     batch *batches[MAX_SOURCES];
     cloud *clouds[MAX_SOURCES];
     tile_sample tiles[MAX_SOURCES];
+    tile_alphabet *alphabet;
     summary *summaries[MAX_SOURCES]; /* of each metric, over all the rows that meet the conditions */
     outcomes outcomes[MAX_SOURCES];
     size_t measuring;
@@ -52,6 +61,7 @@ static void comparison_clear(comparison *comparison)
         json_decref(comparison->outcomes[i].categories);
         tile_sample_clear(&comparison->tiles[i]);
     }
+    g_hash_table_unref(comparison->alphabet);
     json_decref(comparison->metrics);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(comparison, comparison_clear)
@@ -120,7 +130,7 @@ static bool measure(comparison *comparison, size_t index, GError **error)
             comparison->low[i] = fmin(is_first ? NAN : comparison->low[i], cloud_point(cloud, point)[i]);
             comparison->high[i] = fmax(is_first ? NAN : comparison->high[i], cloud_point(cloud, point)[i]);
         }
-    return tile_sample_read(&comparison->tiles[index], study, source, comparison->batches[index], error);
+    return tile_sample_read(&comparison->tiles[index], study, comparison->alphabet, error);
 }
 
 /* Coverage is over the first two metrics that vary. */
@@ -181,18 +191,35 @@ static double coverage(const comparison *comparison, const cloud *cloud, size_t 
     return (double)held / (COVERAGE_BINS * COVERAGE_BINS);
 }
 
+/* A category's values are only numbered, so its mean belongs in no table. */
+static bool is_category(const comparison *comparison, const char *metric)
+{
+    for (size_t i = 0; i < comparison->study->source_count; i++)
+        if (json_object_get(comparison->outcomes[i].categories, metric))
+            return true;
+    return false;
+}
+
 static json_t *describe_source(const comparison *comparison, size_t index)
 {
     const cloud *cloud = comparison->clouds[index];
     json_t *named = json_object();
-    for (size_t i = 0; i < cloud->width; i++)
-        json_object_set_new(named, json_string_value(json_array_get(comparison->metrics, i)),
-                            json_measure(summary_mean(&comparison->summaries[index][i])));
-    return json_pack("{s:s, s:I, s:I, s:f, s:I, s:f, s:I, s:o}", "name", comparison->study->sources[index]->name,
-                     "rows", (json_int_t)cloud->whole, "left_out", (json_int_t)cloud->undefined, "coverage",
-                     coverage(comparison, cloud, comparison->fewest_points), "coverage_rows",
-                     (json_int_t)comparison->fewest_points, "own_coverage", coverage(comparison, cloud, cloud->count),
-                     "own_coverage_rows", (json_int_t)cloud->count, "means", named);
+    json_t *deviations = json_object();
+    json_t *counts = json_object();
+    for (size_t i = 0; i < cloud->width; i++) {
+        const char *metric = json_string_value(json_array_get(comparison->metrics, i));
+        const summary *values = &comparison->summaries[index][i];
+        json_object_set_new(named, metric, json_measure(summary_mean(values)));
+        json_object_set_new(counts, metric, json_integer((json_int_t)values->count));
+        if (!is_category(comparison, metric))
+            json_object_set_new(deviations, metric, json_measure(summary_deviation(values)));
+    }
+    return json_pack("{s:s, s:I, s:I, s:f, s:I, s:f, s:I, s:o, s:o, s:o}", "name",
+                     comparison->study->sources[index]->name, "rows", (json_int_t)cloud->whole, "left_out",
+                     (json_int_t)cloud->undefined, "coverage", coverage(comparison, cloud, comparison->fewest_points),
+                     "coverage_rows", (json_int_t)comparison->fewest_points, "own_coverage",
+                     coverage(comparison, cloud, cloud->count), "own_coverage_rows", (json_int_t)cloud->count, "means",
+                     named, "sds", deviations, "counts", counts);
 }
 
 /* Fisher's exact test, two-sided by doubling. A generator that has begun to fail has drifted, though what is left of it
@@ -221,7 +248,7 @@ static json_t *compare_pair(const comparison *comparison, size_t first, size_t s
                              study->sources[second]->name, "sources", (int)first, (int)second, "energy_distance",
                              json_measure(found.distance), "p_value", json_measure(found.p_value), "p_left_out",
                              json_measure(p_left_out), "differ", differ);
-    tile_sample_compare(&comparison->tiles[first], &comparison->tiles[second], pair);
+    tile_sample_compare(study, &comparison->tiles[first], &comparison->tiles[second], pair);
     return pair;
 }
 
@@ -272,9 +299,28 @@ static json_t *conclude(const comparison *comparison)
                      fails ? "The range has drifted from the first source's." : NULL);
 }
 
+/* The first source's pairs come first. */
+static bool add_paper_measures(const comparison *comparison, json_t *result, GError **error)
+{
+    const study *study = comparison->study;
+    const tile_sample *tiles = comparison->tiles;
+    const json_t *sources = json_object_get(result, "sources");
+    const json_t *pairs = json_object_get(result, "pairs");
+    for (size_t i = 0; i < study->source_count; i++)
+        if (!distances_add_diversity(study, &tiles[i], json_array_get(sources, i), error) ||
+            (i > 0 && !distances_add_nearest(study, &tiles[0], &tiles[i], json_array_get(pairs, i - 1), error)))
+            return false;
+    json_object_set_new(result, "mean_table", mean_table_of(sources));
+    json_copy_member(result, study->options, "pattern_size");
+    if (json_get_text(study->options, "table", NULL))
+        json_object_set(result, "table_format", json_object_get(study->options, "table"));
+    return true;
+}
+
 static json_t *run(const study *study, GError **error)
 {
-    g_auto(comparison) comparison = {study, range_metrics(study, error), .fewest_points = G_MAXSIZE};
+    g_auto(comparison) comparison = {study, range_metrics(study, error), .alphabet = tile_alphabet_new(),
+                                     .fewest_points = G_MAXSIZE};
     if (!comparison.metrics || !plan_all(&comparison, error))
         return NULL;
     for (size_t i = 0; i < study->source_count; i++)
@@ -284,11 +330,17 @@ static json_t *run(const study *study, GError **error)
     leave_out_outliers(&comparison, comparison.axes[0]);
     leave_out_outliers(&comparison, comparison.axes[1]);
     remark_on_coverage(&comparison);
-    return conclude(&comparison);
+    json_auto_t *result = conclude(&comparison);
+    return add_paper_measures(&comparison, result, error) ? json_incref(result) : NULL;
 }
 
 static void print(const json_t *result, GString *text)
 {
+    const char *format = json_get_text(result, "table_format", NULL);
+    if (format) {
+        g_string_append(text, json_get_text(json_object_get(result, "mean_table"), format, ""));
+        return;
+    }
     g_autofree char *covered = print_value(json_object_get(result, "coverage_of"));
     g_autofree char *compared = print_value(json_object_get(result, "compared"));
     g_string_append_printf(text, "Compared on %s\nCoverage is of %s\n\n", compared, covered);
@@ -302,6 +354,7 @@ static void print(const json_t *result, GString *text)
     print_table(text, pairs,
                 (const char *const[]){"first", "second", "energy_distance", "p_value", "differ",
                                       has_tiles ? "tile_divergence" : NULL, "longest_copy", "duplicates", NULL});
+    distances_print(result, text);
 }
 
 const analysis COMPARE_ANALYSIS = {

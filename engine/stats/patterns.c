@@ -29,18 +29,6 @@ static guint64 combine(guint64 hash, guint64 next)
     return rf_mix_bits(hash * 3 + next);
 }
 
-/* A plain grid's wall and floor are # and . in a text file. */
-static guint64 identity_of(const json_t *tile, bool by_glyph)
-{
-    const char *name = json_get_text(tile, by_glyph ? "glyph" : "name", "");
-    if (g_str_equal(name, "wall") || g_str_equal(name, "floor"))
-        name = *name == 'w' ? "#" : ".";
-    guint64 hash = 1;
-    for (; *name; name++)
-        hash = combine(hash, (unsigned char)*name);
-    return hash;
-}
-
 static void count_pattern(tile_corpus *corpus, guint64 hash)
 {
     pattern *known = g_hash_table_lookup(corpus->patterns, &hash);
@@ -51,21 +39,25 @@ static void count_pattern(tile_corpus *corpus, guint64 hash)
     corpus->windows++;
 }
 
-void tile_corpus_add(tile_corpus *corpus, const drawing *level, bool by_glyph)
+void tile_corpus_count_patterns(tile_corpus *corpus, const level_text *level, size_t size)
 {
-    guint64 tiles[LEGEND_TILES] = {0};
-    for (size_t i = 0; i < json_array_size(level->legend); i++)
-        tiles[i] = identity_of(json_array_get(level->legend, i), by_glyph);
+    for (size_t top = 0; top + size <= level->height; top++)
+        for (size_t left = 0; left + size <= level->width; left++) {
+            guint64 hash = 0;
+            for (size_t y = top; y < top + size; y++)
+                for (size_t x = left; x < left + size; x++)
+                    hash = combine(hash, level_text_line(level, y)[x]);
+            count_pattern(corpus, hash);
+        }
+}
+
+void tile_corpus_add(tile_corpus *corpus, const level_text *level)
+{
     guint64 whole = 0;
     for (size_t x = 0; x < level->width; x++) {
         guint64 column = 0;
-        for (size_t y = 0; y < level->height; y++) {
-            const uint8_t *cell = level->cells + y * level->width + x;
-            column = combine(column, tiles[*cell]) | 1;
-            if (x + 1 < level->width && y + 1 < level->height)
-                count_pattern(corpus, combine(combine(tiles[cell[0]], tiles[cell[1]]),
-                                              combine(tiles[cell[level->width]], tiles[cell[level->width + 1]])));
-        }
+        for (size_t y = 0; y < level->height; y++)
+            column = combine(column, level_text_line(level, y)[x]) | 1;
         g_array_append_val(corpus->columns, column);
         whole = combine(whole, column);
     }

@@ -2,16 +2,19 @@
  */
 #pragma once
 
-#include "formats/writers/drawing.h"
+#include "stats/level_text.h"
 
 typedef struct tile_corpus tile_corpus;
 
 tile_corpus *tile_corpus_new(void);
 
-/* Two sets' tiles are the same if their names are or, `by_glyph`, if their characters are. */
-void tile_corpus_add(tile_corpus *corpus, const drawing *level, bool by_glyph);
+/* Adds a level to those in which copies are looked for. */
+void tile_corpus_add(tile_corpus *corpus, const level_text *level);
 
-/* The mean, over both directions, of the KL divergence of the 2 by 2 patterns (Lucas and Volz). */
+/* Counts a level's patterns of `size` by `size` tiles. */
+void tile_corpus_count_patterns(tile_corpus *corpus, const level_text *level, size_t size);
+
+/* The mean, over both directions, of the KL divergence of the patterns (Lucas and Volz). NaN if either has none. */
 double tile_corpus_divergence(const tile_corpus *first, const tile_corpus *second);
 
 typedef struct copying {

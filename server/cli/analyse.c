@@ -71,9 +71,9 @@ static void print_result(const invocation *invocation, const json_t *result)
         heat_map_show(invocation->plot, json_get_integer(result, "samples", 0));
         terminal_print(stdout, text->str);
         /* What makes a file prints that file, which someone may redirect. */
-        print_remarks(invocation, invocation->analysis->makes_file && !g_str_equal(invocation->analysis->name, "find")
-                                      ? stderr
-                                      : stdout);
+        bool prints_file = (invocation->analysis->makes_file && !g_str_equal(invocation->analysis->name, "find")) ||
+                           json_object_get(result, "table_format");
+        print_remarks(invocation, prints_file ? stderr : stdout);
     }
 }
 

@@ -94,6 +94,23 @@ describe("Compare", () => {
       assert.deepEqual(await page.locator(".compare-card .chip").allInnerTexts(), ["drunkard"]);
     }));
 
+  it("shows diversity and each level beside its nearest, and saves the table of means", () =>
+    visit("compare?view=compare&samples=20", async (page) => {
+      await page.getByLabel("Compare with").selectOption("drunkard");
+      await page.getByLabel("Diversity").check();
+      await page.getByLabel("Nearest levels").selectOption("tile by tile");
+      await page.getByLabel("Patterns").selectOption("3");
+      await page.getByRole("columnheader", { name: "tile KL, 3×3" }).waitFor();
+      await page.getByRole("columnheader", { name: "compression distance" }).waitFor();
+      await button(page, "Further").click();
+      await page.getByText("7 to 12 of 20").waitFor();
+      await until(async () => (await page.locator(".nearest-levels canvas").count()) === 12);
+      await drawn(page);
+      await assertAccessible(page);
+      const latex = await downloadedBy(page, () => button(page, "LaTeX").click());
+      assert.match(latex.toString(), /\{drunkard\} & \$[\d.]+ \\pm /);
+    }));
+
   it("starts platformer levels on their own metrics, and compares saved files whole", async () => {
     const level = (gap) => `------\n------\nXX${gap}XXX\n`;
     const files = Array.from({ length: 40 }, (_, n) => ({ name: `${n}.txt`, text: level(n % 2 ? "-" : "X") }));

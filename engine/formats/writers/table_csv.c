@@ -6,8 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A cell that a spreadsheet will show as text, and never run as a formula. */
-static void csv_append_text(GString *csv, const char *text)
+void csv_append_text(GString *csv, const char *text)
 {
     bool quoted = strpbrk(text, ",;\"\n\r\t") != NULL;
     if (quoted)

@@ -3,6 +3,9 @@
 
 #include "model/table.h"
 
+/* A cell that a spreadsheet will show as text, and never run as a formula. */
+void csv_append_text(GString *csv, const char *text);
+
 /* It writes the rows of the first batch that it is offered. The batches must outlast it. */
 typedef struct table_csv {
     /* Also write each later batch that has the same metrics, with `source` and `id` in place of the seed. */

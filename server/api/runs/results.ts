@@ -205,6 +205,18 @@ export interface Comparison {
     own_coverage?: number;
     own_coverage_rows?: number;
     means: Record<string, number | null>;
+    /** Of the metrics that are not categories. */
+    sds?: Record<string, number | null>;
+    /** The rows in which each metric has a value. */
+    counts?: Record<string, number>;
+    /** The mean and deviation of the distance between two of its levels. */
+    diversity?: {
+      compression_distance: number | null;
+      compression_sd: number | null;
+      edit_distance: number | null;
+      edit_sd: number | null;
+      pairs: number;
+    };
   }[];
   pairs: {
     sources: [number, number];
@@ -222,8 +234,26 @@ export interface Comparison {
     tile_divergence?: number | null;
     longest_copy?: number;
     duplicates?: number;
+    /** For a pair with the first source: levels of the second, each with its nearest in the first, closest first. */
+    nearest?: {
+      method: "hamming" | "edit";
+      mean: number;
+      sd: number | null;
+      levels: {
+        id: string | number;
+        row: number;
+        nearest_id: string | number;
+        nearest_row: number;
+        distance: number;
+      }[];
+    };
   }[];
   drifted: boolean;
+  pattern_size?: number;
+  /** Each metric's mean and standard deviation by source, as the text of a file. */
+  mean_table?: { csv: string; latex: string };
+  /** Which of those the command line prints. */
+  table_format?: "csv" | "latex";
 }
 
 export interface Fit {

@@ -12,6 +12,7 @@ import { useCompareView, type CompareView, type Sampling } from "./view";
 import { ComponentsView } from "./components";
 import { CornerView } from "./corner";
 import { Filters, MetricChooser, RunSelect } from "./filters";
+import { measuresToQuery } from "./measures";
 import { MultiplesView } from "./multiples";
 import { SideBySideView } from "./side-by-side";
 
@@ -94,6 +95,7 @@ function viewOfJob(job: Job): Query | undefined {
     seed: seed?.toString(),
     samples: (each[0]?.samples ?? samples ?? job.tables?.[0]?.total)?.toString(),
     by: parameter,
+    ...measuresToQuery(job),
     metrics: metrics && JSON.stringify(metrics),
     filters: JSON.stringify(filtersOfJob(job)),
     with: JSON.stringify(others),

@@ -12,6 +12,8 @@ import { attempt } from "../../ui/toasts";
 import { conditionsOf, MOST_RESAMPLED, splitReading, type CompareView } from "./view";
 import { DifferencePlot, OverlayPlot, type ContrastProps } from "./contrast-plots";
 import { AxisSelects, Layout, useOpener, WideTable } from "./layout";
+import { MeasureControls, MeansTable, measuresOf } from "./measures";
+import { NearestLevels } from "./nearest-levels";
 import { binsFor, fetchAxes, fetchPlots, onSharedAxes, useLoaded, type SharedAxis } from "./plots";
 import { OtherSourcePicker, useSharedMetrics, type OtherSource } from "./other-sources";
 
@@ -20,6 +22,7 @@ const OVERLAY_FINENESS = 4.4;
 
 function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
   const hasTiles = found.pairs.some(({ longest_copy }) => longest_copy !== undefined);
+  const size = found.pattern_size ?? 2;
   return (
     <>
       <WideTable label="Distances">
@@ -31,7 +34,9 @@ function Distances({ found, labels }: { found: Comparison; labels: string[] }) {
             <th>p</th>
             {hasTiles && (
               <>
-                <th title="The KL divergence of their 2 by 2 patterns of tiles">tile KL</th>
+                <th title={`The KL divergence of their ${size} by ${size} patterns of tiles`}>
+                  tile KL, {size}×{size}
+                </th>
                 <th title="The longest run of whole columns in the second that the first has too">longest copy</th>
                 <th title="Levels of the second that are in the first">duplicates</th>
               </>
@@ -88,6 +93,7 @@ export function SideBySideView({ compareView }: { compareView: CompareView }) {
     kind: "compare",
     sources,
     each,
+    ...measuresOf(query),
     where: conditionsOf(filters),
     metrics: isChosen ? common : undefined,
   };
@@ -185,6 +191,9 @@ export function SideBySideView({ compareView }: { compareView: CompareView }) {
         {contrast && <DifferencePlot {...contrast} against={Math.max(1, table)} />}
       </div>
       {found && <Distances found={found} labels={labels} />}
+      {found && <MeansTable found={found} labels={labels} />}
+      {others.length > 0 && <MeasureControls query={query} found={found} />}
+      {found && job && <NearestLevels job={job} found={found} labels={labels} table={Math.max(1, table)} />}
     </Layout>
   );
 }
