@@ -4,6 +4,9 @@
 
 static const double EPSILON = 1e-6;
 
+/* A pattern is hashed as a polynomial, which is quicker than mixing in each tile. */
+static const guint64 PATTERN_BASE = 0x9e3779b97f4a7c15;
+
 typedef struct pattern {
     guint64 hash;
     double count;
@@ -46,8 +49,8 @@ void tile_corpus_count_patterns(tile_corpus *corpus, const level_text *level, si
             guint64 hash = 0;
             for (size_t y = top; y < top + size; y++)
                 for (size_t x = left; x < left + size; x++)
-                    hash = combine(hash, level_text_line(level, y)[x]);
-            count_pattern(corpus, hash);
+                    hash = hash * PATTERN_BASE + level_text_line(level, y)[x];
+            count_pattern(corpus, rf_mix_bits(hash));
         }
 }
 
