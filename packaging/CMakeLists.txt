@@ -8,6 +8,17 @@ install(FILES rangefinder.service DESTINATION lib/systemd/system)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
+# Slim Docker images drop every file under /usr/share/doc that is not named "copyright".
+set(notices ${CMAKE_CURRENT_BINARY_DIR}/copyright)
+add_custom_command(OUTPUT ${notices}
+    COMMAND node notices.mjs ${notices} ${CLIENT_FOLDER}/../bundled.json ${CMAKE_CXX_COMPILER}
+    DEPENDS notices.mjs client ${CLIENT_FOLDER}/index.html
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    VERBATIM)
+add_custom_target(notices DEPENDS ${notices})
+add_dependencies(rangefinder notices)
+install(FILES ${notices} DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_PACKAGE_CONTACT "The Rangefinder maintainers")
