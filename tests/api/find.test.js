@@ -18,6 +18,22 @@ describe("find", () => {
     assert.deepEqual(found[3].picture.rows, (await resultOf(["generate", ...CAVE, "--seed", seeds[3]])).rows);
   });
 
+  it("searches by a metric that is not a default one", async () => {
+    const { found } = await resultOf([
+      "find",
+      ...CAVE,
+      "--where",
+      "dead_ends>0",
+      "--best",
+      "longest_path",
+      "--samples",
+      99,
+    ]);
+    assert.ok(
+      found.length > 1 && found.every(({ score, metrics }) => score === metrics.longest_path && metrics.dead_ends),
+    );
+  });
+
   it("gives a seed once, however often it is listed", async () =>
     assert.deepEqual((await resultOf(["find", ...CAVE, "--where", "density>0", "--seeds", "3,3,53"])).seeds, [3, 53]));
 

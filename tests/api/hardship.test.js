@@ -43,7 +43,7 @@ describe("workers' memory", () => {
     const greedy = leaking(900 << 10).replace("return rf", "for (;;) ++*(volatile char *)lost;\n    return rf");
     await server.save("greedy.c", greedy);
     const { body } = await server.request("POST", "jobs", { kind: "era", source: "greedy.c", samples: 1, timeout: 20 });
-    assert.match(body.error ?? (await server.finish(body)).error, /short of memory/);
+    assert.match(body.error ?? (await server.finish(body)).error, /its part of the 600 MB/);
   });
 });
 

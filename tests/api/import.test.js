@@ -467,8 +467,8 @@ describe("export", { concurrency: 2 }, () => {
     });
 
   it("refuses to save a level that is not the one that it listed", async () => {
-    const drifting = `local made = 0
-      function generate() made = made + 1 return { ("#"):rep(made) .. ".", ("."):rep(made + 1) } end`;
+    const drifting = `local made = 1
+      function generate() made = made * 75 % 257 return { ("#"):rep(made) .. ".", ("."):rep(made + 1) } end`;
     const words = ["export", fileOf("drifting.lua", drifting), "--samples", 3, "--workers", 1];
     await assertRefused([...words, "--out", join(folderOf(), "a.zip")], /when it was made again/);
   });

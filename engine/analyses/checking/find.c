@@ -262,8 +262,15 @@ static bool match_again(const finder *finder, table *found, GError **error)
     for (guint i = 0; i < found->batch->metrics->len; i++)
         if (batch_metric(found->batch, i)->is_volatile)
             return true;
-    g_autofree bool *passes = filter_apply(&finder->filter, found);
-    g_autofree double *scores = finder->formula ? filter_evaluate(finder->formula, found) : NULL;
+    /* Its columns are not the search's. */
+    const json_t *options = finder->study->options;
+    g_auto(filter) conditions = {0};
+    if (!filter_from_json(&conditions, found->batch, json_object_get(options, "where"), error))
+        return false;
+    g_autoptr(expression) formula =
+        finder->formula ? filter_parse(found->batch, json_get_text(options, "best", ""), false, NULL) : NULL;
+    g_autofree bool *passes = filter_apply(&conditions, found);
+    g_autofree double *scores = formula ? filter_evaluate(formula, found) : NULL;
     for (size_t row = 0; row < found->rows; row++)
         if (!passes[row] || (scores && scores[row] != g_array_index(finder->matches, match, row).score))
             return fail(error, ERROR_INPUT,
