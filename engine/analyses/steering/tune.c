@@ -132,8 +132,9 @@ static void print(const json_t *result, GString *text)
     const char *name;
     json_t *value;
     json_object_foreach(json_object_get(result, "parameters"), name, value) {
-        g_autofree char *shown =
-            json_is_number(value) ? g_strdup(number_text(json_number_value(value)).text) : json_to_text(value);
+        g_autofree char *shown = json_is_number(value)
+                                     ? g_strdup(number_text(json_number_value(value)).text)
+                                     : json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
         g_string_append_printf(text, "%s = %s\n", name, shown);
     }
 }
