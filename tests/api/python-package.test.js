@@ -93,6 +93,34 @@ except rf.Error as problem: message = str(problem)
     assert.deepEqual(found, ["density", 300, true, true, [40, 40]]);
   });
 
+  it("keeps rows in step through conditions, masks and a DataFrame's index", async () => {
+    const found = await valueOf(`import pandas
+result = rf.era(scatter, samples=60, where="density > 0.3")
+mask = result.table.density > 0.35
+shares = [sum(map(sum, level)) / 64 for level in result.content(mask)]
+mine = pandas.DataFrame({"p": [1.0, 0.0]}, index=[1, 0])
+[len(shares) > 1, shares == result.table.density[mask].tolist(), mine.assign(density=rf.evaluate(scatter, mine).density).density.tolist()]`);
+    assert.deepEqual(found, [true, true, [1, 0]]);
+  });
+
+  it("takes partials, keeps metrics apart, and refuses two of one name", async () => {
+    const found = await valueOf(`import functools
+def fills(level): level[0][:] = [True] * 8; return 0
+def walls(level): return sum(map(sum, level))
+empty, full = (functools.partial(scatter, p=p) for p in (0, 1))
+try: rf.era(empty, metrics=[lambda level: 1, lambda level: 2])
+except ValueError as problem: message = str(problem)
+compared = rf.compare(empty, full, samples=5, metrics=[fills, walls]).sources
+["same name" in message, [[each["name"], each["means"]["walls"]] for each in compared]]`);
+    assert.deepEqual(found, [
+      true,
+      [
+        ["scatter-1", 0],
+        ["scatter-2", 64],
+      ],
+    ]);
+  });
+
   it("raises with the generator's own traceback, and outlives one that crashes", async () => {
     const found = await valueOf(`import traceback
 def broken(): return 1 / 0

@@ -236,7 +236,9 @@ static char *describe_findings(const checker *checker, const requirement *requir
     json_object_foreach(found->regions, direction, region)
         g_string_append_printf(text, "%s where %s,", text->len ? " and" : "It breaks", json_string_value(region));
     if (text->len > 0) {
-        g_string_append_printf(text, " with the other parameters %s. It may break elsewhere too.", usual);
+        g_string_append_printf(text, " with the other parameters %s. %s", usual,
+                               found->at_defaults > 0 ? "Less often, it breaks with none of them changed."
+                                                      : "It may break elsewhere too.");
         return g_string_free(text, false);
     }
     if (found->at_defaults > 0)

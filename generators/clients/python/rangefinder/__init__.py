@@ -459,8 +459,15 @@ def _call_generator(seed: int | str, given_seed: Any, settings: Json) -> Any:
     return content
 
 
+def _copy_of_cells(content: Any) -> Any:
+    """A metric that fills a grid as it searches must not change what the next one sees."""
+    if type(content) is list:
+        return [row[:] if type(row) is list else row for row in content]
+    return content.copy() if hasattr(content, "__array_interface__") else content
+
+
 def _measure(function: Callable[[Any], Any], content: Any) -> Any:
-    value = function(content)
+    value = function(_copy_of_cells(content))
     with contextlib.suppress(_Unsendable):
         plain = _plain(value.item() if getattr(value, "size", 0) == 1 else value)
         if not isinstance(plain, list):

@@ -67,13 +67,27 @@ def _cause_of(job: Json, server: _Server, generators: list[Generator]) -> BaseEx
     return None
 
 
+def _generators_among(sources: tuple[Any, ...], options: Json) -> dict[Any, Generator]:
+    """The functions in the option "metrics" go to each of them, and leave their names there."""
+    if not sources or not all(callable(each) or isinstance(each, (str, os.PathLike)) for each in sources):
+        raise TypeError("Each source is a function, a name or a path. Save levels or a DataFrame to files first.")
+    listed = [options["metrics"]] if callable(options.get("metrics")) else options.get("metrics") or []
+    metrics = [each for each in listed if callable(each)]
+    if metrics and not all(map(callable, sources)):
+        raise TypeError("A metric in Python needs a generator in Python.")
+    if len(set(map(name_of, metrics))) < len(metrics):
+        raise ValueError("Two metrics have the same name. Define each with def, or set its __name__.")
+    if metrics:
+        options["metrics"] = [name_of(each) if callable(each) else each for each in listed]
+    functions = list(dict.fromkeys(filter(callable, sources)))
+    names = [name_of(each) for each in functions]
+    return {each: Generator(each, f"{name}-{place + 1}" if names.count(name) > 1 else name, metrics)
+            for place, (each, name) in enumerate(zip(functions, names))}
+
+
 def _run(kind: str, *sources: Any, server: str | None = None, workers: int | None = None, **options: Any) -> Result:
     connection = _Server(server or _local.link())
-    listed = options.get("metrics") or []
-    functions = [each for each in listed if callable(each)]
-    if functions:
-        options["metrics"] = [name_of(each) if callable(each) else each for each in listed]
-    generators = {each: Generator(each, functions) for each in sources if callable(each)}
+    generators = _generators_among(sources, options)
     with contextlib.ExitStack() as stack:
         loans = {function: stack.enter_context(contextlib.closing(Loan(generator, connection, workers)))
                  for function, generator in generators.items()}
@@ -104,7 +118,8 @@ def evaluate(source: Any, rows: Any, **options: Any) -> Any:
     """Gives a DataFrame of exactly these rows, each a seed and any parameters: a list of dicts, or a DataFrame."""
     design = records_of(rows) if hasattr(rows, "notna") else rows
     known = [{name: value for name, value in row.items() if value is not None} for row in design]
-    return _run("era", source, design=known, **options).table
+    table = _run("era", source, design=known, **options).table
+    return table.set_index(rows.index) if hasattr(rows, "notna") and len(table) == len(rows) else table
 
 
 @functools.lru_cache(maxsize=None)

@@ -3,7 +3,9 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import functools
 import http.client
+import inspect
 import os
 import random
 import secrets
@@ -43,11 +45,28 @@ def _keeping_the_callers_state() -> Iterator[None]:
         yield
 
 
+def _as_function(given: Callable[..., Any]) -> Callable[..., Any]:
+    """A partial or a callable object has no code of its own to look into. What a partial fixes is no parameter."""
+    if inspect.isfunction(inspect.unwrap(given)) or inspect.ismethod(given):
+        return given
+
+    def function(**arguments: Any) -> Any:
+        return given(**arguments)
+
+    marked = given.func if isinstance(given, functools.partial) else given.__call__  # type: ignore[operator]
+    fixed = given.keywords if isinstance(given, functools.partial) else {}
+    vars(function).update(
+        __signature__=inspect.signature(given), rangefinder_batch_size=getattr(marked, "rangefinder_batch_size", 0),
+        rangefinder_parameters=[
+            each for each in getattr(marked, "rangefinder_parameters", []) if each["name"] not in fixed])
+    return function
+
+
 class Generator:
     """A function, with the metrics that it had when it was given."""
 
-    def __init__(self, function: Callable[..., Any], metrics: Sequence[Callable[[Any], Any]]) -> None:
-        self.function = function
+    def __init__(self, function: Callable[..., Any], name: str, metrics: Sequence[Callable[[Any], Any]]) -> None:
+        self.function, self.name = _as_function(function), name
         self.metrics = {**client._metrics, **{name_of(each): each for each in metrics}}
 
     @contextlib.contextmanager
@@ -74,7 +93,7 @@ class Generator:
 
 
 def name_of(function: Callable[..., Any]) -> str:
-    return str(getattr(function, "__name__", "generator")).strip("<>")
+    return str(getattr(getattr(function, "func", function), "__name__", type(function).__name__)).strip("<>")
 
 
 class Loan:
@@ -82,7 +101,7 @@ class Loan:
 
     def __init__(self, generator: Generator, server: _Server, workers: int | None) -> None:
         self.generator, self.link = generator, server.link
-        self.route = f"programs/{urllib.parse.quote(name_of(generator.function), safe='')}"
+        self.route = f"programs/{urllib.parse.quote(generator.name, safe='')}"
         # What a function makes may depend on any variable of the session, so no rows are taken from the store.
         self.fingerprint = secrets.token_hex(16)
         with generator.chosen():

@@ -10,7 +10,7 @@ import io
 from typing import Any, Callable
 
 from . import Error, Json, _Server
-from ._lending import Generator
+from ._lending import Generator, name_of
 
 _MOST_ROWS_AT_ONCE = 100
 _READING_OPTIONS = ("stage", "solid", "roles", "read_as", "expose", "derive", "layer", "tile_size", "with")
@@ -66,7 +66,7 @@ class Result:
             table[name] = words if name in ("seed", "error", "name") else words.astype("category")
         return table
 
-    def plot(self, x: str | None = None, y: str | None = None, ax: Any = None, **options: Any) -> Any:
+    def plot(self, x: Any = None, y: Any = None, ax: Any = None, **options: Any) -> Any:
         """Draws the server's bins of two columns, by default the first two metrics. Gives the matplotlib Axes.
 
         `cmap` and `colorbar` are for matplotlib. The other options are the API's: `x_bins`, `y_log`, `filters`...
@@ -74,31 +74,40 @@ class Result:
         from ._plot import draw
         if not self._job["tables"]:
             raise Error(f"{self._job['kind']} makes no table, so there is nothing to plot.")
+        x, y = (name_of(each) if callable(each) else each for each in (x, y))
         table = self._job["tables"][options.get("table", 0)]
         others = [name for name in [*table["metrics"], *table["varied"], "seed"] if name not in (x, y)]
         x, y = x or others.pop(0), y or others[0]
         style = {name: options.pop(name) for name in ("cmap", "colorbar") if name in options}
-        return draw(self._call("POST", "plot", {"x": x, "y": y, **options}), ax, **style)
+        axes = draw(self._call("POST", "plot", {"x": x, "y": y, **options}), ax, **style)
+        if len(self._job["tables"]) > 1:
+            axes.set_title(table["name"])
+        return axes
 
-    def content(self, rows: Any = range(10)) -> list[Any]:
-        """The samples in these rows of `table`, made again: what a function returned, or else a grid as an array of
-        characters, an image as one of RGBA, and other content as its picture's JSON."""
-        numbers = [int(row) for row in rows if row < len(self.table)]
-        parts = [numbers[first:first + _MOST_ROWS_AT_ONCE] for first in range(0, len(numbers), _MOST_ROWS_AT_ONCE)]
-        found = [row for part in parts
-                 for row in self._call("POST", "rows", {"rows": part, "pictures": not self._generator})["rows"]]
+    def content(self, rows: Any = slice(10)) -> list[Any]:
+        """The samples in these rows of `table`, by position or by a mask, made again: what a function returned, or else
+        a grid as an array of characters, an image as one of RGBA, and other content as its picture's JSON."""
+        if len(self._job["tables"]) != 1:
+            raise Error("Only a result with one table has content. Give the source to era or generate.")
+        numbers = self.table.assign(_place=range(len(self.table)))["_place"].iloc[
+            rows.to_numpy() if hasattr(rows, "to_numpy") else [rows] if isinstance(rows, int) else rows].tolist()
+        # With conditions, the table has only the rows that meet them.
+        where = self._job["options"].get("where") if self._job["kind"] in ("era", "rera") else None
+        orders = [{"filters": where, "offset": number, "limit": 1} for number in numbers] if where else [
+            {"rows": numbers[first:first + _MOST_ROWS_AT_ONCE]} for first in range(0, len(numbers), _MOST_ROWS_AT_ONCE)]
+        found = [row for order in orders
+                 for row in self._call("POST", "rows", {**order, "pictures": not self._generator})["rows"]]
         if not self._generator or not found:
             return [_array_of(row.get("picture")) for row in found]
-        self._check_unchanged(found)
+        self._check_unchanged(found, self.table.iloc[numbers])
         return [self._generator.make(row, self._job["options"].get("stage")) for row in found]
 
-    def _check_unchanged(self, rows: list[Json]) -> None:
+    def _check_unchanged(self, rows: list[Json], before: Any) -> None:
         reading = {name: value for name, value in self._job["options"].items() if name in _READING_OPTIONS}
         names = [name for name in self._job["tables"][0]["metrics"] if name != "seconds"]
         own = self._generator.metrics if self._generator else {}
         design = [{"seed": row["seed"], **row["parameters"]} for row in rows]
         again = self._sample_again(design=design, metrics=[own.get(name, name) for name in names], **reading)
-        before = self.table.iloc[[row["row"] for row in rows]]
         if records_of(before[names]) != records_of(again.table[names]):
             raise Error("The generator no longer makes these rows. Has a variable that it uses changed since?")
 
