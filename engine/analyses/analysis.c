@@ -8,6 +8,7 @@ extern const analysis DESCRIBE_ANALYSIS;
 extern const analysis GENERATE_ANALYSIS;
 extern const analysis ERA_ANALYSIS;
 extern const analysis RERA_ANALYSIS;
+extern const analysis ILLUMINATE_ANALYSIS;
 extern const analysis CHECK_ANALYSIS;
 extern const analysis DIFF_ANALYSIS;
 extern const analysis FIND_ANALYSIS;
@@ -34,6 +35,7 @@ const analysis *const ANALYSES[] = {
     &GENERATE_ANALYSIS,
     &ERA_ANALYSIS,
     &RERA_ANALYSIS,
+    &ILLUMINATE_ANALYSIS,
     &CHECK_ANALYSIS,
     &DIFF_ANALYSIS,
     &FIND_ANALYSIS,

@@ -1,4 +1,6 @@
 /* Expressive range analysis (Smith and Whitehead), and Danesh's randomised form of it. */
+#include "analyses/era.h"
+
 #include "analyses/design.h"
 #include "analyses/printing.h"
 #include "analyses/range_summary.h"
@@ -73,13 +75,19 @@ static void remark_on_held(const study *study, const batch *rows)
                      values->str);
 }
 
+batch *rera_plan(const study *study, GError **error)
+{
+    batch *rows = plan(study, true, error);
+    if (rows)
+        remark_on_held(study, rows);
+    return rows;
+}
+
 static json_t *measure_range(const study *study, bool randomised, GError **error)
 {
-    g_autoptr(batch) rows = plan(study, randomised, error);
+    g_autoptr(batch) rows = randomised ? rera_plan(study, error) : plan(study, false, error);
     if (!rows)
         return NULL;
-    if (randomised)
-        remark_on_held(study, rows);
     study->sampler->expect(study->sampler, rows->rows);
     return range_summary_run(study->sampler, study->sources[0], rows, error);
 }

@@ -52,6 +52,11 @@ static bool fail_as_hopeless(const range_summary *totals, const char *which, GEr
                 where->str, json_get_text(first, "error", ""));
 }
 
+bool range_summary_is_hopeless(size_t rows, size_t failed, size_t timed_out)
+{
+    return failed == rows && (failed >= HOPELESS_FAILURES || timed_out >= HOPELESS_TIMEOUTS);
+}
+
 static bool add_table(table *table, void *context, GError **error)
 {
     range_summary *totals = context;
@@ -66,9 +71,8 @@ static bool add_table(table *table, void *context, GError **error)
         count_reason(totals, table, note);
         totals->failed++;
         totals->timed_out += note->timed_out;
-        bool none_succeeded = totals->failed == table->first_row + note->row + 1;
-        if (none_succeeded && table->batch->about->rows == 0 &&
-            (totals->failed == HOPELESS_FAILURES || totals->timed_out == HOPELESS_TIMEOUTS))
+        if (table->batch->about->rows == 0 &&
+            range_summary_is_hopeless(table->first_row + note->row + 1, totals->failed, totals->timed_out))
             return fail_as_hopeless(totals, "The run was stopped, because its first", error);
     }
     totals->rows += table->rows;
@@ -82,14 +86,16 @@ void range_summary_remark_on_failures(sampler *sampler, size_t failed, size_t ro
                        count_text(rows).text);
 }
 
-json_t *range_summary_run(sampler *sampler, const study_source *source, batch *batch, GError **error)
+static json_t *summarise(sampler *sampler, const study_source *source, batch *batch, const table *measured,
+                         GError **error)
 {
     g_autoptr(metric_report) metrics = metric_report_new(batch, batch->rows, 1);
     json_auto_t *failures = json_array();
     g_auto(filter) filter = {0};
     range_summary totals = {metrics, &filter, .failures = failures};
     if (!filter_from_json(&filter, batch, NULL, error) ||
-        !sampler->stream(sampler, source, batch, TABLE_SHOWN, add_table, &totals, error))
+        !(measured ? sampler->show_measured(sampler, source, measured, add_table, &totals, error)
+                   : sampler->stream(sampler, source, batch, TABLE_SHOWN, add_table, &totals, error)))
         return NULL;
     if (totals.failed == totals.rows && !fail_as_hopeless(&totals, "All", error))
         return NULL;
@@ -106,6 +112,16 @@ json_t *range_summary_run(sampler *sampler, const study_source *source, batch *b
                      batch->where ? json_integer((json_int_t)totals.matching) : NULL, "failed",
                      (json_int_t)totals.failed, "metrics", metric_report_finish(metrics, sampler, ""), "failures",
                      failures);
+}
+
+json_t *range_summary_run(sampler *sampler, const study_source *source, batch *batch, GError **error)
+{
+    return summarise(sampler, source, batch, NULL, error);
+}
+
+json_t *range_summary_of(sampler *sampler, const study_source *source, const table *rows, GError **error)
+{
+    return summarise(sampler, source, rows->batch, rows, error);
 }
 
 void range_summary_print(const json_t *result, GString *text)

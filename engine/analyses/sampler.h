@@ -29,6 +29,7 @@ typedef struct source_request {
 typedef enum table_use {
     TABLE_WORKING, /* a step on the way */
     TABLE_SHOWN,   /* one of the job's tables, which people plot and export */
+    TABLE_PART,    /* a step whose rows go to `show_measured`, and so keep the pictures that cannot be made again */
     TABLE_DRAWN,   /* every row comes with its picture, and none is stored or counted as progress */
     TABLE_LEVELS,  /* the same, but a grid's picture is of its own tiles, whatever its visualiser would draw */
 } table_use;
@@ -59,6 +60,9 @@ struct sampler {
     /* Adds to the job's tables, after those that it has. */
     bool (*show)(sampler *sampler, const computed_table *table, GError **error);
     void (*remark)(sampler *sampler, const char *sentence);
+    /* As `stream` with TABLE_SHOWN, for a whole batch whose rows were measured in earlier steps. */
+    bool (*show_measured)(sampler *sampler, const study_source *source, const table *rows, table_visitor *visit,
+                          void *context, GError **error);
 };
 
 /* Adds a sentence to the result's `remarks`, on something that was assumed, left out, subsampled or ignored. Watchers

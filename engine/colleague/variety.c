@@ -1,5 +1,6 @@
 #include "colleague/variety.h"
 
+#include "base/elites.h"
 #include "base/yield.h"
 #include "colleague/structured.h"
 
@@ -22,8 +23,7 @@ typedef struct archive {
     measure measures[AXES];
     double low[AXES], high[AXES];
     candidate founders[FOUNDERS];
-    candidate elites[SIDE * SIDE];
-    bool is_filled[SIDE * SIDE];
+    elites *elites;
 } archive;
 
 /* The goal is left out of the fitness, since the grid is there to show what else is possible. */
@@ -48,22 +48,6 @@ static void assess(const archive *archive, candidate *candidate)
     candidate->fitness = fitness_of_manner(constraints, floor, &found) -
                          DEAD_END * found.dead_ends / MAX(found.floor, 1) -
                          EXTRA_LOOP * MAX(0, found.loops - LOOPS_A_CELL * found.floor);
-}
-
-static void offer(archive *archive, const candidate *candidate)
-{
-    int place = 0;
-    for (int axis = AXES - 1; axis >= 0; axis--) {
-        double span = archive->high[axis] - archive->low[axis];
-        double along = span > 0 ? (candidate->values[axis] - archive->low[axis]) / span : 0;
-        if (along < 0 || along > 1)
-            return;
-        place = place * SIDE + MIN((int)(along * SIDE), SIDE - 1);
-    }
-    if (archive->is_filled[place] && archive->elites[place].fitness >= candidate->fitness)
-        return;
-    archive->elites[place] = *candidate;
-    archive->is_filled[place] = true;
 }
 
 static mutator digger_for(archive *archive, candidate *candidate)
@@ -101,22 +85,19 @@ static void found_archive(archive *archive)
             archive->high[axis] = MAX(archive->high[axis], founder->values[axis]);
         }
     }
-    for (int i = 0; i < FOUNDERS; i++)
-        offer(archive, &archive->founders[i]);
+    archive->elites = elites_new(SIDE, archive->low, archive->high, sizeof(candidate));
+    for (const candidate *each = archive->founders; each < archive->founders + FOUNDERS; each++)
+        elites_offer(archive->elites, each->values, each->fitness, each);
 }
 
 static void breed(archive *archive)
 {
-    int place;
-    do
-        place = rng_between(&archive->random, 0, SIDE * SIDE - 1);
-    while (!archive->is_filled[place]);
-    candidate child = archive->elites[place];
+    candidate child = *(const candidate *)elites_pick(archive->elites, &archive->random);
     vary_preferences(archive, &child.preferences);
     mutator digging = digger_for(archive, &child);
     structured_mutate(&digging);
     assess(archive, &child);
-    offer(archive, &child);
+    elites_offer(archive->elites, child.values, child.fitness, &child);
 }
 
 static measure measure_named(const char *name)
@@ -146,16 +127,17 @@ json_t *variety_search(const draft *draft, const cell_set *area, const preferenc
     for (int offspring = USUAL_OFFSPRING * USUAL_CELLS / cells; offspring > 0 && yield(NULL); offspring--)
         breed(search);
 
-    json_t *elites = json_array();
+    json_t *list = json_array();
     for (int place = 0; place < SIDE * SIDE; place++) {
-        const candidate *elite = &search->elites[place];
-        if (!search->is_filled[place])
+        const candidate *elite = elites_at(search->elites, place);
+        if (!elite)
             continue;
         json_t *shown = features_report(&elite->floor, &search->constraints.draft);
         json_object_update_new(shown, json_pack("{s:i, s:i, s:f, s:f}", "column", place % SIDE, "line", place / SIDE,
                                                 "x", elite->values[0], "y", elite->values[1]));
-        json_array_append_new(elites, shown);
+        json_array_append_new(list, shown);
     }
+    elites_free(search->elites);
     return json_pack("{s:o, s:o, s:i, s:o}", "x", axis_to_json(search, 0), "y", axis_to_json(search, 1), "side", SIDE,
-                     "elites", elites);
+                     "elites", list);
 }

@@ -21,9 +21,9 @@ static const option COMMAND_OPTIONS[] = {
     {"out", OPTION_TEXT, "Write the file that the analysis makes, if it makes one, here."},
     {"cases", OPTION_TEXT, "For check: a file whose cases are run first, and to which new ones are added."},
     {"junit", OPTION_TEXT, "For check: write the result here too, as JUnit's XML."},
-    {"log", OPTION_CHOICE, "For era and rera: make these axes of the plot logarithmic.",
+    {"log", OPTION_CHOICE, "For era, rera and illuminate: make these axes of the plot logarithmic.",
      .choices = (const char *const[]){"x", "y", "xy", NULL}},
-    {"tails", OPTION_FLAG, "For era and rera: plot every row, even if a long tail squeezes the rest."},
+    {"tails", OPTION_FLAG, "For era, rera and illuminate: plot every row, even if a long tail squeezes the rest."},
     {"workers", OPTION_INTEGER, "How many samples to make at once. Default: one a core.", NULL, 1, MOST_WORKERS},
     {"data", OPTION_TEXT, "Store the run in this folder, and reuse the rows that are there."},
     {"server", OPTION_TEXT, "Run on the server at this address, with the token in RANGEFINDER_TOKEN."},
@@ -132,7 +132,8 @@ static bool report(const invocation *invocation, GError **error)
         return false;
     print_result(invocation, result);
     return invocation->plot || !shapes_plot(invocation) ||
-           fail(error, ERROR_USAGE, "--log and --tails need a plot, which era and rera draw of two metrics.");
+           fail(error, ERROR_USAGE,
+                "--log and --tails need a plot, which era, rera and illuminate draw of two metrics.");
 }
 
 static bool refuse_unused_options(const json_t *options, GError **error)
@@ -168,7 +169,8 @@ bool invocation_run(invocation *invocation, GError **error)
         return false;
     invocation->csv = csv;
     invocation->wants_plot = !wants_json && !csv_is_the_output;
-    if (shapes_plot(invocation) && invocation->analysis && invocation->analysis->print != range_summary_print)
+    if (shapes_plot(invocation) && invocation->analysis && invocation->analysis->print != range_summary_print &&
+        !g_str_equal(invocation->analysis->name, "illuminate"))
         return fail(error, ERROR_USAGE, "%s draws no plot, so there is nothing for --log or --tails.",
                     invocation->analysis->name);
     if (shapes_plot(invocation) && !invocation->wants_plot)

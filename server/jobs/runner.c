@@ -48,6 +48,21 @@ static bool stream(sampler *sampler, const study_source *source, batch *batch, t
     return stream_rows(&order, error);
 }
 
+static bool show_measured(sampler *sampler, const study_source *source, const table *rows, table_visitor *visit,
+                          void *context, GError **error)
+{
+    stream_order order = {job_of(sampler),
+                          ((runner *)sampler)->steps++,
+                          (job_source *)source,
+                          rows->batch,
+                          TABLE_SHOWN,
+                          visit,
+                          context,
+                          ((runner *)sampler)->metering,
+                          rows};
+    return stream_rows(&order, error);
+}
+
 static json_t *call(sampler *sampler, const study_source *source, const source_request *request, GError **error)
 {
     requester requester = job_requester(job_of(sampler), job_of(sampler)->is_preview);
@@ -127,7 +142,7 @@ json_t *runner_run(job *job, GError **error)
 {
     g_auto(metering) metering;
     metering_begin(&metering, job->services->scheduler, job->person);
-    runner runner = {{stream, call, open_source, expect, report, show, remark}, job, &metering};
+    runner runner = {{stream, call, open_source, expect, report, show, remark, show_measured}, job, &metering};
     study study;
     const analysis *analysis = begin_study(job, &study, error);
     study.sampler = &runner.sampler;

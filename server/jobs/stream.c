@@ -23,6 +23,7 @@ enum {
     MOST_KEPT_PICTURES = 10000,
     PICTURE_BYTES = 16 << 10, /* a guess, for deciding when to check */
     QUOTA_CHECK_BYTES = 1 << 20,
+    COPIED_ROWS = 4096,
 };
 
 static const double SLOW_OPENING_SECONDS = 0.05;
@@ -53,11 +54,16 @@ static bool is_drawn(table_use use)
     return use == TABLE_DRAWN || use == TABLE_LEVELS;
 }
 
+static bool is_repeatable(const loaded_source *source)
+{
+    return !source->unrepeatable && source->executor->methods->is_cacheable;
+}
+
 static bool begin(stream *stream, GError **error)
 {
     const stream_order *order = &stream->order;
     const loaded_source *source = source_of(stream);
-    bool repeatable = !source->unrepeatable && source->executor->methods->is_cacheable;
+    bool repeatable = is_repeatable(source);
     if (order->use == TABLE_SHOWN)
         stream->shown = run_table_new(order->source->source.name, order->batch, source->files, repeatable);
     if (stream->store) {
@@ -93,7 +99,7 @@ static bool deliver(stream *stream, table *rows, bool measured, GError **error)
     }
     if (!is_drawn(stream->order.use)) {
         g_mutex_lock(&job->lock);
-        job->done += rows->rows;
+        job->done += stream->order.measured ? 0 : rows->rows;
         job->measured += measured ? rows->rows : 0;
         g_mutex_unlock(&job->lock);
         job_progressed(job);
@@ -144,6 +150,10 @@ static size_t pictures_wanted(const stream *stream)
     bool is_preview = stream->order.job->is_preview;
     if (is_drawn(stream->order.use))
         return stream->order.batch->rows;
+    if (stream->order.use == TABLE_PART && (stream->store || is_preview))
+        return !is_repeatable(source_of(stream)) && stream->order.job->done < MOST_KEPT_PICTURES
+                   ? stream->order.batch->rows
+                   : 0;
     if (!stream->shown || !(stream->store || is_preview))
         return 0;
     if (!stream->shown->repeatable || source_of(stream)->unrepeatable ||
@@ -296,6 +306,18 @@ static bool measure(stream *stream, GError **error)
     return true;
 }
 
+/* As `measure`, for rows that are at hand. */
+static bool copy_measured(stream *stream, GError **error)
+{
+    const table *all = stream->order.measured;
+    g_autoptr(table) rows =
+        table_slice(all, stream->delivered, MIN(all->rows - stream->delivered, (size_t)COPIED_ROWS));
+    bool added = true;
+    if (stream->store && !series_append(stream->store, stream->series, rows, &added, error))
+        return false;
+    return !added || deliver(stream, rows, false, error);
+}
+
 bool stream_rows(const stream_order *order, GError **error)
 {
     stream stream = {.order = *order,
@@ -303,7 +325,8 @@ bool stream_rows(const stream_order *order, GError **error)
                      .cost = order->source->loaded_source->cost};
     bool going = begin(&stream, error);
     while (going && stream.delivered < order->batch->rows) {
-        going = replay(&stream, error) && (stream.delivered == order->batch->rows || measure(&stream, error));
+        going = replay(&stream, error) &&
+                (stream.delivered == order->batch->rows || (order->measured ? copy_measured : measure)(&stream, error));
         withdraw_tasks(&stream);
     }
     return going;

@@ -13,6 +13,7 @@ typedef struct stream_order {
     table_visitor *visit;
     void *context;
     metering *metering;
+    const table *measured; /* all the rows, if earlier steps made them and counted them as progress */
 } stream_order;
 
 bool stream_rows(const stream_order *order, GError **error);

@@ -51,6 +51,7 @@ const ANALYSES = {
   generate: {},
   era: { samples: 6 },
   rera: { samples: 6 },
+  illuminate: { samples: 120 },
   tune: { target: { density: 0.3 }, budget: 100 },
   smoothness: { steps: 3, samples: 4 },
   codependence: { steps: 3, samples: 4 },
@@ -78,6 +79,7 @@ const NO_PARAMETERS = [FILES, /has no parameters/];
 /** The sources that an analysis refuses, and why. Every other pair works. */
 const REFUSALS = {
   rera: NO_PARAMETERS,
+  illuminate: NO_PARAMETERS,
   tune: NO_PARAMETERS,
   smoothness: NO_PARAMETERS,
   codependence: NO_PARAMETERS,

@@ -24,6 +24,7 @@ const JOBS = [
   { kind: "generate", source: "cave", count: 2, with: "metrics.lua" },
   { kind: "era", ...SMALL, samples: 20, metrics: ["density"] },
   { kind: "rera", ...SMALL, samples: 20, vary: ["width"] },
+  { kind: "illuminate", ...SMALL, samples: 120, vary: ["width"] },
   { kind: "tune", ...SMALL, target: { density: 0.4 }, budget: 200, hold: ["iterations"] },
   { kind: "smoothness", ...SMALL, parameter: ["solid_chance"], steps: 3, samples: 4 },
   { kind: "codependence", ...SMALL, parameter: ["solid_chance", "iterations"], steps: 3, samples: 4 },

@@ -14,6 +14,11 @@ export interface RangeResult {
   matching?: number;
 }
 
+export interface IlluminateResult extends RangeResult {
+  /** How many cells were reached, of 50 × 50 between the extremes of the first two metrics. */
+  cells: number;
+}
+
 export interface TrailStep {
   samples: number;
   distance: number | null;
@@ -289,6 +294,7 @@ export interface Results {
   generate: Generated & { samples?: Generated[] } & Remarked;
   era: RangeResult & Remarked;
   rera: RangeResult & Remarked;
+  illuminate: IlluminateResult & Remarked;
   check: CheckResult & Remarked;
   diff: DiffResult & Remarked;
   find: FindResult & Remarked;

@@ -40,7 +40,7 @@ class Result:
         return _Server(self._link).call(method, f"jobs/{self._job['id']}/{route}", body)
 
     def _has_plot(self) -> bool:
-        return self._job["kind"] in ("era", "rera") and len(self._job["tables"][0]["metrics"]) > 1
+        return self._job["kind"] in ("era", "rera", "illuminate") and len(self._job["tables"][0]["metrics"]) > 1
 
     def _repr_html_(self) -> str:
         picture = ""
