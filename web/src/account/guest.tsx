@@ -85,7 +85,7 @@ export function GuestView({ token }: { token: string }) {
           </div>
           {job.error && <Notice tone="error">{job.error}</Notice>}
           <p>{summary?.reading}</p>
-          {isOfKind(job, "era", "rera") && job.result ? (
+          {isOfKind(job, "era", "rera", "illuminate") && job.result ? (
             <>
               <Statistics result={job.result} />
               <Remarks job={job} />

@@ -79,6 +79,7 @@ export function formatTime(milliseconds: number): string {
 const ANALYSIS_NOUNS: Record<string, string> = {
   era: "ERA",
   rera: "RERA",
+  illuminate: "Illumination",
   pca: "PCA",
   describe: "Description",
   generate: "Samples",

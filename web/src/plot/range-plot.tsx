@@ -33,6 +33,8 @@ interface RangePlotProps {
   keys?: Key[];
   /** The range is only the ground for other marks, so it is drawn faintly. */
   isBackdrop?: boolean;
+  /** A search chose the rows, so their counts are not drawn: only where they reach, beside where random ones do. */
+  reach?: { random?: Plot };
 }
 
 const LEGEND_HEIGHT = 46;
@@ -43,6 +45,7 @@ const NARROW = 320;
 const ONE_KEY = 64;
 const MARGINS = { ...USUAL_MARGINS, top: LEGEND_HEIGHT + MARGINAL_SIZE + 8, right: MARGINAL_SIZE + 10 };
 const CROSS = "M-5,0H5M0,-5V5";
+const [SEARCHED, RANDOM] = [sequentialColour(0.85), sequentialColour(0.3)];
 const RING = "M0,-6L5,-3V3L0,6L-5,3V-3Z";
 
 /** The bins to ask for, for a RangePlot of this size. Few samples get larger bins, so that a shape shows. */
@@ -60,11 +63,11 @@ function placeOfKeys(keys: Key[], width: number) {
   return { left: 0, top: LEGEND_HEIGHT, headroom: heightOfKeys(keys, width) };
 }
 
-function Legend({ most, scale, keys, width }: { most: number; scale: ColourScale; keys: Key[]; width: number }) {
+function Legend({ most, scale, keys, width }: { most?: number; scale: ColourScale; keys: Key[]; width: number }) {
   const { left, top, headroom } = placeOfKeys(keys, width);
   return (
     <g transform={`translate(0,${4 - MARGINS.top - headroom})`}>
-      <CountLegend most={most} scale={scale} />
+      {most === undefined ? <text y={21}>Not frequencies</text> : <CountLegend most={most} scale={scale} />}
       <g transform={`translate(${left},${top})`}>
         <KeyLegend keys={keys} width={width - left} />
       </g>
@@ -84,6 +87,7 @@ export function RangePlot({
   children,
   keys = [],
   isBackdrop = false,
+  reach,
 }: RangePlotProps) {
   const bins = useMemo(() => binsOf(plot), [plot]);
   const [pointed, setPointed] = useState<Bin>();
@@ -93,7 +97,13 @@ export function RangePlot({
   const ranges = drawnRanges(plot);
   const meansBeyond = describeMeansBeyond(plot);
   const allKeys = [
-    ...((plot.x.choices ?? plot.y.choices ?? meansBeyond)
+    ...(reach
+      ? [
+          { label: "only the search reached", colour: SEARCHED, symbol: RING },
+          { label: "random settings reached", colour: RANDOM, symbol: RING },
+        ]
+      : []),
+    ...((reach ?? plot.x.choices ?? plot.y.choices ?? meansBeyond)
       ? []
       : [{ label: "mean ± sd", colour: "var(--text)", symbol: CROSS }]),
     ...overlays.map(({ label, colour }) => ({ label: `${OUTLINED_SHARE * 100}% of ${label}`, colour, symbol: RING })),
@@ -101,7 +111,7 @@ export function RangePlot({
   ];
   const notes = [
     describeTails([plot.x, plot.y]),
-    isBackdrop ? undefined : (meansBeyond ?? describeUnpaired(plot)),
+    isBackdrop || reach ? undefined : (meansBeyond ?? describeUnpaired(plot)),
     ...overlays.map(({ label, plot: { x, y, beyond } }) =>
       beyond > 0 ? `Of ${label}, beyond the axes: ${[x, y].flatMap(tailsOf).join("; ")}.` : undefined,
     ),
@@ -118,18 +128,29 @@ export function RangePlot({
     >
       {(area) => (
         <>
-          <Legend most={most} scale={scale} keys={allKeys} width={area.width} />
-          <Marginals plot={plot} area={area} />
+          <Legend most={reach ? undefined : most} scale={scale} keys={allKeys} width={area.width} />
+          {!reach && <Marginals plot={plot} area={area} />}
           <g opacity={isBackdrop ? BACKDROP_OPACITY : 1}>
             <FilledBins
               plot={plot}
               bins={bins}
               area={area}
               shareOf={(bin) => shareOf(bin.count)}
-              colour={sequentialColour}
+              colour={reach ? () => SEARCHED : sequentialColour}
             />
+            {reach?.random && (
+              <FilledBins
+                plot={reach.random}
+                bins={binsOf(reach.random)}
+                area={area}
+                shareOf={() => 0}
+                colour={() => RANDOM}
+              />
+            )}
           </g>
-          {!isBackdrop && <HaloedPath path={meanAndSpread(plot, area)} colour="var(--text)" clip={area.clip} />}
+          {!isBackdrop && !reach && (
+            <HaloedPath path={meanAndSpread(plot, area)} colour="var(--text)" clip={area.clip} />
+          )}
           {overlays.map((overlay) => (
             <g key={overlay.colour} class="overlay">
               <Marginals plot={overlay.plot} area={area} colour={overlay.colour} />

@@ -43,7 +43,7 @@ function Explore() {
   const ranges = useRanges(source, view, size);
   const [brush, setBrush] = useBrush(view.x, view.y);
   const [opened, setOpened] = useState<Sample>();
-  const isRandomised = view.kind === "rera";
+  const isRandomised = view.kind !== "era";
   const { job } = ranges.filled;
   const measured = useLastEnded(job);
   const free = isRandomised ? freeOf(about, view.held) : [];
@@ -54,9 +54,11 @@ function Explore() {
     showToast("The sliders now have that sample's settings.");
   };
   const pick = ({ example }: Bin) => {
-    if (job)
+    if (job?.tables?.length)
       attempt(
-        fetchRow(job.id, example).then((sample) => sample && (isRandomised && canHover() ? adopt : setOpened)(sample)),
+        fetchRow(job.id, example).then(
+          (sample) => sample && (view.kind === "rera" && canHover() ? adopt : setOpened)(sample),
+        ),
       );
   };
 
@@ -123,5 +125,6 @@ export const explorePage: Page = {
   title: "Explore",
   View: Explore,
   sharesSource: true,
-  opens: (job) => (["era", "rera", "generate", "describe"].includes(job.kind) ? viewOfJob(job) : undefined),
+  opens: (job) =>
+    ["era", "rera", "illuminate", "generate", "describe"].includes(job.kind) ? viewOfJob(job) : undefined,
 };

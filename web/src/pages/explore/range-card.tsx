@@ -28,6 +28,8 @@ interface RangeCardProps {
   onPick: (bin: Bin) => void;
 }
 
+const TITLES = { era: "Expressive range", rera: "Randomised range", illuminate: "Illuminated range" };
+
 function describeRows(job: Job, plot: Plot, isStored: boolean): string {
   const undefinedRows = plot.rows - plot.failed - plot.plotted - plot.beyond;
   const parts = [
@@ -58,7 +60,7 @@ export function RangeCard({ name, view, ranges, canvas, showsError = true, brush
   const { run, pin, error, overlays } = ranges;
   const { job, plot, isStale } = ranges.filled;
   const reading = useReading(view.kind);
-  const title = run ? titleOf(run) : `${view.kind === "rera" ? "Randomised range" : "Expressive range"} of ${name}`;
+  const title = run ? titleOf(run) : `${TITLES[view.kind]} of ${name}`;
   const clicking = view.kind === "rera" ? "click to take its settings" : "click to open it";
   return (
     <div class="card explore-plot" aria-busy={isStale}>
@@ -83,10 +85,15 @@ export function RangeCard({ name, view, ranges, canvas, showsError = true, brush
             plot={plot}
             scale={view.scale}
             overlays={overlays}
+            reach={view.kind === "illuminate" ? { random: ranges.random } : undefined}
             brush={brush}
             onBrush={onBrush}
             onPick={(bin) => bin && onPick(bin)}
-            tipFor={(bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={job.tables?.[0]?.varied} />}
+            tipFor={
+              job.tables?.length
+                ? (bin) => <BinSample job={job.id} plot={plot} bin={bin} varied={job.tables?.[0]?.varied} />
+                : undefined
+            }
           />
         )}
         {!error && !plot && !(run && missingFrom(run, view).length > 0) && (

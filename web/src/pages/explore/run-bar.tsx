@@ -14,7 +14,7 @@ import { attempt } from "../../ui/toasts";
 import type { Ranges } from "./use-ranges";
 import { previewSamples, rangeRequest, type View } from "./view";
 
-const USUAL_SAMPLES = { era: 500, rera: 5000 };
+const USUAL_SAMPLES = { era: 500, rera: 5000, illuminate: 5000 };
 
 interface RunBarProps {
   source: ChosenSource;

@@ -111,7 +111,7 @@ export function SamplesPanel({ source, view, ranges, filters, onClearBrush, onOp
         </div>
         {samples.length > 0 && (
           <p class="muted">
-            {view.kind === "rera" && !filters ? "At the sliders’ values, with" : "With"} their{" "}
+            {view.kind !== "era" && !filters ? "At the sliders’ values, with" : "With"} their{" "}
             {formatList([...new Set([view.x, view.y])].map(labelOf))}.
           </p>
         )}

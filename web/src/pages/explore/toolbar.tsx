@@ -20,7 +20,7 @@ export function AxisSelects({ view, about }: { view: View; about?: Description }
               value={view[axis]}
               metrics={about.metrics}
               parameters={parameters}
-              offersSeed
+              offersSeed={view.kind !== "illuminate"}
               onChange={(column) => changeView({ [axis]: column })}
             />
             <LogButton column={view[axis]} logs={view.logs} />
@@ -41,6 +41,7 @@ export function Toolbar({ view, about }: { view: View; about?: Description }) {
           options={[
             { value: "era", label: "These settings", help: "Expressive range analysis (ERA)" },
             { value: "rera", label: "All settings", help: "Randomised ERA: each sample has random parameters" },
+            { value: "illuminate", label: "Illuminate", help: "Search settings and seeds for cells not yet reached" },
           ]}
         />
       )}

@@ -19,6 +19,8 @@ export interface Ranges {
   /** The run at the sliders' values. It is the filled one, unless that is randomised. */
   atSliders: FollowedJob<RangeResult>;
   overlays: Overlay[];
+  /** Under an illumination: what random settings reach, on the same axes. */
+  random?: Plot;
   /** The stored run on show, and the pinned one. */
   run?: Job;
   pin?: Job;
@@ -69,8 +71,16 @@ export function useRanges(source: ChosenSource, view: View, size: Size | undefin
   };
   const stored = canPlot(run.job) ? view.run : undefined;
   const subject = options && about && (view.run ? stored : preview(view.kind));
-  const isRandomised = view.kind === "rera";
-  const filled = useResult(["era", "rera"], subject, options, isRandomised || view.run ? 0 : GALLERY_SIZE);
+  const isRandomised = view.kind !== "era";
+  const followed = useResult(
+    ["era", "rera", "illuminate"],
+    subject,
+    options,
+    isRandomised || view.run ? 0 : GALLERY_SIZE,
+  );
+  // A search has no table until it ends, and sends a plot of its own meanwhile.
+  const soFar = (followed.job?.partial as { plot?: Plot } | undefined)?.plot;
+  const filled = { ...followed, plot: followed.plot ?? soFar };
 
   const shared = filled.plot && { ...sameAxesAs(filled.plot), tails: view.tails };
   const isCurrent = shared?.x === view.x && shared.y === view.y;
@@ -80,6 +90,7 @@ export function useRanges(source: ChosenSource, view: View, size: Size | undefin
     shared,
     GALLERY_SIZE,
   );
+  const random = useJob(view.kind === "illuminate" && isCurrent ? preview("rera") : undefined, shared).plot;
   const pinned = useJob(isCurrent && canPlot(pin) ? view.pin : undefined, shared).plot;
   useEffect(() => setPinnedExtents(pinned), [pinned]);
 
@@ -93,6 +104,7 @@ export function useRanges(source: ChosenSource, view: View, size: Size | undefin
     filled,
     atSliders: isRandomised ? sliders : filled,
     overlays,
+    random: isOnAxesOf(random, filled.plot) ? random : undefined,
     run: run.job,
     pin,
     error: source.error ?? run.error ?? filled.error,

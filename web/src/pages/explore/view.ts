@@ -8,7 +8,7 @@ import { heldOf, heldOfJob, heldOptions } from "../../source/held";
 import { sourceOfJob, type ChosenSource } from "../../source/use-source";
 import { usualMetrics } from "../../source/usual-metrics";
 
-export type RangeKind = "era" | "rera";
+export type RangeKind = "era" | "rera" | "illuminate";
 
 export interface View extends AxisChoices {
   kind: RangeKind;
@@ -38,10 +38,10 @@ const SLOW_SAMPLE = 0.001;
 export function readView(query: Query, about: Description | undefined): View {
   const metrics = about?.metrics ?? [];
   const parameters = about?.parameters ?? [];
-  const kind = query.kind === "rera" && parameters.length > 0 ? "rera" : "era";
+  const kind = (query.kind === "rera" || query.kind === "illuminate") && parameters.length > 0 ? query.kind : "era";
   const names = [...metrics, ...(kind === "rera" ? parameters : [])].map(({ name }) => name);
   const measured = [...new Set([...(about ? usualMetrics(about) : []), ...names])];
-  const known = [...measured, "failed", "seed"];
+  const known = kind === "illuminate" ? measured : [...measured, "failed", "seed"];
   // Every source has a hash and a time, which say nothing of what it makes.
   const incidental = metrics.filter(({ name, volatile }) => name === "hash" || volatile).map(({ name }) => name);
   const [first = "failed", second = "seed"] = measured.filter((name) => !incidental.includes(name));
@@ -66,7 +66,7 @@ export function readView(query: Query, about: Description | undefined): View {
 
 export function viewOfJob(job: Job): Query {
   const { seed, metrics = [] } = job.options;
-  const isRange = job.kind === "era" || job.kind === "rera";
+  const isRange = job.kind === "era" || job.kind === "rera" || job.kind === "illuminate";
   const run = isRange
     ? {
         run: job.id,
@@ -76,7 +76,7 @@ export function viewOfJob(job: Job): Query {
         y: metrics[1] ?? "seed",
       }
     : {};
-  return { ...sourceOfJob(job), seed: seed?.toString(), ...run, ...(job.kind === "rera" && heldOfJob(job)) };
+  return { ...sourceOfJob(job), seed: seed?.toString(), ...run, ...(isRange && job.kind !== "era" && heldOfJob(job)) };
 }
 
 /** As many as take a few seconds, so that nothing costly starts by itself. */
@@ -89,8 +89,9 @@ export function previewSamples({ rows, cost, content }: Description): number {
 /** The axes' metrics come first, which is how a stored run opens on them again. */
 function metricsFor(view: View, about: Description): string[] {
   const names = about.metrics.map(({ name }) => name);
-  if (about.cost > SLOW_SAMPLE) return names;
-  const wanted = [view.x, view.y, ...usualMetrics(about)];
+  const isSlow = about.cost > SLOW_SAMPLE;
+  if (isSlow && view.kind !== "illuminate") return names;
+  const wanted = [view.x, view.y, ...(isSlow ? names : usualMetrics(about))];
   return [...new Set(wanted)].filter((name) => names.includes(name));
 }
 
