@@ -1,9 +1,9 @@
 /* rangefinder client LANGUAGE */
-#include "base/assets.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "library/bundled.h"
 
 #include <stdio.h>
 
@@ -21,8 +21,7 @@ static bool write_client(const arguments *typed, const json_t *options, GError *
         return false;
     if (g_file_test(FILES[language], G_FILE_TEST_EXISTS))
         return fail(error, ERROR_INPUT, "%s is here already. Remove it first.", FILES[language]);
-    g_autofree char *name = g_strconcat("generators/clients/", FILES[language], NULL);
-    return g_file_set_contents(FILES[language], asset_find(name)->start, -1, error) &&
+    return g_file_set_contents(FILES[language], bundled_client(FILES[language])->start, -1, error) &&
            printf("Wrote %s\n", FILES[language]) > 0;
 }
 

@@ -43,3 +43,11 @@ bundle *bundled_find(const char *name)
     }
     return NULL;
 }
+
+const asset *bundled_client(const char *name)
+{
+    /* rangefinder.py is a link, which a clone on Windows does not keep. */
+    const char *file = g_str_equal(name, "rangefinder.py") ? "python/rangefinder/__init__.py" : name;
+    g_autofree char *path = g_strconcat("generators/clients/", file, NULL);
+    return asset_find(path);
+}

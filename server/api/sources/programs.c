@@ -3,6 +3,7 @@
 #include "api/sources/sources.h"
 #include "base/assets.h"
 #include "base/error.h"
+#include "library/bundled.h"
 #include "programs/program.h"
 #include "store/bounds.h"
 #include "store/versions.h"
@@ -83,8 +84,7 @@ static bool give_whole_file(void *state, GString *piece, GError **error)
 
 static json_t *download_client(request *request, GError **error)
 {
-    g_autofree char *name = g_strconcat("generators/clients/", request->name, NULL);
-    const asset *file = asset_find(name);
+    const asset *file = bundled_client(request->name);
     if (!file)
         return fail_null(
             error, ERROR_NOT_FOUND,
